@@ -1,0 +1,26 @@
+/* Jansson on the arena: no value needs json_decref. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/str.h"
+
+#include <jansson.h>
+
+/* Call once, before any JSON value is made. */
+void json_use_arena(void);
+
+/* Takes any bytes: what is not UTF-8 is replaced. NULL gives an empty string. */
+json_t *json_text(const char *text);
+json_t *json_text_or_null(const char *text);
+json_t *json_texts(StrList texts);
+
+/* A number over the whole unsigned range, which Jansson lacks. Good for json_render only. */
+json_t *json_unsigned(unsigned long long number);
+
+void json_put(json_t *object, const char *name, json_t *value);
+
+/* Returns indented JSON with a final newline. */
+const char *json_render(const json_t *value);
+
+/* Reads one object, in any encoding that Windows programs save. */
+Error json_parse_object(Bytes bytes, json_t **object);

@@ -1,0 +1,18 @@
+#pragma once
+
+/* Marks text that people read, so that one catalogue can be extracted from the source. Mark whole
+ * sentences: a translation cannot reorder pieces that the code joins. */
+#define TR(text) text
+
+/* The same mark for text in a static table. */
+#define TR_LATER(text) text
+
+/* NULL on success, else a sentence that names the cause. */
+typedef const char *Error;
+
+/* MinGW's GCC takes plain "printf" to mean Microsoft's dialect, which this project does not use. */
+#ifdef __clang__
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#endif

@@ -1,0 +1,59 @@
+#include "base/quote.h"
+
+#include "base/bytes.h"
+
+#include <string.h>
+
+const char *quote_windows_argument(const char *word)
+{
+    if (*word && !strpbrk(word, " \t\n\v\""))
+        return word;
+    Buffer quoted = {0};
+    buffer_add_char(&quoted, '"');
+    for (;; word++) {
+        /* Backslashes are literal, except before a quote. */
+        size_t backslashes = strspn(word, "\\");
+        word += backslashes;
+        if (*word == '"' || !*word)
+            backslashes = 2 * backslashes + (*word == '"');
+        for (; backslashes > 0; backslashes--)
+            buffer_add_char(&quoted, '\\');
+        if (!*word)
+            break;
+        buffer_add_char(&quoted, (unsigned char)*word);
+    }
+    buffer_add_char(&quoted, '"');
+    return buffer_text(&quoted);
+}
+
+static bool is_plain(const char *word, const char *also_plain)
+{
+    for (const char *c = word; *c; c++)
+        if (!char_is_letter(*c) && !char_is_digit(*c) && !strchr(also_plain, *c))
+            return false;
+    return *word != 0;
+}
+
+const char *quote_posix(const char *word)
+{
+    return is_plain(word, "._-+=/:") ? word : str_format("'%s'", str_replace(word, "'", "'\\''"));
+}
+
+const char *quote_powershell(const char *word)
+{
+    /* PowerShell also ends a string at a typographic single quote. */
+    static const char *const quotes[] = {"'", "\u2018", "\u2019", "\u201A", "\u201B"};
+    if (is_plain(word, "._-=/:\\"))
+        return word;
+    for (size_t i = 0; i < COUNT_OF(quotes); i++)
+        word = str_replace(word, quotes[i], str_format("%s%s", quotes[i], quotes[i]));
+    return str_format("'%s'", word);
+}
+
+const char *quote_all(StrList words, const char *(*quote)(const char *))
+{
+    StrList quoted = {0};
+    FOR_EACH (const char *, word, words)
+        strlist_add(&quoted, quote(*word));
+    return str_join(quoted, " ");
+}

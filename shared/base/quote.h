@@ -1,0 +1,13 @@
+/* Quoting that keeps text as one word. A word that needs no quotes gets none. */
+#pragma once
+
+#include "base/str.h"
+
+/* For CommandLineToArgvW. wsl.exe does not unquote its options, so plain words must stay bare. */
+const char *quote_windows_argument(const char *word);
+
+/* For commands that the user pastes. */
+const char *quote_posix(const char *word);
+const char *quote_powershell(const char *word);
+
+const char *quote_all(StrList words, const char *(*quote)(const char *));

@@ -1,0 +1,39 @@
+#include "base/version.h"
+
+#include "base/str.h"
+
+enum { MOST_PARTS = 4 };
+
+bool version_is_valid(const char *version)
+{
+    long long first = 0;
+    return version && str_take_number(&version, &first);
+}
+
+long long version_part(const char *version, int index)
+{
+    long long number = 0;
+    version = str_or(version, "");
+    for (int i = 0; i <= index; i++)
+        if ((i > 0 && *version++ != '.') || !str_take_number(&version, &number))
+            return 0;
+    return number;
+}
+
+int version_compare(const char *a, const char *b)
+{
+    for (int i = 0; i < MOST_PARTS; i++)
+        if (version_part(a, i) != version_part(b, i))
+            return version_part(a, i) < version_part(b, i) ? -1 : 1;
+    return 0;
+}
+
+const char *version_major_minor(const char *version)
+{
+    return str_format("%lld.%lld", version_part(version, 0), version_part(version, 1));
+}
+
+const char *version_from_cuda_number(long long number)
+{
+    return str_format("%lld.%lld", number / 1000, number % 1000 / 10);
+}

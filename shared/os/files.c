@@ -1,0 +1,139 @@
+#include "os/files.h"
+
+#include "base/unicode.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { ID_BYTES = 16 };
+
+static bool is_separator(char c)
+{
+    return c == '/' || c == os_path_separator;
+}
+
+const char *path_join(const char *folder, const char *name)
+{
+    if (*folder && is_separator(folder[strlen(folder) - 1]))
+        return str_format("%s%s", folder, name);
+    return str_format("%s%c%s", folder, os_path_separator, name);
+}
+
+const char *path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+const char *path_parent(const char *path)
+{
+    const char *end = path + strlen(path);
+    while (end > path && is_separator(end[-1]))
+        end--;
+    while (end > path && !is_separator(end[-1]))
+        end--;
+    bool is_root = end == path + 1 || (end == path + 3 && path[1] == ':');
+    return str_between(path, end == path || is_root ? end : end - 1);
+}
+
+bool path_is_windows_absolute(const char *path)
+{
+    return str_starts(path, "\\\\") ||
+           (char_is_letter(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/'));
+}
+
+bool file_exists(const char *path)
+{
+    OsFileInfo info;
+    return os_file_info(path, &info).code == OS_OK;
+}
+
+bool file_is_executable(const char *path)
+{
+    OsFileInfo info;
+    return os_file_info(path, &info).code == OS_OK && info.is_executable && !info.is_folder;
+}
+
+bool folder_exists(const char *path)
+{
+    OsFileInfo info;
+    return os_file_info(path, &info).code == OS_OK && info.is_folder;
+}
+
+bool file_is_same(const char *a, const char *b)
+{
+    OsFileInfo first;
+    OsFileInfo second;
+    return os_file_info(a, &first).code == OS_OK && os_file_info(b, &second).code == OS_OK &&
+           first.index != 0 && first.index == second.index && first.volume == second.volume;
+}
+
+const char *file_text(const char *path)
+{
+    Bytes content;
+    return os_read_file(path, FILE_LIMIT, &content).code ? NULL : unicode_decode_file(content);
+}
+
+StrList folder_names(const char *path)
+{
+    StrList names = {0};
+    os_list_folder(path, &names);
+    strlist_sort(&names);
+    return names;
+}
+
+OsResult folder_make_all(const char *path)
+{
+    if (folder_exists(path))
+        return os_result(OS_OK);
+    const char *parent = path_parent(path);
+    OsResult result = *parent ? folder_make_all(parent) : os_result(OS_OK);
+    return result.code ? result : os_make_folder(path);
+}
+
+OsResult os_result(OsCode code)
+{
+    switch (code) {
+    case OS_NOT_FOUND:
+        return (OsResult){code, TR("it does not exist")};
+    case OS_NOT_A_FILE:
+        return (OsResult){code, TR("it is not an ordinary file")};
+    case OS_TOO_LARGE:
+        return (OsResult){code, TR("it is far too large for a file of this kind")};
+    case OS_READ_ONLY:
+        return (OsResult){code, TR("it is marked read-only")};
+    case OS_DENIED:
+        return (OsResult){code, TR("permission is denied")};
+    case OS_IN_USE:
+        return (OsResult){code, TR("another program is using it")};
+    case OS_FAILED:
+        return (OsResult){code, TR("the system reported an error")};
+    default:
+        return (OsResult){OS_OK, NULL};
+    }
+}
+
+const char *random_id(void)
+{
+    char bytes[ID_BYTES];
+    os_random(bytes, sizeof bytes);
+    return bytes_to_hex((Bytes){bytes, sizeof bytes});
+}
+
+bool is_random_id(const char *text)
+{
+    Bytes bytes;
+    return text && bytes_from_hex(text, &bytes) && bytes.size == ID_BYTES;
+}
+
+const char *time_stamp(void)
+{
+    time_t now = (time_t)os_unix_time();
+    const struct tm *utc = gmtime(&now);
+    char text[32] = "1970-01-01T00:00:00Z";
+    if (utc)
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", utc);
+    return mem_copy(text, strlen(text));
+}

@@ -1,0 +1,41 @@
+/* Paths and small file jobs, built on os.h. */
+#pragma once
+
+#include "os/os.h"
+
+/* No file that wslcuda reads whole comes near this in real use. */
+enum { FILE_LIMIT = 1 << 20 };
+
+const char *path_join(const char *folder, const char *name);
+const char *path_name(const char *path);
+
+/* Returns "" for a root or a bare name. */
+const char *path_parent(const char *path);
+
+/* Whether it is a drive path such as D:\wsl or a network path, on either side. */
+bool path_is_windows_absolute(const char *path);
+
+bool file_exists(const char *path);
+bool file_is_executable(const char *path);
+bool folder_exists(const char *path);
+
+/* Compares by identity, so that links, short names and letter case do not matter. */
+bool file_is_same(const char *a, const char *b);
+
+/* Returns the file as UTF-8 text, or NULL if it cannot be read. */
+const char *file_text(const char *path);
+
+/* Returns sorted names; none if the folder cannot be read. */
+StrList folder_names(const char *path);
+
+OsResult folder_make_all(const char *path);
+
+/* Results that both implementations of os.h give in the same words. */
+OsResult os_result(OsCode code);
+
+/* Returns 32 random hexadecimal digits, good in a file name. */
+const char *random_id(void);
+bool is_random_id(const char *text);
+
+/* Returns this side's time, as in 2026-12-25T12:00:00Z. */
+const char *time_stamp(void);

@@ -1,0 +1,145 @@
+/* Everything that shared/ asks of the operating system. win/os/ and wsl/os/ implement it.
+ * Text and paths are UTF-8. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/str.h"
+
+typedef enum {
+    OS_OK,
+    OS_NOT_FOUND,
+    OS_NOT_A_FILE,
+    OS_TOO_LARGE,
+    OS_READ_ONLY,
+    OS_DENIED,
+    OS_IN_USE,
+    OS_FAILED,
+} OsCode;
+
+typedef struct {
+    OsCode code;
+    const char *text; /* The cause, as a phrase; NULL with OS_OK. */
+} OsResult;
+
+/* Files */
+
+extern const char os_path_separator;
+
+typedef struct {
+    bool is_folder, is_executable;
+    long long size;
+    long long modified;               /* Unix time, by the clock of whoever serves the file. */
+    unsigned long long volume, index; /* Together they identify the file; index 0 is unknown. */
+} OsFileInfo;
+
+typedef enum {
+    OS_WRITE_QUICK,   /* For files that can be made again. */
+    OS_WRITE_DURABLE, /* Flushed to the disk before it replaces the old file. */
+} OsWriteMode;
+
+/* Follows links. */
+OsResult os_file_info(const char *path, OsFileInfo *info);
+
+/* The content is followed by a zero byte. */
+OsResult os_read_file(const char *path, size_t limit, Bytes *content);
+
+/* Creates or replaces a file in one step, so that readers see the old content or the new. Follows
+ * links, keeps permissions and attributes, refuses a read-only file, and retries while the file is
+ * in use. A file with several hard links is rewritten in place, since a rename would part them. */
+OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode);
+
+OsResult os_remove_file(const char *path);
+OsResult os_rename(const char *from, const char *to);
+
+/* Makes one level. An existing folder is success. */
+OsResult os_make_folder(const char *path);
+
+/* Gives names without "." and "..", in no order. */
+OsResult os_list_folder(const char *path, StrList *names);
+
+/* The path need not exist, and links stay as they are. */
+const char *os_absolute_path(const char *path);
+
+/* Gives the free bytes of the volume that holds an existing folder, and a name for that volume. */
+OsResult os_free_space(const char *folder, const char **volume, long long *bytes);
+
+/* Whether a program holds the file open for writing. False where the system cannot tell. */
+bool os_file_in_use(const char *path);
+
+/* Holds a lock on the file until the process ends, or gives OS_IN_USE at once. It binds processes
+ * of this side only. */
+OsResult os_try_lock(const char *path);
+
+/* Processes */
+
+typedef struct {
+    StrList argv;        /* The first word is a path. No shell is involved. */
+    const char *folder;  /* NULL keeps the current one. */
+    StrList environment; /* Changes only: "NAME=value" sets, "NAME" removes. */
+    const char *user;    /* For root on Linux: run as this account. Else NULL. */
+    bool shares_streams; /* Else it gets no input or terminal, and its output is collected. */
+} OsCommand;
+
+typedef struct {
+    bool ended, crashed;
+    long long code; /* The exit code; for a crash, the signal or exception. */
+    Bytes output, errors;
+} OsProcessState;
+
+/* Output beyond this is read and dropped. */
+enum { OS_OUTPUT_LIMIT = 1 << 20 };
+
+typedef struct OsProcess OsProcess;
+
+OsResult os_start(const OsCommand *command, OsProcess **process);
+
+/* Never waits. */
+OsProcessState os_poll(OsProcess *process);
+
+/* Never waits either: a process stuck inside a driver may take for ever to end. */
+void os_kill(OsProcess *process);
+
+/* Collects the output of every child, and sleeps at most that long. */
+void os_idle(int milliseconds);
+
+/* The words that start this very program again. */
+StrList os_self_command(void);
+
+/* The folder that holds this program. */
+const char *os_program_folder(void);
+
+/* Libraries */
+
+typedef void (*OsFunction)(void);
+
+/* On Windows the path must be absolute. */
+OsResult os_load_library(const char *path, void **library);
+OsFunction os_find_function(void *library, const char *name);
+
+/* The terminal */
+
+typedef enum { OS_STDIN, OS_STDOUT, OS_STDERR } OsStream;
+
+bool os_write_stream(OsStream stream, const char *text);
+bool os_is_terminal(OsStream stream);
+
+/* Whether standard output is a terminal that obeys colour codes. */
+bool os_enable_colour(void);
+
+/* Returns 0 if standard output is no terminal. */
+int os_terminal_width(void);
+
+/* Returns NULL at the end of input. */
+const char *os_read_line(void);
+
+/* The rest */
+
+/* Returns NULL if the variable is not set. */
+const char *os_variable(const char *name);
+
+long long os_monotonic_ms(void);
+long long os_unix_time(void);
+void os_random(void *data, size_t size);
+
+/* Ends the process without running any library's exit handlers. */
+_Noreturn void os_exit_at_once(int code);

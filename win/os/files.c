@@ -1,0 +1,258 @@
+#include "os/win32.h"
+
+#include "os/files.h"
+
+#include <string.h>
+
+enum { BUSY_WAIT_MS = 2000, BUSY_RETRY_MS = 20 };
+
+#define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
+#define KEPT_ATTRIBUTES                                                                            \
+    (FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_ARCHIVE |                      \
+     FILE_ATTRIBUTE_NOT_CONTENT_INDEXED | FILE_ATTRIBUTE_ENCRYPTED)
+
+const char os_path_separator = '\\';
+
+/* Virus scanners and indexers hold a new file for a moment, and a file that is being replaced
+ * reports "access denied". Sleeps if another try is worth it. */
+static bool worth_retrying(OsResult result, long long *deadline)
+{
+    if (*deadline == 0)
+        *deadline = os_monotonic_ms() + BUSY_WAIT_MS;
+    if ((result.code != OS_IN_USE && result.code != OS_DENIED) || os_monotonic_ms() >= *deadline)
+        return false;
+    Sleep(BUSY_RETRY_MS);
+    return true;
+}
+
+static OsResult open_existing(const char *path, DWORD access, DWORD sharing, HANDLE *file)
+{
+    *file = CreateFileW(to_wide(path), access, sharing, NULL, OPEN_EXISTING,
+                        FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    return result_of_call(*file != INVALID_HANDLE_VALUE);
+}
+
+static OsResult open_patiently(const char *path, DWORD access, HANDLE *file)
+{
+    OsResult result;
+    long long deadline = 0;
+    do
+        result = open_existing(path, access, SHARE_ALL, file);
+    while (worth_retrying(result, &deadline));
+    return result;
+}
+
+/* Asks for no access, which works even while the VM holds a disk. `target` may be NULL. */
+static OsResult inspect(const char *path, BY_HANDLE_FILE_INFORMATION *details, const char **target)
+{
+    HANDLE file = NULL;
+    OsResult result = open_existing(path, FILE_READ_ATTRIBUTES, SHARE_ALL, &file);
+    if (result.code)
+        return result;
+    result = result_of_call(GetFileInformationByHandle(file, details));
+    if (target) {
+        wchar_t *resolved = mem_alloc(LONGEST_PATH * sizeof *resolved);
+        *target = GetFinalPathNameByHandleW(file, resolved, LONGEST_PATH - 1, 0)
+                      ? from_wide(resolved)
+                      : path;
+    }
+    CloseHandle(file);
+    return result;
+}
+
+static unsigned long long joined(DWORD high, DWORD low)
+{
+    return (unsigned long long)high << 32 | low;
+}
+
+OsResult os_file_info(const char *path, OsFileInfo *info)
+{
+    static const long long ticks_per_second = 10000000;
+    static const long long seconds_from_1601_to_1970 = 11644473600;
+    BY_HANDLE_FILE_INFORMATION details = {0};
+    OsResult result = inspect(path, &details, NULL);
+    long long ticks = (long long)joined(details.ftLastWriteTime.dwHighDateTime,
+                                        details.ftLastWriteTime.dwLowDateTime);
+    *info = (OsFileInfo){.is_folder = details.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY,
+                         .is_executable = str_ends(str_lower(path), ".exe"),
+                         .size = (long long)joined(details.nFileSizeHigh, details.nFileSizeLow),
+                         .modified = ticks / ticks_per_second - seconds_from_1601_to_1970,
+                         .volume = details.dwVolumeSerialNumber,
+                         .index = joined(details.nFileIndexHigh, details.nFileIndexLow)};
+    return result;
+}
+
+static OsResult read_all(HANDLE file, size_t limit, Bytes *content)
+{
+    Buffer buffer = {0};
+    char chunk[16384];
+    for (DWORD got = 1; got > 0;) {
+        if (!ReadFile(file, chunk, sizeof chunk, &got, NULL))
+            return result_of_call(FALSE);
+        buffer_add(&buffer, chunk, got);
+        if (buffer.size > limit)
+            return os_result(OS_TOO_LARGE);
+    }
+    *content = buffer_bytes(&buffer);
+    return os_result(OS_OK);
+}
+
+OsResult os_read_file(const char *path, size_t limit, Bytes *content)
+{
+    if (folder_exists(path))
+        return os_result(OS_NOT_A_FILE);
+    HANDLE file = NULL;
+    OsResult result = open_patiently(path, GENERIC_READ, &file);
+    if (result.code)
+        return result;
+    result = read_all(file, limit, content);
+    CloseHandle(file);
+    return result;
+}
+
+/* Takes over the open file, and closes it. */
+static OsResult fill_and_close(HANDLE file, Bytes content, OsWriteMode mode)
+{
+    DWORD written = 0;
+    OsResult result =
+        result_of_call(WriteFile(file, content.data, (DWORD)content.size, &written, NULL) &&
+                       written == content.size && SetEndOfFile(file) &&
+                       (mode == OS_WRITE_QUICK || FlushFileBuffers(file)));
+    CloseHandle(file);
+    return result;
+}
+
+/* Returns NULL where the file system keeps none. */
+static void *permissions_of(const char *path)
+{
+    DWORD size = 0;
+    GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, NULL, 0, &size);
+    void *descriptor = mem_alloc(size);
+    return size > 0 && GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, descriptor, size,
+                                        &size)
+               ? descriptor
+               : NULL;
+}
+
+/* ReplaceFileW would copy the attributes itself, but can fail halfway with the old file gone. */
+static OsResult replace(const char *path, DWORD attributes, void *permissions, Bytes content,
+                        OsWriteMode mode)
+{
+    const char *temporary = str_format("%s.%.8s.tmp", path, random_id());
+    SECURITY_ATTRIBUTES security = {sizeof security, permissions, FALSE};
+    HANDLE file = CreateFileW(to_wide(temporary), GENERIC_WRITE, 0, &security, CREATE_NEW,
+                              attributes ? attributes : FILE_ATTRIBUTE_NORMAL, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return result_of_call(FALSE);
+    OsResult result = fill_and_close(file, content, mode);
+    if (!result.code)
+        result = os_rename(temporary, path);
+    if (result.code)
+        DeleteFileW(to_wide(temporary));
+    return result;
+}
+
+OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
+{
+    BY_HANDLE_FILE_INFORMATION old = {0};
+    const char *target = path;
+    OsResult result = inspect(path, &old, &target);
+    bool is_broken_link =
+        result.code == OS_NOT_FOUND && GetFileAttributesW(to_wide(path)) != INVALID_FILE_ATTRIBUTES;
+    if (result.code == OS_NOT_FOUND && !is_broken_link)
+        return replace(path, 0, NULL, content, mode);
+    if (result.code)
+        return result;
+    if (old.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
+        return os_result(OS_NOT_A_FILE);
+    if (old.dwFileAttributes & FILE_ATTRIBUTE_READONLY)
+        return os_result(OS_READ_ONLY);
+    /* A link that could not be resolved must not be renamed over either. */
+    bool is_link = GetFileAttributesW(to_wide(target)) & FILE_ATTRIBUTE_REPARSE_POINT;
+    if (old.nNumberOfLinks <= 1 && !is_link)
+        return replace(target, old.dwFileAttributes & KEPT_ATTRIBUTES,
+                       mode == OS_WRITE_DURABLE ? permissions_of(target) : NULL, content, mode);
+    HANDLE file = NULL;
+    result = open_patiently(target, GENERIC_WRITE, &file);
+    return result.code ? result : fill_and_close(file, content, mode);
+}
+
+OsResult os_remove_file(const char *path)
+{
+    OsResult result;
+    long long deadline = 0;
+    do
+        result = result_of_call(DeleteFileW(to_wide(path)));
+    while (worth_retrying(result, &deadline));
+    return result;
+}
+
+OsResult os_rename(const char *from, const char *to)
+{
+    OsResult result;
+    long long deadline = 0;
+    do
+        result = result_of_call(MoveFileExW(to_wide(from), to_wide(to),
+                                            MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH));
+    while (worth_retrying(result, &deadline));
+    return result;
+}
+
+OsResult os_make_folder(const char *path)
+{
+    OsResult result = result_of_call(CreateDirectoryW(to_wide(path), NULL));
+    return result.code && folder_exists(path) ? os_result(OS_OK) : result;
+}
+
+OsResult os_list_folder(const char *path, StrList *names)
+{
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(to_wide(path_join(path, "*")), &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return result_of_call(FALSE);
+    do {
+        const char *name = from_wide(entry.cFileName);
+        if (!str_eq(name, ".") && !str_eq(name, ".."))
+            strlist_add(names, name);
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+    return os_result(OS_OK);
+}
+
+const char *os_absolute_path(const char *path)
+{
+    DWORD size = GetFullPathNameW(to_wide(path), 0, NULL, NULL);
+    wchar_t *full = mem_alloc((size + 1) * sizeof *full);
+    return size > 0 && GetFullPathNameW(to_wide(path), size, full, NULL) ? from_wide(full) : path;
+}
+
+OsResult os_free_space(const char *folder, const char **volume, long long *bytes)
+{
+    const wchar_t *wide = to_wide(path_join(folder, ""));
+    wchar_t root[MAX_PATH] = {0};
+    ULARGE_INTEGER available = {0};
+    if (!GetVolumePathNameW(wide, root, COUNT_OF(root) - 1) ||
+        !GetDiskFreeSpaceExW(wide, &available, NULL, NULL))
+        return result_of_call(FALSE);
+    const char *name = from_wide(root);
+    name = str_or(str_after(name, "\\\\?\\"), name);
+    *volume = mem_copy(name, strlen(name) - str_ends(name, "\\"));
+    *bytes = (long long)available.QuadPart;
+    return os_result(OS_OK);
+}
+
+bool os_file_in_use(const char *path)
+{
+    HANDLE file = NULL;
+    OsResult result = open_existing(path, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, &file);
+    if (!result.code)
+        CloseHandle(file);
+    return result.code == OS_IN_USE;
+}
+
+OsResult os_try_lock(const char *path)
+{
+    HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_ALWAYS,
+                              FILE_ATTRIBUTE_NORMAL, NULL);
+    return result_of_call(file != INVALID_HANDLE_VALUE);
+}

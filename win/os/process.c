@@ -1,0 +1,183 @@
+#include "os/win32.h"
+
+#include "base/quote.h"
+#include "os/files.h"
+
+#include <string.h>
+#include <wchar.h>
+
+enum { STREAM_COUNT = 2, PIPE_SIZE = 65536, KILLED = 137 };
+
+struct OsProcess {
+    HANDLE handle;              /* NULL once it has ended or was killed. */
+    HANDLE pipes[STREAM_COUNT]; /* Output and errors; NULL once closed. */
+    Buffer collected[STREAM_COUNT];
+    OsProcessState state;
+    OsProcess *next;
+};
+
+static OsProcess *children;
+
+static void close_once(HANDLE *handle)
+{
+    if (*handle && *handle != INVALID_HANDLE_VALUE)
+        CloseHandle(*handle);
+    *handle = NULL;
+}
+
+/* The hidden variables of cmd.exe start with "=". */
+static const char *variable_name(const char *assignment)
+{
+    return mem_copy(assignment, *assignment ? 1 + strcspn(assignment + 1, "=") : 0);
+}
+
+static void *environment_block(StrList changes)
+{
+    StrList changed = {0};
+    Buffer block = {0};
+    FOR_EACH (const char *, change, changes)
+        strlist_add(&changed, variable_name(*change));
+    wchar_t *current = GetEnvironmentStringsW();
+    for (const wchar_t *item = current; item && *item; item += wcslen(item) + 1)
+        if (!strlist_has_nocase(changed, variable_name(from_wide(item))))
+            buffer_add(&block, item, (wcslen(item) + 1) * sizeof *item);
+    FreeEnvironmentStringsW(current);
+    FOR_EACH (const char *, change, changes) {
+        const wchar_t *item = to_wide(*change);
+        if (strchr(*change, '='))
+            buffer_add(&block, item, (wcslen(item) + 1) * sizeof *item);
+    }
+    buffer_add(&block, L"\0", 2 * sizeof(wchar_t));
+    return block.data;
+}
+
+/* The child inherits its three streams and nothing else. If it held this program's own output, a
+ * hung child would keep whoever reads that output waiting. */
+static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *process)
+{
+    STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
+    DWORD flags = CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
+    if (!command->shares_streams) {
+        SIZE_T size = 0;
+        InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+        startup.lpAttributeList = mem_alloc(size);
+        if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size) ||
+            !UpdateProcThreadAttribute(startup.lpAttributeList, 0,
+                                       PROC_THREAD_ATTRIBUTE_HANDLE_LIST, streams,
+                                       3 * sizeof(HANDLE), NULL, NULL))
+            return result_of_call(FALSE);
+        startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+        startup.StartupInfo.hStdInput = streams[0];
+        startup.StartupInfo.hStdOutput = streams[1];
+        startup.StartupInfo.hStdError = streams[2];
+        /* Sharing a console lets Ctrl-C reach the child. Without one, it would open a window. */
+        if (GetConsoleCP() == 0)
+            flags |= CREATE_NO_WINDOW;
+    }
+    PROCESS_INFORMATION started = {0};
+    OsResult result = result_of_call(CreateProcessW(
+        to_wide(command->argv.items[0]), to_wide(quote_all(command->argv, quote_windows_argument)),
+        NULL, NULL, TRUE, flags, environment_block(command->environment),
+        command->folder ? to_wide(command->folder) : NULL, &startup.StartupInfo, &started));
+    if (startup.lpAttributeList)
+        DeleteProcThreadAttributeList(startup.lpAttributeList);
+    close_once(&started.hThread);
+    *process = started.hProcess;
+    return result;
+}
+
+OsResult os_start(const OsCommand *command, OsProcess **process)
+{
+    OsProcess *child = mem_alloc(sizeof *child);
+    SECURITY_ATTRIBUTES inheritable = {sizeof inheritable, NULL, TRUE};
+    HANDLE streams[3] = {0};
+    OsResult result = os_result(OS_OK);
+    if (!command->shares_streams) {
+        streams[0] = CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                                 &inheritable, OPEN_EXISTING, 0, NULL);
+        result =
+            result_of_call(streams[0] != INVALID_HANDLE_VALUE &&
+                           CreatePipe(&child->pipes[0], &streams[1], &inheritable, PIPE_SIZE) &&
+                           CreatePipe(&child->pipes[1], &streams[2], &inheritable, PIPE_SIZE));
+    }
+    if (!result.code)
+        result = create(command, streams, &child->handle);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        close_once(&streams[i]);
+    if (result.code) {
+        close_once(&child->pipes[0]);
+        close_once(&child->pipes[1]);
+        return result;
+    }
+    child->next = children;
+    children = *process = child;
+    return result;
+}
+
+/* Bounded, so that a child that prints without end cannot outlast its deadline. */
+static void collect(OsProcess *process)
+{
+    enum { MOST_READS = 32 };
+    static char chunk[PIPE_SIZE];
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        for (int reads = 0; process->pipes[i] && reads < MOST_READS; reads++) {
+            DWORD size = 0;
+            bool is_open = PeekNamedPipe(process->pipes[i], NULL, 0, NULL, &size, NULL);
+            if (is_open && size == 0)
+                break;
+            if (!is_open || !ReadFile(process->pipes[i], chunk,
+                                      size < sizeof chunk ? size : sizeof chunk, &size, NULL))
+                close_once(&process->pipes[i]);
+            else if (process->collected[i].size < OS_OUTPUT_LIMIT)
+                buffer_add(&process->collected[i], chunk, size);
+        }
+    }
+}
+
+static void let_go(OsProcess *process)
+{
+    close_once(&process->handle);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        close_once(&process->pipes[i]);
+}
+
+OsProcessState os_poll(OsProcess *process)
+{
+    OsProcessState *state = &process->state;
+    DWORD code = 0;
+    if (process->handle && WaitForSingleObject(process->handle, 0) == WAIT_OBJECT_0) {
+        GetExitCodeProcess(process->handle, &code);
+        state->ended = true;
+        /* An exception is an NTSTATUS error. wsl.exe's -1 is not one. */
+        state->crashed = code >> 28 == 0xC;
+        state->code = code;
+    }
+    collect(process);
+    if (state->ended)
+        let_go(process);
+    state->output = (Bytes){process->collected[0].data, process->collected[0].size};
+    state->errors = (Bytes){process->collected[1].data, process->collected[1].size};
+    return *state;
+}
+
+void os_kill(OsProcess *process)
+{
+    if (process->handle)
+        TerminateProcess(process->handle, KILLED);
+    let_go(process);
+}
+
+void os_idle(int milliseconds)
+{
+    HANDLE running[MAXIMUM_WAIT_OBJECTS];
+    DWORD count = 0;
+    for (const OsProcess *child = children; child && count < COUNT_OF(running); child = child->next)
+        if (child->handle && WaitForSingleObject(child->handle, 0) == WAIT_TIMEOUT)
+            running[count++] = child->handle;
+    if (count > 0)
+        WaitForMultipleObjects(count, running, FALSE, (DWORD)milliseconds);
+    else
+        Sleep((DWORD)milliseconds);
+    for (OsProcess *child = children; child; child = child->next)
+        collect(child);
+}

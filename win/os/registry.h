@@ -1,0 +1,13 @@
+/* Reading the registry. Every key is a path below one of the root keys. */
+#pragma once
+
+#include "facts/common.h"
+#include "os/win32.h"
+
+Seen registry_has_key(HKEY root, const char *key);
+
+/* Returns NULL if the value is missing or no text. */
+const char *registry_text(HKEY root, const char *key, const char *name);
+
+long long registry_number(HKEY root, const char *key, const char *name, long long fallback);
+OsResult registry_subkeys(HKEY root, const char *key, StrList *names);

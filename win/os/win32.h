@@ -1,0 +1,24 @@
+/* What the Windows side needs beyond os/os.h. Win32 is used through its wide functions only. */
+#pragma once
+
+#include "os/os.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+wchar_t *to_wide(const char *text);
+const char *from_wide(const wchar_t *text);
+
+OsResult result_of_error(DWORD error);
+
+/* OS_OK if the call succeeded, else its last error. */
+OsResult result_of_call(BOOL succeeded);
+
+const char *system_path(const char *name);
+
+/* Returns a function of a DLL in System32, or NULL. Loading late keeps start-up fast, and the full
+ * path keeps a DLL in the Downloads folder out. */
+OsFunction system_function(const char *library, const char *name);
+
+/* In UTF-16 units. */
+enum { LONGEST_PATH = 32768 };

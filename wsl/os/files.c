@@ -1,0 +1,260 @@
+#include "os/linux.h"
+
+#include "os/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { RENAME_ATTEMPTS = 50, RENAME_RETRY_MS = 20 };
+
+const char os_path_separator = '/';
+
+OsResult result_of_errno(int error)
+{
+    switch (error) {
+    case 0:
+        return os_result(OS_OK);
+    case ENOENT:
+    case ENOTDIR:
+        return os_result(OS_NOT_FOUND);
+    case EISDIR:
+        return os_result(OS_NOT_A_FILE);
+    case EACCES:
+    case EPERM:
+        return os_result(OS_DENIED);
+    case EWOULDBLOCK:
+    case EBUSY:
+    case ETXTBSY:
+        return os_result(OS_IN_USE);
+    default:
+        return (OsResult){OS_FAILED, str_format("%s", strerror(error))};
+    }
+}
+
+static OsResult result_of_call(int status)
+{
+    return result_of_errno(status == 0 ? 0 : errno);
+}
+
+const char *real_path(const char *path)
+{
+    char resolved[PATH_MAX];
+    return !str_empty(path) && realpath(path, resolved) ? str_format("%s", resolved) : NULL;
+}
+
+const char *find_program(const char *name, const char *search_path)
+{
+    StrList folders = str_split(search_path, ":");
+    FOR_EACH (const char *, folder, folders) {
+        const char *path = path_join(*folder, name);
+        if (**folder == '/' && file_is_executable(path))
+            return path;
+    }
+    return NULL;
+}
+
+OsResult os_file_info(const char *path, OsFileInfo *info)
+{
+    struct stat status;
+    *info = (OsFileInfo){0};
+    if (stat(path, &status) != 0)
+        return result_of_errno(errno);
+    *info = (OsFileInfo){.is_folder = S_ISDIR(status.st_mode),
+                         .is_executable = (status.st_mode & 0111) != 0,
+                         .size = status.st_size,
+                         .modified = status.st_mtime,
+                         .volume = status.st_dev,
+                         .index = status.st_ino};
+    return os_result(OS_OK);
+}
+
+static OsResult read_all(int file, size_t limit, Bytes *content)
+{
+    Buffer buffer = {0};
+    char chunk[16384];
+    for (ssize_t got; (got = read(file, chunk, sizeof chunk)) != 0;) {
+        if (got < 0 && errno != EINTR)
+            return result_of_errno(errno);
+        buffer_add(&buffer, chunk, got < 0 ? 0 : (size_t)got);
+        if (buffer.size > limit)
+            return os_result(OS_TOO_LARGE);
+    }
+    *content = buffer_bytes(&buffer);
+    return os_result(OS_OK);
+}
+
+OsResult os_read_file(const char *path, size_t limit, Bytes *content)
+{
+    /* Opening a named pipe must not wait for a writer, but reading one may. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0)
+        return result_of_errno(errno);
+    fcntl(file, F_SETFL, 0);
+    OsResult result = read_all(file, limit, content);
+    close(file);
+    return result;
+}
+
+static int write_all(int file, Bytes content)
+{
+    for (size_t done = 0; done < content.size;) {
+        ssize_t written = write(file, content.data + done, content.size - done);
+        if (written < 0 && errno != EINTR)
+            return -1;
+        done += written < 0 ? 0 : (size_t)written;
+    }
+    return 0;
+}
+
+bool os_write_stream(OsStream stream, const char *text)
+{
+    return write_all(stream == OS_STDOUT ? STDOUT_FILENO : STDERR_FILENO, bytes_of(text)) == 0;
+}
+
+/* Takes over the open file, and closes it. */
+static OsResult fill_and_close(int file, Bytes content, OsWriteMode mode)
+{
+    bool failed = write_all(file, content) != 0 || ftruncate(file, (off_t)content.size) != 0 ||
+                  (mode == OS_WRITE_DURABLE && fsync(file) != 0);
+    OsResult result = result_of_call(failed);
+    if (close(file) != 0 && !failed)
+        return result_of_errno(errno);
+    return result;
+}
+
+static int take_owner_and_mode(int file, const struct stat *old)
+{
+    struct stat now;
+    if (fstat(file, &now) != 0)
+        return -1;
+    /* A Windows drive refuses these calls, and needs neither. */
+    if ((now.st_uid != old->st_uid || now.st_gid != old->st_gid) &&
+        fchown(file, old->st_uid, old->st_gid) != 0)
+        return -1;
+    return now.st_mode == old->st_mode ? 0 : fchmod(file, old->st_mode & 07777);
+}
+
+static void flush_folder(const char *path)
+{
+    int folder = open(str_or(path, "."), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+static OsResult replace(const char *path, const struct stat *old, Bytes content, OsWriteMode mode)
+{
+    const char *temporary = str_format("%s.%.8s.tmp", path, random_id());
+    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return result_of_errno(errno);
+    OsResult result = result_of_call(old ? take_owner_and_mode(file, old) : 0);
+    if (result.code)
+        close(file);
+    else
+        result = fill_and_close(file, content, mode);
+    if (!result.code)
+        result = os_rename(temporary, path);
+    if (result.code)
+        unlink(temporary);
+    else if (mode == OS_WRITE_DURABLE)
+        flush_folder(path_parent(path));
+    return result;
+}
+
+OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
+{
+    struct stat old;
+    if (lstat(path, &old) != 0)
+        return errno == ENOENT ? replace(path, NULL, content, mode) : result_of_errno(errno);
+    const char *target = real_path(path);
+    if (!target || stat(target, &old) != 0)
+        return result_of_errno(errno);
+    if (!S_ISREG(old.st_mode))
+        return os_result(OS_NOT_A_FILE);
+    if ((old.st_mode & 0222) == 0)
+        return os_result(OS_READ_ONLY);
+    if (access(target, W_OK) != 0)
+        return result_of_errno(errno);
+    if (old.st_nlink <= 1)
+        return replace(target, &old, content, mode);
+    int file = open(target, O_WRONLY | O_CLOEXEC);
+    return file < 0 ? result_of_errno(errno) : fill_and_close(file, content, mode);
+}
+
+OsResult os_remove_file(const char *path)
+{
+    return result_of_call(unlink(path));
+}
+
+OsResult os_rename(const char *from, const char *to)
+{
+    /* On a Windows drive, EACCES also means that a virus scanner has the file open. */
+    for (int attempt = 1; rename(from, to) != 0; attempt++) {
+        if (errno != EACCES || attempt == RENAME_ATTEMPTS)
+            return result_of_errno(errno);
+        os_idle(RENAME_RETRY_MS);
+    }
+    return os_result(OS_OK);
+}
+
+OsResult os_make_folder(const char *path)
+{
+    OsResult result = result_of_call(mkdir(path, 0777));
+    return result.code && folder_exists(path) ? os_result(OS_OK) : result;
+}
+
+OsResult os_list_folder(const char *path, StrList *names)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return result_of_errno(errno);
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
+            strlist_add(names, str_format("%s", entry->d_name));
+    closedir(folder);
+    return os_result(OS_OK);
+}
+
+const char *os_absolute_path(const char *path)
+{
+    const char *here = *path == '/' ? NULL : real_path(".");
+    return here ? path_join(here, str_or(str_after(path, "./"), path)) : path;
+}
+
+OsResult os_free_space(const char *folder, const char **volume, long long *bytes)
+{
+    struct statvfs status;
+    if (statvfs(folder, &status) != 0)
+        return result_of_errno(errno);
+    *volume = folder;
+    *bytes = (long long)status.f_bavail * (long long)status.f_frsize;
+    return os_result(OS_OK);
+}
+
+bool os_file_in_use(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+OsResult os_try_lock(const char *path)
+{
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0)
+        return result_of_errno(errno);
+    OsResult result = result_of_call(flock(file, LOCK_EX | LOCK_NB));
+    if (result.code)
+        close(file);
+    return result;
+}
