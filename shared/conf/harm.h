@@ -1,0 +1,28 @@
+/* Judges the values of a .wslconfig against the PC. The status and the gate both ask here. */
+#pragma once
+
+#include "conf/parse.h"
+#include "facts/host.h"
+
+/* From least to worst. */
+typedef enum {
+    HARM_REMARK,  /* Legal and perhaps meant, but worth a word. */
+    HARM_MISTAKE, /* WSL starts, but not as meant. */
+    HARM_GPU_OFF, /* Does what it says, which is to take the GPU away. */
+    HARM_NO_START,
+    HARM_DATA_LOSS,
+} HarmLevel;
+
+typedef struct {
+    const ConfEntry *entry;
+    HarmLevel level;
+    const char *message;
+} Harm;
+
+typedef LIST(Harm) Harms;
+
+/* `machine` must have been probed for this very file. */
+Harms conf_harms(const Conf *conf, const Machine *machine);
+
+/* Whether swapFile names a file that WSL does not hold as its swap, and so would format. */
+bool swap_target_is_foreign_file(const HostFacts *host);

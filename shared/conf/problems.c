@@ -1,0 +1,173 @@
+#include "conf/problems.h"
+
+#include "base/size.h"
+#include "os/files.h"
+
+const char *conf_written_value(const Conf *conf, const ConfEntry *entry)
+{
+    return conf_text(conf, entry->value_start, entry->value_end);
+}
+
+static const char *syntax_cause(ConfFaultKind kind, const char *excerpt)
+{
+    switch (kind) {
+    case FAULT_KEY_NAME:
+        return str_starts(excerpt, ";") || str_starts(excerpt, "//")
+                   ? TR("Only # starts a comment.")
+                   : TR("A line must start with a letter, [ or #.");
+    case FAULT_SECTION_NAME:
+    case FAULT_NO_BRACKET:
+        return TR("A header is letters and digits in brackets, with no spaces.");
+    case FAULT_TEXT_AFTER_HEADER:
+        return TR("Only a # comment may follow a header.");
+    case FAULT_NO_EQUALS_SIGN:
+        return TR("A setting is a key of letters and digits, a plain = and the value.");
+    case FAULT_OPEN_QUOTE:
+        return TR("A quote is never closed.");
+    default:
+        return TR("Every backslash must be doubled, also inside quotes.");
+    }
+}
+
+static const char *fault_message(const Conf *conf, const ConfFault *fault)
+{
+    if (fault->kind == FAULT_ENCODING)
+        return str_format(TR("WSL reads nothing from this file, because it is saved as %s."),
+                          encoding_name(conf->encoding));
+    if (fault->kind == FAULT_COMMENT_HIDES_LINES)
+        return TR(
+            "The lines end with CR alone, so WSL takes what follows as part of this comment.");
+    if (fault->kind == FAULT_END_OF_FILE_MARK)
+        return TR("WSL stops reading at the Ctrl-Z character (byte 0x1A) here.");
+    const char *excerpt = conf_excerpt(conf, fault->line_start);
+    return str_format(conf->dialect == CONF_WSL_CONF
+                          ? TR("WSL ignores \"%s\" and the whole rest of the file. %s")
+                          : TR("WSL drops \"%s\". %s"),
+                      excerpt, syntax_cause(fault->kind, excerpt));
+}
+
+bool conf_belongs_in_other_file(const Conf *conf, const ConfEntry *entry)
+{
+    ConfDialect other = conf->dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG;
+    return entry->state == ENTRY_UNKNOWN && conf_key_find(other, entry->name);
+}
+
+static const char *unknown_key_message(const Conf *conf, const ConfEntry *entry)
+{
+    const char *excerpt = conf_excerpt(conf, entry->line_start);
+    if (conf_belongs_in_other_file(conf, entry))
+        return str_format(
+            conf->dialect == CONF_WSLCONFIG
+                ? TR("WSL ignores \"%s\" here. It belongs in /etc/wsl.conf inside a distro.")
+                : TR("WSL ignores \"%s\" here. It belongs in .wslconfig on Windows."),
+            excerpt);
+    const ConfKey *meant = conf_key_guess(conf->dialect, entry->name);
+    if (!meant)
+        return str_format(TR("WSL ignores \"%s\": %s is not a known key."), excerpt, entry->name);
+    const char *word = conf_key_word(meant->name);
+    if (!str_eq_nocase(word, conf_key_word(entry->name)))
+        return str_format(TR("WSL ignores \"%s\". Did you mean %s?"), excerpt, meant->name);
+    return str_format(TR("WSL ignores \"%s\", because it does not stand under [%s]."), excerpt,
+                      str_between(meant->name, word - 1));
+}
+
+static const char *invalid_value_message(const Conf *conf, const ConfEntry *entry)
+{
+    const char *excerpt = conf_excerpt(conf, entry->line_start);
+    const char *rule = conf_value_rule(entry->key);
+    if (entry->key->type == CONF_MAC)
+        return str_format(TR("WSL does not start with \"%s\". %s"), excerpt, rule);
+    if (str_contains(entry->value.text, ";") || str_contains(entry->value.text, "//"))
+        rule = TR("Only # starts a comment.");
+    else if (!str_is_ascii(entry->unharmed))
+        rule = TR("The value holds a character outside ASCII, perhaps an invisible one.");
+    return str_format(TR("WSL rejects \"%s\" and uses the default. %s"), excerpt, rule);
+}
+
+static const char *size_misreading(const ConfEntry *entry)
+{
+    unsigned long long size = entry->value.size;
+    bool wrapped_to_zero = size == 0 && entry->value.text[0] != '0';
+    if (size > 1024 * TIB || wrapped_to_zero)
+        return TR("The number is negative or too large, so it wraps around.");
+    if (size > 0 && size < MIB)
+        return str_format(TR("That is only %s. Add a unit such as GB."),
+                          size_text((long long)size));
+    return NULL;
+}
+
+static const char *path_misreading(const ConfEntry *entry)
+{
+    if (str_has_control(entry->unharmed))
+        return TR(
+            "In the path, \\t, \\n or \\b became a control character. Double every backslash.");
+    if (entry->is_continued)
+        return TR("The backslash at the end joins the next line to the path.");
+    if (entry->has_comment && entry->comment_start == entry->value_end)
+        return TR("The # ends the path. Put the path in double quotes.");
+    if (*entry->value.text && !path_is_windows_absolute(entry->value.text))
+        return TR("This is not a full Windows path, and WSL expands no variables.");
+    return NULL;
+}
+
+const char *conf_misreading(const Conf *conf, const ConfEntry *entry)
+{
+    if (entry->state != ENTRY_TAKEN)
+        return NULL;
+    ConfType type = entry->key->type;
+    if (type == CONF_SIZE)
+        return size_misreading(entry);
+    if (conf->dialect != CONF_WSLCONFIG)
+        return NULL;
+    if (type == CONF_INT && entry->value.text[0] == '0' && char_is_digit(entry->value.text[1]) &&
+        entry->value.number > 7)
+        return str_format(TR("The leading 0 makes it octal, so it means %lld."),
+                          entry->value.number);
+    if ((type == CONF_PATH || type == CONF_TEXT) && !str_is_ascii(entry->unharmed))
+        return TR("Every character outside ASCII gets garbled.");
+    return type == CONF_PATH ? path_misreading(entry) : NULL;
+}
+
+static const char *entry_message(const Conf *conf, const ConfEntry *entry)
+{
+    if (entry->state == ENTRY_UNKNOWN)
+        return unknown_key_message(conf, entry);
+    if (entry->state == ENTRY_INVALID)
+        return invalid_value_message(conf, entry);
+    if (entry->state == ENTRY_DUPLICATE)
+        return str_format(
+            TR("WSL ignores \"%s\", because line %d has the same key and the first wins."),
+            conf_excerpt(conf, entry->line_start), conf_first_occurrence(conf, entry->name)->line);
+    const char *misreading = conf_misreading(conf, entry);
+    return misreading ? str_format(TR("WSL misreads \"%s\". %s"),
+                                   conf_excerpt(conf, entry->line_start), misreading)
+                      : NULL;
+}
+
+static ConfProblem fault_problem(const Conf *conf, const ConfFault *fault, const ConfEntry *entry)
+{
+    return (ConfProblem){fault->line, fault_message(conf, fault), entry,
+                         fault->kind >= FAULT_COMMENT_HIDES_LINES};
+}
+
+ConfProblems conf_problems(const Conf *conf)
+{
+    ConfProblems problems = {0};
+    size_t next_fault = 0;
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        for (; next_fault < conf->faults.count; next_fault++) {
+            const ConfFault *fault = &conf->faults.items[next_fault];
+            if (fault->line_start > entry->line_start)
+                break;
+            *LIST_ADD(problems) =
+                fault_problem(conf, fault, fault->line_start == entry->line_start ? entry : NULL);
+        }
+        const char *message = entry_message(conf, entry);
+        if (message)
+            *LIST_ADD(problems) =
+                (ConfProblem){entry->line, message, entry, entry->state == ENTRY_TAKEN};
+    }
+    for (; next_fault < conf->faults.count; next_fault++)
+        *LIST_ADD(problems) = fault_problem(conf, &conf->faults.items[next_fault], NULL);
+    return problems;
+}

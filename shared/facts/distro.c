@@ -1,0 +1,97 @@
+#include "facts/distro.h"
+
+bool swap_is_from_wsl(const SwapArea *area)
+{
+    if (area->is_file)
+        return str_eq(area->path, "/swap/file");
+    const char *disk = str_after(area->path, "/dev/sd");
+    while (disk && char_is_letter(*disk))
+        disk++;
+    return disk && !*disk;
+}
+
+static const char *const platform_names[] = {"unknown", "linux", "wsl1", "wsl2", NULL};
+
+/* clang-format off */
+static const Schema gpu_facts_schema = SCHEMA(GpuFacts,
+    SEEN_FIELD(GpuFacts, device),
+    SEEN_FIELD(GpuFacts, pci_card),
+    SEEN_FIELD(GpuFacts, wsl_folder),
+    SEEN_FIELD(GpuFacts, libdxcore),
+    SEEN_FIELD(GpuFacts, libcuda),
+    SEEN_FIELD(GpuFacts, smi_on_system_path),
+    RECORD_FIELD(GpuFacts, cuda, driver_answer_schema),
+    RECORD_FIELD(GpuFacts, nvml, driver_answer_schema),
+    RECORD_FIELD(GpuFacts, smi, driver_answer_schema),
+    RECORD_FIELD(GpuFacts, smi_table, driver_answer_schema),
+    RECORD_FIELD(GpuFacts, cuda_of_visible, driver_answer_schema));
+
+static const Schema oom_kill_schema = SCHEMA(OomKill,
+    TEXT_FIELD(OomKill, process),
+    NUMBER_FIELD(OomKill, seconds_ago),
+    BOOL_FIELD(OomKill, by_container_limit));
+
+static const Schema memory_schema = SCHEMA(MemoryFacts,
+    NUMBER_FIELD(MemoryFacts, total_bytes),
+    NUMBER_FIELD(MemoryFacts, oom_kill_count),
+    SEEN_FIELD(MemoryFacts, oom_counted),
+    RECORDS_FIELD(MemoryFacts, oom_kills, oom_kill_schema));
+
+static const Schema swap_area_schema = SCHEMA(SwapArea,
+    TEXT_FIELD(SwapArea, path),
+    BOOL_FIELD(SwapArea, is_file),
+    NUMBER_FIELD(SwapArea, bytes));
+
+static const Schema swap_schema = SCHEMA(SwapFacts,
+    SEEN_FIELD(SwapFacts, listed),
+    RECORDS_FIELD(SwapFacts, active, swap_area_schema),
+    RECORDS_FIELD(SwapFacts, idle_files, swap_area_schema),
+    TEXTS_FIELD(SwapFacts, fstab_paths),
+    TEXTS_FIELD(SwapFacts, boot_commands));
+
+static const Schema shell_schema = SCHEMA(ShellFacts,
+    BOOL_FIELD(ShellFacts, known),
+    TEXT_FIELD(ShellFacts, error),
+    TEXT_FIELD(ShellFacts, shell),
+    TEXT_FIELD(ShellFacts, path),
+    TEXT_FIELD(ShellFacts, cuda_home),
+    TEXT_FIELD(ShellFacts, cuda_path),
+    TEXT_FIELD(ShellFacts, ld_library_path),
+    TEXT_FIELD(ShellFacts, conda_prefix),
+    BOOL_FIELD(ShellFacts, limits_devices),
+    TEXT_FIELD(ShellFacts, cuda_visible_devices));
+
+static const Schema toolkit_schema = SCHEMA(Toolkit,
+    TEXT_FIELD(Toolkit, root),
+    TEXT_FIELD(Toolkit, version),
+    BOOL_FIELD(Toolkit, has_nvcc),
+    BOOL_FIELD(Toolkit, is_default));
+
+static const Schema pointer_schema = SCHEMA(ToolkitPointer,
+    TEXT_FIELD(ToolkitPointer, variable),
+    TEXT_FIELD(ToolkitPointer, value),
+    TEXT_FIELD(ToolkitPointer, root));
+
+static const Schema toolkits_schema = SCHEMA(ToolkitFacts,
+    BOOL_FIELD(ToolkitFacts, searched),
+    RECORDS_FIELD(ToolkitFacts, found, toolkit_schema),
+    RECORDS_FIELD(ToolkitFacts, pointers, pointer_schema),
+    BOOL_FIELD(ToolkitFacts, nvcc_is_stray_link));
+
+const Schema distro_facts_schema = SCHEMA(DistroFacts,
+    TEXT_FIELD(DistroFacts, taken_at),
+    ENUM_FIELD(DistroFacts, platform, platform_names),
+    TEXT_FIELD(DistroFacts, os_name),
+    TEXT_FIELD(DistroFacts, kernel),
+    NUMBER_FIELD(DistroFacts, uptime_seconds),
+    BOOL_FIELD(DistroFacts, root_is_read_only),
+    RECORD_FIELD(DistroFacts, wsl_conf, file_facts_schema),
+    SEEN_FIELD(DistroFacts, default_user_exists),
+    TEXT_FIELD(DistroFacts, first_user),
+    RECORD_FIELD(DistroFacts, stray_wslconfig, file_facts_schema),
+    RECORD_FIELD(DistroFacts, gpu, gpu_facts_schema),
+    RECORD_FIELD(DistroFacts, memory, memory_schema),
+    RECORD_FIELD(DistroFacts, swap, swap_schema),
+    RECORD_FIELD(DistroFacts, shell, shell_schema),
+    RECORD_FIELD(DistroFacts, toolkits, toolkits_schema));
+/* clang-format on */

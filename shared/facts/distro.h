@@ -1,0 +1,104 @@
+/* What the companion finds in a distro, or on plain Linux. */
+#pragma once
+
+#include "facts/common.h"
+
+#define WSL_LIB "/usr/lib/wsl/lib"
+
+typedef enum { PLATFORM_UNKNOWN, PLATFORM_LINUX, PLATFORM_WSL1, PLATFORM_WSL2 } Platform;
+
+typedef struct {
+    Seen device;     /* /dev/dxg, or /dev/nvidiactl on plain Linux. */
+    Seen pci_card;   /* Plain Linux only. */
+    Seen wsl_folder; /* WSL_LIB, with anything in it. */
+    Seen libdxcore, libcuda;
+    Seen smi_on_system_path;
+    DriverAnswer cuda, nvml, smi;
+    DriverAnswer smi_table;       /* A bare nvidia-smi, which can crash although a query works. */
+    DriverAnswer cuda_of_visible; /* Tried with the user's CUDA_VISIBLE_DEVICES if `cuda` fails. */
+} GpuFacts;
+
+typedef struct {
+    const char *process;
+    long long seconds_ago;
+    bool by_container_limit;
+} OomKill;
+
+typedef struct {
+    long long total_bytes;
+    long long oom_kill_count; /* Since the VM started. */
+    Seen oom_counted;
+    LIST(OomKill) oom_kills; /* From the kernel log, where that can be read. */
+} MemoryFacts;
+
+typedef struct {
+    const char *path;
+    bool is_file;
+    long long bytes;
+} SwapArea;
+
+typedef LIST(SwapArea) SwapAreas;
+
+/* WSL attaches its swap as a whole disk; early releases used one fixed file. */
+bool swap_is_from_wsl(const SwapArea *area);
+
+typedef struct {
+    Seen listed;
+    SwapAreas active;
+    SwapAreas idle_files; /* In the places that guides name, and not in use. */
+    StrList fstab_paths;
+    StrList boot_commands; /* Commands that run swapon at each start. */
+} SwapFacts;
+
+/* What the user's terminal sees. */
+typedef struct {
+    bool known;
+    const char *error; /* Why it is not known. */
+    const char *shell;
+    const char *path, *cuda_home, *cuda_path, *ld_library_path, *conda_prefix;
+    bool limits_devices;
+    const char *cuda_visible_devices;
+} ShellFacts;
+
+typedef struct {
+    const char *root; /* With links resolved. */
+    const char *version;
+    bool has_nvcc;
+    bool is_default; /* /usr/local/cuda leads here. */
+} Toolkit;
+
+/* A setting of the user's that leads, or should lead, to a toolkit. */
+typedef struct {
+    const char *variable;
+    const char *value; /* For PATH, the nvcc found; for the library path, one folder. */
+    const char *root;  /* Empty if it leads to no toolkit. */
+} ToolkitPointer;
+
+typedef struct {
+    bool searched;
+    LIST(Toolkit) found;
+    LIST(ToolkitPointer) pointers;
+    bool nvcc_is_stray_link; /* Started through such a link, nvcc misses its own headers. */
+} ToolkitFacts;
+
+typedef struct {
+    const char *taken_at;
+    Platform platform;
+    const char *os_name, *kernel;
+    long long uptime_seconds;
+    bool root_is_read_only;
+    FileFacts wsl_conf;
+    Seen default_user_exists;  /* The one that wsl.conf names. */
+    const char *first_user;    /* The account with uid 1000. */
+    FileFacts stray_wslconfig; /* A .wslconfig in the Linux home. */
+    GpuFacts gpu;
+    MemoryFacts memory;
+    SwapFacts swap;
+    ShellFacts shell;
+    ToolkitFacts toolkits;
+} DistroFacts;
+
+/* WSL attaches swap in the background, so until this uptime it may just be late. */
+enum { SWAP_GRACE_SECONDS = 30 };
+
+extern const Schema distro_facts_schema;

@@ -1,0 +1,54 @@
+#include "facts/facts.h"
+
+enum { FACTS_FORMAT = 1 };
+
+const char *const freshness_names[] = {"absent", "cached", "live", NULL};
+
+static const char *const obstacle_names[] = {
+    "none",      "not_asked",     "no_windows",  "no_program",  "no_interop",   "interop_disabled",
+    "no_drive",  "no_home",       "swap_hazard", "distro_busy", "disk_missing", "disk_full",
+    "wsl_error", "start_timeout", "no_reply",    NULL};
+
+/* clang-format off */
+static const Schema contact_schema = SCHEMA(Contact,
+    ENUM_FIELD(Contact, freshness, freshness_names),
+    ENUM_FIELD(Contact, obstacle, obstacle_names),
+    TEXT_FIELD(Contact, message));
+
+static const Schema distro_half_schema = SCHEMA(DistroHalf,
+    TEXT_FIELD(DistroHalf, name),
+    TEXT_FIELD(DistroHalf, guid),
+    RECORD_FIELD(DistroHalf, contact, contact_schema),
+    RECORD_FIELD(DistroHalf, facts, distro_facts_schema));
+
+static const Schema facts_schema = SCHEMA(Facts,
+    BOOL_FIELD(Facts, from_windows),
+    RECORD_FIELD(Facts, host_contact, contact_schema),
+    RECORD_FIELD(Facts, host, host_facts_schema),
+    RECORDS_FIELD(Facts, distros, distro_half_schema));
+/* clang-format on */
+
+json_t *facts_to_json(const Facts *facts)
+{
+    return schema_write_stored(&facts_schema, FACTS_FORMAT, facts);
+}
+
+Error facts_from_json(const json_t *object, Facts *facts)
+{
+    Error error = schema_read_stored(&facts_schema, FACTS_FORMAT, object, facts);
+    if (error)
+        return error;
+    bool has_facts = facts->host_contact.freshness != FACTS_ABSENT;
+    FOR_EACH (const DistroHalf, distro, facts->distros)
+        has_facts |= distro->contact.freshness != FACTS_ABSENT;
+    return has_facts ? NULL : TR("It holds the facts of neither side.");
+}
+
+Freshness facts_handshake(const Facts *facts)
+{
+    Freshness worst = facts->distros.count > 0 ? facts->host_contact.freshness : FACTS_ABSENT;
+    FOR_EACH (const DistroHalf, distro, facts->distros)
+        if (distro->contact.freshness < worst)
+            worst = distro->contact.freshness;
+    return worst;
+}

@@ -1,0 +1,55 @@
+/* Everything that one status knows: both halves, and how each was obtained. */
+#pragma once
+
+#include "facts/distro.h"
+#include "facts/host.h"
+
+/* From worst to best. */
+typedef enum { FACTS_ABSENT, FACTS_CACHED, FACTS_LIVE } Freshness;
+
+extern const char *const freshness_names[];
+
+/* Why a half is not live. */
+typedef enum {
+    OBSTACLE_NONE,
+    OBSTACLE_NOT_ASKED,
+    OBSTACLE_NO_WINDOWS,
+    OBSTACLE_NO_PROGRAM,
+    OBSTACLE_NO_INTEROP,
+    OBSTACLE_INTEROP_DISABLED,
+    OBSTACLE_NO_DRIVE,
+    OBSTACLE_NO_HOME,
+    OBSTACLE_SWAP_HAZARD,
+    OBSTACLE_DISTRO_BUSY,
+    OBSTACLE_DISK_MISSING,
+    OBSTACLE_DISK_FULL,
+    OBSTACLE_WSL_ERROR, /* The message is wsl.exe's error code, which is never translated. */
+    OBSTACLE_START_TIMEOUT,
+    OBSTACLE_NO_REPLY,
+} Obstacle;
+
+typedef struct {
+    Freshness freshness;
+    Obstacle obstacle;
+    const char *message;
+} Contact;
+
+typedef struct {
+    const char *name; /* Empty on plain Linux. */
+    const char *guid;
+    Contact contact;
+    DistroFacts facts;
+} DistroHalf;
+
+typedef struct {
+    bool from_windows;
+    Contact host_contact;
+    HostFacts host;
+    LIST(DistroHalf) distros;
+} Facts;
+
+json_t *facts_to_json(const Facts *facts);
+Error facts_from_json(const json_t *object, Facts *facts);
+
+/* The worst of all halves. */
+Freshness facts_handshake(const Facts *facts);

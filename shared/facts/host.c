@@ -1,0 +1,82 @@
+#include "facts/host.h"
+
+bool registration_is_internal(const Registration *distro)
+{
+    const char *name = str_lower(distro->name);
+    return str_starts(name, "docker-desktop") || str_starts(name, "rancher-desktop") ||
+           str_starts(name, "podman-machine");
+}
+
+const Registration *registration_find(Registrations distros, const char *name)
+{
+    FOR_EACH (const Registration, distro, distros)
+        if (str_eq_nocase(distro->name, name))
+            return distro;
+    return NULL;
+}
+
+/* clang-format off */
+static const Schema volume_schema = SCHEMA(Volume,
+    TEXT_FIELD(Volume, name),
+    NUMBER_FIELD(Volume, free_bytes));
+
+static const Schema registration_schema = SCHEMA(Registration,
+    TEXT_FIELD(Registration, name),
+    TEXT_FIELD(Registration, guid),
+    BOOL_FIELD(Registration, is_default),
+    BOOL_FIELD(Registration, is_wsl1),
+    BOOL_FIELD(Registration, is_busy),
+    BOOL_FIELD(Registration, awaits_first_run),
+    SEEN_FIELD(Registration, starts_as_root),
+    TEXT_FIELD(Registration, disk_path),
+    SEEN_FIELD(Registration, disk_present),
+    RECORD_FIELD(Registration, volume, volume_schema),
+    SEEN_FIELD(Registration, running));
+
+static const Schema swap_target_schema = SCHEMA(SwapTarget,
+    TEXT_FIELD(SwapTarget, path),
+    TEXT_FIELD(SwapTarget, distro),
+    SEEN_FIELD(SwapTarget, present),
+    SEEN_FIELD(SwapTarget, folder_present),
+    BOOL_FIELD(SwapTarget, in_use),
+    RECORD_FIELD(SwapTarget, volume, volume_schema));
+
+static const Schema machine_schema = SCHEMA(Machine,
+    NUMBER_FIELD(Machine, memory_bytes),
+    NUMBER_FIELD(Machine, processors),
+    RECORD_FIELD(Machine, swap, swap_target_schema),
+    TEXTS_FIELD(Machine, keys_naming_no_file));
+
+static const Schema adapter_schema = SCHEMA(Adapter,
+    TEXT_FIELD(Adapter, name),
+    TEXT_FIELD(Adapter, provider),
+    TEXT_FIELD(Adapter, windows_version),
+    NUMBER_FIELD(Adapter, problem_code));
+
+static const Schema wsl_install_schema = SCHEMA(WslInstall,
+    SEEN_FIELD(WslInstall, installed),
+    BOOL_FIELD(WslInstall, is_inbox),
+    TEXT_FIELD(WslInstall, version),
+    SEEN_FIELD(WslInstall, platform_enabled),
+    SEEN_FIELD(WslInstall, virtualisation),
+    BOOL_FIELD(WslInstall, reboot_pending),
+    BOOL_FIELD(WslInstall, forbidden_by_policy),
+    TEXT_FIELD(WslInstall, system_disk_path),
+    SEEN_FIELD(WslInstall, system_disk_present),
+    SEEN_FIELD(WslInstall, distros_listed));
+
+const Schema host_facts_schema = SCHEMA(HostFacts,
+    TEXT_FIELD(HostFacts, taken_at),
+    NUMBER_FIELD(HostFacts, windows_build),
+    BOOL_FIELD(HostFacts, elevated),
+    RECORD_FIELD(HostFacts, wsl, wsl_install_schema),
+    RECORDS_FIELD(HostFacts, distros, registration_schema),
+    SEEN_FIELD(HostFacts, adapters_listed),
+    RECORDS_FIELD(HostFacts, adapters, adapter_schema),
+    RECORD_FIELD(HostFacts, nvml, driver_answer_schema),
+    SEEN_FIELD(HostFacts, wsl_driver_files),
+    RECORD_FIELD(HostFacts, wslconfig, file_facts_schema),
+    RECORDS_FIELD(HostFacts, misnamed_configs, file_facts_schema),
+    RECORD_FIELD(HostFacts, machine, machine_schema),
+    RECORD_FIELD(HostFacts, install_volume, volume_schema));
+/* clang-format on */

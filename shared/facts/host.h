@@ -1,0 +1,89 @@
+/* What wslcuda.exe finds on Windows. */
+#pragma once
+
+#include "facts/common.h"
+
+typedef struct {
+    const char *name; /* Empty if the free space could not be read. */
+    long long free_bytes;
+} Volume;
+
+/* Below this a distro's file system is at risk, so wslcuda does not start it. */
+#define NEARLY_FULL_BYTES (1LL << 30)
+
+static inline bool volume_is_nearly_full(const Volume *volume)
+{
+    return !str_empty(volume->name) && volume->free_bytes < NEARLY_FULL_BYTES;
+}
+
+/* A distro as Windows has it on record. */
+typedef struct {
+    const char *name, *guid;
+    bool is_default, is_wsl1;
+    bool is_busy; /* Being installed or removed. */
+    bool awaits_first_run;
+    Seen starts_as_root;
+    const char *disk_path;
+    Seen disk_present;
+    Volume volume;
+    Seen running;
+} Registration;
+
+typedef LIST(Registration) Registrations;
+
+/* Docker Desktop's distros and the like hold no work of the user's. */
+bool registration_is_internal(const Registration *distro);
+
+const Registration *registration_find(Registrations distros, const char *name);
+
+/* Where one .wslconfig puts the swap disk. */
+typedef struct {
+    const char *path;   /* With .vhdx added as WSL adds it; empty without a swapFile. */
+    const char *distro; /* The distro whose own disk this is. */
+    Seen present, folder_present;
+    bool in_use;
+    Volume volume;
+} SwapTarget;
+
+/* What the values of one .wslconfig meet on this PC. */
+typedef struct {
+    long long memory_bytes, processors;
+    SwapTarget swap;
+    StrList keys_naming_no_file;
+} Machine;
+
+typedef struct {
+    const char *name;
+    const char *provider;        /* Who made the driver. */
+    const char *windows_version; /* "32.0.15.6094" */
+    long long problem_code;      /* As in Device Manager. */
+} Adapter;
+
+typedef struct {
+    Seen installed;
+    bool is_inbox; /* The old WSL that is part of Windows. */
+    const char *version;
+    Seen platform_enabled, virtualisation;
+    bool reboot_pending, forbidden_by_policy;
+    const char *system_disk_path;
+    Seen system_disk_present;
+    Seen distros_listed;
+} WslInstall;
+
+typedef struct {
+    const char *taken_at;
+    long long windows_build;
+    bool elevated;
+    WslInstall wsl;
+    Registrations distros;
+    Seen adapters_listed;
+    LIST(Adapter) adapters; /* NVIDIA's only. */
+    DriverAnswer nvml;
+    Seen wsl_driver_files; /* In System32\lxss\lib. */
+    FileFacts wslconfig;
+    LIST(FileFacts) misnamed_configs;
+    Machine machine;
+    Volume install_volume; /* Where a new distro would go. */
+} HostFacts;
+
+extern const Schema host_facts_schema;
