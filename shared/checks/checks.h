@@ -1,0 +1,39 @@
+/* The checks: pure functions of the facts and the compatibility tables. */
+#pragma once
+
+#include "checks/subject.h"
+
+typedef void CheckFunction(const Subject *subject, Finding *finding);
+
+typedef enum {
+    CHECK_HOST = 1,        /* Once for Windows; else once for each distro. */
+    CHECK_WSL_ONLY = 2,    /* Skipped on plain Linux. */
+    CHECK_WSL2_ONLY = 4,   /* Skipped on WSL1 as well. */
+    CHECK_EITHER_HALF = 8, /* Called even without its own side's facts. */
+} CheckTrait;
+
+typedef struct {
+    const char *id;
+    CheckFunction *judge;
+    unsigned traits;
+    const char *title, *explanation;
+} Check;
+
+/* In the order in which they run: a cause comes before what depends on it. Ends with a zeroed one.
+ */
+extern const Check all_checks[];
+
+const Check *check_find(const char *id);
+Findings checks_run(const Facts *facts);
+
+/* The worst status, and at least STATUS_OK. */
+Status findings_verdict(Findings findings);
+
+/* Says why a half is not live, and what would help. The advice may be NULL. */
+const char *obstacle_text(const Contact *contact, bool of_host);
+const char *obstacle_advice(const Contact *contact, bool of_host);
+
+CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_wslconfig,
+    check_host_disk, check_distro_wsl2, check_distro_conf, check_gpu_device, check_gpu_smi,
+    check_gpu_cuda, check_gpu_version, check_memory_applied, check_swap_active,
+    check_swap_persistent, check_toolkit_installed, check_toolkit_path, check_toolkit_driver;

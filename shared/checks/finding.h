@@ -1,0 +1,47 @@
+/* What one check concludes. */
+#pragma once
+
+#include "facts/facts.h"
+
+/* From least to worst. */
+typedef enum { STATUS_SKIP, STATUS_OK, STATUS_WARN, STATUS_FAIL } Status;
+
+typedef enum { ON_WINDOWS, IN_DISTRO, ON_EITHER_SIDE } Place;
+
+typedef struct {
+    Place place;
+    const char *text;
+} Remedy;
+
+typedef struct {
+    const char *id;
+    bool about_host;
+    const DistroHalf *half; /* NULL for the host, and when there is no distro. */
+    bool cached;
+    Status status;
+    const char *summary;
+    StrList details;
+    const char *advice;
+    LIST(Remedy) remedies; /* Commands to paste, in order. */
+} Finding;
+
+typedef LIST(Finding) Findings;
+
+const char *status_name(Status status);
+
+/* These set the summary, unless a problem already has it: then their text becomes a detail. */
+void pass(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+void skip(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+
+/* The first of the worst problems gets the summary, and the others become details. These return
+ * whether this problem has it now, and so should give its advice. */
+bool warn(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+bool fail(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+bool flag(Finding *finding, Status status, const char *summary);
+
+void note(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+void advise(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+void remedy(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
+
+/* Says where a remedy is to be pasted, as in "In PowerShell". */
+const char *place_text(const Finding *finding, Place place);

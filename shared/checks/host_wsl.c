@@ -1,0 +1,227 @@
+#include "checks/checks.h"
+
+#include "base/version.h"
+
+enum { FIRST_BUILD_WITH_INSTALL_COMMAND = 19041 };
+
+static void advise_virtualisation(Finding *finding)
+{
+    advise(finding, "%s",
+           TR("Turn on Intel VT-x or AMD SVM in the PC's firmware settings. Save your work: "
+              "this command, as administrator, reboots straight into them."));
+    remedy(finding, ON_WINDOWS, "shutdown /r /fw /t 0");
+}
+
+static void advise_platform(Finding *finding)
+{
+    advise(finding, "%s", TR("Turn it on, then reboot Windows."));
+    remedy(finding, ON_WINDOWS, "wsl --install --no-distribution");
+}
+
+/* Returns whether something stands in the way of every distro. */
+static bool judge_installation(const Subject *subject, Finding *finding, size_t distro_count)
+{
+    const WslInstall *wsl = &subject->host->wsl;
+    long long build = subject->host->windows_build;
+    if (wsl->forbidden_by_policy) {
+        fail(finding, "%s", TR("A policy of your organisation forbids WSL."));
+        advise(finding, "%s",
+               TR("Ask the administrator to set AllowWSL under HKLM\\Software\\Policies\\WSL."));
+    } else if (wsl->virtualisation == SEEN_NO) {
+        fail(finding, "%s", TR("Virtualisation is turned off, and WSL2 needs it."));
+        advise_virtualisation(finding);
+    } else if (wsl->installed == SEEN_NO && build > 0 && build < FIRST_BUILD_WITH_INSTALL_COMMAND) {
+        skip_because_of(finding, "host.windows");
+    } else if (wsl->installed == SEEN_NO) {
+        fail(finding, "%s", TR("WSL is not installed."));
+        advise(finding, "%s",
+               TR("Install WSL with Ubuntu, reboot Windows, then run wslcuda again."));
+        remedy(finding, ON_WINDOWS, "wsl --install");
+        if (wsl->reboot_pending)
+            note(finding, "%s",
+                 TR("Windows waits for a reboot. If you have just run this command, reboot now."));
+    } else if (wsl->reboot_pending && (wsl->platform_enabled == SEEN_NO || distro_count == 0)) {
+        flag(finding, wsl->platform_enabled == SEEN_NO ? STATUS_FAIL : STATUS_WARN,
+             TR("WSL is installed, and Windows waits for a reboot."));
+        advise(finding, "%s",
+               TR("Save your work and reboot. If no distro opens afterwards, run: wsl --install -d "
+                  "Ubuntu"));
+        remedy(finding, ON_WINDOWS, "shutdown /r /t 0");
+    } else if (wsl->platform_enabled == SEEN_NO) {
+        fail(finding, "%s",
+             TR("The Windows feature Virtual Machine Platform is off, and WSL2 needs it."));
+        advise_platform(finding);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void note_disk_is_there(Finding *finding, const Registration *distro)
+{
+    if (distro && distro->disk_present == SEEN_YES)
+        note(finding,
+             TR("The disk of %s, with your data, is still there: %s. Do not reinstall or "
+                "unregister the distro, which would delete it."),
+             distro->name, distro->disk_path);
+}
+
+static void advise_on_start_error(const Subject *subject, Finding *finding, const char *code)
+{
+    if (subject->host->wsl.system_disk_present == SEEN_NO) {
+        note(finding, TR("WSL's own file %s is missing, as happens in a failed update."),
+             subject->host->wsl.system_disk_path);
+        advise(
+            finding, "%s",
+            TR("Copy the distro's disk to a safe place, then repair WSL itself. If the update "
+               "finds "
+               "nothing to do, run the installer from https://github.com/microsoft/WSL/releases"));
+        remedy_with_wsl(subject, finding, "--update");
+    } else if (str_ends(code, "WSL_E_VIRTUAL_MACHINE_PLATFORM_REQUIRED") ||
+               str_ends(code, "WSL_E_WSL_OPTIONAL_COMPONENT_REQUIRED")) {
+        note(finding, "%s", TR("A Windows feature that WSL needs is off."));
+        advise_platform(finding);
+    } else if (str_ends(code, "HCS_E_HYPERV_NOT_INSTALLED") || str_ends(code, "0x80370102")) {
+        advise_virtualisation(finding);
+    } else if (str_ends(code, "WSL_E_DISK_CORRUPTED")) {
+        advise(finding, "%s",
+               TR("WSL reports the disk as damaged. Copy it to a safe place before any repair, "
+                  "then follow "
+                  "https://aka.ms/wsldiskmountrecovery"));
+    } else if (str_ends(code, "ERROR_SHARING_VIOLATION")) {
+        advise(finding, "%s",
+               TR("Another program holds the disk open. Close backup and disk tools, or reboot "
+                  "Windows."));
+    } else if (str_contains(code, "/ParseConfig/")) {
+        advise(finding, "%s",
+               TR("A value in .wslconfig stops WSL. This shows the file's problems:"));
+        remedy(finding, ON_WINDOWS, "wslcuda config show");
+    } else if (str_contains(code, "/ConfigureGpu/")) {
+        advise(finding, "%s",
+               TR("WSL fails while it sets up the GPU. Reboot Windows, and if that does not help, "
+                  "reinstall the graphics driver."));
+    } else {
+        advise(finding, "%s",
+               TR("Copy the distro's disk to a safe place, then restart and update WSL."));
+        remedy_restart(subject, finding);
+        remedy_with_wsl(subject, finding, "--update");
+    }
+}
+
+static void judge_contact(const Subject *subject, Finding *finding, const DistroHalf *half)
+{
+    const Contact *contact = &half->contact;
+    switch (contact->obstacle) {
+    case OBSTACLE_WSL_ERROR:
+    case OBSTACLE_START_TIMEOUT:
+        if (fail(finding, TR("%s does not start: %s"), half->name, contact->message))
+            advise_on_start_error(subject, finding, contact->message);
+        note_disk_is_there(finding, registration_find(subject->host->distros, half->name));
+        break;
+    case OBSTACLE_NO_PROGRAM:
+    case OBSTACLE_NO_HOME:
+    case OBSTACLE_NO_REPLY:
+        if (warn(finding, TR("%s could not be examined. %s"), half->name,
+                 obstacle_text(contact, false)))
+            advise(finding, "%s",
+                   TR("Keep wslcuda and wslcuda.exe together on a Windows drive that the distro "
+                      "mounts, or run wslcuda inside the distro."));
+        break;
+    case OBSTACLE_DISTRO_BUSY:
+        if (warn(finding, TR("%s is being installed or removed."), half->name))
+            advise(finding, "%s", TR("Wait until that has finished, then run wslcuda again."));
+        break;
+    default:
+        break;
+    }
+}
+
+static const DistroHalf *half_of(const Subject *subject, const Registration *distro)
+{
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (str_eq_nocase(half->name, distro->name))
+            return half;
+    return NULL;
+}
+
+static void judge_disk(const Subject *subject, Finding *finding, const Registration *distro)
+{
+    const DistroHalf *half = half_of(subject, distro);
+    if (distro->disk_present != SEEN_NO || distro->is_busy ||
+        (half && half->contact.freshness == FACTS_LIVE))
+        return;
+    const char *summary =
+        str_format(TR("The disk of %s is missing: %s"), distro->name, distro->disk_path);
+    if (!half) {
+        note(finding, "%s", summary);
+    } else if (flag(finding, STATUS_FAIL, summary)) {
+        advise(finding, "%s",
+               TR("Look for it on other drives before you give it up. Move a disk that you find "
+                  "back to that path."));
+        remedy(finding, ON_WINDOWS,
+               "Get-PSDrive -PSProvider FileSystem | ForEach-Object { Get-ChildItem $_.Root "
+               "-Filter *.vhdx -Recurse -Force -ErrorAction Ignore }");
+    }
+}
+
+static bool wsl2_runs(const Subject *subject)
+{
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2)
+            return true;
+    return false;
+}
+
+static const char *release_text(const WslInstall *wsl)
+{
+    if (version_is_valid(wsl->version))
+        return str_format("WSL %s", wsl->version);
+    return wsl->is_inbox ? TR("The WSL built into Windows") : "WSL";
+}
+
+void check_host_wsl(const Subject *subject, Finding *finding)
+{
+    const HostFacts *host = subject->host;
+    StrList names = {0};
+    FOR_EACH (const Registration, distro, host->distros)
+        if (!registration_is_internal(distro) || half_of(subject, distro))
+            strlist_add(&names, distro->is_default && host->distros.count > 1
+                                    ? str_format(TR("%s (default)"), distro->name)
+                                    : distro->name);
+
+    if (!wsl2_runs(subject) && judge_installation(subject, finding, names.count)) {
+        FOR_EACH (const Registration, distro, host->distros)
+            note_disk_is_there(finding, distro);
+        return;
+    }
+    if (host->wsl.distros_listed != SEEN_YES) {
+        skip(finding, "%s", TR("The list of distros could not be read."));
+        return;
+    }
+    if (names.count == 0 && subject->facts->distros.count > 0) {
+        skip(finding, "%s",
+             TR("This distro is not on the list that Windows gave, which is old or another "
+                "account's."));
+        return;
+    }
+    if (names.count == 0) {
+        warn(finding, TR("%s is installed, with no distro yet."), release_text(&host->wsl));
+        advise(finding, "%s",
+               TR("Install Ubuntu, choose a user name when it asks, then run wslcuda again."));
+        remedy_with_wsl(subject, finding, "--install -d Ubuntu");
+        return;
+    }
+    FOR_EACH (const Registration, distro, host->distros)
+        judge_disk(subject, finding, distro);
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        judge_contact(subject, finding, half);
+    if (finding->status < STATUS_WARN && host->wsl.system_disk_present == SEEN_NO &&
+        !wsl2_runs(subject)) {
+        warn(finding, "%s", TR("WSL's installation is incomplete, so distros may not start."));
+        advise_on_start_error(subject, finding, "");
+        FOR_EACH (const Registration, distro, host->distros)
+            note_disk_is_there(finding, distro);
+    }
+    if (finding->status < STATUS_WARN)
+        pass(finding, TR("%s, with %s."), release_text(&host->wsl), str_join(names, ", "));
+}

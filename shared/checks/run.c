@@ -1,0 +1,98 @@
+#include "checks/checks.h"
+
+static void skip_for_lack_of_facts(Finding *finding, const Contact *contact)
+{
+    skip(finding, "%s", obstacle_text(contact, finding->about_host));
+    finding->advice = obstacle_advice(contact, finding->about_host);
+}
+
+static bool skips_platform(const Check *check, const DistroFacts *distro, Finding *finding)
+{
+    if (distro->platform == PLATFORM_LINUX && (check->traits & (CHECK_WSL_ONLY | CHECK_WSL2_ONLY)))
+        skip(finding, "%s", TR("This is plain Linux, not WSL."));
+    else if (distro->platform == PLATFORM_WSL1 && (check->traits & CHECK_WSL2_ONLY))
+        skip_because_of(finding, "distro.wsl2");
+    else
+        return false;
+    return true;
+}
+
+static Finding judge(const Check *check, const Subject *subject, const Contact *contact)
+{
+    Finding finding = {.id = check->id,
+                       .about_host = check->traits & CHECK_HOST,
+                       .half = subject->half,
+                       .cached = contact->freshness == FACTS_CACHED,
+                       .summary = TR("Not measured.")};
+    if (contact->freshness == FACTS_ABSENT) {
+        skip_for_lack_of_facts(&finding, contact);
+        if (!(check->traits & CHECK_EITHER_HALF))
+            return finding;
+    } else if (subject->distro && skips_platform(check, subject->distro, &finding)) {
+        return finding;
+    }
+    check->judge(subject, &finding);
+    return finding;
+}
+
+/* Old facts of Windows cannot outweigh a GPU that works right now. */
+static void drop_if_disproved(const Subject *subject, Finding *finding)
+{
+    if (!finding->cached || finding->status < STATUS_WARN || !cuda_works_somewhere(subject) ||
+        !strlist_has(STRLIST("host.windows", "host.wsl", "host.driver"), finding->id))
+        return;
+    *finding = (Finding){.id = finding->id,
+                         .about_host = true,
+                         .cached = true,
+                         .summary = str_format(TR("CUDA works now, so this may be out of date: %s"),
+                                               finding->summary)};
+}
+
+static void judge_distro(Subject subject, const DistroHalf *half, Findings *findings)
+{
+    subject.half = half;
+    subject.distro = half->contact.freshness == FACTS_ABSENT ? NULL : &half->facts;
+    subject.registration =
+        subject.host ? registration_find(subject.host->distros, half->name) : NULL;
+    subject.wsl_conf = conf_parse(CONF_WSL_CONF, half->facts.wsl_conf.content);
+    for (const Check *check = all_checks; check->id; check++) {
+        if (check->traits & CHECK_HOST)
+            continue;
+        Finding finding = judge(check, &subject, &half->contact);
+        *LIST_ADD(*findings) = finding;
+    }
+}
+
+Findings checks_run(const Facts *facts)
+{
+    Findings findings = {0};
+    Subject subject = {.facts = facts,
+                       .earlier = &findings,
+                       .host = facts->host_contact.freshness == FACTS_ABSENT ? NULL : &facts->host,
+                       .host_is_live = facts->host_contact.freshness == FACTS_LIVE,
+                       .wslconfig = conf_parse(CONF_WSLCONFIG, facts->host.wslconfig.content)};
+    subject.wslconfig_is_known = subject.host && subject.host->wslconfig.present != SEEN_UNKNOWN;
+
+    for (const Check *check = all_checks; check->id; check++) {
+        if (check->traits & CHECK_HOST) {
+            Finding finding = judge(check, &subject, &facts->host_contact);
+            drop_if_disproved(&subject, &finding);
+            *LIST_ADD(findings) = finding;
+        } else if (facts->distros.count == 0) {
+            *LIST_ADD(findings) = (Finding){
+                .id = check->id, .summary = TR("There is no distro to look at: see host.wsl.")};
+        }
+    }
+    FOR_EACH (const DistroHalf, half, facts->distros)
+        judge_distro(subject, half, &findings);
+    return findings;
+}
+
+Status findings_verdict(Findings findings)
+{
+    Status worst = STATUS_OK;
+    FOR_EACH (const Finding, finding, findings)
+        if (finding->status > worst)
+            worst = finding->status;
+    return worst;
+}

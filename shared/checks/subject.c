@@ -1,0 +1,165 @@
+#include "checks/subject.h"
+
+#include "base/quote.h"
+#include "base/size.h"
+#include "compat/driver.h"
+
+bool has_failed(const Subject *subject, const char *id)
+{
+    FOR_EACH (const Finding, finding, *subject->earlier)
+        if (str_eq(finding->id, id) && (finding->about_host || finding->half == subject->half))
+            return finding->status == STATUS_FAIL;
+    return false;
+}
+
+bool cuda_works_somewhere(const Subject *subject)
+{
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (half->contact.freshness == FACTS_LIVE && half->facts.gpu.cuda.outcome == RUN_WORKED)
+            return true;
+    return false;
+}
+
+bool cuda_fails_everywhere(const Subject *subject)
+{
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2 &&
+            half->facts.gpu.cuda.outcome != RUN_NOT_TRIED &&
+            half->facts.gpu.cuda.outcome != RUN_NOT_STARTED)
+            return !cuda_works_somewhere(subject);
+    return false;
+}
+
+bool skip_if_mismatch_is_stale(const Subject *subject, Finding *finding, const char *measured)
+{
+    if (subject->host_is_live && subject->half->contact.freshness == FACTS_LIVE)
+        return false;
+    skip(finding, TR("%s One side's facts are cached, so the difference may be out of date."),
+         measured);
+    return true;
+}
+
+void skip_because_of(Finding *finding, const char *id)
+{
+    skip(finding, TR("Not judged, because %s fails."), id);
+}
+
+static bool starting_would_format_a_distro(const Subject *subject)
+{
+    return subject->host && !str_empty(subject->host->machine.swap.distro);
+}
+
+void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments)
+{
+    if (!starting_would_format_a_distro(subject)) {
+        remedy(finding, ON_WINDOWS, "wsl %s", arguments);
+        return;
+    }
+    finding->advice = TR("First mend host.wslconfig. Until then, leave WSL exactly as it is.");
+    finding->remedies.count = 0;
+}
+
+void remedy_restart(const Subject *subject, Finding *finding)
+{
+    StrList running = {0};
+    if (subject->host_is_live) {
+        FOR_EACH (const Registration, distro, subject->host->distros)
+            if (distro->running == SEEN_YES)
+                strlist_add(&running, distro->name);
+    }
+    if (running.count > 0)
+        advise(finding, TR("Save your work first: the restart stops everything in %s."),
+               str_join(running, ", "));
+    else
+        advise(finding, "%s",
+               TR("Save your work first: the restart stops everything in every distro."));
+    remedy_with_wsl(subject, finding, "--shutdown");
+}
+
+const char *distro_word(const Subject *subject)
+{
+    return quote_powershell(str_or(subject->half->name, "NAME"));
+}
+
+const char *gpus_text(const DriverAnswer *answer)
+{
+    StrList all = {0};
+    StrList kinds = {0};
+    FOR_EACH (const Gpu, gpu, answer->gpus) {
+        const char *name = str_or(gpu->name, TR("an unnamed GPU"));
+        strlist_add(&all, gpu->memory_bytes > 0
+                              ? str_format("%s (%s)", name, size_text(gpu->memory_bytes))
+                              : name);
+        strlist_add_once(&kinds, all.items[all.count - 1]);
+    }
+    FOR_EACH (const char *, kind, kinds) {
+        int count = 0;
+        FOR_EACH (const char *, gpu, all)
+            count += str_eq(*gpu, *kind);
+        if (count > 1)
+            *kind = str_format("%d x %s", count, *kind);
+    }
+    return str_join(kinds, ", ");
+}
+
+const char *failure_text(const char *name, const DriverAnswer *answer)
+{
+    enum { HIGHEST_SIGNAL = 64 };
+    const char *stop = str_ends(answer->message, ".") ? "" : ".";
+    switch (answer->outcome) {
+    case RUN_MISSING:
+        return str_format(TR("%s is not there."), name);
+    case RUN_UNUSABLE:
+        return str_format(TR("%s is unusable: %s%s"), name, answer->message, stop);
+    case RUN_REFUSED:
+        return str_format(TR("%s fails: %s%s"), name, answer->message, stop);
+    case RUN_CRASHED:
+        return answer->code <= HIGHEST_SIGNAL
+                   ? str_format(TR("%s crashes (signal %lld)."), name, answer->code)
+                   : str_format(TR("%s crashes (exception 0x%llX)."), name, answer->code);
+    case RUN_HUNG:
+        return str_format(TR("%s hangs: no answer in %lld s."), name, answer->code);
+    case RUN_NOT_STARTED:
+        return str_format(TR("%s was not asked, because wslcuda could not start its helper: %s."),
+                          name, answer->message);
+    default:
+        return str_format(TR("%s was not asked."), name);
+    }
+}
+
+const char *host_driver_version(const HostFacts *host)
+{
+    if (!str_empty(host->nvml.driver_version))
+        return host->nvml.driver_version;
+    FOR_EACH (const Adapter, adapter, host->adapters)
+        if (str_contains(str_lower(adapter->provider), "nvidia") &&
+            *driver_from_windows_version(adapter->windows_version))
+            return driver_from_windows_version(adapter->windows_version);
+    return "";
+}
+
+const char *distro_driver_version(const DistroFacts *distro)
+{
+    return str_or(distro->gpu.smi.driver_version, distro->gpu.nvml.driver_version);
+}
+
+const char *config_set_command(const Conf *conf, ConfEntryState state)
+{
+    StrList words = {0};
+    StrList keys = {0};
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        const ConfKey *key = conf_key_find(CONF_WSLCONFIG, entry->name);
+        ConfValue value;
+        bool is_wanted =
+            entry->state == state || (state == ENTRY_TAKEN && entry->state == ENTRY_INVALID);
+        /* Free text and paths are left out: no one quoting serves both PowerShell and a Linux
+         * shell. */
+        if (!is_wanted || !key || key->type == CONF_PATH || key->type == CONF_TEXT ||
+            key->type == CONF_MAC || strlist_has(keys, key->name) ||
+            conf_value_from_typed(CONF_WSLCONFIG, key, entry->unharmed, 0, &value))
+            continue;
+        strlist_add(&keys, key->name);
+        strlist_add(&words, str_format("%s=%s", conf_key_short(key->name), value.text));
+    }
+    return words.count > 0 ? str_format("wslcuda config set %s", str_join(words, " ")) : NULL;
+}

@@ -1,0 +1,55 @@
+/* What a check is given to judge, and the questions that several checks ask of it. */
+#pragma once
+
+#include "checks/finding.h"
+#include "conf/parse.h"
+
+typedef struct {
+    const Facts *facts;
+    const HostFacts *host; /* NULL without Windows' facts. */
+    bool host_is_live;
+    bool wslconfig_is_known; /* It was read, or is known to be absent. */
+    Conf wslconfig;
+    const Findings *earlier;
+    /* For a distro's checks only: */
+    const DistroHalf *half;
+    const DistroFacts *distro;        /* NULL without that distro's facts. */
+    const Registration *registration; /* May be NULL. */
+    Conf wsl_conf;
+} Subject;
+
+/* Whether that earlier check failed, for the host or for this distro. */
+bool has_failed(const Subject *subject, const char *id);
+
+/* Whether a distro just now started CUDA, or just now failed to. */
+bool cuda_works_somewhere(const Subject *subject);
+bool cuda_fails_everywhere(const Subject *subject);
+
+/* For a check that found the two halves at odds: skips it if one of them is cached. */
+bool skip_if_mismatch_is_stale(const Subject *subject, Finding *finding, const char *measured);
+
+void skip_because_of(Finding *finding, const char *id);
+
+/* Adds a wsl.exe command that starts or stops the VM, unless that would format a distro's disk. */
+void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments);
+
+/* Adds the shutdown, and says what it would stop. */
+void remedy_restart(const Subject *subject, Finding *finding);
+
+/* The distro's name as one word of a command. */
+const char *distro_word(const Subject *subject);
+
+/* Returns "RTX 4070 (12 GB)", for all of them. */
+const char *gpus_text(const DriverAnswer *answer);
+
+/* Returns a sentence on why `name` gave no answer. */
+const char *failure_text(const char *name, const DriverAnswer *answer);
+
+/* Returns the driver's version as Windows has it, or "". */
+const char *host_driver_version(const HostFacts *host);
+
+/* Returns it as Linux sees it, or "". */
+const char *distro_driver_version(const DistroFacts *distro);
+
+/* Returns a `config set` command for those of the lines that are safe to carry over, or NULL. */
+const char *config_set_command(const Conf *conf, ConfEntryState state);

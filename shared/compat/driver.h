@@ -1,0 +1,30 @@
+/* Which NVIDIA driver runs which CUDA. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The first driver branch with GPU support in WSL. */
+#define WSL_FIRST_DRIVER "495"
+
+#define DRIVER_DOWNLOAD_PAGE "https://www.nvidia.com/drivers"
+
+/* Turns Windows' "32.0.15.6094" into NVIDIA's "560.94". Returns "" for anything else. */
+const char *driver_from_windows_version(const char *version);
+
+/* Returns the highest CUDA of the driver's branch, or "" for a driver outside the table.
+ * The driver's own answer is better, where there is one. */
+const char *driver_highest_cuda(const char *driver);
+
+/* Returns the oldest driver that runs this toolkit's programs at all, or "" if it is not known. */
+const char *driver_minimum_for(const char *cuda, bool windows);
+
+/* Returns the first branch with all of this toolkit's features, or "" if it is not known. */
+const char *driver_branch_for(const char *cuda);
+
+typedef enum {
+    FIT_FULL,
+    FIT_NEWER_MINOR, /* Works, but PTX from this toolkit cannot be compiled at run time. */
+    FIT_TOO_NEW,
+} ToolkitFit;
+
+ToolkitFit toolkit_fit(const char *toolkit, const char *driver_cuda);

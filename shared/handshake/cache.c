@@ -1,0 +1,59 @@
+#include "handshake/cache.h"
+
+#include "os/files.h"
+
+#include <string.h>
+
+enum { CACHE_FORMAT = 1, CACHE_LIMIT = 16 << 20 };
+
+const char *cache_host_path(const char *home)
+{
+    return path_join(path_join(home, "facts"), "host.json");
+}
+
+/* The GUID may come from the other side, so it must not be able to name another file. */
+static const char *distro_path(const char *home, const char *guid)
+{
+    const char *name = str_lower(str_replace(str_replace(str_or(guid, ""), "{", ""), "}", ""));
+    if (!*name || name[strspn(name, "0123456789abcdef-")])
+        return NULL;
+    return path_join(path_join(home, "facts"), str_format("distro-%s.json", name));
+}
+
+/* A failure only costs a later run its fallback, so it is not reported. */
+static void store(const char *path, const Schema *schema, const void *facts)
+{
+    if (path && folder_make_all(path_parent(path)).code == OS_OK)
+        os_write_file(path, bytes_of(json_render(schema_write_stored(schema, CACHE_FORMAT, facts))),
+                      OS_WRITE_QUICK);
+}
+
+void cache_store(const char *home, const Facts *facts)
+{
+    if (facts->host_contact.freshness == FACTS_LIVE)
+        store(cache_host_path(home), &host_facts_schema, &facts->host);
+    FOR_EACH (const DistroHalf, distro, facts->distros)
+        if (distro->contact.freshness == FACTS_LIVE)
+            store(distro_path(home, distro->guid), &distro_facts_schema, &distro->facts);
+}
+
+static void fill(const char *path, const Schema *schema, void *facts, const char *const *taken_at,
+                 Contact *contact)
+{
+    Bytes bytes;
+    if (contact->freshness != FACTS_ABSENT || !path || os_read_file(path, CACHE_LIMIT, &bytes).code)
+        return;
+    if (!schema_parse_stored(schema, CACHE_FORMAT, bytes, facts) && !str_empty(*taken_at))
+        contact->freshness = FACTS_CACHED;
+    else
+        memset(facts, 0, schema->size);
+}
+
+void cache_fill(const char *home, Facts *facts)
+{
+    fill(cache_host_path(home), &host_facts_schema, &facts->host, &facts->host.taken_at,
+         &facts->host_contact);
+    FOR_EACH (DistroHalf, distro, facts->distros)
+        fill(distro_path(home, distro->guid), &distro_facts_schema, &distro->facts,
+             &distro->facts.taken_at, &distro->contact);
+}

@@ -1,0 +1,60 @@
+#include "report/report.h"
+
+#include "os/files.h"
+
+enum { REPORT_SCHEMA = 1, REPORT_LIMIT = 32 << 20 };
+
+static const char *fix_text(const Finding *finding)
+{
+    StrList lines = {0};
+    if (finding->advice)
+        strlist_add(&lines, finding->advice);
+    FOR_EACH (const Remedy, step, finding->remedies)
+        strlist_add(&lines, str_format("%s: %s", place_text(finding, step->place), step->text));
+    return str_join(lines, "\n");
+}
+
+static json_t *finding_to_json(const Finding *finding)
+{
+    static const char *const places[] = {"windows", "linux", "either"};
+    json_t *commands = json_array();
+    FOR_EACH (const Remedy, step, finding->remedies)
+        json_array_append_new(commands, json_pack("{ssso}", "side", places[step->place], "command",
+                                                  json_text(step->text)));
+    json_t *object = json_pack("{ssss}", "id", finding->id, "status", status_name(finding->status));
+    json_put(object, "distro", json_text_or_null(finding->half ? finding->half->name : NULL));
+    json_put(object, "summary", json_text(finding->summary));
+    json_put(object, "detail", json_text(str_join(finding->details, "\n")));
+    json_put(object, "fix", json_text(fix_text(finding)));
+    json_put(object, "commands", commands);
+    json_put(object, "cached", json_boolean(finding->cached));
+    return object;
+}
+
+json_t *report_to_json(const Facts *facts, Findings findings)
+{
+    json_t *checks = json_array();
+    FOR_EACH (const Finding, finding, findings)
+        json_array_append_new(checks, finding_to_json(finding));
+    return json_pack("{sisssssssoso}", "schema", REPORT_SCHEMA, "version", WSLCUDA_VERSION,
+                     "verdict", status_name(findings_verdict(findings)), "handshake",
+                     freshness_names[facts_handshake(facts)], "checks", checks, "facts",
+                     facts_to_json(facts));
+}
+
+Error report_read_facts(const char *path, Facts *facts)
+{
+    Bytes bytes;
+    OsResult result = os_read_file(path, REPORT_LIMIT, &bytes);
+    if (result.code)
+        return str_format(TR("%s cannot be read: %s."), path, result.text);
+    json_t *report = NULL;
+    Error error = json_parse_object(bytes, &report);
+    const json_t *stored = error ? NULL : json_object_get(report, "facts");
+    if (!error)
+        error = json_is_object(stored) ? facts_from_json(stored, facts)
+                                       : TR("It has no member \"facts\".");
+    return error ? str_format(TR("%s is not a usable output of wslcuda status --json. %s"), path,
+                              error)
+                 : NULL;
+}

@@ -1,0 +1,10 @@
+/* The findings of one status, for people and for scripts. */
+#pragma once
+
+#include "checks/checks.h"
+
+void report_print(const Facts *facts, Findings findings, bool verbose);
+json_t *report_to_json(const Facts *facts, Findings findings);
+
+/* Reads the facts out of a saved `status --json`. */
+Error report_read_facts(const char *path, Facts *facts);

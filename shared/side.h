@@ -1,0 +1,71 @@
+/* What differs between the two programs above the operating system: win/ and wsl/ each provide
+ * these. Everything else is shared, so the two cannot disagree. */
+#pragma once
+
+#include "base/exit_code.h"
+#include "conf/parse.h"
+#include "facts/facts.h"
+
+extern const bool side_is_windows;
+
+/* Status */
+
+typedef struct {
+    bool local;         /* Do not start the other side. */
+    const char *distro; /* NULL for the usual choice. */
+} StatusScope;
+
+/* Probes this side while it asks the other. The only error is a distro that does not exist. */
+Error side_gather_facts(const StatusScope *scope, Facts *facts);
+
+/* Answers the other side's request. */
+Error side_answer(const char *home, const char *nonce);
+
+/* Places */
+
+/* Returns the folder that both sides share, or NULL if there is none. */
+const char *side_home(void);
+
+/* Returns the folder of this side's own journal and lock, or NULL. */
+const char *side_state_folder(void);
+
+/* "Windows", or the distro's name. */
+const char *side_name(void);
+
+/* .wslconfig */
+
+/* Returns NULL if it cannot be found. Only Windows writes this file. */
+const char *side_wslconfig_path(void);
+
+/* Measures what this .wslconfig would meet, as far as this side can see. */
+Machine side_probe_machine(const Conf *conf);
+
+/* The same, but a distro also asks Windows for the PC's memory and free space. */
+Machine side_measure_host(const Conf *conf);
+
+/* What only one side can do */
+
+typedef struct {
+    Error (*list_running)(StrList *names);
+    /* Stops every distro. Only for the last step of a command, and only with --restart. */
+    Error (*stop)(void);
+} WslControl;
+
+/* NULL on Linux: only wslcuda.exe runs wsl.exe. */
+extern const WslControl *const side_wsl_control;
+
+typedef struct {
+    /* Says why wslcuda.exe cannot be started now, or returns NULL. */
+    Error (*obstacle)(void);
+    /* Returns the path as Windows spells it, or NULL if it is on no Windows drive. */
+    const char *(*translate_path)(const char *path);
+    /* Runs wslcuda.exe with these words on this terminal. It journals its change under `change_id`,
+     * or for `undo` takes back that change; NULL for none. */
+    ExitCode (*run)(StrList words, const char *change_id);
+} WindowsPeer;
+
+/* NULL except inside a distro, whose commands on .wslconfig belong to Windows. */
+const WindowsPeer *side_windows_peer(void);
+
+#define CHANGE_ID_VARIABLE "WSLCUDA_CHANGE_ID"
+#define HOME_VARIABLE "WSLCUDA_HOME"

@@ -1,0 +1,25 @@
+/* The probes of Windows. They only look, and leave every judgement to shared/checks. */
+#pragma once
+
+#include "conf/parse.h"
+#include "facts/host.h"
+#include "probe/driver.h"
+
+/* What decides whether a distro may be started: WSL, its distros and .wslconfig. Starts no process.
+ */
+void probe_wsl_side(HostFacts *host);
+
+/* Windows itself and its adapters. */
+void probe_system(HostFacts *host);
+
+DriverProbe nvml_probe_start(int timeout_seconds);
+
+WslInstall probe_wsl_install(void);
+Seen probe_distros(Registrations *distros);
+void probe_adapters(HostFacts *host);
+
+/* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */
+const char *profile_folder(void);
+
+void probe_wslconfig(HostFacts *host);
+Machine probe_machine(const Conf *conf, Registrations distros);

@@ -1,0 +1,51 @@
+#include "probe/probes.h"
+
+#include "os/files.h"
+#include "os/registry.h"
+#include "probe/file.h"
+
+void probe_wsl_side(HostFacts *host)
+{
+    host->taken_at = time_stamp();
+    host->wsl = probe_wsl_install();
+    host->wsl.distros_listed = probe_distros(&host->distros);
+    probe_wslconfig(host);
+}
+
+static bool is_elevated(void)
+{
+    HANDLE token = NULL;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+        return false;
+    TOKEN_ELEVATION elevation = {0};
+    DWORD size = 0;
+    GetTokenInformation(token, TokenElevation, &elevation, sizeof elevation, &size);
+    CloseHandle(token);
+    return elevation.TokenIsElevated;
+}
+
+void probe_system(HostFacts *host)
+{
+    /* The version functions answer by the program's manifest; the registry does not. */
+    long long build = 0;
+    if (str_to_number(registry_text(HKEY_LOCAL_MACHINE,
+                                    "SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion",
+                                    "CurrentBuildNumber"),
+                      &build) &&
+        build < SCHEMA_NUMBER_LIMIT)
+        host->windows_build = build;
+    host->elevated = is_elevated();
+    host->wsl_driver_files = probe_presence(system_path("lxss\\lib\\libcuda.so.1"));
+    host->install_volume = probe_volume(str_or(os_variable("LOCALAPPDATA"), ""));
+    probe_adapters(host);
+}
+
+DriverProbe nvml_probe_start(int timeout_seconds)
+{
+    const char *library = system_path("nvml.dll");
+    const char *older = path_join(str_or(os_variable("ProgramW6432"), "C:\\Program Files"),
+                                  "NVIDIA Corporation\\NVSMI\\nvml.dll");
+    if (!file_exists(library) && file_exists(older))
+        library = older;
+    return driver_probe_start("nvml", library, (StrList){0}, timeout_seconds);
+}

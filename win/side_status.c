@@ -1,0 +1,149 @@
+/* Windows' part in a status: side.h's first group. */
+#include "side.h"
+
+#include "ask_distro.h"
+#include "handshake/cache.h"
+#include "probe/probes.h"
+#include "wsl_exe.h"
+
+typedef struct {
+    HostFacts *host;
+    const char *home;
+    Settings settings;
+    const Registration *main; /* The distro that is asked whether or not it runs. May be NULL. */
+    LIST(DistroQuestion) questions;
+} Inquiry;
+
+static Error choose_main_distro(Inquiry *inquiry, const char *name)
+{
+    Registrations distros = inquiry->host->distros;
+    StrList names = {0};
+    FOR_EACH (const Registration, distro, distros) {
+        strlist_add(&names, distro->name);
+        if (!name && !registration_is_internal(distro) && (!inquiry->main || distro->is_default))
+            inquiry->main = distro;
+    }
+    if (name && !(inquiry->main = registration_find(distros, name)))
+        return names.count > 0
+                   ? str_format(TR("There is no distro named %s. This PC has: %s."), name,
+                                str_join(names, ", "))
+                   : str_format(TR("There is no distro named %s, nor any other."), name);
+    return NULL;
+}
+
+static Task start_listing(const HostFacts *host)
+{
+    return host->distros.count > 0 ? wsl_start_listing() : (Task){.start = {OS_NOT_FOUND, ""}};
+}
+
+static void learn_who_runs(HostFacts *host, Task *listing)
+{
+    StrList running = {0};
+    if (wsl_finish_listing(listing, &running))
+        return;
+    FOR_EACH (Registration, distro, host->distros)
+        distro->running = seen_if(strlist_has_nocase(running, distro->name));
+}
+
+static DistroQuestion *question_for(const Inquiry *inquiry, const char *guid)
+{
+    FOR_EACH (DistroQuestion, question, inquiry->questions)
+        if (str_eq(question->distro->guid, guid))
+            return question;
+    return NULL;
+}
+
+static void ask_if_safe(Inquiry *inquiry, const Registration *distro)
+{
+    if (distro && inquiry->home && !question_for(inquiry, distro->guid) &&
+        !obstacle_to_asking(inquiry->host, distro))
+        *LIST_ADD(inquiry->questions) = ask_distro(distro, inquiry->home, &inquiry->settings);
+}
+
+static void add_half(Inquiry *inquiry, const Registration *distro, bool local, Facts *facts)
+{
+    Contact contact = {.obstacle =
+                           local ? OBSTACLE_NOT_ASKED : obstacle_to_asking(inquiry->host, distro)};
+    if (!contact.obstacle && !inquiry->home)
+        contact = (Contact){.obstacle = OBSTACLE_NO_HOME,
+                            .message = TR("Set WSLCUDA_HOME or LOCALAPPDATA.")};
+    if (!local)
+        ask_if_safe(inquiry, distro);
+    *LIST_ADD(facts->distros) =
+        (DistroHalf){.name = distro->name, .guid = distro->guid, .contact = contact};
+}
+
+static void await_distros(Inquiry *inquiry, DriverProbe *nvml, Facts *facts)
+{
+    for (bool waiting = true; waiting;) {
+        waiting = !task_poll(&nvml->task);
+        FOR_EACH (DistroQuestion, question, inquiry->questions)
+            waiting |= !poll_distro(question);
+        if (waiting)
+            os_idle(POLL_INTERVAL_MS);
+    }
+    FOR_EACH (DistroHalf, half, facts->distros) {
+        DistroQuestion *question = question_for(inquiry, half->guid);
+        if (!question)
+            continue;
+        exchange_close(&question->exchange);
+        half->contact = question->exchange.contact;
+        if (half->contact.freshness != FACTS_LIVE)
+            continue;
+        half->facts = *(const DistroFacts *)question->exchange.facts;
+        FOR_EACH (Registration, distro, inquiry->host->distros)
+            if (distro == question->distro)
+                distro->running = SEEN_YES;
+    }
+}
+
+Error side_gather_facts(const StatusScope *scope, Facts *facts)
+{
+    *facts = (Facts){.from_windows = true, .host_contact.freshness = FACTS_LIVE};
+    HostFacts *host = &facts->host;
+    Inquiry inquiry = {
+        .host = host, .home = side_home(), .settings = settings_load_and_tell(side_home())};
+    probe_wsl_side(host);
+    Error error = choose_main_distro(&inquiry, scope->distro);
+    if (error)
+        return error;
+
+    /* Everything that waits is started first, and the main distro need not wait for the list. */
+    DriverProbe nvml = nvml_probe_start(inquiry.settings.probe_timeout);
+    if (!scope->local)
+        ask_if_safe(&inquiry, inquiry.main);
+    Task listing = scope->local ? (Task){0} : start_listing(host);
+    probe_system(host);
+    if (!scope->local)
+        learn_who_runs(host, &listing);
+    if (inquiry.main)
+        add_half(&inquiry, inquiry.main, scope->local, facts);
+    FOR_EACH (const Registration, distro, host->distros)
+        if (!scope->distro && distro != inquiry.main && distro->running == SEEN_YES &&
+            !registration_is_internal(distro))
+            add_half(&inquiry, distro, false, facts);
+
+    await_distros(&inquiry, &nvml, facts);
+    host->nvml = driver_probe_finish(&nvml);
+    if (inquiry.home) {
+        cache_store(inquiry.home, facts);
+        cache_fill(inquiry.home, facts);
+    }
+    return NULL;
+}
+
+Error side_answer(const char *home, const char *nonce)
+{
+    Request request;
+    Error error = exchange_accept(home, nonce, &request);
+    if (error)
+        return error;
+    HostFacts host = {0};
+    DriverProbe nvml = nvml_probe_start((int)request.probe_timeout_seconds);
+    probe_wsl_side(&host);
+    Task listing = start_listing(&host);
+    probe_system(&host);
+    learn_who_runs(&host, &listing);
+    host.nvml = driver_probe_finish(&nvml);
+    return exchange_reply(home, &request, &host_facts_schema, &host);
+}

@@ -1,0 +1,62 @@
+#include "wsl_exe.h"
+
+#include "os/win32.h"
+#include "probe/probes.h"
+
+enum { LISTING_TIMEOUT_MS = 4000 };
+
+Error wsl_command(StrList arguments, OsCommand *command)
+{
+    HostFacts host = {0};
+    probe_wsl_side(&host);
+    if (!str_empty(host.machine.swap.distro))
+        return str_format(TR("swapFile in .wslconfig names the disk of %s"),
+                          host.machine.swap.distro);
+    /* Without WSL, wsl.exe offers to install it and waits for a key. */
+    if (host.wsl.installed == SEEN_NO)
+        return TR("WSL is not installed");
+    *command = (OsCommand){.argv = STRLIST(system_path("wsl.exe")),
+                           .environment = STRLIST("WSL_UTF8=1", "WSL_DISABLE_WARNINGS=1")};
+    strlist_extend(&command->argv, arguments);
+    return NULL;
+}
+
+Task wsl_start(StrList arguments, long long timeout_ms)
+{
+    OsCommand command;
+    Error refusal = wsl_command(arguments, &command);
+    return refusal ? (Task){.start = {OS_DENIED, refusal}} : task_start(&command, timeout_ms);
+}
+
+/* Old releases ignore WSL_UTF8. */
+static const char *own_text(Bytes output)
+{
+    return unicode_decode(output, bytes_have_zero(output) ? ENCODING_UTF16LE_BARE : ENCODING_PLAIN);
+}
+
+Error wsl_finish(Task *task)
+{
+    task_finish(task);
+    if (task_succeeded(task))
+        return NULL;
+    if (!task->process)
+        return str_format(TR("wsl.exe was not run: %s."), task->start.text);
+    if (task->timed_out)
+        return TR("wsl.exe did not answer in time.");
+    return str_format(TR("wsl.exe failed: %.300s"),
+                      str_join(str_split(own_text(task->state.output), "\r\n"), " "));
+}
+
+Task wsl_start_listing(void)
+{
+    /* This form alone prints no translated text. */
+    return wsl_start(STRLIST("--list", "--running", "--quiet"), LISTING_TIMEOUT_MS);
+}
+
+Error wsl_finish_listing(Task *task, StrList *running)
+{
+    Error error = wsl_finish(task);
+    if (!error)
+        *running = str_split(own_text(task->state.output), " \r\n");
+    return error;
+}

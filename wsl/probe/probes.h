@@ -1,0 +1,55 @@
+/* The probes of a distro. They only look, and leave every judgement to shared/checks. */
+#pragma once
+
+#include "facts/distro.h"
+#include "os/task.h"
+#include "probe/driver.h"
+
+typedef enum {
+    SHELL_OF_CALLER,     /* This process was started from the user's terminal. */
+    SHELL_AT_LOGIN,      /* It was not, so the login shell is asked. */
+    SHELL_NOT_AVAILABLE, /* It was not, and no shell may be started. */
+} ShellSource;
+
+/* Runs all of them, the slow ones side by side. */
+DistroFacts probe_distro(ShellSource source, int timeout_seconds);
+
+Platform probe_platform(void);
+void probe_system(DistroFacts *facts);
+
+/* Returns the account that called sudo, or NULL. */
+const char *sudo_user(void);
+
+/* The home folder of the person at the terminal, also under sudo. May be empty. */
+const char *user_home(void);
+
+MemoryFacts probe_memory(long long uptime_seconds);
+
+/* Adds the record of /dev/kmsg to the facts if it tells of an out-of-memory kill. */
+void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *memory);
+
+/* In a VM that has just started, waits a moment for WSL's swap. */
+SwapFacts probe_swap(const DistroFacts *facts);
+SwapAreas swap_areas_parse(const char *table);
+
+typedef struct {
+    ShellSource source;
+    const char *shell, *mark;
+    Task task;
+} ShellProbe;
+
+ShellProbe shell_probe_start(ShellSource source, int timeout_seconds);
+ShellFacts shell_probe_finish(ShellProbe *probe);
+
+ToolkitFacts probe_toolkits(const ShellFacts *shell);
+
+/* Returns "12.6", or "" if no file of the toolkit tells. */
+const char *toolkit_version(const char *root);
+
+typedef struct {
+    bool in_wsl;
+    DriverProbe cuda, nvml, smi, smi_table;
+} GpuProbe;
+
+GpuProbe gpu_probe_start(Platform platform, int timeout_seconds);
+GpuFacts gpu_probe_finish(GpuProbe *probe, const ShellFacts *shell);

@@ -1,0 +1,90 @@
+/* A distro's part in changing things: the rest of side.h. */
+#include "side.h"
+
+#include "checks/checks.h"
+#include "handshake/exchange.h"
+#include "link/mounts.h"
+#include "link/windows.h"
+#include "os/console.h"
+#include "os/files.h"
+#include "probe/config_paths.h"
+#include "probe/probes.h"
+
+#include <limits.h>
+#include <pwd.h>
+
+const bool side_is_windows = false;
+
+const WslControl *const side_wsl_control = NULL;
+
+const char *side_name(void)
+{
+    return side_windows_peer() ? str_or(distro_name(), TR("this distro")) : "Linux";
+}
+
+const char *side_state_folder(void)
+{
+    /* Under sudo these variables may still be the user's, who could not use what root leaves there.
+     */
+    const struct passwd *root = sudo_user() ? getpwuid(0) : NULL;
+    const char *state = root ? NULL : os_variable("XDG_STATE_HOME");
+    const char *home = root ? root->pw_dir : os_variable("HOME");
+    if (str_starts(state, "/"))
+        return path_join(state, "wslcuda");
+    return str_starts(home, "/") ? path_join(home, ".local/state/wslcuda") : NULL;
+}
+
+const char *side_home(void)
+{
+    return str_or(windows_link()->home, side_state_folder());
+}
+
+const char *side_wslconfig_path(void)
+{
+    return NULL;
+}
+
+Machine side_probe_machine(const Conf *conf)
+{
+    Machine machine = {0};
+    probe_config_paths(conf, (Registrations){0}, to_linux_path, &machine);
+    return machine;
+}
+
+static Error obstacle_to_windows(void)
+{
+    const Contact *contact = &windows_link()->contact;
+    return contact->obstacle ? obstacle_text(contact, true) : NULL;
+}
+
+static ExitCode run_on_windows(StrList words, const char *change_id)
+{
+    const WindowsLink *link = windows_link();
+    OsCommand command = {.argv = STRLIST(link->program), .shares_streams = true};
+    strlist_extend(&command.argv, words);
+    if (!str_empty(os_variable(HOME_VARIABLE)))
+        command.environment =
+            exchange_share_variable(command.environment, HOME_VARIABLE, link->home, "/p");
+    if (!str_empty(os_variable("NO_COLOR")))
+        command.environment = exchange_share_variable(command.environment, "NO_COLOR", "1", "");
+    if (change_id)
+        command.environment =
+            exchange_share_variable(command.environment, CHANGE_ID_VARIABLE, change_id, "");
+
+    /* No deadline: it may be waiting for the user's answer. */
+    Task task = task_start(&command, LLONG_MAX / 2);
+    task_finish(&task);
+    if (task.process && !task.state.crashed && task.state.code <= EXIT_INCOMPLETE)
+        return (ExitCode)task.state.code;
+    if (task.process)
+        print_error(TR("%s ended abnormally, with code %lld."), link->program, task.state.code);
+    else
+        print_error(TR("%s cannot be started: %s."), link->program, task.start.text);
+    return EXIT_INCOMPLETE;
+}
+
+const WindowsPeer *side_windows_peer(void)
+{
+    static const WindowsPeer peer = {obstacle_to_windows, to_windows_path, run_on_windows};
+    return probe_platform() == PLATFORM_LINUX ? NULL : &peer;
+}

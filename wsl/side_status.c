@@ -1,0 +1,99 @@
+/* A distro's part in a status: side.h's first group. */
+#include "side.h"
+
+#include "handshake/cache.h"
+#include "handshake/exchange.h"
+#include "link/windows.h"
+#include "probe/probes.h"
+
+static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
+{
+    Exchange exchange = exchange_open(link->home, &host_facts_schema, settings);
+    if (!exchange.over)
+        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program),
+                                              .environment = exchange_share_variable(
+                                                  (StrList){0}, HOME_VARIABLE, link->home, "/p")});
+    return exchange;
+}
+
+static void await_windows(Exchange *exchange, Facts *facts)
+{
+    while (!exchange_poll(exchange))
+        os_idle(POLL_INTERVAL_MS);
+    exchange_close(exchange);
+    facts->host_contact = exchange->contact;
+    if (exchange->contact.freshness == FACTS_LIVE)
+        facts->host = *(const HostFacts *)exchange->facts;
+}
+
+/* Only live facts may give the GUID: in cached ones the name could be that of a lost distro. */
+static void identify(const Facts *facts, DistroHalf *half)
+{
+    const Registration *registration = registration_find(facts->host.distros, half->name);
+    if (registration && facts->host_contact.freshness == FACTS_LIVE)
+        half->guid = registration->guid;
+}
+
+Error side_gather_facts(const StatusScope *scope, Facts *facts)
+{
+    bool in_wsl = side_windows_peer();
+    if (scope->distro && !in_wsl)
+        return TR("This is plain Linux, which has no distros to choose from. Leave out --distro.");
+    if (scope->distro && !str_eq_nocase(scope->distro, distro_name()))
+        return str_format(TR("This is %s, and another distro can be reached only through Windows. "
+                             "Leave out --local."),
+                          side_name());
+
+    WindowsLink link = {.contact.obstacle = OBSTACLE_NOT_ASKED};
+    if (!scope->local || !in_wsl)
+        link = *windows_link();
+    const char *readable_home = link.home || !in_wsl ? link.home : windows_home_by_search();
+    Settings settings = settings_load_and_tell(
+        str_or(scope->local ? readable_home : link.home, side_state_folder()));
+
+    bool asks = link.contact.obstacle == OBSTACLE_NONE;
+    Exchange exchange = asks ? ask_windows(&link, &settings) : (Exchange){0};
+    ShellSource shell = SHELL_OF_CALLER;
+    if (sudo_user())
+        shell = scope->local ? SHELL_NOT_AVAILABLE : SHELL_AT_LOGIN;
+    DistroHalf *half = LIST_ADD(facts->distros);
+    *half = (DistroHalf){.name = in_wsl ? distro_name() : "",
+                         .contact.freshness = FACTS_LIVE,
+                         .facts = probe_distro(shell, settings.probe_timeout)};
+
+    facts->host_contact = link.contact;
+    if (asks) {
+        await_windows(&exchange, facts);
+        identify(facts, half);
+        cache_store(link.home, facts);
+    }
+    if (in_wsl && readable_home)
+        cache_fill(readable_home, facts);
+    return NULL;
+}
+
+Error side_answer(const char *home, const char *nonce)
+{
+    Request request;
+    Error error = exchange_accept(home, nonce, &request);
+    if (error)
+        return error;
+    DistroFacts facts = probe_distro(SHELL_AT_LOGIN, (int)request.probe_timeout_seconds);
+    return exchange_reply(home, &request, &distro_facts_schema, &facts);
+}
+
+Machine side_measure_host(const Conf *conf)
+{
+    Machine machine = side_probe_machine(conf);
+    const WindowsLink *link = windows_link();
+    if (link->contact.obstacle)
+        return machine;
+    Facts facts = {0};
+    Settings settings = settings_load(link->home);
+    Exchange exchange = ask_windows(link, &settings);
+    await_windows(&exchange, &facts);
+    machine.memory_bytes = facts.host.machine.memory_bytes;
+    if (str_empty(machine.swap.volume.name))
+        machine.swap.volume = facts.host.machine.swap.volume;
+    return machine;
+}
