@@ -1,0 +1,84 @@
+/* The command line. One table of commands and one of options serve the parser and the help. */
+#pragma once
+
+#include "base/exit_code.h"
+#include "steps/runner.h"
+
+typedef enum {
+    OPTION_LOCAL,
+    OPTION_DISTRO,
+    OPTION_VERBOSE,
+    OPTION_STRICT,
+    OPTION_REPLAY,
+    OPTION_FOR,
+    OPTION_WRITE,
+    OPTION_FILE,
+    OPTION_LIST,
+    OPTION_SKIP,
+    OPTION_RESTART,
+    OPTION_ALLOW,
+    OPTION_DRY_RUN,
+    OPTION_YES,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} OptionId;
+
+#define WITH(option) (1U << OPTION_##option)
+
+typedef struct {
+    const char *name;
+    const char *short_name;
+    const char *value; /* The placeholder of its value; NULL for a switch. */
+    const char *help;
+} Option;
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    StrList operands;
+    StrList values[OPTION_COUNT]; /* One item each time that the option was given. */
+} Invocation;
+
+typedef ExitCode CommandFunction(const Invocation *invocation);
+
+struct Command {
+    const char *name; /* One word or two. */
+    CommandFunction *run;
+    const char *operands; /* As the help shows them. */
+    size_t least_operands, most_operands;
+    unsigned options;
+    const char *summary; /* NULL for a command that only wslcuda itself calls. */
+    const char *details;
+};
+
+extern const Option all_options[OPTION_COUNT];
+extern const Command all_commands[]; /* Ends with a zeroed one. */
+
+/* `words` are the arguments without the program's name. */
+ExitCode cli_main(StrList words);
+
+/* With --help or --version the command may be NULL. */
+Error cli_parse(StrList words, Invocation *invocation);
+
+bool has_option(const Invocation *invocation, OptionId option);
+
+/* Returns the last value given, or NULL. */
+const char *option_value(const Invocation *invocation, OptionId option);
+
+/* Returns words that parse to the same invocation. */
+StrList invocation_words(const Invocation *invocation);
+
+RunOptions invocation_run_options(const Invocation *invocation);
+
+/* Prints the error and returns the code. */
+ExitCode exit_with(ExitCode code, Error error);
+
+/* NULL gives the overview. */
+void print_help(const Command *command);
+
+CommandFunction command_status, command_explain, command_config_show, command_config_set,
+    command_config_unset, command_config_recommend, command_undo, command_answer,
+    command_ask_driver;

@@ -1,0 +1,68 @@
+#include "cli/cli.h"
+
+#include <stdint.h>
+
+const Option all_options[OPTION_COUNT] = {
+    [OPTION_LOCAL] = {"--local", NULL, NULL,
+                      TR_LATER("Look at this side only, and do not start the other")},
+    [OPTION_DISTRO] = {"--distro", "-d", "NAME", TR_LATER("Look at this distro alone")},
+    [OPTION_VERBOSE] = {"--verbose", "-v", NULL, TR_LATER("Show every check with its details")},
+    [OPTION_STRICT] = {"--strict", NULL, NULL, TR_LATER("Exit with 1 on a warning too")},
+    [OPTION_REPLAY] = {"--replay", NULL, "FILE",
+                       TR_LATER("Judge the facts in a saved status --json")},
+    [OPTION_FOR] = {"--for", NULL, "USE", TR_LATER("everyday, training (the default) or build")},
+    [OPTION_WRITE] = {"--write", NULL, NULL, TR_LATER("Write the recommended values")},
+    [OPTION_FILE] = {"--file", NULL, "PATH",
+                     TR_LATER("Use this file, on this side; one named wsl.conf is read as such")},
+    [OPTION_LIST] = {"--list", NULL, NULL, TR_LATER("Show the journal, and change nothing")},
+    [OPTION_SKIP] = {"--skip", NULL, NULL,
+                     TR_LATER(
+                         "Leave the last change in place, so that undo reaches the one before")},
+    [OPTION_RESTART] =
+        {"--restart", NULL, NULL,
+         TR_LATER("Stop WSL afterwards, with all that runs in it, so that the file applies")},
+    [OPTION_ALLOW] = {"--allow", NULL, "KEY",
+                      TR_LATER("Consent to a risky setting that would take effect")},
+    [OPTION_DRY_RUN] = {"--dry-run", NULL, NULL, TR_LATER("Show the steps, and change nothing")},
+    [OPTION_YES] = {"--yes", "-y", NULL, TR_LATER("Do not ask")},
+    [OPTION_JSON] = {"--json", NULL, NULL, TR_LATER("Print JSON")},
+    [OPTION_HELP] = {"--help", "-h", NULL, TR_LATER("Show help")},
+    [OPTION_VERSION] = {"--version", "-V", NULL, TR_LATER("Show the version")},
+};
+
+#define CHANGES (WITH(RESTART) | WITH(ALLOW) | WITH(DRY_RUN) | WITH(YES) | WITH(JSON))
+
+/* The first is the default. */
+const Command all_commands[] = {
+    {"status", command_status, "", 0, 0,
+     WITH(LOCAL) | WITH(DISTRO) | WITH(VERBOSE) | WITH(STRICT) | WITH(REPLAY) | WITH(JSON),
+     TR_LATER("Can Linux use the GPU, and if not, what is the next step? (the default)"),
+     TR_LATER("Checks Windows and WSL together, from either side. From Windows it asks the default "
+              "distro and every other running one. It uses no network and changes no setting.")},
+    {"explain", command_explain, "[CHECK]", 0, 1, WITH(JSON),
+     TR_LATER("Say what a check looks at, and why"),
+     TR_LATER("Without a name it lists the checks.")},
+    {"config show", command_config_show, "", 0, 0, WITH(FILE) | WITH(RESTART) | WITH(JSON),
+     TR_LATER("Show .wslconfig as WSL reads it"),
+     TR_LATER("Lists the settings that WSL takes from the file, and every line that it drops or "
+              "misreads.")},
+    {"config set", command_config_set, "KEY=VALUE...", 1, SIZE_MAX, WITH(FILE) | CHANGES,
+     TR_LATER("Change settings, as in: config set memory=12GB swap=16GB"),
+     TR_LATER("A bare key means wsl2.KEY; wslcuda.KEY is a setting of this tool. Sizes may be "
+              "typed as 10gb, 4.5G or 12GiB. Only the values change in the file, and if one is "
+              "refused, none is written.")},
+    {"config unset", command_config_unset, "KEY...", 1, SIZE_MAX, WITH(FILE) | CHANGES,
+     TR_LATER("Remove settings, so that the defaults apply"),
+     TR_LATER("Removes every line for the key. Comments stay.")},
+    {"config recommend", command_config_recommend, "", 0, 0,
+     WITH(FOR) | WITH(WRITE) | WITH(FILE) | CHANGES,
+     TR_LATER("Work out memory and swap for this PC"),
+     TR_LATER("Sizes them from the PC's memory and free disk space, and says why.")},
+    {"undo", command_undo, "", 0, 0, WITH(LIST) | WITH(SKIP) | CHANGES,
+     TR_LATER("Take back the last change"),
+     TR_LATER("Restores the file byte for byte. If you have edited it since, your edits stay. In a "
+              "distro it takes back what was asked for there.")},
+    {"answer", command_answer, "NONCE", 1, SIZE_MAX, 0, NULL, NULL},
+    {"ask-driver", command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},
+    {0},
+};

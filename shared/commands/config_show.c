@@ -1,0 +1,134 @@
+#include "cli/cli.h"
+
+#include "base/size.h"
+#include "commands/config_target.h"
+#include "commands/pass_on.h"
+#include "conf/harm.h"
+#include "conf/problems.h"
+#include "conf/vm.h"
+#include "os/console.h"
+#include "settings/settings.h"
+#include "side.h"
+#include "steps/restart.h"
+
+static json_t *value_to_json(const ConfEntry *entry)
+{
+    switch (entry->key->type) {
+    case CONF_SIZE:
+        return json_unsigned(entry->value.size);
+    case CONF_BOOL:
+        return json_boolean(entry->value.number);
+    case CONF_INT:
+        return json_integer(entry->value.number);
+    default:
+        return json_text(entry->value.text);
+    }
+}
+
+static json_t *remark_to_json(int line, const char *message)
+{
+    return json_pack("{siso}", "line", line, "message", json_text(message));
+}
+
+static json_t *config_to_json(const Conf *conf, Harms harms)
+{
+    json_t *settings = json_object();
+    FOR_EACH (const ConfEntry, entry, conf->entries)
+        if (entry->state == ENTRY_TAKEN)
+            json_put(settings, str_lower(entry->name),
+                     json_pack("{sosi}", "value", value_to_json(entry), "line", entry->line));
+    json_t *problem_list = json_array();
+    ConfProblems problems = conf_problems(conf);
+    FOR_EACH (const ConfProblem, problem, problems)
+        json_array_append_new(problem_list, remark_to_json(problem->line, problem->message));
+    json_t *risks = json_array();
+    FOR_EACH (const Harm, harm, harms)
+        json_array_append_new(risks, remark_to_json(harm->entry->line, harm->message));
+    return json_pack("{sososo}", "settings", settings, "problems", problem_list, "risks", risks);
+}
+
+static void print_remark(int line, const char *message)
+{
+    print_styled(STYLE_YELLOW, str_format(TR("  line %-4d "), line));
+    print_folded(12, message);
+}
+
+static void print_config(const Conf *conf, Harms harms, const Machine *machine)
+{
+    FOR_EACH (const ConfEntry, entry, conf->entries)
+        if (entry->state == ENTRY_TAKEN)
+            print(TR("  line %-4d %s = %s\n"), entry->line, conf_key_short(entry->key->name),
+                  unicode_visible(conf_value_text(entry->key, &entry->value)));
+    ConfProblems problems = conf_problems(conf);
+    if (problems.count + harms.count > 0)
+        print_styled(STYLE_BOLD, TR("\nProblems\n"));
+    FOR_EACH (const ConfProblem, problem, problems)
+        print_remark(problem->line, problem->message);
+    FOR_EACH (const Harm, harm, harms)
+        print_remark(harm->entry->line, harm->message);
+    if (machine->memory_bytes > 0) {
+        VmSizes sizes = vm_sizes(conf, machine->memory_bytes);
+        print("\n");
+        print_folded(
+            0,
+            str_format(
+                TR("Started with this file, WSL gets %s of the PC's %s of memory, and %s of swap."),
+                size_text(sizes.memory), size_text(machine->memory_bytes), size_text(sizes.swap)));
+    }
+}
+
+static json_t *show_own_settings(bool as_json)
+{
+    const char *home = side_home();
+    Settings settings = settings_load_and_tell(home);
+    json_t *values = json_object();
+    StrList names = settings_names();
+    if (!as_json && home)
+        print_styled(STYLE_BOLD, str_format("\n%s\n", settings_path(home)));
+    FOR_EACH (const char *, name, names) {
+        json_put(values, str_lower(*name), json_integer(settings_value(&settings, *name)));
+        if (!as_json)
+            print("  %s = %d\n", *name, settings_value(&settings, *name));
+    }
+    return values;
+}
+
+ExitCode command_config_show(const Invocation *invocation)
+{
+    if (config_belongs_to_windows(invocation))
+        return pass_on(invocation_words(invocation));
+    ConfigTarget target = {0};
+    ExitCode code = config_find_target(invocation, &target);
+    if (code != EXIT_DONE)
+        return code;
+    FileState file;
+    Error error = file_state_read(target.path, &file);
+    if (!error && !file.exists && !target.is_live)
+        error = str_format(TR("%s does not exist."), target.path);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+
+    Conf conf = conf_parse(target.dialect, file.content);
+    Machine machine = target.dialect == CONF_WSLCONFIG ? side_probe_machine(&conf) : (Machine){0};
+    Harms harms = conf_harms(&conf, &machine);
+    if (has_option(invocation, OPTION_JSON)) {
+        console_reserve_for_json();
+        json_t *shown = json_pack("{sisosb}", "schema", 1, "path", json_text(target.path), "exists",
+                                  file.exists);
+        json_object_update(shown, config_to_json(&conf, harms));
+        if (target.is_live)
+            json_put(shown, "wslcuda", show_own_settings(true));
+        print_json(shown);
+    } else {
+        print_styled(STYLE_BOLD, str_format("%s\n", target.path));
+        if (!file.exists)
+            print("  %s\n", TR("There is no such file, so WSL uses its defaults."));
+        print_config(&conf, harms, &machine);
+        if (target.is_live)
+            show_own_settings(false);
+    }
+    if (!has_option(invocation, OPTION_RESTART))
+        return EXIT_DONE;
+    restart_announce(true);
+    return restart_now();
+}

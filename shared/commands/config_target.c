@@ -1,0 +1,28 @@
+#include "commands/config_target.h"
+
+#include "os/files.h"
+#include "side.h"
+
+bool config_belongs_to_windows(const Invocation *invocation)
+{
+    return !has_option(invocation, OPTION_FILE) && side_windows_peer();
+}
+
+ExitCode config_find_target(const Invocation *invocation, ConfigTarget *target)
+{
+    const char *file = option_value(invocation, OPTION_FILE);
+    const char *live = side_wslconfig_path();
+    if (!file && !live)
+        return exit_with(EXIT_INCOMPLETE,
+                         side_is_windows ? TR("Windows did not tell where your profile folder is.")
+                                         : TR("This is plain Linux, which has no .wslconfig. To "
+                                              "work on a copy, add --file PATH."));
+    const char *path = file ? os_absolute_path(file) : live;
+    *target = (ConfigTarget){path, conf_dialect_of(path_name(path)),
+                             live && (str_eq_nocase(path, live) || file_is_same(path, live))};
+    if (has_option(invocation, OPTION_RESTART) && !target->is_live)
+        return exit_with(
+            EXIT_REFUSED,
+            TR("--restart is for the .wslconfig that WSL reads. Leave out --file or --restart."));
+    return EXIT_DONE;
+}

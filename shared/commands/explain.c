@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+
+#include "checks/checks.h"
+#include "os/console.h"
+
+static json_t *check_to_json(const Check *check)
+{
+    return json_pack("{ssssss}", "id", check->id, "title", TR(check->title), "explanation",
+                     TR(check->explanation));
+}
+
+static void list_checks(bool as_json)
+{
+    json_t *checks = json_array();
+    for (const Check *check = all_checks; check->id; check++) {
+        json_array_append_new(checks, check_to_json(check));
+        if (!as_json)
+            print("%-19s%s\n", check->id, TR(check->title));
+    }
+    if (as_json)
+        print_json(json_pack("{so}", "checks", checks));
+}
+
+static Error unknown_check(const char *id)
+{
+    StrList ids = {0};
+    for (const Check *check = all_checks; check->id; check++)
+        strlist_add(&ids, check->id);
+    const char *nearest = str_nearest(id, ids);
+    return nearest ? str_format(TR("There is no check %s. Did you mean %s?"), id, nearest)
+                   : str_format(TR("There is no check %s. The checks are: %s."), id,
+                                str_join(ids, ", "));
+}
+
+ExitCode command_explain(const Invocation *invocation)
+{
+    bool as_json = has_option(invocation, OPTION_JSON);
+    if (invocation->operands.count == 0) {
+        list_checks(as_json);
+        return EXIT_DONE;
+    }
+    const Check *check = check_find(invocation->operands.items[0]);
+    if (!check)
+        return exit_with(EXIT_REFUSED, unknown_check(invocation->operands.items[0]));
+    if (as_json) {
+        print_json(check_to_json(check));
+        return EXIT_DONE;
+    }
+    print_styled(STYLE_BOLD, str_format("%s: %s\n\n", check->id, TR(check->title)));
+    print_folded(0, TR(check->explanation));
+    return EXIT_DONE;
+}

@@ -1,0 +1,28 @@
+/* The commands by which wslcuda talks to itself. */
+#include "cli/cli.h"
+
+#include "os/console.h"
+#include "os/os.h"
+#include "probe/driver.h"
+#include "side.h"
+
+ExitCode command_answer(const Invocation *invocation)
+{
+    const char *home = os_variable(HOME_VARIABLE);
+    if (str_empty(home))
+        return exit_with(EXIT_INCOMPLETE,
+                         TR("The request came without its folder, " HOME_VARIABLE "."));
+    Error error = side_answer(home, invocation->operands.items[0]);
+    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+}
+
+ExitCode command_ask_driver(const Invocation *invocation)
+{
+    const char *library = invocation->operands.items[1];
+    DriverAnswer answer = str_eq(invocation->operands.items[0], "cuda") ? driver_ask_cuda(library)
+                                                                        : driver_ask_nvml(library);
+    print(DRIVER_ANSWER_MARK);
+    print_json(schema_write(&driver_answer_schema, &answer));
+    /* A driver's exit handlers can hang or crash as well, and the answer is out. */
+    os_exit_at_once(EXIT_DONE);
+}

@@ -1,0 +1,120 @@
+#include "cli/cli.h"
+
+#include "commands/pass_on.h"
+#include "os/console.h"
+#include "os/os.h"
+#include "side.h"
+
+static bool was_passed_on(const Change *change)
+{
+    return change->steps.count == 1 && change->steps.items[0].kind == STEP_PASSED_ON;
+}
+
+static bool is_in_force(const JournalEntry *entry)
+{
+    Change change;
+    return !entry->undone && (journal_read(entry, &change) || !was_passed_on(&change) ||
+                              !passed_on_change_is_gone(entry));
+}
+
+static ExitCode list_journal(JournalEntries entries, bool as_json)
+{
+    json_t *changes = json_array();
+    FOR_EACH (const JournalEntry, entry, entries) {
+        Change change = {0};
+        Error error = journal_read(entry, &change);
+        bool in_force = is_in_force(entry);
+        json_array_append_new(changes, json_pack("{sssososbso}", "id", entry->id, "time",
+                                                 json_text(change.time), "command",
+                                                 json_text(change.command), "undone", !in_force,
+                                                 "error", json_text_or_null(error)));
+        if (!as_json)
+            print("%s%s\n", error ? error : str_format("%s  %s", change.time, change.command),
+                  in_force ? "" : TR("  (undone)"));
+    }
+    if (as_json)
+        print_json(json_pack("{so}", "changes", changes));
+    else if (entries.count == 0)
+        print(TR("%s has no change on record.\n"), side_name());
+    return EXIT_DONE;
+}
+
+/* A distro names the change that it passed on; else it is the newest. */
+static const JournalEntry *entry_to_undo(JournalEntries entries)
+{
+    const char *wanted = side_is_windows ? os_variable(CHANGE_ID_VARIABLE) : NULL;
+    FOR_EACH (const JournalEntry, entry, entries)
+        if ((str_empty(wanted) || str_eq(entry->id, wanted)) && is_in_force(entry))
+            return entry;
+    return NULL;
+}
+
+static ExitCode skip_entry(const JournalEntry *entry, const char *what, const RunOptions *options)
+{
+    print(TR("Leave in place, and no longer offer to take back: %s\n"), what);
+    if (!options->dry_run && !runner_ask(options, TR("Go ahead?")))
+        return EXIT_REFUSED;
+    return runner_run(&(Plan){.undoes = entry}, options);
+}
+
+static ExitCode undo_change(const JournalEntry *entry, const Change *change,
+                            const RunOptions *options)
+{
+    Plan plan = {.undoes = entry};
+    StrList kept = {0};
+    for (size_t i = change->steps.count; i-- > 0;) {
+        Error error = step_plan_undo(&change->steps.items[i], LIST_ADD(plan.steps), &kept);
+        if (error)
+            return exit_with(EXIT_INCOMPLETE, error);
+    }
+    print(TR("Take back \"%s\" of %s.\n"), change->command, change->time);
+    FOR_EACH (const char *, key, kept)
+        print(TR("%s was changed again since, and stays as it is.\n"), conf_key_short(*key));
+    return runner_run(&plan, options);
+}
+
+static ExitCode report_nothing_to_undo(const RunOptions *options)
+{
+    if (side_windows_peer())
+        print(TR("Nothing that was asked for in %s is left to undo. For a change made on Windows, "
+                 "run wslcuda.exe undo.\n"),
+              side_name());
+    else
+        print("%s\n", TR("There is nothing to undo."));
+    if (options->json)
+        runner_print_outcome((Steps){0}, options, false, (StrList){0});
+    return EXIT_DONE;
+}
+
+ExitCode command_undo(const Invocation *invocation)
+{
+    RunOptions options = invocation_run_options(invocation);
+    bool only_lists = has_option(invocation, OPTION_LIST);
+    JournalEntries entries = {0};
+    Error error =
+        runner_begin(&(RunOptions){.json = options.json, .dry_run = options.dry_run || only_lists});
+    if (!error)
+        error = journal_list(side_state_folder(), &entries);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    if (only_lists)
+        return list_journal(entries, options.json);
+
+    const JournalEntry *entry = entry_to_undo(entries);
+    if (!entry)
+        return report_nothing_to_undo(&options);
+    Change change;
+    error = journal_read(entry, &change);
+    if (!error && was_passed_on(&change))
+        return pass_on_undo(invocation, entry);
+    if (options.restart && !side_wsl_control)
+        return exit_with(
+            EXIT_REFUSED,
+            TR("--restart does not go with this change, which is not one of .wslconfig."));
+    if (has_option(invocation, OPTION_SKIP))
+        return skip_entry(entry, error ? entry->path : change.command, &options);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE,
+                         str_format(TR("%s To pass over it: wslcuda undo --skip"), error));
+    return undo_change(entry, &change, &options);
+}

@@ -1,0 +1,35 @@
+/* One side's record of its changes: a file for each, written before the change is made. */
+#pragma once
+
+#include "steps/step.h"
+
+typedef struct {
+    const char *id;
+    const char *time;
+    const char *command;
+    Steps steps;
+} Change;
+
+typedef struct {
+    const char *path;
+    const char *id;
+    bool undone;
+} JournalEntry;
+
+typedef LIST(JournalEntry) JournalEntries;
+
+/* Keeps other writers of this side out until the process ends. Waits for one that is at work. */
+Error journal_lock(const char *state_folder);
+
+/* Newest first. */
+Error journal_list(const char *state_folder, JournalEntries *entries);
+
+Error journal_add(const char *state_folder, const Change *change, JournalEntry *entry);
+Error journal_read(const JournalEntry *entry, Change *change);
+Error journal_mark_undone(const JournalEntry *entry);
+
+/* For a change that was not made after all. */
+void journal_discard(const JournalEntry *entry);
+
+/* Whether the journal has a change of this id that is still in force. */
+bool journal_holds(const char *state_folder, const char *id);
