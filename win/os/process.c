@@ -70,9 +70,11 @@ static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *proc
         startup.StartupInfo.hStdInput = streams[0];
         startup.StartupInfo.hStdOutput = streams[1];
         startup.StartupInfo.hStdError = streams[2];
-        /* Sharing a console lets Ctrl-C reach the child. Without one, it would open a window. */
+        /* Sharing a console lets Ctrl-C reach the child. Without one to share it would open a
+         * window, so it gets a hidden console, or none if it is this program, which needs none. */
+        bool is_self = str_eq(command->argv.items[0], os_self_command().items[0]);
         if (GetConsoleCP() == 0)
-            flags |= CREATE_NO_WINDOW;
+            flags |= is_self ? DETACHED_PROCESS : CREATE_NO_WINDOW;
     }
     PROCESS_INFORMATION started = {0};
     OsResult result = result_of_call(CreateProcessW(

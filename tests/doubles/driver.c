@@ -1,0 +1,123 @@
+/* Stands in for libcuda and NVML, on both sides. It launches no kernels. */
+#include "gpu_state.h"
+
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED
+#endif
+#define API(declaration)                                                                           \
+    EXPORTED int declaration;                                                                      \
+    EXPORTED int declaration
+
+#define GPU_BYTES ((unsigned long long)GPU_MEBIBYTES << 20)
+
+static int copy_text(char *to, size_t size, const char *from)
+{
+    snprintf(to, size, "%s", from);
+    return 0;
+}
+
+static int index_of(const void *handle)
+{
+    return (int)((const char *)handle - (const char *)state.gpus) / (int)sizeof state.gpus[0];
+}
+
+API(cuInit(unsigned flags))
+{
+    load_state();
+    if (has_fault("chatty"))
+        fputs("a driver's own debug output {", stdout);
+    fflush(stdout);
+    if (has_fault("too-many") && !getenv("CUDA_VISIBLE_DEVICES"))
+        return 2;
+    return has_fault("blocked") || flags != 0 ? 100 : 0;
+}
+
+API(cuDriverGetVersion(int *version))
+{
+    *version = state.cuda;
+    return 0;
+}
+
+API(cuDeviceGetCount(int *count))
+{
+    *count = has_fault("too-many") ? state.count - 1 : state.count;
+    return 0;
+}
+
+API(cuDeviceGet(int *device, int ordinal))
+{
+    *device = ordinal;
+    return ordinal < state.count ? 0 : 101;
+}
+
+API(cuDeviceGetName(char *name, int size, int device))
+{
+    return copy_text(name, (size_t)size, state.gpus[device].name);
+}
+
+API(cuDeviceTotalMem_v2(size_t *bytes, int device))
+{
+    *bytes = GPU_BYTES;
+    return device < state.count ? 0 : 101;
+}
+
+API(cuDeviceGetAttribute(int *value, int attribute, int device))
+{
+    *value = attribute == 75 ? state.gpus[device].major : state.gpus[device].minor;
+    return attribute == 75 || attribute == 76 ? 0 : 1;
+}
+
+API(nvmlInit_v2(void))
+{
+    load_state();
+    return has_fault("blocked") ? 17 : 0;
+}
+
+API(nvmlSystemGetDriverVersion(char *version, unsigned size))
+{
+    return copy_text(version, size, state.driver);
+}
+
+API(nvmlSystemGetCudaDriverVersion_v2(int *version))
+{
+    return cuDriverGetVersion(version);
+}
+
+API(nvmlDeviceGetCount_v2(unsigned *count))
+{
+    *count = (unsigned)state.count;
+    return 0;
+}
+
+API(nvmlDeviceGetHandleByIndex_v2(unsigned index, void **device))
+{
+    *device = &state.gpus[index];
+    return 0;
+}
+
+API(nvmlDeviceGetName(void *device, char *name, unsigned size))
+{
+    return copy_text(name, size, state.gpus[index_of(device)].name);
+}
+
+API(nvmlDeviceGetMemoryInfo(void *device, unsigned long long *total_free_used))
+{
+    total_free_used[0] = total_free_used[1] = GPU_BYTES;
+    total_free_used[2] = 0;
+    return device ? 0 : 2;
+}
+
+API(nvmlDeviceGetCudaComputeCapability(void *device, int *major, int *minor))
+{
+    *major = state.gpus[index_of(device)].major;
+    *minor = state.gpus[index_of(device)].minor;
+    return 0;
+}
+
+API(nvmlDeviceGetDriverModel(void *device, int *current, int *pending))
+{
+    *current = *pending = state.gpus[index_of(device)].model;
+    return 0;
+}

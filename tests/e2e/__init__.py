@@ -1,0 +1,1 @@
+"""Tests of the two real programs, on the simulated PC."""

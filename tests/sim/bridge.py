@@ -1,0 +1,117 @@
+"""The broker behind the stand-ins for wsl.exe and for WSL's interop."""
+
+import contextlib
+import os
+import re
+import socketserver
+import struct
+import subprocess
+import threading
+import time
+
+PIPES = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+NOT_FOUND = "Wsl/Service/WSL_E_DISTRO_NOT_FOUND"
+
+
+class Broker(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+    block_on_close = False
+    request_queue_size = 64
+
+    def __init__(self, pc):
+        super().__init__(("127.0.0.1", 0), Call)
+        self.pc = pc
+        self.port = self.server_address[1]
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+
+class Call(socketserver.StreamRequestHandler):
+    disable_nagle_algorithm = True
+
+    def frame(self):
+        head = self.rfile.read(5)
+        if len(head) < 5:
+            return b"", b""
+        return head[:1], self.rfile.read(struct.unpack("<I", head[1:])[0])
+
+    def send(self, kind, data):
+        with self.lock:
+            self.wfile.write(kind + struct.pack("<I", len(data)) + data)
+
+    def handle(self):
+        self.lock, self.pc = threading.Lock(), self.server.pc
+        raw = {b"A": [], b"E": [], b"R": []}
+        while (frame := self.frame())[0] in raw:
+            raw[frame[0]].append(frame[1])
+        if not frame[0]:
+            return
+        from_windows = frame[0] == b"W"
+        encoding = "utf-16-le" if from_windows else "utf-8"
+        args = [word.decode(encoding) for word in raw[b"A"]]
+        self.env = dict(item.decode(encoding).partition("=")[::2] for item in raw[b"E"])
+        self.command_line = b"".join(raw[b"R"]).decode(encoding)
+        with contextlib.suppress(OSError):  # the caller gave up
+            code = self.wsl(args) if from_windows else self.interop(args)
+            self.send(b"X", struct.pack("<i", code))
+
+    def shared_env(self, translate):
+        """The variables that WSLENV names; /p asks for a translated path."""
+        items = [item.partition("/") for item in self.env.get("WSLENV", "").split(":") + ["WSLENV"]]
+        return {name: translate(self.env[name]) if "p" in flags else self.env[name]
+                for name, _, flags in items if name in self.env}
+
+    def interop(self, args):
+        translate = self.pc.distro.windows_path
+        self.pc.interop_calls.append(args)
+        return self.relay(self.pc.windows.start([translate(args[0]), *args[1:]],
+                                                env=self.shared_env(translate), **PIPES))
+
+    def say(self, text):
+        utf8 = self.env.get("WSL_UTF8") == "1" and self.pc.wsl_knows_utf8
+        self.send(b"1", text.replace("\n", "\r\n").encode("utf-8" if utf8 else "utf-16-le"))
+
+    def fail(self, code):
+        """In Chinese, as on the PCs of many users: only the code is never translated."""
+        self.say(f"系统找不到指定的文件。\n错误代码: {code}\n")
+        return -1
+
+    def wsl(self, args):
+        self.pc.wsl_calls.append(list(args))
+        if args == ["--list", "--running", "--quiet"]:
+            self.say("".join(f"{distro.name}\n" for distro in self.pc.distros if distro.running))
+            return 0
+        if args == ["--shutdown"]:
+            self.pc.shut_down()
+            return 0
+        options = self.command_line.partition(" --exec ")[0]
+        if re.search(r' --distribution +"| "-', options):  # wsl.exe keeps these quotes
+            return self.fail(NOT_FOUND)
+        if args[:5:2] != ["--distribution", "--cd", "--exec"]:
+            return self.fail("Wsl/E_INVALIDARG")
+        return self.execute(args[1], args[3], args[5:])
+
+    def execute(self, name, folder, command):
+        distro = next((each for each in self.pc.distros if each.name == name), None)
+        if not distro or distro.start_error:
+            return self.fail(distro.start_error if distro else NOT_FOUND)
+        time.sleep(distro.start_delay)
+        if self.pc.closed:
+            return -1
+        distro.running = True
+        process = distro.start(command, root=distro.default_uid == 0,
+                               cwd=distro.linux_path(folder) if distro.mount else None,
+                               env=self.shared_env(distro.linux_path), **PIPES)
+        code = self.relay(process)
+        return 1 if code in (126, 127) else abs(code)  # as WSL reports a failed exec and a signal
+
+    def relay(self, process):
+        def drain(kind, stream):
+            with stream, contextlib.suppress(OSError):
+                while data := os.read(stream.fileno(), 65536):
+                    self.send(kind, data)
+
+        errors = threading.Thread(target=drain, args=(b"2", process.stderr), daemon=True)
+        errors.start()
+        drain(b"1", process.stdout)
+        errors.join(1)
+        return process.wait()

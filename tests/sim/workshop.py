@@ -1,0 +1,111 @@
+"""What all simulated PCs of one run share: a Wine prefix and the template of a distro."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+# Spaces, two scripts and a character that cmd.exe obeys.
+WINDOWS_USER = "Zoë 王 & Co"
+PROGRAMS = ("bash", "sh", "env", "cat", "cp", "sleep", "id", "mv", "dirname")
+
+
+def copy_program(name, root):
+    """Copies one of this machine's programs into a distro, with the libraries that it needs."""
+    source = shutil.which(name, path="/usr/bin:/bin")
+    libraries = re.findall(r"(/\S+) \(0x", subprocess.check_output(["ldd", source], text=True))
+    copies = [(source, f"usr/bin/{name}")] + [(library, library[1:]) for library in libraries]
+    for path, place in copies:
+        if not (root / place).exists():
+            (root / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, root / place)
+
+
+def end_marked_processes(mark):
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if mark.encode() in (process / "environ").read_bytes():
+                os.kill(int(process.name), signal.SIGKILL)
+
+
+class Workshop:
+    current = None
+
+    def __init__(self, build, user=WINDOWS_USER):
+        self.build, self.user = Path(build).resolve(), user
+        self.folder = Path(tempfile.mkdtemp(prefix="wslcuda-sim-"))
+        self.folder.chmod(0o755)
+        self.drive = self.folder / "wine/drive_c"
+        self.template = self.folder / "template"
+        self.wine_env = {
+            "PATH": "/usr/bin:/bin:/usr/lib/wine", "HOME": str(self.folder), "USER": user,
+            "LC_ALL": "C.UTF-8", "WINEDEBUG": "-all", "WINEPREFIX": str(self.folder / "wine"),
+            "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=d"}
+        self.desktop = None
+
+    def linux_double(self, name):
+        return self.build / "tests" / name
+
+    def windows_double(self, name):
+        return self.build / "windows/tests" / name
+
+    def wine(self, *command, env=None, **options):
+        return subprocess.Popen(["wine", *command], env=self.wine_env | (env or {}), umask=0,
+                                **options)
+
+    def wineserver(self, option):
+        subprocess.run(["wineserver", option], env=self.wine_env, umask=0, check=False,
+                       stderr=subprocess.DEVNULL)
+
+    def drive_files(self):
+        listing = subprocess.check_output(["find", ".", "-print0"], cwd=self.drive)
+        return set(listing.split(b"\0"))
+
+    def clean_drive(self):
+        subprocess.run(["rm", "-rf", *self.drive_files() - self.pristine], cwd=self.drive,
+                       check=True)
+
+    def make_template(self):
+        for folder in ("usr/bin", "usr/lib", "usr/lib64", "usr/local/bin", "etc", "root"):
+            (self.template / folder).mkdir(parents=True)
+        for folder in ("bin", "lib", "lib64"):
+            (self.template / folder).symlink_to(f"usr/{folder}")
+        for name in PROGRAMS:
+            copy_program(name, self.template)
+        for library in Path("/lib/x86_64-linux-gnu").glob("libnss_files.so.*"):
+            shutil.copy(library, self.template / "lib/x86_64-linux-gnu")
+        shutil.copy(self.linux_double("bridge"), self.template / "init")
+        shutil.copy(self.linux_double("interop.so"), self.template / "usr/lib")
+        (self.template / "etc/ld.so.preload").write_text("/usr/lib/interop.so\n")
+
+    def start_wine(self):
+        (self.folder / "wine").mkdir()
+        self.wine("wineboot", "-i", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).wait()
+        self.wineserver("-w")
+        self.wineserver("-p")
+        self.desktop = self.wine(self.windows_double("desktop.exe"), stdin=subprocess.PIPE,
+                                 stdout=subprocess.PIPE)
+        if not self.desktop.stdout.readline():
+            raise RuntimeError("Wine does not start")
+        self.pristine = self.drive_files()
+
+    def __enter__(self):
+        os.umask(0o022)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(self)
+            self.make_template()
+            self.start_wine()
+            on_failure.pop_all()
+        Workshop.current = self
+        return self
+
+    def __exit__(self, *_):
+        self.wineserver("-k")
+        self.wineserver("-w")
+        if self.desktop:
+            self.desktop.communicate()
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,55 @@
+#include "sample.h"
+
+#include "report/report.h"
+#include "test.h"
+
+Sample *healthy_pc(void)
+{
+    Sample *pc = mem_alloc(sizeof *pc);
+    EXPECT_TEXT(report_read_facts("fixtures/format-1/report.json", &pc->facts), NULL);
+    pc->host = &pc->facts.host;
+    pc->half = &pc->facts.distros.items[0];
+    pc->distro = &pc->half->facts;
+    return pc;
+}
+
+void sample_wslconfig(Sample *pc, const char *lines)
+{
+    pc->host->wslconfig.content = bytes_of(str_format("[wsl2]\n%s", lines));
+}
+
+void sample_break_gpu(Sample *pc)
+{
+    GpuFacts *gpu = &pc->distro->gpu;
+    gpu->cuda = gpu->nvml = gpu->smi = gpu->smi_table =
+        (DriverAnswer){.outcome = RUN_REFUSED, .code = 100, .message = "blocked"};
+}
+
+const char *alarms_of(const Sample *pc)
+{
+    StrList alarms = {0};
+    Findings findings = checks_run(&pc->facts);
+    FOR_EACH (const Finding, finding, findings) {
+        if (finding->status < STATUS_WARN)
+            continue;
+        EXPECT(!str_empty(finding->advice));
+        strlist_add(&alarms, str_format("%s:%s", finding->id, status_name(finding->status)));
+    }
+    return str_join(alarms, " ");
+}
+
+const char *finding_of(const Sample *pc, const char *id)
+{
+    Findings findings = checks_run(&pc->facts);
+    FOR_EACH (const Finding, finding, findings) {
+        if (!str_eq(finding->id, id))
+            continue;
+        StrList texts =
+            STRLIST(status_name(finding->status), finding->summary, str_or(finding->advice, ""));
+        strlist_extend(&texts, finding->details);
+        FOR_EACH (const Remedy, step, finding->remedies)
+            strlist_add(&texts, step->text);
+        return str_join(texts, " ");
+    }
+    return NULL;
+}
