@@ -3,6 +3,7 @@
 
 #include "ask_distro.h"
 #include "handshake/cache.h"
+#include "os/console.h"
 #include "probe/probes.h"
 #include "wsl_exe.h"
 
@@ -73,9 +74,23 @@ static void add_half(Inquiry *inquiry, const Registration *distro, bool local, F
         (DistroHalf){.name = distro->name, .guid = distro->guid, .contact = contact};
 }
 
+static void tell_of_slow_starts(const Inquiry *inquiry)
+{
+    FOR_EACH (const DistroQuestion, question, inquiry->questions)
+        if (!question->exchange.over && !question->exchange.started && os_is_terminal(OS_STDERR))
+            print_error(TR("Waiting for %s to start, at most %d s..."), question->distro->name,
+                        inquiry->settings.start_timeout);
+}
+
 static void await_distros(Inquiry *inquiry, DriverProbe *nvml, Facts *facts)
 {
+    enum { PATIENCE_MS = 2000 };
+    long long tell_at = os_monotonic_ms() + PATIENCE_MS;
     for (bool waiting = true; waiting;) {
+        if (tell_at != 0 && os_monotonic_ms() > tell_at) {
+            tell_of_slow_starts(inquiry);
+            tell_at = 0;
+        }
         waiting = !task_poll(&nvml->task);
         FOR_EACH (DistroQuestion, question, inquiry->questions)
             waiting |= !poll_distro(question);

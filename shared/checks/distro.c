@@ -100,11 +100,18 @@ static void judge_line_ends(const Subject *subject, Finding *finding)
     }
 }
 
-static void remedy_default_user(const Subject *subject, Finding *finding)
+static void remedy_default_user(const Subject *subject, Finding *finding, bool is_in_wsl_conf)
 {
-    advise(finding, "%s", TR("Name your own account."));
-    remedy(finding, IN_DISTRO, "sudo \"$(command -v wslcuda)\" config set --file /etc/wsl.conf %s",
-           quote_posix(str_format("user.default=%s", str_or(subject->distro->first_user, "NAME"))));
+    const char *user = str_or(subject->distro->first_user, "NAME");
+    if (!is_in_wsl_conf && !subject->host->wsl.is_inbox) {
+        advise(finding, "%s", TR("Make that user the default."));
+        remedy_with_wsl(subject, finding,
+                        str_format("--manage %s --set-default-user %s", distro_word(subject),
+                                   quote_powershell(user)));
+        return;
+    }
+    advise(finding, TR("Write default=%s under [user]."), user);
+    remedy(finding, IN_DISTRO, "sudoedit /etc/wsl.conf");
     remedy_reread(subject, finding);
 }
 
@@ -117,7 +124,7 @@ static void judge_default_user(const Subject *subject, Finding *finding)
         if (distro->default_user_exists == SEEN_NO &&
             warn(finding, TR("Line %d: the default user \"%s\" does not exist."), user->line,
                  user->value.text))
-            remedy_default_user(subject, finding);
+            remedy_default_user(subject, finding, true);
     } else if (!registration || registration->starts_as_root != SEEN_YES) {
         return;
     } else if (!str_empty(distro->first_user)) {
@@ -125,7 +132,7 @@ static void judge_default_user(const Subject *subject, Finding *finding)
                  TR("The distro opens as root, as it does after an import, although it has the "
                     "user %s."),
                  distro->first_user))
-            remedy_default_user(subject, finding);
+            remedy_default_user(subject, finding, false);
     } else if (registration->awaits_first_run &&
                warn(finding, "%s",
                     TR("The distro's first-run set-up is not done, so it has only root."))) {

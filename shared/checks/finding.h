@@ -17,7 +17,7 @@ typedef struct {
     const char *id;
     bool about_host;
     const DistroHalf *half; /* NULL for the host, and when there is no distro. */
-    bool cached;
+    const char *cached_at;  /* When the facts were taken; NULL unless they are cached. */
     Status status;
     const char *summary;
     StrList details;

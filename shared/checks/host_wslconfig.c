@@ -144,10 +144,10 @@ void check_host_wslconfig(const Subject *subject, Finding *finding)
             if ((int)harm->level == level)
                 judge_harm(subject, finding, harm);
     }
-    if (str_empty(host->machine.swap.distro) && swap_target_is_foreign_file(host) &&
+    if (str_empty(host->machine.swap.distro) && swap_target_is_foreign_file(subject) &&
         warn(finding,
-             TR("swapFile names %s, which exists although WSL is stopped. WSL formats it at its "
-                "next start."),
+             TR("swapFile names %s, a file that exists and is not in use as swap. WSL formats it "
+                "at its next start."),
              host->machine.swap.path))
         advise(finding, "%s",
                TR("If the file holds anything of yours, move it away now. If it is an old swap "

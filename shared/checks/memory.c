@@ -2,34 +2,8 @@
 
 #include "base/size.h"
 #include "checks/vm.h"
-#include "conf/vm.h"
 
 enum { RECENT_SECONDS = 24 * 3600 };
-
-bool config_is_newer_than_vm(const Subject *subject)
-{
-    const FileFacts *file = &subject->host->wslconfig;
-    return file->present == SEEN_YES && file->age_seconds < subject->distro->uptime_seconds;
-}
-
-void explain_unapplied_config(const Subject *subject, Finding *finding)
-{
-    const Conf *conf = &subject->wslconfig;
-    if (config_is_newer_than_vm(subject))
-        note(finding, "%s", TR(".wslconfig was changed after WSL started."));
-    else if (conf->encoding != ENCODING_PLAIN)
-        note(finding,
-             TR(".wslconfig is saved as %s. If a restart does not help, save it as UTF-8 without a "
-                "BOM."),
-             encoding_name(conf->encoding));
-    else if (subject->host->wslconfig.present == SEEN_YES)
-        note(finding, "%s",
-             TR(".wslconfig is older than WSL's start, so the cause is unknown. If a restart does "
-                "not help, "
-                "attach the output of wslcuda status --json to a bug report."));
-    advise(finding, "%s", TR("WSL reads .wslconfig only when it starts, so restart it."));
-    remedy_restart(subject, finding);
-}
 
 /* The kernel keeps some memory for itself, and more in proportion in a small VM. */
 static bool is_about(long long measured, long long limit)
@@ -53,9 +27,7 @@ static void judge_size(const Subject *subject, Finding *finding)
         skip(finding, "%s", TR("/proc/meminfo could not be read."));
         return;
     }
-    VmSizes sizes = subject->wslconfig_is_known
-                        ? vm_sizes(&subject->wslconfig, subject->host->machine.memory_bytes)
-                        : (VmSizes){0};
+    VmSizes sizes = configured_sizes(subject);
     if (sizes.memory <= 0) {
         skip(finding, TR("The VM has %s. What .wslconfig asks for is not known."),
              size_text(measured));

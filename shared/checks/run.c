@@ -11,7 +11,7 @@ static bool skips_platform(const Check *check, const DistroFacts *distro, Findin
     if (distro->platform == PLATFORM_LINUX && (check->traits & (CHECK_WSL_ONLY | CHECK_WSL2_ONLY)))
         skip(finding, "%s", TR("This is plain Linux, not WSL."));
     else if (distro->platform == PLATFORM_WSL1 && (check->traits & CHECK_WSL2_ONLY))
-        skip_because_of(finding, "distro.wsl2");
+        skip(finding, "%s", TR("WSL1 has no GPU and no VM: see distro.wsl2."));
     else
         return false;
     return true;
@@ -22,8 +22,11 @@ static Finding judge(const Check *check, const Subject *subject, const Contact *
     Finding finding = {.id = check->id,
                        .about_host = check->traits & CHECK_HOST,
                        .half = subject->half,
-                       .cached = contact->freshness == FACTS_CACHED,
+
                        .summary = TR("Not measured.")};
+    if (contact->freshness == FACTS_CACHED)
+        finding.cached_at =
+            finding.about_host ? subject->host->taken_at : subject->distro->taken_at;
     if (contact->freshness == FACTS_ABSENT) {
         skip_for_lack_of_facts(&finding, contact);
         if (!(check->traits & CHECK_EITHER_HALF))
@@ -38,12 +41,12 @@ static Finding judge(const Check *check, const Subject *subject, const Contact *
 /* Old facts of Windows cannot outweigh a GPU that works right now. */
 static void drop_if_disproved(const Subject *subject, Finding *finding)
 {
-    if (!finding->cached || finding->status < STATUS_WARN || !cuda_works_somewhere(subject) ||
+    if (!finding->cached_at || finding->status < STATUS_WARN || !cuda_works_somewhere(subject) ||
         !strlist_has(STRLIST("host.windows", "host.wsl", "host.driver"), finding->id))
         return;
     *finding = (Finding){.id = finding->id,
                          .about_host = true,
-                         .cached = true,
+                         .cached_at = finding->cached_at,
                          .summary = str_format(TR("CUDA works now, so this may be out of date: %s"),
                                                finding->summary)};
 }

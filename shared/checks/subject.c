@@ -44,14 +44,33 @@ void skip_because_of(Finding *finding, const char *id)
     skip(finding, TR("Not judged, because %s fails."), id);
 }
 
-static bool starting_would_format_a_distro(const Subject *subject)
+bool config_is_newer_than_vm(const HostFacts *host, const DistroFacts *distro)
 {
-    return subject->host && !str_empty(subject->host->machine.swap.distro);
+    return host->wslconfig.present == SEEN_YES &&
+           host->wslconfig.age_seconds < distro->uptime_seconds;
+}
+
+bool swap_target_is_foreign_file(const Subject *subject)
+{
+    /* WSL holds its own swap disk open while it runs, and deletes it when it stops. */
+    const HostFacts *host = subject->host;
+    if (host->machine.swap.present != SEEN_YES || host->machine.swap.in_use)
+        return false;
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2)
+            return config_is_newer_than_vm(host, &half->facts);
+    return true;
+}
+
+static bool starting_could_format_a_disk(const Subject *subject)
+{
+    return subject->host &&
+           (!str_empty(subject->host->machine.swap.distro) || swap_target_is_foreign_file(subject));
 }
 
 void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments)
 {
-    if (!starting_would_format_a_distro(subject)) {
+    if (!starting_could_format_a_disk(subject)) {
         remedy(finding, ON_WINDOWS, "wsl %s", arguments);
         return;
     }

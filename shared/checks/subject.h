@@ -30,7 +30,14 @@ bool skip_if_mismatch_is_stale(const Subject *subject, Finding *finding, const c
 
 void skip_because_of(Finding *finding, const char *id);
 
-/* Adds a wsl.exe command that starts or stops the VM, unless that would format a distro's disk. */
+/* Whether .wslconfig was saved after that distro's VM started. Compares two durations, never two
+ * clocks. */
+bool config_is_newer_than_vm(const HostFacts *host, const DistroFacts *distro);
+
+/* Whether swapFile names an existing file that WSL has not taken yet, and so would format. */
+bool swap_target_is_foreign_file(const Subject *subject);
+
+/* Adds a wsl.exe command that starts or stops the VM, unless that could format a disk. */
 void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments);
 
 /* Adds the shutdown, and says what it would stop. */

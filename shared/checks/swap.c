@@ -2,7 +2,6 @@
 
 #include "base/size.h"
 #include "checks/vm.h"
-#include "conf/vm.h"
 
 #include <stdlib.h>
 
@@ -13,13 +12,6 @@ static long long swap_from_wsl(const SwapFacts *swap)
         if (swap_is_from_wsl(area))
             total = size_min(total + size_max(area->bytes, 0), SCHEMA_NUMBER_LIMIT);
     return total;
-}
-
-static VmSizes configured(const Subject *subject)
-{
-    return subject->wslconfig_is_known
-               ? vm_sizes(&subject->wslconfig, subject->host->machine.memory_bytes)
-               : (VmSizes){0};
 }
 
 static bool matches(const Subject *subject, VmSizes sizes, long long measured)
@@ -60,7 +52,7 @@ void check_swap_active(const Subject *subject, Finding *finding)
     long long measured = swap_from_wsl(&distro->swap);
     const char *has = measured > 0 ? str_format(TR("The VM has %s of swap"), size_text(measured))
                                    : TR("The VM has no swap from WSL");
-    VmSizes sizes = configured(subject);
+    VmSizes sizes = configured_sizes(subject);
     if (distro->swap.listed != SEEN_YES) {
         skip(finding, "%s", TR("/proc/swaps could not be read."));
     } else if (!sizes.swap_is_set && sizes.memory <= 0) {
@@ -82,7 +74,7 @@ void check_swap_active(const Subject *subject, Finding *finding)
         if (skip_if_mismatch_is_stale(subject, finding, summary))
             return;
         flag(finding, STATUS_WARN, summary);
-        if (measured == 0 && (!config_is_newer_than_vm(subject) ||
+        if (measured == 0 && (!config_is_newer_than_vm(subject->host, distro) ||
                               subject->host->machine.swap.folder_present == SEEN_NO))
             explain_missing_disk(subject, finding);
         else
@@ -105,7 +97,7 @@ static void advise_wsl_swap(const Subject *subject, Finding *finding, long long 
 {
     const SwapFacts *swap = &subject->distro->swap;
     long long wanted = size_round_up(size_max(swap_from_wsl(swap) + by_hand, GIB), GIB);
-    VmSizes sizes = configured(subject);
+    VmSizes sizes = configured_sizes(subject);
     if (sizes.swap_is_set && sizes.swap >= wanted) {
         advise(finding, "%s",
                TR(".wslconfig already sets that much swap, so the hand-made swap can go after "
@@ -158,7 +150,7 @@ void check_swap_persistent(const Subject *subject, Finding *finding)
     long long by_hand = judge_active(swap, finding, &judged);
 
     /* Once .wslconfig sets the swap, an unused file is only a leftover. */
-    bool is_replaced = configured(subject).swap_is_set && configured(subject).swap > 0;
+    bool is_replaced = configured_sizes(subject).swap_is_set && configured_sizes(subject).swap > 0;
     FOR_EACH (const SwapArea, file, swap->idle_files) {
         strlist_add(&judged, file->path);
         bool in_fstab = strlist_has(swap->fstab_paths, file->path);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "checks/subject.h"
+#include "conf/vm.h"
 
-/* Whether .wslconfig was saved after the VM started. Compares two durations, never two clocks. */
-bool config_is_newer_than_vm(const Subject *subject);
+/* What .wslconfig asks for; zero where that is not known. */
+VmSizes configured_sizes(const Subject *subject);
 
 /* For a VM that differs from .wslconfig: says why, as far as is known, and what to do. */
 void explain_unapplied_config(const Subject *subject, Finding *finding);

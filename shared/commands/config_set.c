@@ -31,6 +31,14 @@ static Error read_assignments(StrList words, Wishes *wishes)
 {
     FOR_EACH (const char *, word, words) {
         const char *equals = strchr(*word, '=');
+        /* The shell splits memory=6 GB in two. */
+        if (wishes->count > 0 &&
+            strlist_has_nocase(STRLIST("M", "MB", "MiB", "G", "GB", "GiB", "T", "TB", "TiB"),
+                               *word)) {
+            Wish *last = &wishes->items[wishes->count - 1];
+            last->typed = str_format("%s %s", last->typed, *word);
+            continue;
+        }
         if (!equals || equals == *word)
             return str_format(
                 TR("\"%s\" is not KEY=VALUE. Write it as one word, such as memory=8GB."), *word);

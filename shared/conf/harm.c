@@ -100,13 +100,3 @@ Harms conf_harms(const Conf *conf, const Machine *machine)
     }
     return harms;
 }
-
-bool swap_target_is_foreign_file(const HostFacts *host)
-{
-    /* WSL deletes its own swap disk when it stops, and holds it open while it runs. */
-    const SwapTarget *target = &host->machine.swap;
-    bool all_stopped = true;
-    FOR_EACH (const Registration, distro, host->distros)
-        all_stopped &= distro->running == SEEN_NO || distro->is_wsl1;
-    return target->present == SEEN_YES && !target->in_use && all_stopped;
-}

@@ -23,6 +23,3 @@ typedef LIST(Harm) Harms;
 
 /* `machine` must have been probed for this very file. */
 Harms conf_harms(const Conf *conf, const Machine *machine);
-
-/* Whether swapFile names a file that WSL does not hold as its swap, and so would format. */
-bool swap_target_is_foreign_file(const HostFacts *host);

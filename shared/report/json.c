@@ -27,7 +27,7 @@ static json_t *finding_to_json(const Finding *finding)
     json_put(object, "detail", json_text(str_join(finding->details, "\n")));
     json_put(object, "fix", json_text(fix_text(finding)));
     json_put(object, "commands", commands);
-    json_put(object, "cached", json_boolean(finding->cached));
+    json_put(object, "cached_at", json_text_or_null(finding->cached_at));
     return object;
 }
 

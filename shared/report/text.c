@@ -36,7 +36,7 @@ static const char *headline(Findings findings)
     FOR_EACH (const Finding, finding, findings) {
         counts[finding->status]++;
         cuda_starts |=
-            str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached;
+            str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached_at;
     }
     size_t failures = counts[STATUS_FAIL];
     size_t warnings = counts[STATUS_WARN];
@@ -83,12 +83,11 @@ static void print_heading(const Facts *facts, const Finding *first)
     print_styled(STYLE_BOLD,
                  first->about_host ? "Windows" : str_or(half ? half->name : NULL, "Linux"));
     const Contact *contact = half ? &half->contact : &facts->host_contact;
-    if (!first->cached) {
+    if (!first->cached_at) {
         print("\n");
         return;
     }
-    print_styled(STYLE_YELLOW, str_format(TR(" (cached, taken %s)\n"),
-                                          half ? half->facts.taken_at : facts->host.taken_at));
+    print_styled(STYLE_YELLOW, str_format(TR(" (cached, taken %s)\n"), first->cached_at));
     print_paragraph(2, obstacle_text(contact, !half));
     if (obstacle_advice(contact, !half))
         print_paragraph(2, obstacle_advice(contact, !half));

@@ -19,6 +19,11 @@ static const char *restart_hazard(void)
             return str_format(
                 TR("Do not stop or start WSL yet. %s First run: wslcuda config unset %s"),
                 harm->message, conf_key_short(harm->entry->key->name));
+    if (machine.swap.present == SEEN_YES && !machine.swap.in_use)
+        return str_format(
+            TR("Do not stop or start WSL yet. It would format %s, which swapFile names. First move "
+               "that file away, or delete it if it is an old swap disk."),
+            machine.swap.path);
     return NULL;
 }
 

@@ -31,17 +31,28 @@ static int has_fault(const char *fault)
     return strcmp(state.fault, fault) == 0;
 }
 
+static int next_number(void)
+{
+    return (int)strtol(strtok(NULL, " ."), NULL, 10);
+}
+
 /* The faults "crash" and "hang" happen here. */
 static void load_state(void)
 {
+    char line[256];
     FILE *file = fopen(GPU_STATE_FILE, "r");
-    if (!file || fscanf(file, "%31s %d %31s", state.driver, &state.cuda, state.fault) != 3)
+    if (!file || !fgets(line, sizeof line, file))
         abort();
-    for (state.count = 0; state.count < MOST_GPUS; state.count++)
-        if (fscanf(file, "%d.%d %d %95[^\r\n]", &state.gpus[state.count].major,
-                   &state.gpus[state.count].minor, &state.gpus[state.count].model,
-                   state.gpus[state.count].name) != 4)
-            break;
+    snprintf(state.driver, sizeof state.driver, "%s", strtok(line, " "));
+    state.cuda = next_number();
+    snprintf(state.fault, sizeof state.fault, "%s", strtok(NULL, "\n"));
+    for (state.count = 0; state.count < MOST_GPUS && fgets(line, sizeof line, file);
+         state.count++) {
+        state.gpus[state.count].major = (int)strtol(strtok(line, "."), NULL, 10);
+        state.gpus[state.count].minor = next_number();
+        state.gpus[state.count].model = next_number();
+        snprintf(state.gpus[state.count].name, sizeof state.gpus[0].name, "%s", strtok(NULL, "\n"));
+    }
     fclose(file);
     if (has_fault("crash"))
         __builtin_trap();

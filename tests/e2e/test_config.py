@@ -28,6 +28,10 @@ class Set(ConfigTest):
                    "Ubuntu, docker-desktop", "wsl.exe --shutdown")
         self.assertEqual(self.stops(), 0)
 
+    def test_unit_as_a_word_of_its_own(self):
+        self.exits(self.set("memory=6", "GB", "swap=512", "mib"), 0)
+        self.wslconfig_is("[wsl2]\nmemory=6GB\nswap=512MB\n")
+
     def test_every_encoding_keeps_its_bytes_and_comes_back(self):
         text = "# 配置\r\n[WSL2]\r\n Memory = 8GB #最大\r\n\r\n[experimental]\r\nsparseVhd=false"
         edited = text.replace("8GB #最大\r\n", "4GB #最大\r\nswap=1GB\r\n")
@@ -185,6 +189,15 @@ class SwapFileHazard(ConfigTest):
             self.finds(self.status(), "host.wslconfig", "ok")
         self.assertTrue(self.distro.running)
 
+    def test_no_restart_onto_a_file_that_was_named_while_wsl_ran(self):
+        (self.windows.c / "pc/data.vhdx").write_text("precious")
+        self.pc.wslconfig("[wsl2]\nswapFile=C:/pc/data.vhdx\n", edited_since_boot=True)
+        report = self.status()
+        self.finds(report, "host.wslconfig", "warn", "formats it")
+        self.finds(report, "memory.applied", "warn", "First mend host.wslconfig")
+        self.exits(self.set("memory=4GB", "--restart"), 3, "would format")
+        self.assertEqual(self.stops(), 0)
+
     def test_unreadable_config_starts_no_stopped_distro(self):
         self.pc.wslconfig(b"#" * (2 << 20) + b"\n" + self.hazard.encode())
         self.distro.running = False
@@ -268,7 +281,7 @@ class InDistro(ConfigTest):
 
     def test_default_user_in_wsl_conf(self):
         self.distro.default_uid = 0
-        self.finds(self.distro_status(), "distro.conf", "warn", "user.default=me")
+        self.finds(self.distro_status(), "distro.conf", "warn", "--set-default-user me")
         command = ("config", "set", "--file", "/etc/wsl.conf", "user.default=me")
         self.exits(self.pc.in_distro(*command), 3, "denied")
         self.exits(self.pc.in_distro(*command, sudo=True), 0)

@@ -113,7 +113,7 @@ class FromWindows(PCTest):
         self.distro.start_error = "Wsl/Service/E_UNEXPECTED"
         report = self.status()
         self.assertEqual(report["handshake"], "cached")
-        self.assertTrue(self.finds(report, "gpu.cuda", "ok")["cached"])
+        self.assertRegex(self.finds(report, "gpu.cuda", "ok")["cached_at"], r"^20\d\d-")
         self.exits(self.pc.on_windows(), 1, "Ubuntu (cached, taken 20")
         self.pc.distros = []
         self.pc.add_distro("Ubuntu", generation=1).start_error = "Wsl/Service/E_UNEXPECTED"
