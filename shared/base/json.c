@@ -53,7 +53,7 @@ void json_put(json_t *object, const char *name, json_t *value)
 const char *json_render(const json_t *value)
 {
     static const char mark[] = "\"\\u0000";
-    const char *rest = json_dumps(value, JSON_INDENT(2));
+    const char *rest = json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     Buffer text = {0};
     for (const char *found; (found = strstr(rest, mark));) {
         buffer_add(&text, rest, (size_t)(found - rest));

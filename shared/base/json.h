@@ -19,7 +19,8 @@ json_t *json_unsigned(unsigned long long number);
 
 void json_put(json_t *object, const char *name, json_t *value);
 
-/* Returns indented JSON with a final newline. */
+/* Returns indented JSON with a final newline. It is pure ASCII, because Windows PowerShell reads a
+ * program's output in the legacy code page, where UTF-8 can swallow a quote or backslash. */
 const char *json_render(const json_t *value);
 
 /* Reads one object, in any encoding that Windows programs save. */

@@ -39,8 +39,14 @@ Error facts_from_json(const json_t *object, Facts *facts)
     if (error)
         return error;
     bool has_facts = facts->host_contact.freshness != FACTS_ABSENT;
-    FOR_EACH (const DistroHalf, distro, facts->distros)
+    bool disowns_facts = !has_facts && !str_empty(facts->host.taken_at);
+    FOR_EACH (const DistroHalf, distro, facts->distros) {
         has_facts |= distro->contact.freshness != FACTS_ABSENT;
+        disowns_facts |=
+            distro->contact.freshness == FACTS_ABSENT && !str_empty(distro->facts.taken_at);
+    }
+    if (disowns_facts)
+        return TR("It holds facts whose \"freshness\" is neither \"live\" nor \"cached\".");
     return has_facts ? NULL : TR("It holds the facts of neither side.");
 }
 

@@ -48,6 +48,7 @@ class CommandLine(PCTest):
         self.windows.build = 19043
         self.pc.wslconfig("[wsl2]\nmemory=8gb #内存\n".encode("gbk"))
         saved = self.pc.on_windows("--json").out
+        self.assertTrue(saved.isascii())
         self.windows.build, self.pc.wsl_calls = 22631, []
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):  # PowerShell's > writes the last
             self.distro.write("/tmp/saved", saved.replace("\n", "\r\n").encode(encoding))
@@ -59,6 +60,7 @@ class CommandLine(PCTest):
         for content, cause in [("", "empty"), ('{"facts": {"for', "not valid JSON"),
                                ("[]", "not an object"), ("{}", '"facts"'),
                                ('{"facts": {"format": 1}}', "neither side"),
+                               ('{"facts": {"format": 1, "host": {"taken_at": "x"}}}', "freshness"),
                                ('{"facts": {"format": 9}}', "newer wslcuda")]:
             self.distro.write("/tmp/saved", content)
             self.exits(self.pc.in_distro("--replay", "/tmp/saved"), 2, cause)
