@@ -163,6 +163,12 @@ class FromDistro(PCTest):
         self.assertEqual((report["handshake"], self.alarms(report)), ("live", []))
         self.assertEqual(self.distro.path("/tmp/shell-user").read_text(), "1000\n")
 
+    def test_sudo_leaves_nothing_that_blocks_the_user(self):
+        os.chown(self.windows.home.parent, 1000, 1000)
+        self.distro_status(sudo=True)
+        left = [self.windows.home, *self.windows.home.rglob("*")]
+        self.assertEqual({path.stat().st_uid for path in left}, {1000})
+
     def test_another_mount_root(self):
         self.pc.close()
         self.pc = PC(mount="/c")

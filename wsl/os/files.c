@@ -143,6 +143,17 @@ static int take_owner_and_mode(int file, const struct stat *old)
     return now.st_mode == old->st_mode ? 0 : fchmod(file, old->st_mode & 07777);
 }
 
+/* What root creates in a user's folder must stay usable without sudo. That includes the home, where
+ * the Windows drive is mounted with the metadata option.  */
+static int give_to_folder_owner(int file, const char *path)
+{
+    struct stat folder;
+    if (geteuid() != 0 || stat(str_or(path_parent(path), "."), &folder) != 0 || folder.st_uid == 0)
+        return 0;
+    /* A drive that keeps no owners refuses, and needs none. */
+    return fchown(file, folder.st_uid, folder.st_gid) == 0 || errno != EIO ? 0 : -1;
+}
+
 static void flush_folder(const char *path)
 {
     int folder = open(str_or(path, "."), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -158,7 +169,8 @@ static OsResult replace(const char *path, const struct stat *old, Bytes content,
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
         return result_of_errno(errno);
-    OsResult result = result_of_call(old ? take_owner_and_mode(file, old) : 0);
+    OsResult result =
+        result_of_call(old ? take_owner_and_mode(file, old) : give_to_folder_owner(file, path));
     if (result.code)
         close(file);
     else
@@ -211,7 +223,14 @@ OsResult os_rename(const char *from, const char *to)
 OsResult os_make_folder(const char *path)
 {
     OsResult result = result_of_call(mkdir(path, 0777));
-    return result.code && folder_exists(path) ? os_result(OS_OK) : result;
+    if (result.code)
+        return folder_exists(path) ? os_result(OS_OK) : result;
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0)
+        return result_of_errno(errno);
+    result = result_of_call(give_to_folder_owner(folder, path));
+    close(folder);
+    return result;
 }
 
 OsResult os_list_folder(const char *path, StrList *names)
