@@ -1,7 +1,9 @@
 #include "checks/checks.h"
 
 #include "base/quote.h"
+#include "base/size.h"
 #include "checks/config_lines.h"
+#include "checks/vm.h"
 #include "conf/harm.h"
 
 static void remedy_edit(Finding *finding, const char *path)
@@ -60,12 +62,24 @@ static bool only_values_are_wrong(const Conf *conf)
     return true;
 }
 
+static void note_defaults_in_force(const Subject *subject, Finding *finding)
+{
+    VmSizes sizes = configured_sizes(subject);
+    if (sizes.memory > 0 && !sizes.memory_is_set)
+        note(finding, TR("As the file stands, WSL uses its default of %s of memory."),
+             size_text(sizes.memory));
+    if (sizes.memory > 0 && !sizes.swap_is_set)
+        note(finding, TR("As the file stands, WSL uses its default of %s of swap."),
+             size_text(sizes.swap));
+}
+
 static void judge_lines(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wslconfig;
     bool has_worse = finding->status >= STATUS_WARN;
     if (!warn_of_lines(subject, finding, conf) || has_worse)
         return;
+    note_defaults_in_force(subject, finding);
     const char *command = config_set_command(conf, ENTRY_INVALID);
     if (command && only_values_are_wrong(conf)) {
         advise(finding, "%s", TR("Write the values as WSL needs them."));

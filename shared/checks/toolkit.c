@@ -60,21 +60,14 @@ static const char *driver_cuda(const Subject *subject)
     return str_or(cuda, driver_highest_cuda(distro_driver_version(subject->distro)));
 }
 
-/* Returns the newest toolkit that NVIDIA's WSL repository is reported to hold and this PC can use.
- */
 static const char *toolkit_to_install(const Subject *subject)
 {
-    static const char *const offered[] = {"13.3", "13.2", "13.0", "12.8",
-                                          "12.6", "12.3", "12.1", "11.8"};
-    const char *limit = driver_cuda(subject);
+    const char *oldest = "";
     FOR_EACH (const Gpu, gpu, subject->distro->gpu.cuda.gpus)
-        if (!str_empty(gpu->capability) && version_compare(gpu->capability, "7.5") < 0 &&
-            version_part(limit, 0) >= 13)
-            limit = "12.9"; /* CUDA 13 dropped every GPU before Turing. */
-    for (size_t i = 0; i < COUNT_OF(offered); i++)
-        if (version_compare(offered[i], limit) <= 0)
-            return offered[i];
-    return NULL;
+        if (!str_empty(gpu->capability) &&
+            (!*oldest || version_compare(gpu->capability, oldest) < 0))
+            oldest = gpu->capability;
+    return newest_wsl_package(driver_cuda(subject), oldest);
 }
 
 static void advise_install(const Subject *subject, Finding *finding)

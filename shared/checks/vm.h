@@ -1,4 +1,4 @@
-/* What the memory and swap checks have in common. */
+/* What the checks of the VM's memory and swap have in common. */
 #pragma once
 
 #include "checks/subject.h"

@@ -5,37 +5,44 @@
 #include "probe/file.h"
 #include "side.h"
 
-/* Returns why the next start of WSL would do damage or fail, or NULL. */
-static const char *restart_hazard(void)
+/* What the next start of WSL would meet. */
+typedef struct {
+    const char *veto; /* It would destroy a distro, or fail. */
+    const char *caution;
+} Outlook;
+
+static Outlook look_ahead(void)
 {
     const char *path = side_wslconfig_path();
-    if (!path)
-        return NULL;
-    Conf conf = conf_parse(CONF_WSLCONFIG, probe_file(path).content);
+    Conf conf = conf_parse(CONF_WSLCONFIG, path ? probe_file(path).content : bytes_of(""));
     Machine machine = side_probe_machine(&conf);
     Harms harms = conf_harms(&conf, &machine);
+    Outlook outlook = {0};
     FOR_EACH (const Harm, harm, harms)
         if (harm->level >= HARM_NO_START)
-            return str_format(
+            outlook.veto = str_format(
                 TR("Do not stop or start WSL yet. %s First run: wslcuda config unset %s"),
                 harm->message, conf_key_short(harm->entry->key->name));
+    /* It may be a leftover swap disk, and stopping alone formats nothing. */
     if (machine.swap.present == SEEN_YES && !machine.swap.in_use)
-        return str_format(
-            TR("Do not stop or start WSL yet. It would format %s, which swapFile names. First move "
-               "that file away, or delete it if it is an old swap disk."),
-            machine.swap.path);
-    return NULL;
+        outlook.caution =
+            str_format(TR("At its next start WSL formats %s, which swapFile names. If that file "
+                          "holds anything of yours, move it away first."),
+                       machine.swap.path);
+    return outlook;
 }
 
 StrList restart_announce(bool imminent)
 {
     StrList running = {0};
-    const char *hazard = restart_hazard();
-    if (hazard) {
+    Outlook outlook = look_ahead();
+    if (outlook.veto) {
         if (!imminent)
-            print_folded(0, hazard);
+            print_folded(0, outlook.veto);
         return running;
     }
+    if (outlook.caution)
+        print_folded(0, outlook.caution);
     const char *victims = TR("No distro is running now.");
     if (side_wsl_control->list_running(&running))
         victims = TR("That stops every running distro; which ones are running could not be read.");
@@ -53,7 +60,7 @@ StrList restart_announce(bool imminent)
 
 ExitCode restart_now(void)
 {
-    Error error = restart_hazard();
+    Error error = look_ahead().veto;
     if (!error)
         error = side_wsl_control->stop();
     if (error) {

@@ -189,14 +189,13 @@ class SwapFileHazard(ConfigTest):
             self.finds(self.status(), "host.wslconfig", "ok")
         self.assertTrue(self.distro.running)
 
-    def test_no_restart_onto_a_file_that_was_named_while_wsl_ran(self):
+    def test_existing_file_that_was_named_while_wsl_ran(self):
         (self.windows.c / "pc/data.vhdx").write_text("precious")
         self.pc.wslconfig("[wsl2]\nswapFile=C:/pc/data.vhdx\n", edited_since_boot=True)
         report = self.status()
         self.finds(report, "host.wslconfig", "warn", "formats it")
         self.finds(report, "memory.applied", "warn", "First mend host.wslconfig")
-        self.exits(self.set("memory=4GB", "--restart"), 3, "would format")
-        self.assertEqual(self.stops(), 0)
+        self.exits(self.set("memory=4GB"), 0, "WSL formats C:/pc/data.vhdx")
 
     def test_unreadable_config_starts_no_stopped_distro(self):
         self.pc.wslconfig(b"#" * (2 << 20) + b"\n" + self.hazard.encode())

@@ -151,6 +151,7 @@ TEST(wslconfig_faults)
     EXPECT_TEXT(alarms_of(pc), "");
     sample_wslconfig(pc, "memory=8Gb\nswap=2 GB\n");
     EXPECT_PART(finding_of(pc, "host.wslconfig"), "wslcuda config set memory=8GB swap=2GB");
+    EXPECT_PART(finding_of(pc, "host.wslconfig"), "its default of 16 GB of memory");
     sample_wslconfig(pc, "; limits\nmemory=8GB\nswap=2GB\n[user]\ndefault=me\n");
     EXPECT_TEXT(alarms_of(pc), "host.wslconfig:warn");
     EXPECT_PART(finding_of(pc, "host.wslconfig"), "belongs in /etc/wsl.conf");
