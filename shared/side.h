@@ -18,8 +18,8 @@ typedef struct {
 /* Probes this side while it asks the other. The only error is a distro that does not exist. */
 Error side_gather_facts(const StatusScope *scope, Facts *facts);
 
-/* Answers the other side's request. */
-Error side_answer(const char *home, const char *nonce);
+/* Probes this side alone, to answer the other's request. Gives HostFacts or DistroFacts. */
+const void *side_probe_for_answer(int timeout_seconds);
 
 /* Places */
 

@@ -1,7 +1,6 @@
 #include "ask_distro.h"
 
 #include "os/files.h"
-#include "side.h"
 #include "wsl_exe.h"
 
 #define COMPANION "wslcuda"
@@ -49,8 +48,6 @@ static void try_next_way(DistroQuestion *question)
                                       str_format(TR("wsl.exe was not run: %s."), refusal)};
         return;
     }
-    command.environment =
-        exchange_share_variable(command.environment, HOME_VARIABLE, exchange->home, "/p");
     exchange_start(exchange, command);
 }
 

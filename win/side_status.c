@@ -147,18 +147,14 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     return NULL;
 }
 
-Error side_answer(const char *home, const char *nonce)
+const void *side_probe_for_answer(int timeout_seconds)
 {
-    Request request;
-    Error error = exchange_accept(home, nonce, &request);
-    if (error)
-        return error;
-    HostFacts host = {0};
-    DriverProbe nvml = nvml_probe_start((int)request.probe_timeout_seconds);
-    probe_wsl_side(&host);
-    Task listing = start_listing(&host);
-    probe_system(&host);
-    learn_who_runs(&host, &listing);
-    host.nvml = driver_probe_finish(&nvml);
-    return exchange_reply(home, &request, &host_facts_schema, &host);
+    HostFacts *host = mem_alloc(sizeof *host);
+    DriverProbe nvml = nvml_probe_start(timeout_seconds);
+    probe_wsl_side(host);
+    Task listing = start_listing(host);
+    probe_system(host);
+    learn_who_runs(host, &listing);
+    host->nvml = driver_probe_finish(&nvml);
+    return host;
 }

@@ -15,6 +15,7 @@ Error wsl_command(StrList arguments, OsCommand *command)
     /* Without WSL, wsl.exe offers to install it and waits for a key. */
     if (host.wsl.installed == SEEN_NO)
         return TR("WSL is not installed");
+    /* Old releases ignore WSL_UTF8, so the output may still be UTF-16. */
     *command = (OsCommand){.argv = STRLIST(system_path("wsl.exe")),
                            .environment = STRLIST("WSL_UTF8=1", "WSL_DISABLE_WARNINGS=1")};
     strlist_extend(&command->argv, arguments);
@@ -28,12 +29,6 @@ Task wsl_start(StrList arguments, long long timeout_ms)
     return refusal ? (Task){.start = {OS_DENIED, refusal}} : task_start(&command, timeout_ms);
 }
 
-/* Old releases ignore WSL_UTF8. */
-static const char *own_text(Bytes output)
-{
-    return unicode_decode(output, bytes_have_zero(output) ? ENCODING_UTF16LE_BARE : ENCODING_PLAIN);
-}
-
 Error wsl_finish(Task *task)
 {
     task_finish(task);
@@ -44,7 +39,7 @@ Error wsl_finish(Task *task)
     if (task->timed_out)
         return TR("wsl.exe did not answer in time.");
     return str_format(TR("wsl.exe failed: %.300s"),
-                      str_join(str_split(own_text(task->state.output), "\r\n"), " "));
+                      str_join(str_split(unicode_decode_output(task->state.output), "\r\n"), " "));
 }
 
 Task wsl_start_listing(void)
@@ -57,6 +52,6 @@ Error wsl_finish_listing(Task *task, StrList *running)
 {
     Error error = wsl_finish(task);
     if (!error)
-        *running = str_split(own_text(task->state.output), " \r\n");
+        *running = str_split(unicode_decode_output(task->state.output), " \r\n");
     return error;
 }

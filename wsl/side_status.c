@@ -10,9 +10,7 @@ static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
 {
     Exchange exchange = exchange_open(link->home, &host_facts_schema, settings);
     if (!exchange.over)
-        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program),
-                                              .environment = exchange_share_variable(
-                                                  (StrList){0}, HOME_VARIABLE, link->home, "/p")});
+        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program)});
     return exchange;
 }
 
@@ -72,14 +70,10 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     return NULL;
 }
 
-Error side_answer(const char *home, const char *nonce)
+const void *side_probe_for_answer(int timeout_seconds)
 {
-    Request request;
-    Error error = exchange_accept(home, nonce, &request);
-    if (error)
-        return error;
-    DistroFacts facts = probe_distro(SHELL_AT_LOGIN, (int)request.probe_timeout_seconds);
-    return exchange_reply(home, &request, &distro_facts_schema, &facts);
+    DistroFacts facts = probe_distro(SHELL_AT_LOGIN, timeout_seconds);
+    return mem_copy(&facts, sizeof facts);
 }
 
 Machine side_measure_host(const Conf *conf)

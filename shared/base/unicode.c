@@ -136,6 +136,11 @@ const char *unicode_decode_file(Bytes bytes)
     return unicode_decode(bytes_slice(bytes, encoding_bom_size(encoding), bytes.size), encoding);
 }
 
+const char *unicode_decode_output(Bytes output)
+{
+    return unicode_decode(output, bytes_have_zero(output) ? ENCODING_UTF16LE_BARE : ENCODING_PLAIN);
+}
+
 static void add_utf16le(Buffer *buffer, unsigned unit)
 {
     buffer_add_char(buffer, unit & 0xFF);

@@ -29,6 +29,9 @@ const char *unicode_decode(Bytes bytes, Encoding encoding);
 /* The same for a whole file, in the encoding that it appears to have and without its mark. */
 const char *unicode_decode_file(Bytes bytes);
 
+/* The same for what a Windows program prints, which is UTF-16LE or UTF-8 and has no mark. */
+const char *unicode_decode_output(Bytes output);
+
 /* Returns the text as UTF-8 or UTF-16LE, whichever the encoding is, without a mark. */
 Bytes unicode_encode(const char *text, Encoding encoding);
 

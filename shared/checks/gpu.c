@@ -102,11 +102,6 @@ void check_gpu_device(const Subject *subject, Finding *finding)
     }
 }
 
-static bool was_measured(const DriverAnswer *answer)
-{
-    return answer->outcome != RUN_NOT_TRIED && answer->outcome != RUN_NOT_STARTED;
-}
-
 static void warn_of_broken_smi(const Subject *subject, Finding *finding, const DriverAnswer *broken)
 {
     warn(finding, "%s", failure_text("nvidia-smi", broken));
@@ -128,9 +123,9 @@ static void warn_of_broken_smi(const Subject *subject, Finding *finding, const D
 void check_gpu_smi(const Subject *subject, Finding *finding)
 {
     const GpuFacts *gpu = &subject->distro->gpu;
-    bool cuda_fails = was_measured(&gpu->cuda) && gpu->cuda.outcome != RUN_WORKED;
+    bool cuda_fails = driver_was_asked(&gpu->cuda) && gpu->cuda.outcome != RUN_WORKED;
     if (gpu->smi.outcome != RUN_WORKED) {
-        if (skip_if_explained(subject, finding) || !was_measured(&gpu->smi))
+        if (skip_if_explained(subject, finding) || !driver_was_asked(&gpu->smi))
             return;
         if (cuda_fails)
             skip(finding, TR("%s The cause is under gpu.cuda."),
@@ -215,7 +210,7 @@ void check_gpu_cuda(const Subject *subject, Finding *finding)
     if (cuda->outcome != RUN_WORKED) {
         if (skip_if_explained(subject, finding))
             return;
-        if (was_measured(cuda))
+        if (driver_was_asked(cuda))
             fail_cuda(subject, finding);
         else
             skip(finding, "%s", failure_text(TR("The CUDA driver (libcuda.so.1)"), cuda));

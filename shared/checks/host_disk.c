@@ -88,8 +88,7 @@ void check_host_disk(const Subject *subject, Finding *finding)
     if (subject->host)
         judge_drives(subject, finding);
     FOR_EACH (const DistroHalf, half, subject->facts->distros) {
-        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2 &&
-            half->facts.root_is_read_only &&
+        if (half_is_live_wsl2(half) && half->facts.root_is_read_only &&
             fail(finding,
                  TR("The file system of %s is read-only, as after a full drive or a disk error."),
                  half->name))

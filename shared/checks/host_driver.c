@@ -93,7 +93,7 @@ static void judge_health(const Subject *subject, Finding *finding, const char *v
     const HostFacts *host = subject->host;
     RunOutcome outcome = host->nvml.outcome;
     const char *failure = failure_text("nvml.dll", &host->nvml);
-    if (outcome == RUN_NOT_STARTED || outcome == RUN_NOT_TRIED ||
+    if (!driver_was_asked(&host->nvml) ||
         (outcome == RUN_MISSING && cuda_works_somewhere(subject))) {
         note(finding, TR("%s The version is the one that Windows has on record."), failure);
     } else if (outcome != RUN_WORKED &&

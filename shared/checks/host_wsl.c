@@ -167,7 +167,7 @@ static void judge_disk(const Subject *subject, Finding *finding, const Registrat
 static bool wsl2_runs(const Subject *subject)
 {
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
-        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2)
+        if (half_is_live_wsl2(half))
             return true;
     return false;
 }

@@ -23,9 +23,7 @@ bool cuda_works_somewhere(const Subject *subject)
 bool cuda_fails_everywhere(const Subject *subject)
 {
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
-        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2 &&
-            half->facts.gpu.cuda.outcome != RUN_NOT_TRIED &&
-            half->facts.gpu.cuda.outcome != RUN_NOT_STARTED)
+        if (half_is_live_wsl2(half) && driver_was_asked(&half->facts.gpu.cuda))
             return !cuda_works_somewhere(subject);
     return false;
 }
@@ -57,7 +55,7 @@ bool swap_target_is_foreign_file(const Subject *subject)
     if (host->machine.swap.present != SEEN_YES || host->machine.swap.in_use)
         return false;
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
-        if (half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2)
+        if (half_is_live_wsl2(half))
             return config_is_newer_than_vm(host, &half->facts);
     return true;
 }

@@ -5,12 +5,18 @@
 
 #include <stdlib.h>
 
+/* A replayed report can hold any number of areas of any size, so the sum is bounded. */
+static long long plus(long long total, const SwapArea *area)
+{
+    return size_min(total + size_max(area->bytes, 0), SCHEMA_NUMBER_LIMIT);
+}
+
 static long long swap_from_wsl(const SwapFacts *swap)
 {
     long long total = 0;
     FOR_EACH (const SwapArea, area, swap->active)
         if (swap_is_from_wsl(area))
-            total = size_min(total + size_max(area->bytes, 0), SCHEMA_NUMBER_LIMIT);
+            total = plus(total, area);
     return total;
 }
 
@@ -132,7 +138,7 @@ static long long judge_active(const SwapFacts *swap, Finding *finding, StrList *
             if (strlist_has(swap->fstab_paths, area->path))
                 note(finding, "%s",
                      TR("Its line in /etc/fstab does not help: WSL never turns those on."));
-            fleeting = size_min(fleeting + size_max(area->bytes, 0), SCHEMA_NUMBER_LIMIT);
+            fleeting = plus(fleeting, area);
         }
     }
     return fleeting;
@@ -166,7 +172,7 @@ void check_swap_persistent(const Subject *subject, Finding *finding)
                  : TR("The swap file %s (%s) is not in use: swap made by hand goes with each "
                       "restart."),
              file->path, size_text(file->bytes));
-        by_hand = size_min(by_hand + size_max(file->bytes, 0), SCHEMA_NUMBER_LIMIT);
+        by_hand = plus(by_hand, file);
     }
     FOR_EACH (const char *, path, swap->fstab_paths)
         if (!strlist_has(judged, *path))

@@ -49,8 +49,7 @@ static Error read_assignments(StrList words, Wishes *wishes)
 
 static Error unknown_key(ConfDialect dialect, const char *name)
 {
-    ConfDialect other = dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG;
-    if (conf_key_find(other, name))
+    if (conf_key_of_other_file(dialect, name))
         return dialect == CONF_WSLCONFIG
                    ? TR("This belongs in /etc/wsl.conf inside a distro. There, add --file "
                         "/etc/wsl.conf.")
@@ -136,8 +135,7 @@ static Error edit_for(const Wish *wish, const Step *step, Edit *edit)
 {
     if (step->kind == STEP_SETTINGS)
         return edit_for_wslcuda(wish, edit);
-    Conf conf = conf_parse(step->kind == STEP_WSL_CONF ? CONF_WSL_CONF : CONF_WSLCONFIG,
-                           step->after.content);
+    Conf conf = step_parse(step->kind, step->after.content);
     long long host_memory =
         str_contains(wish->typed, "%") ? side_probe_machine(&conf).memory_bytes : 0;
     return edit_for_wsl(wish, &conf, host_memory, edit);

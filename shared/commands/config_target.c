@@ -2,6 +2,7 @@
 
 #include "os/files.h"
 #include "side.h"
+#include "steps/restart.h"
 
 bool config_belongs_to_windows(const Invocation *invocation)
 {
@@ -18,8 +19,7 @@ ExitCode config_find_target(const Invocation *invocation, ConfigTarget *target)
                                          : TR("This is plain Linux, which has no .wslconfig. To "
                                               "work on a copy, add --file PATH."));
     const char *path = file ? os_absolute_path(file) : live;
-    *target = (ConfigTarget){path, conf_dialect_of(path_name(path)),
-                             live && (str_eq_nocase(path, live) || file_is_same(path, live))};
+    *target = (ConfigTarget){path, conf_dialect_of(path_name(path)), is_live_wslconfig(path)};
     if (has_option(invocation, OPTION_RESTART) && !target->is_live)
         return exit_with(
             EXIT_REFUSED,

@@ -1,6 +1,7 @@
 /* The commands by which wslcuda talks to itself. */
 #include "cli/cli.h"
 
+#include "handshake/exchange.h"
 #include "os/console.h"
 #include "os/os.h"
 #include "probe/driver.h"
@@ -12,7 +13,12 @@ ExitCode command_answer(const Invocation *invocation)
     if (str_empty(home))
         return exit_with(EXIT_INCOMPLETE,
                          TR("The request came without its folder, " HOME_VARIABLE "."));
-    Error error = side_answer(home, invocation->operands.items[0]);
+    Request request;
+    Error error = exchange_accept(home, invocation->operands.items[0], &request);
+    if (!error)
+        error = exchange_reply(home, &request,
+                               side_is_windows ? &host_facts_schema : &distro_facts_schema,
+                               side_probe_for_answer((int)request.probe_timeout_seconds));
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }
 

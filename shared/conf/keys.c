@@ -110,6 +110,11 @@ const ConfKey *conf_key_find(ConfDialect dialect, const char *name)
     return NULL;
 }
 
+const ConfKey *conf_key_of_other_file(ConfDialect dialect, const char *name)
+{
+    return conf_key_find(dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG, name);
+}
+
 const ConfKey *conf_key_guess(ConfDialect dialect, const char *name)
 {
     static StrList names[2];

@@ -20,6 +20,9 @@ typedef struct {
 /* Ignores letter case. Returns NULL for a key that WSL does not know. */
 const ConfKey *conf_key_find(ConfDialect dialect, const char *name);
 
+/* The same among the keys of WSL's other file. */
+const ConfKey *conf_key_of_other_file(ConfDialect dialect, const char *name);
+
 /* For an unknown name, returns the key that was probably meant: the same word in another section,
  * or a near spelling. NULL if there is none. */
 const ConfKey *conf_key_guess(ConfDialect dialect, const char *name);

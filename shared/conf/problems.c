@@ -48,8 +48,7 @@ static const char *fault_message(const Conf *conf, const ConfFault *fault)
 
 bool conf_belongs_in_other_file(const Conf *conf, const ConfEntry *entry)
 {
-    ConfDialect other = conf->dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG;
-    return entry->state == ENTRY_UNKNOWN && conf_key_find(other, entry->name);
+    return entry->state == ENTRY_UNKNOWN && conf_key_of_other_file(conf->dialect, entry->name);
 }
 
 static const char *unknown_key_message(const Conf *conf, const ConfEntry *entry)

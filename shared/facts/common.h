@@ -48,6 +48,12 @@ typedef struct {
     LIST(Gpu) gpus;
 } DriverAnswer;
 
+/* Whether the outcome says anything of the driver. */
+static inline bool driver_was_asked(const DriverAnswer *answer)
+{
+    return answer->outcome != RUN_NOT_TRIED && answer->outcome != RUN_NOT_STARTED;
+}
+
 extern const char *const seen_names[];
 extern const Schema file_facts_schema, driver_answer_schema;
 

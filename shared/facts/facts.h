@@ -41,6 +41,11 @@ typedef struct {
     DistroFacts facts;
 } DistroHalf;
 
+static inline bool half_is_live_wsl2(const DistroHalf *half)
+{
+    return half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2;
+}
+
 typedef struct {
     bool from_windows;
     Contact host_contact;

@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "base/unicode.h"
 #include "os/files.h"
+#include "side.h"
 
 #include <string.h>
 
@@ -102,6 +103,8 @@ StrList exchange_share_variable(StrList environment, const char *name, const cha
 void exchange_start(Exchange *exchange, OsCommand command)
 {
     strlist_extend(&command.argv, STRLIST("answer", exchange->request.nonce));
+    command.environment =
+        exchange_share_variable(command.environment, HOME_VARIABLE, exchange->home, "/p");
     exchange->task = task_start(&command, exchange->start_timeout_ms);
     exchange->over = false;
     exchange->give_up_at = 0;

@@ -26,7 +26,7 @@ typedef struct {
 /* Writes the request. If that fails, the exchange is over at once and its contact says why. */
 Exchange exchange_open(const char *home, const Schema *schema, const Settings *settings);
 
-/* Starts the other side: `command` with the words that make it answer this request. May be called
+/* Starts the other side: `command` with the words and the home that make it answer. May be called
  * again, with another command, if the first ended without leaving the mark. */
 void exchange_start(Exchange *exchange, OsCommand command);
 

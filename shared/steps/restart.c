@@ -2,8 +2,15 @@
 
 #include "conf/harm.h"
 #include "os/console.h"
+#include "os/files.h"
 #include "probe/file.h"
 #include "side.h"
+
+bool is_live_wslconfig(const char *path)
+{
+    const char *live = side_wslconfig_path();
+    return live && (str_eq_nocase(path, live) || file_is_same(path, live));
+}
 
 /* What the next start of WSL would meet. */
 typedef struct {

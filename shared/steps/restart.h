@@ -1,8 +1,12 @@
-/* Stopping WSL so that a new .wslconfig applies. Needs side_wsl_control. */
+/* Stopping WSL so that a new .wslconfig applies.  All but the first need side_wsl_control. */
 #pragma once
 
 #include "base/exit_code.h"
 #include "base/str.h"
+
+/* Whether this is the .wslconfig that WSL reads, so that a change to it takes a restart. Always
+ * false on Linux. */
+bool is_live_wslconfig(const char *path);
 
 /* Says what a restart would stop, or, with `imminent`, is about to. Returns those distros. */
 StrList restart_announce(bool imminent);

@@ -114,10 +114,8 @@ static Error apply(const Plan *plan, Steps steps)
 
 static bool changes_live_wslconfig(Steps steps)
 {
-    const char *live = side_is_windows ? side_wslconfig_path() : NULL;
     FOR_EACH (const Step, step, steps)
-        if (live && step->kind == STEP_WSLCONFIG &&
-            (str_eq_nocase(step->path, live) || file_is_same(step->path, live)))
+        if (step->kind == STEP_WSLCONFIG && is_live_wslconfig(step->path))
             return true;
     return false;
 }

@@ -44,7 +44,7 @@ Error step_begin(StepKind kind, const char *path, Step *step)
     return error;
 }
 
-static Conf parse(StepKind kind, Bytes content)
+Conf step_parse(StepKind kind, Bytes content)
 {
     return conf_parse(kind == STEP_WSL_CONF ? CONF_WSL_CONF : CONF_WSLCONFIG, content);
 }
@@ -54,7 +54,7 @@ static const char *literal_in(StepKind kind, Bytes content, const char *key)
 {
     if (kind == STEP_SETTINGS)
         return settings_get(content, key);
-    Conf conf = parse(kind, content);
+    Conf conf = step_parse(kind, content);
     const ConfEntry *entry = conf_first_occurrence(&conf, key);
     return entry ? conf_written_value(&conf, entry) : NULL;
 }
@@ -66,7 +66,7 @@ Error step_put(Step *step, const char *key, const char *literal)
     if (step->kind == STEP_SETTINGS) {
         error = settings_put(step->after.content, key, literal, &edited);
     } else {
-        Conf conf = parse(step->kind, step->after.content);
+        Conf conf = step_parse(step->kind, step->after.content);
         error = literal ? conf_set(&conf, key, literal, &edited) : conf_unset(&conf, key, &edited);
     }
     if (error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/schema.h"
+#include "conf/parse.h"
 
 typedef enum {
     STEP_UNKNOWN,   /* From a newer release. */
@@ -32,6 +33,9 @@ bool file_state_eq(FileState a, FileState b);
 
 /* Starts a step that changes nothing yet, from the file as it is now. */
 Error step_begin(StepKind kind, const char *path, Step *step);
+
+/* Reads content in the dialect of one of WSL's two files, as the kind says. */
+Conf step_parse(StepKind kind, Bytes content);
 
 /* Adds one setting to the step. A NULL literal removes the setting. */
 Error step_put(Step *step, const char *key, const char *literal);

@@ -57,10 +57,7 @@ static Contact ask_windows_variables(StrList *variables)
         &(OsCommand){.argv = STRLIST(cmd, "/d", "/u", "/c", "set"), .folder = path_parent(cmd)},
         CMD_TIMEOUT_MS);
     task_finish(&task);
-    Bytes output = task.state.output;
-    *variables = str_split(
-        unicode_decode(output, bytes_have_zero(output) ? ENCODING_UTF16LE_BARE : ENCODING_PLAIN),
-        "\r\n");
+    *variables = str_split(unicode_decode_output(task.state.output), "\r\n");
     if (task_succeeded(&task))
         return (Contact){0};
     if (!has_interop_handler())
@@ -167,8 +164,9 @@ const char *windows_home_by_search(void)
 const char *distro_name(void)
 {
     static const char *name;
-    if (!name)
-        name = os_variable("WSL_DISTRO_NAME");
+    if (name)
+        return name;
+    name = os_variable("WSL_DISTRO_NAME");
     if (str_empty(name)) {
         /* sudo drops the variable, but the root's Windows path is \\wsl.localhost\NAME\. */
         StrList parts = str_split(run_wslpath("-w", "/"), "\\");

@@ -144,7 +144,7 @@ static int take_owner_and_mode(int file, const struct stat *old)
 }
 
 /* What root creates in a user's folder must stay usable without sudo. That includes the home, where
- * the Windows drive is mounted with the metadata option.  */
+ * the Windows drive is mounted with the metadata option. */
 static int give_to_folder_owner(int file, const char *path)
 {
     struct stat folder;
