@@ -174,20 +174,28 @@ static void end_without_reply(Exchange *exchange)
     }
 }
 
+static void look_for_mark(Exchange *exchange)
+{
+    if (exchange->started ||
+        !file_exists(file_of(exchange->home, exchange->request.nonce, "started")))
+        return;
+    exchange->started = true;
+    exchange->task.deadline =
+        os_monotonic_ms() + exchange->request.probe_timeout_seconds * 1000 + REPLY_MARGIN_MS;
+}
+
 bool exchange_poll(Exchange *exchange)
 {
     if (exchange->over)
         return true;
-    /* The process is looked at first, so that a reply written just before its end is not missed. */
+    /* The mark lifts the start deadline, so it comes before the process. After an end the files are
+     * looked at again, so that nothing written just before it is missed. */
+    look_for_mark(exchange);
     bool ended = task_poll(&exchange->task);
+    if (ended)
+        look_for_mark(exchange);
     long long now = os_monotonic_ms();
-    const char *nonce = exchange->request.nonce;
-    if (!exchange->started && file_exists(file_of(exchange->home, nonce, "started"))) {
-        exchange->started = true;
-        exchange->task.deadline =
-            now + exchange->request.probe_timeout_seconds * 1000 + REPLY_MARGIN_MS;
-    }
-    const char *reply = file_of(exchange->home, nonce, "reply");
+    const char *reply = file_of(exchange->home, exchange->request.nonce, "reply");
     bool has_reply = file_exists(reply);
     Error error = has_reply ? read_reply(exchange, reply) : NULL;
     if (has_reply && !error) {

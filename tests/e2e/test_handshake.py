@@ -169,6 +169,11 @@ class FromDistro(PCTest):
         left = [self.windows.home, *self.windows.home.rglob("*")]
         self.assertEqual({path.stat().st_uid for path in left}, {1000})
 
+    def test_start_timeout_ends_at_the_mark_even_if_that_is_seen_late(self):
+        self.pc.on_windows("config", "set", "wslcuda.startTimeout=1", "wslcuda.probeTimeout=4")
+        self.pc.gpu(fault="hang")
+        self.assertEqual(self.distro_status()["handshake"], "live")
+
     def test_another_mount_root(self):
         self.pc.close()
         self.pc = PC(mount="/c")
