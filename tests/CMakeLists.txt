@@ -7,6 +7,12 @@ if(NOT WIN32)
     target_link_libraries(unit_tests PRIVATE m)
 endif()
 
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    get_filename_component(folder "${suite}" DIRECTORY)
+    add_subdirectory("${folder}")
+endforeach()
+
 if(WSLCUDA_SANITIZE)
     return()
 endif()

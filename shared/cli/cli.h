@@ -40,7 +40,10 @@ typedef enum {
     OPTION_COUNT,
 } OptionId;
 
-#define WITH(option) (1U << OPTION_##option)
+typedef unsigned long long OptionSet;
+
+#define OPTION_BIT(id) (1ULL << (id))
+#define WITH(option) OPTION_BIT(OPTION_##option)
 
 typedef struct {
     const char *name;
@@ -65,7 +68,7 @@ struct Command {
     CommandFunction *run;
     const char *operands; /* As the help shows them. */
     size_t least_operands, most_operands;
-    unsigned options;
+    OptionSet options;
     const char *summary; /* NULL for a command that only wslcuda itself calls. */
     const char *details;
 };

@@ -15,11 +15,11 @@ static const char *usage_of(const Command *command)
     return str_trim(str_format("%s %s", command->name, command->operands));
 }
 
-static void print_options(unsigned options)
+static void print_options(OptionSet options)
 {
     for (unsigned id = 0; id < OPTION_COUNT; id++) {
         const Option *option = &all_options[id];
-        if (!(options & (1U << id)))
+        if (!(options & OPTION_BIT(id)))
             continue;
         const char *names = option->short_name
                                 ? str_format("%s, %s", option->short_name, option->name)
