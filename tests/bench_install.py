@@ -67,6 +67,26 @@ def time_restore(install):
     print(f"tar alone {bare:.1f} s; offline restore {ours:.1f} s, {ours / bare:.2f} of that")
 
 
+def time_saved_restore(program):
+    """A toolkit that `save` has archived is one plain tar file."""
+    with tempfile.TemporaryDirectory() as state:
+        toolkit = Path(state, "cuda")
+        (toolkit / "bin").mkdir(parents=True)
+        for number, size in enumerate([20 << 10] * 2000 + [96 << 20] * 10):
+            (toolkit / f"bin/{number}").write_bytes(random.randbytes(size))
+        Path(state, "saved").mkdir()
+        subprocess.run("tar -cf saved/cuda-10.1.tar --remove-files cuda; cd saved; "
+                       "sha256sum cuda-10.1.tar > cuda-10.1.tar.sha256", shell=True, cwd=state)
+        Path(state, "p.ini").write_text("[toolkit]\ncuda = 10.1\n")
+        unpack = f"tar -xf {state}/saved/cuda-10.1.tar"
+        runs = [(run(["sh", "-c", unpack])[0], run(["sh", "-c", f"{unpack}; sync -f ."])[0],
+                 run([program, "restore", f"{state}/p.ini", "--offline", "--yes"])[0])
+                for _ in range(RUNS)]
+    bare, flushed, ours = (statistics.median(column) for column in zip(*runs))
+    print(f"A saved toolkit of 1 GB: tar alone {bare:.2f} s, with a flush {flushed:.2f} s; "
+          f"restore {ours:.2f} s, {ours / bare:.2f} of tar alone")
+
+
 def main(build):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     random.seed(1)
@@ -87,6 +107,7 @@ def main(build):
     print(f"wslcuda's own memory: {memory:.1f} MiB; with --minimal "
           f"{run([*install, '--minimal'])[1]:.1f} MiB")
     time_restore(install)
+    time_saved_restore(install[0])
     mirror.close()
 
 

@@ -3,26 +3,11 @@
 
 #include "ask_distro.h"
 #include "base/size.h"
+#include "disks.h"
 #include "image.h"
 #include "os/files.h"
-#include "probe/file.h"
 #include "probe/probes.h"
 #include "side.h"
-
-static long long size_of(const char *path)
-{
-    OsFileInfo info;
-    return os_file_info(path, &info).code ? 0 : info.size;
-}
-
-static Error lack_of_room(const char *path, long long needed)
-{
-    Volume volume = probe_volume(path);
-    return str_empty(volume.name) || volume.free_bytes >= needed + NEARLY_FULL_BYTES
-               ? NULL
-               : str_format(TR("%s has %s free, and this may take %s."), volume.name,
-                            size_text(volume.free_bytes), size_text(needed + NEARLY_FULL_BYTES));
-}
 
 static Error check_target(const char *file, const Registration *distro)
 {
@@ -33,7 +18,7 @@ static Error check_target(const char *file, const Registration *distro)
         return str_format(TR("The folder %s does not exist."), path_parent(file));
     if (file_exists(file) && image_check(file, &user))
         return str_format(TR("%s exists, and is no earlier backup. Name another file."), file);
-    return lack_of_room(file, size_of(distro->disk_path));
+    return drive_lacks_room(file, file_size(distro->disk_path));
 }
 
 /* wsl.exe empties its target before it begins, and deletes it on a failure. */
@@ -68,7 +53,7 @@ ExitCode command_backup(const Invocation *invocation)
         return exit_with(EXIT_REFUSED, error);
     print_folded(0, str_format(TR("Stop %s, with every program that runs in it, and export it to "
                                   "%s, which takes up to about %s."),
-                               distro->name, file, size_text(size_of(distro->disk_path))));
+                               distro->name, file, size_text(file_size(distro->disk_path))));
     if (file_exists(file))
         print_folded(0,
                      TR("The earlier backup there is replaced once the new one has been checked."));
@@ -78,13 +63,8 @@ ExitCode command_backup(const Invocation *invocation)
         return EXIT_REFUSED;
     if ((error = export_to(file, distro->name)))
         return exit_with(EXIT_INCOMPLETE, error);
-    print(TR("Done: %s. wslcuda restore --image brings it back.\n"), size_text(size_of(file)));
+    print(TR("Done: %s. wslcuda restore --image brings it back.\n"), size_text(file_size(file)));
     return EXIT_DONE;
-}
-
-static const char *folder_for(const char *name)
-{
-    return path_join(path_join(side_home(), "distros"), name);
 }
 
 static const char *free_name(const HostFacts *host, const char *wanted)
@@ -94,19 +74,11 @@ static const char *free_name(const HostFacts *host, const char *wanted)
         if (!char_is_letter(*c) && !char_is_digit(*c) && (c == stem || (*c != '.' && *c != '-')))
             *c = '_';
     const char *name = str_or(stem, "Restored");
-    for (int number = 2;
-         registration_find(host->distros, name) || folder_names(folder_for(name)).count > 0;
+    for (int number = 2; registration_find(host->distros, name) ||
+                         folder_names(imported_distro_folder(name)).count > 0;
          number++)
         name = str_format("%s-%d", str_or(stem, "Restored"), number);
     return name;
-}
-
-static Error make_parent(Step *step)
-{
-    OsResult result = folder_make_all(step->context);
-    return result.code
-               ? str_format(TR("%s cannot be made: %s."), (char *)step->context, result.text)
-               : NULL;
 }
 
 ExitCode command_restore_image(const Invocation *invocation)
@@ -119,19 +91,14 @@ ExitCode command_restore_image(const Invocation *invocation)
         error = TR("--image does not go with a profile.");
     if (!error && (error = image_check(file, &user)))
         error = str_format("%s: %s", file, error);
-    if (error || (error = lack_of_room(side_home(), size_of(file))))
+    if (error || (error = drive_lacks_room(side_home(), file_size(file))))
         return exit_with(EXIT_REFUSED, error);
     HostFacts host = {0};
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),
                                                str_replace(path_name(file), ".tar", "")));
     Plan plan = {.command = invocation_text(invocation)};
-    *LIST_ADD(plan.steps) = (Step){
-        .kind = STEP_COMMAND,
-        .argv = STRLIST("--import", name, folder_for(name), file, "--version", "2"),
-        .lasting = str_format(TR("the new distro %s, since wslcuda never unregisters one."), name),
-        .prepare = make_parent,
-        .context = str_trim(path_parent(folder_for(name)))};
+    *LIST_ADD(plan.steps) = import_step(name, file, false);
     /* An imported distro opens as root. */
     Step naming = {.kind = STEP_COMMAND,
                    .argv = STRLIST("--manage", name, "--set-default-user", user)};

@@ -2,6 +2,7 @@
 #include "side.h"
 
 #include "conf/mend.h"
+#include "disks.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "probe/probes.h"
@@ -127,9 +128,14 @@ Error side_plan_repairs(const Facts *facts, Repairs repairs, StrList allowed, St
             error = mend(facts, repair, allowed, steps);
     if (!error)
         error = set(repairs, steps);
-    FOR_EACH (const Repair, repair, repairs)
+    FOR_EACH (const Repair, repair, repairs) {
         if (repair->kind == REPAIR_RUN_WSL)
             run_after_backup(repair, steps);
+        else if (!error && repair->kind == REPAIR_UPDATE_WSL)
+            error = plan_wsl_update(&facts->host, steps);
+        else if (!error && repair->kind == REPAIR_IMPORT_DISK)
+            error = plan_disk_import(repair, steps);
+    }
     return error;
 }
 

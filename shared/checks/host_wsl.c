@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 
+#include "base/quote.h"
 #include "base/version.h"
 
 enum { FIRST_BUILD_WITH_INSTALL_COMMAND = 19041 };
@@ -77,6 +78,9 @@ static void advise_on_start_error(const Subject *subject, Finding *finding, cons
                "finds "
                "nothing to do, run the installer from https://github.com/microsoft/WSL/releases"));
         remedy_with_wsl(subject, finding, "--update");
+        /* No remedy means that starting WSL could format a disk. */
+        if (finding->remedies.count > 0)
+            offer_if_named(finding, (Repair){.kind = REPAIR_UPDATE_WSL});
     } else if (str_ends(code, "WSL_E_VIRTUAL_MACHINE_PLATFORM_REQUIRED") ||
                str_ends(code, "WSL_E_WSL_OPTIONAL_COMPONENT_REQUIRED")) {
         note(finding, "%s", TR("A Windows feature that WSL needs is off."));
@@ -144,6 +148,34 @@ static const DistroHalf *half_of(const Subject *subject, const Registration *dis
     return NULL;
 }
 
+/* A copy becomes a new distro. Neither the found disk nor the old registration is touched. */
+static void advise_on_found_disks(const Subject *subject, Finding *finding,
+                                  const Registration *distro)
+{
+    StrList disks = subject->host->stray_disks;
+    const char *name = str_format("%s-found", distro->name);
+    FOR_EACH (const char *, disk, disks)
+        note(finding, TR("A disk that no distro uses: %s"), *disk);
+    if (registration_find(subject->host->distros, name)) {
+        advise(finding,
+               TR("A found disk was imported as %s. If that has your files, make it the default."),
+               name);
+        remedy_with_wsl(subject, finding, str_format("--set-default %s", quote_powershell(name)));
+        return;
+    }
+    advise(finding, "%s",
+           TR("A disk that was found may be this one. Import a copy of it as a new distro."));
+    remedy_with_wsl(subject, finding,
+                    str_format("--import %s %s %s --vhd", quote_powershell(name),
+                               quote_powershell(name), quote_powershell(disks.items[0])));
+    if (disks.count == 1 && finding->remedies.count > 0)
+        offer_if_named(
+            finding, (Repair){.kind = REPAIR_IMPORT_DISK,
+                              .name = name,
+                              .value = disks.items[0],
+                              .words = distro->is_default ? STRLIST(distro->name) : (StrList){0}});
+}
+
 static void judge_disk(const Subject *subject, Finding *finding, const Registration *distro)
 {
     const DistroHalf *half = half_of(subject, distro);
@@ -154,7 +186,11 @@ static void judge_disk(const Subject *subject, Finding *finding, const Registrat
         str_format(TR("The disk of %s is missing: %s"), distro->name, distro->disk_path);
     if (!half) {
         note(finding, "%s", summary);
-    } else if (flag(finding, STATUS_FAIL, summary)) {
+    } else if (!flag(finding, STATUS_FAIL, summary)) {
+        return;
+    } else if (subject->host->stray_disks.count > 0) {
+        advise_on_found_disks(subject, finding, distro);
+    } else {
         advise(finding, "%s",
                TR("Look for it on other drives before you give it up. Move a disk that you find "
                   "back to that path."));

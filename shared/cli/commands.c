@@ -152,7 +152,7 @@ const Command all_commands[] = {
     {"run-kernel", command_run_kernel, "ORDINAL", 1, 1, 0, NULL, NULL},
     {"fix-here", command_fix_here, "[CHECK...]", 0, SIZE_MAX, WITH(DISTRO) | WITH(ENV) | CHANGES,
      NULL, NULL},
-    {"restore-here", command_restore_here, "PROFILE", 1, 1, RESTORES, NULL, NULL},
+    {"restore-here", command_restore_here, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
     {"stop-wsl", command_stop_wsl, "", 0, 0, 0, NULL, NULL},
     {"apply-step", command_apply_step, "FILE", 1, 1, 0, NULL, NULL},
     {"ask-driver", command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},

@@ -26,20 +26,20 @@ static bool is_named(const Job *job, const Finding *finding)
 
 static bool is_chosen(const Job *job, const Finding *finding, const Repair *repair)
 {
-    bool stops_wsl = repair->kind == REPAIR_RESTART || repair->kind == REPAIR_RUN_WSL;
+
     bool is_meant =
         is_named(job, finding) || (job->invocation->operands.count == 0 &&
                                    finding->status >= STATUS_WARN && !repair->must_be_named);
     /* A distro that ran these would be stopped in the middle. */
-    return is_meant && !finding->cached_at && (!stops_wsl || job->options.restart) &&
-           (repair->kind != REPAIR_RUN_WSL || side_is_windows);
+    return is_meant && !finding->cached_at && (!repair_stops_wsl(repair) || job->options.restart) &&
+           (!repair_runs_wsl(repair) || side_is_windows);
 }
 
 static void choose(Job *job, const Finding *finding, Repair repair)
 {
     repair.was_named = is_named(job, finding);
     strlist_add_once(&job->ids, finding->id);
-    job->calls_for_restart |= repair.kind <= REPAIR_SET_WSL_CONF && repair.kind != REPAIR_RUN_WSL;
+    job->calls_for_restart |= repair.kind <= REPAIR_SET_WSL_CONF && !repair_runs_wsl(&repair);
     if (repair.kind == REPAIR_RESTART)
         return;
     if (repair_is_for_windows(&repair) == side_is_windows)

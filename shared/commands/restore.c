@@ -4,6 +4,7 @@
 #include "commands/findings.h"
 #include "commands/pass_on.h"
 #include "os/files.h"
+#include "recovery/left_out.h"
 #include "recovery/store.h"
 
 typedef struct {
@@ -97,7 +98,7 @@ static Error choose_target(const Job *job, const char **target)
 }
 
 /* Only keys that .wslconfig lacks, since it serves every distro. */
-static ExitCode restore_sizes(const Job *job)
+static ExitCode restore_sizes(const Job *job, StrList *left_out)
 {
     const HostFacts *host = &job->facts.host;
     Conf conf = conf_parse(CONF_WSLCONFIG, host->wslconfig.content);
@@ -113,20 +114,23 @@ static ExitCode restore_sizes(const Job *job)
     if (job->options.dry_run ||
         (runner_ask(&job->options, TR("Go ahead?")) && command_config_set(&set) == EXIT_DONE))
         return EXIT_DONE;
-    return exit_with(EXIT_INCOMPLETE, str_format(TR("Not restored: %s"), text));
+    strlist_add(left_out, text);
+    return EXIT_INCOMPLETE;
 }
 
 static ExitCode restore_into(const Job *job, const char *target)
 {
     Invocation here = *job->invocation;
     here.command = command_named("restore-here");
+    const char *nonce = random_id();
     here.operands =
-        STRLIST(side_is_windows ? side_distro_peer->translate_path(job->path) : job->path);
+        STRLIST(side_is_windows ? side_distro_peer->translate_path(job->path) : job->path, nonce);
     here.values[OPTION_DISTRO] = side_is_windows ? STRLIST(target) : (StrList){0};
     ExitCode code = command_restore_here(&here);
     if (code == EXIT_REFUSED)
         return code;
-    ExitCode of_sizes = restore_sizes(job);
+    StrList left_out = left_out_take(nonce);
+    ExitCode of_sizes = restore_sizes(job, &left_out);
     code = of_sizes > code ? of_sizes : code;
     if (job->options.dry_run)
         return code;
@@ -137,9 +141,11 @@ static ExitCode restore_into(const Job *job, const char *target)
     print("\n");
     if (!gather_facts(&scope, &facts))
         show_findings(&(Invocation){0}, &facts, checks_run(&facts));
+    if (left_out.count > 0)
+        print("\n");
+    left_out_print(left_out);
     if (code != EXIT_DONE)
-        print_error("%s", TR("Some parts were not restored; they are listed above the status. Run "
-                             "the command again to go on."));
+        print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
     return error ? exit_with(EXIT_INCOMPLETE, error) : code;
 }
 

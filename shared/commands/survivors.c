@@ -4,23 +4,7 @@
 #include "commands/findings.h"
 #include "commands/pass_on.h"
 #include "os/files.h"
-
-static void tell_of_disks_in(const HostFacts *host, const char *folder, const char *below)
-{
-    StrList names = folder_names(folder);
-    FOR_EACH (const char *, name, names) {
-        const char *disk =
-            path_join(below ? path_join(path_join(folder, *name), below) : path_join(folder, *name),
-                      "ext4.vhdx");
-        bool is_stray = file_exists(disk);
-        FOR_EACH (const Registration, distro, host->distros)
-            is_stray &= !file_is_same(distro->disk_path, disk);
-        if (is_stray)
-            print(TR("  A disk that no distro uses: %s\n    It may hold your files. Copy it, then: "
-                     "wsl --import-in-place NAME COPY\n"),
-                  disk);
-    }
-}
+#include "recovery/disks.h"
 
 static bool is_useful_download(const char *name)
 {
@@ -32,16 +16,17 @@ static bool is_useful_download(const char *name)
 static void tell_of_windows(const HostFacts *host)
 {
     const char *downloads = path_join(path_parent(host->wslconfig.path), "Downloads");
-    const char *local = os_variable("LOCALAPPDATA");
+
     print("%s\n", TR("This has survived:"));
     if (*host_driver_version(host))
         print(TR("  The driver, %s\n"), host_driver_version(host));
     if (host->wslconfig.present == SEEN_YES)
         print("  %s\n", host->wslconfig.path);
-    if (!str_empty(local)) {
-        tell_of_disks_in(host, path_join(local, "Packages"), "LocalState");
-        tell_of_disks_in(host, path_join(local, "wsl"), NULL);
-    }
+    StrList disks = find_stray_disks(host->distros, (StrList){0});
+    FOR_EACH (const char *, disk, disks)
+        print(TR("  A disk that no distro uses: %s\n    It may hold your files. Copy it, then: "
+                 "wsl --import-in-place NAME COPY\n"),
+              *disk);
     StrList names = folder_names(downloads);
     FOR_EACH (const char *, name, names)
         if (is_useful_download(str_lower(*name)))

@@ -102,6 +102,7 @@ typedef struct {
     bool elevated;
     WslInstall wsl;
     Registrations distros;
+    StrList stray_disks; /* That no distro uses. Sought only when a distro lacks its own. */
     Seen adapters_listed;
     LIST(Adapter) adapters; /* NVIDIA's only. */
     DriverAnswer nvml;

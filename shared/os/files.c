@@ -56,6 +56,12 @@ bool file_is_executable(const char *path)
     return os_file_info(path, &info).code == OS_OK && info.is_executable && !info.is_folder;
 }
 
+long long file_size(const char *path)
+{
+    OsFileInfo info;
+    return os_file_info(path, &info).code ? 0 : info.size;
+}
+
 bool folder_exists(const char *path)
 {
     OsFileInfo info;

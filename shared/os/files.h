@@ -19,6 +19,9 @@ bool file_exists(const char *path);
 bool file_is_executable(const char *path);
 bool folder_exists(const char *path);
 
+/* Returns 0 for a file that is not there. */
+long long file_size(const char *path);
+
 /* Compares by identity, so that links, short names and letter case do not matter. */
 bool file_is_same(const char *a, const char *b);
 

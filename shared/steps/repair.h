@@ -8,6 +8,9 @@ typedef enum {
     REPAIR_MEND_WSLCONFIG, /* with a `name`, also out of an encoding that WSL should read */
     REPAIR_SET_WSLCONFIG,  /* name, value; a NULL value removes the key */
     REPAIR_RUN_WSL,        /* words for wsl.exe, after a backup of the distro in `name` */
+    REPAIR_UPDATE_WSL,     /* after a copy of every distro's disk, since WSL cannot start */
+    REPAIR_IMPORT_DISK, /* the disk `value` as the distro `name`; a word is the default to replace
+                         */
     REPAIR_RESTART,
     /* A distro's */
     REPAIR_MEND_WSL_CONF,       /* words are keys that move to .wslconfig */
@@ -35,6 +38,17 @@ typedef struct {
 } Repair;
 
 typedef LIST(Repair) Repairs;
+
+static inline bool repair_runs_wsl(const Repair *repair)
+{
+    return repair->kind >= REPAIR_RUN_WSL && repair->kind <= REPAIR_IMPORT_DISK;
+}
+
+static inline bool repair_stops_wsl(const Repair *repair)
+{
+    return repair->kind == REPAIR_RUN_WSL || repair->kind == REPAIR_UPDATE_WSL ||
+           repair->kind == REPAIR_RESTART;
+}
 
 static inline bool repair_is_for_windows(const Repair *repair)
 {

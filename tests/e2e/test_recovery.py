@@ -171,7 +171,11 @@ class Restores(RecoveryTest):
         self.distro.write("/var/lib/dpkg/info/cmake.list", "")
         self.status()
         self.reinstall()
-        self.exits(self.restore(), 3, "Not restored: The build tools", "cudnn 9.5.1")
+        for run in (self.pc.on_windows, self.pc.in_distro):
+            out = self.exits(self.restore(run=run), 3, "cudnn 9.5.1").out
+            self.assertIn("Not restored: The build tools", out.rpartition("recovery.profile")[2])
+            self.assertLessEqual(out.count("install into /home/me/.local/cuda-12.6"), 1)
+        self.assertEqual(list(self.windows.home.glob("*.not-restored")), [])
         self.assertEqual(self.in_new_terminal("nvcc"), "release 12.6")
         self.mirror.publish("cudnn", "9.5.1", {"cudnn": cudnn_files("9.5.1")}, "cuda12")
         self.distro.write("/usr/bin/apt-get", '#!/bin/sh\necho "$*" > /tmp/apt\n', 0o755)

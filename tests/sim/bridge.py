@@ -87,7 +87,7 @@ class Call(socketserver.StreamRequestHandler):
             return self.export(*args[1:])
         if args[0] == "--import":
             return 0 if self.on_drive(args[2]).parent.is_dir() else self.fail("Wsl/E_FAIL")
-        if args[0] == "--manage":
+        if args[0] in ("--manage", "--update", "--set-default", "--set-version"):
             return 0
         options = self.command_line.partition(" --exec ")[0]
         if re.search(r' --distribution +"| "-', options):  # wsl.exe keeps these quotes

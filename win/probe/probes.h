@@ -21,6 +21,7 @@ DriverProbe nvml_probe_start(int timeout_seconds);
 
 WslInstall probe_wsl_install(void);
 Seen probe_distros(Registrations *distros);
+StrList probe_stray_disks(Registrations distros);
 void probe_adapters(HostFacts *host);
 
 /* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */

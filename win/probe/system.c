@@ -38,6 +38,7 @@ void probe_system(HostFacts *host, const char *environment)
     host->wsl_driver_files = probe_presence(system_path("lxss\\lib\\libcuda.so.1"));
     host->install_volume = probe_volume(str_or(os_variable("LOCALAPPDATA"), ""));
     probe_adapters(host);
+    host->stray_disks = probe_stray_disks(host->distros);
     host->native = probe_native(environment);
     host->docker_desktop_version =
         registry_text(HKEY_LOCAL_MACHINE,

@@ -3,6 +3,7 @@
 #include "os/files.h"
 #include "os/registry.h"
 #include "probe/file.h"
+#include "recovery/disks.h"
 
 #include <cpuid.h>
 
@@ -89,4 +90,24 @@ Seen probe_distros(Registrations *distros)
         probe_disk(key, distro);
     }
     return code == OS_OK || code == OS_NOT_FOUND ? SEEN_YES : SEEN_UNKNOWN;
+}
+
+static StrList fixed_drives(void)
+{
+    StrList roots = {0};
+    for (int letter = 'A'; letter <= 'Z'; letter++) {
+        const char *root = str_format("%c:\\", letter);
+        if (GetDriveTypeW(to_wide(root)) == DRIVE_FIXED)
+            strlist_add(&roots, root);
+    }
+    return roots;
+}
+
+StrList probe_stray_disks(Registrations distros)
+{
+    FOR_EACH (const Registration, distro, distros)
+        if (distro->disk_present == SEEN_NO && !distro->is_busy &&
+            !registration_is_internal(distro))
+            return find_stray_disks(distros, fixed_drives());
+    return (StrList){0};
 }

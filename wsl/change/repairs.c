@@ -9,8 +9,6 @@
 #include "os/files.h"
 #include "os/linux.h"
 
-#define WSL_CONF "/etc/wsl.conf"
-
 typedef struct {
     const Facts *facts;
     const DistroFacts *distro;

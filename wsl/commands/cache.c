@@ -17,8 +17,7 @@ typedef struct {
 
 static long long size_in(const Cache *cache, const char *file)
 {
-    OsFileInfo info;
-    return os_file_info(path_join(cache->folder, file), &info).code ? 0 : info.size;
+    return file_size(path_join(cache->folder, file));
 }
 
 /* Only what wslcuda itself has put there counts, since the folder can be anybody's. */

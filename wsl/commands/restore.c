@@ -4,6 +4,7 @@
 #include "commands/findings.h"
 #include "os/files.h"
 #include "probe/probes.h"
+#include "recovery/left_out.h"
 #include "recovery/parts.h"
 #include "recovery/recovery.h"
 #include "recovery/store.h"
@@ -65,7 +66,7 @@ static bool changes_something(Steps steps)
 
 /* It uses no network. A part may become possible through an earlier one, so each is planned again.
  */
-static bool preview(Restoring *job, Parts parts)
+static bool preview(Restoring *job, Parts parts, bool shows)
 {
     bool has_work = false;
     job->request.is_dry_run = job->request.source.uses_no_network = true;
@@ -75,6 +76,8 @@ static bool preview(Restoring *job, Parts parts)
         if (!error && !changes_something(steps))
             continue;
         has_work = true;
+        if (!shows)
+            continue;
         print_styled(STYLE_BOLD, str_format("%s\n", part->title));
         if (error)
             print_folded(0, str_format(TR("Not possible as things stand. %s"), error));
@@ -83,12 +86,13 @@ static bool preview(Restoring *job, Parts parts)
                 step_preview(step);
     }
     FOR_EACH (const char *, sentence, job->left_out)
-        print_folded(0, str_format(TR("Left out: %s"), *sentence));
+        if (shows)
+            print_folded(0, str_format(TR("Left out: %s"), *sentence));
     job->request.is_dry_run = job->request.source.uses_no_network = job->may_ask = false;
     return has_work;
 }
 
-static ExitCode carry_out(Restoring *job, Parts parts)
+static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
 {
     job->left_out = (StrList){0};
     FOR_EACH (const Part, part, parts) {
@@ -100,8 +104,7 @@ static ExitCode carry_out(Restoring *job, Parts parts)
         if (error)
             strlist_add(&job->left_out, str_format("%s. %s", part->title, error));
     }
-    FOR_EACH (const char *, sentence, job->left_out)
-        print_folded(0, str_format(TR("Not restored: %s"), *sentence));
+    left_out_leave(nonce, job->left_out);
     return job->left_out.count > 0 ? EXIT_INCOMPLETE : EXIT_DONE;
 }
 
@@ -158,14 +161,16 @@ ExitCode command_restore_here(const Invocation *invocation)
     if (error || (error = prepare(invocation, &profile, &facts, &job)))
         return exit_with(EXIT_REFUSED, error);
     print(TR("In %s, restore %s\n"), side_name(), profile.folder);
+    const char *nonce = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
     Parts parts = parts_of(&profile);
-    bool has_work = preview(&job, parts);
+    /* With --yes, the steps are shown as they are made. */
+    bool has_work = preview(&job, parts, options.dry_run || !options.consented);
     if (options.dry_run) {
         print("%s\n", TR("This is a dry run: nothing was changed."));
         return EXIT_DONE;
     }
     return has_work && !runner_ask(&options, TR("Go ahead?")) ? EXIT_REFUSED
-                                                              : carry_out(&job, parts);
+                                                              : carry_out(&job, parts, nonce);
 }
 
 /* Each stops or makes a distro, which only Windows does. */

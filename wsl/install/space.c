@@ -8,12 +8,6 @@
 /* What NVIDIA's libraries take unpacked, against their xz archives, in percent. A rule of thumb. */
 enum { UNPACKED_PERCENT = 200 };
 
-static long long size_of(const char *path)
-{
-    OsFileInfo info;
-    return os_file_info(path, &info).code ? 0 : info.size;
-}
-
 static const char *free_text(const Volume *volume)
 {
     return str_empty(volume->name) ? TR("an unknown amount") : size_text(volume->free_bytes);
@@ -32,19 +26,24 @@ Error describe_space(const InstallRequest *request, Archives archives, Step *ste
 {
     long long packed = 0;
     long long to_fetch = 0;
+    long long unpacked = 0;
     FOR_EACH (const Archive, archive, archives) {
         packed += archive->size;
+        unpacked += str_ends(archive->file, ".tar") ? archive->size
+                                                    : archive->size / 100 * UNPACKED_PERCENT;
         if (archive->url && !file_exists(archive->file))
-            to_fetch += size_max(archive->size - size_of(str_format("%s.part", archive->file)), 0);
+            to_fetch +=
+                size_max(archive->size - file_size(str_format("%s.part", archive->file)), 0);
     }
     const char *cache = request->source.cache;
     Volume of_cache = probe_volume(cache);
     Volume of_prefix = probe_volume(step->path);
-    strlist_add(&step->description, str_format(TR("Download: %s into %s, where %s is free."),
-                                               size_text(to_fetch), cache, free_text(&of_cache)));
-    strlist_add(&step->description,
-                str_format(TR("Unpacked: about %s, where %s is free."),
-                           size_text(packed / 100 * UNPACKED_PERCENT), free_text(&of_prefix)));
+    if (to_fetch > 0)
+        strlist_add(&step->description,
+                    str_format(TR("Download: %s into %s, where %s is free."), size_text(to_fetch),
+                               cache, free_text(&of_cache)));
+    strlist_add(&step->description, str_format(TR("Unpacked: about %s, where %s is free."),
+                                               size_text(unpacked), free_text(&of_prefix)));
     Error error =
         str_or(lack_of_room(&of_cache, cache, to_fetch,
                             TR("wslcuda cache move puts the downloads elsewhere.")),

@@ -2,18 +2,21 @@
 #include "install/source.h"
 
 #include "change/commands.h"
+#include "install/digest.h"
 #include "install/progress.h"
 #include "install/tree.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "os/task.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { MOST_CHILDREN = 8, WAIT_MS = 5 };
+enum { MOST_CHILDREN = 8, WAIT_MS = 5, FLUSH_INTERVAL_MS = 100 };
 
 typedef enum { FETCHING, TO_CHECK, CHECKING, TO_UNPACK, UNPACKING, UNPACKED } Stage;
 
@@ -22,7 +25,7 @@ typedef struct {
     Stage stage;
     bool has_old_bytes; /* From an earlier run, so a wrong checksum calls for one more download. */
     Download download;
-    Task task;
+    Task check, unpacking;
 } Job;
 
 typedef struct {
@@ -30,6 +33,7 @@ typedef struct {
     const char *folder;
     LIST(Job) jobs;
     int free_children;
+    long long flushed_at;
 } Pipeline;
 
 static volatile sig_atomic_t is_interrupted;
@@ -88,18 +92,20 @@ static const char *raw_folder(const Pipeline *pipeline, const Job *job)
 
 static void start_child(Pipeline *pipeline, Job *job)
 {
-    StrList argv = STRLIST(find_tool("sha256sum"), "--", job->archive.file);
-    if (job->stage == TO_UNPACK) {
-        folder_make_all(raw_folder(pipeline, job));
-        argv = STRLIST(find_tool("tar"), "--extract", "--force-local", "--no-same-owner",
-                       "--no-same-permissions", "--directory", raw_folder(pipeline, job), "--file",
-                       job->archive.file);
-    }
-    job->task =
+    pipeline->free_children--;
+    if (job->stage == TO_CHECK)
+        job->check = digest_start(job->archive.file);
+    /* A download is checked first. A saved file is our own, and is checked while it is unpacked. */
+    job->stage = job->stage == TO_CHECK && job->archive.url ? CHECKING : UNPACKING;
+    if (job->stage == CHECKING)
+        return;
+    folder_make_all(raw_folder(pipeline, job));
+    StrList argv = STRLIST(find_tool("tar"), "--extract", "--force-local", "--no-same-owner",
+                           "--no-same-permissions", "--directory", raw_folder(pipeline, job),
+                           "--file", job->archive.file);
+    job->unpacking =
         task_start(&(OsCommand){.argv = argv, .environment = STRLIST("LC_ALL=C", "TAR_OPTIONS")},
                    LLONG_MAX / 2);
-    job->stage++;
-    pipeline->free_children--;
 }
 
 static const char *complaint_of(const Task *task)
@@ -111,11 +117,10 @@ static const char *complaint_of(const Task *task)
 static Error after_check(Pipeline *pipeline, Job *job)
 {
     const char *name = path_name(job->archive.file);
-    const char *digest = str_or(job->task.state.output.data, "");
-    if (!task_succeeded(&job->task))
-        return str_format(TR("%s could not be checked: %s."), name, complaint_of(&job->task));
-    /* A backslash in front says that the name was escaped. */
-    if (str_starts(digest + (*digest == '\\'), job->archive.sha256)) {
+    const char *digest = digest_of_task(&job->check);
+    if (!digest)
+        return str_format(TR("%s could not be checked: %s."), name, complaint_of(&job->check));
+    if (str_eq_nocase(digest, job->archive.sha256)) {
         job->stage = TO_UNPACK;
         return NULL;
     }
@@ -134,7 +139,10 @@ static Error after_check(Pipeline *pipeline, Job *job)
 static Error after_unpacking(Pipeline *pipeline, Job *job)
 {
     const char *name = path_name(job->archive.file);
-    const char *said = job->task.state.errors.data;
+    const char *said = job->unpacking.state.errors.data;
+    Error error = job->archive.sha256 ? after_check(pipeline, job) : NULL;
+    if (error)
+        return error;
     if (str_contains(said, "Removing leading") || str_contains(said, "contains '..'"))
         return str_format(TR("%s holds paths that leave its folder."), name);
     if (str_contains(said, "Wrote only") || str_contains(said, "No space left") ||
@@ -142,10 +150,10 @@ static Error after_unpacking(Pipeline *pipeline, Job *job)
         return str_format(TR("The disk filled up while %s was unpacked. Free some space, or name "
                              "another folder with --prefix."),
                           name);
-    if (!task_succeeded(&job->task))
-        return str_format(TR("%s could not be unpacked: %s."), name, complaint_of(&job->task));
+    if (!task_succeeded(&job->unpacking))
+        return str_format(TR("%s could not be unpacked: %s."), name, complaint_of(&job->unpacking));
     job->stage = UNPACKED;
-    Error error =
+    error =
         tree_accept_part(raw_folder(pipeline, job), path_join(pipeline->folder, job->archive.name));
     return error ? str_format(TR("%s is unusable. %s"), name, error) : NULL;
 }
@@ -156,7 +164,8 @@ static Error advance(Pipeline *pipeline, Job *job)
         return job->download.error;
     if (job->stage == FETCHING && job->download.state == DOWNLOAD_DONE)
         job->stage = TO_CHECK;
-    if ((job->stage == CHECKING || job->stage == UNPACKING) && task_poll(&job->task)) {
+    if ((job->stage == CHECKING || job->stage == UNPACKING) && task_poll(&job->check) &&
+        task_poll(&job->unpacking)) {
         pipeline->free_children++;
         Error error =
             job->stage == CHECKING ? after_check(pipeline, job) : after_unpacking(pipeline, job);
@@ -212,9 +221,28 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
     return progress;
 }
 
+/* Once only tar is at work, the disk can write meanwhile, and the last flush finds little to do. */
+static void flush_early(Pipeline *pipeline)
+{
+    FOR_EACH (const Job, job, pipeline->jobs)
+        if (job->stage < UNPACKING)
+            return;
+    if (os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
+        return;
+    int folder = open(pipeline->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        syncfs(folder);
+        close(folder);
+    }
+    pipeline->flushed_at = os_monotonic_ms();
+}
+
 Error archives_unpack(Source *source, Archives archives, const char *folder)
 {
-    Pipeline pipeline = {.source = source, .folder = folder, .free_children = processors()};
+    Pipeline pipeline = {.source = source,
+                         .folder = folder,
+                         .free_children = processors(),
+                         .flushed_at = os_monotonic_ms()};
     Progress progress = {0};
     void (*before)(int) = signal(SIGINT, interrupt);
     Error error = begin(&pipeline, archives);
@@ -223,6 +251,7 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
             if (!error)
                 error = advance(&pipeline, job);
         downloader_step(&source->downloader, WAIT_MS);
+        flush_early(&pipeline);
         progress = measure(&pipeline, progress);
         progress_show(&progress);
         if (is_interrupted)
@@ -231,8 +260,10 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
     progress_end(&progress);
     downloader_stop(&source->downloader);
     FOR_EACH (Job, job, pipeline.jobs) {
-        task_abandon(&job->task);
-        task_finish(&job->task);
+        task_abandon(&job->check);
+        task_abandon(&job->unpacking);
+        task_finish(&job->check);
+        task_finish(&job->unpacking);
     }
     signal(SIGINT, before);
     return error;

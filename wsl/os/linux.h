@@ -5,6 +5,8 @@
 
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
+#define WSL_CONF "/etc/wsl.conf"
+
 OsResult result_of_errno(int error);
 
 /* Shows a large file without copying it. No zero byte follows. Empty if it cannot be read. */

@@ -102,7 +102,7 @@ void probe_system(DistroFacts *facts)
     FOR_EACH (const Mount, mount, mounts)
         if (str_eq(mount->point, "/"))
             facts->root_is_read_only = mount->read_only;
-    facts->wsl_conf = probe_file("/etc/wsl.conf");
+    facts->wsl_conf = probe_file(WSL_CONF);
     probe_accounts(facts);
     if (*user_home())
         facts->stray_wslconfig = probe_file(path_join(user_home(), ".wslconfig"));

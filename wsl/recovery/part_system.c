@@ -15,8 +15,6 @@
 #include <pwd.h>
 #include <sys/stat.h>
 
-#define WSL_CONF "/etc/wsl.conf"
-
 Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
 {
     const Setup *setup = item;

@@ -30,11 +30,10 @@ static Error plan_saved(const Restoring *job, const SetupToolkit *toolkit, const
 {
     const char *folder = restored_toolkit_folder(job, toolkit);
     const Givens *givens = &job->request.givens;
-    OsFileInfo info = {0};
-    os_file_info(file, &info);
+
     Archive *archive = mem_alloc(sizeof *archive);
     *archive = (Archive){
-        .name = SAVED_PART, .file = file, .sha256 = saved_digest(file), .size = info.size};
+        .name = SAVED_PART, .file = file, .sha256 = saved_digest(file), .size = file_size(file)};
     if (folder_names(folder).count > 0)
         return str_format(TR("%s is not empty."), folder);
     Step step = {.kind = STEP_TREE,

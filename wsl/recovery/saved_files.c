@@ -1,6 +1,7 @@
 #include "recovery/recovery.h"
 
 #include "change/commands.h"
+#include "install/digest.h"
 #include "install/record.h"
 #include "install/tree.h"
 #include "os/console.h"
@@ -11,7 +12,6 @@
 #include "side.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -28,16 +28,6 @@ static const char repack_program[] =
     "    wheel.writestr(own[0], ''.join('\"%s\",%s,%s\\n' % tuple(r) for r in rows + [[own[0], '', "
     "'']]))\n";
 
-static Error digest_of(const char *file, const char **digest)
-{
-    const char *tool = str_or(find_tool("sha256sum"), "/usr/bin/sha256sum");
-    Task task = task_start(&(OsCommand){.argv = STRLIST(tool, "--", file)}, LLONG_MAX / 2);
-    task_finish(&task);
-    const char *said = str_or(task.state.output.data, "");
-    *digest = str_until(said + (*said == '\\'), " ");
-    return task_succeeded(&task) ? NULL : str_format(TR("sha256sum could not read %s."), file);
-}
-
 const char *saved_digest(const char *file)
 {
     return str_or(str_until(file_text(str_format("%s.sha256", file)), " \r\n"), "none");
@@ -46,7 +36,7 @@ const char *saved_digest(const char *file)
 Error saved_file_check(const char *file)
 {
     const char *digest = NULL;
-    Error error = digest_of(file, &digest);
+    Error error = digest_of_file(file, &digest);
     return error || str_eq(digest, saved_digest(file))
                ? error
                : str_format(
@@ -68,7 +58,7 @@ static Error finish(const char *target, Error error)
         fsync(file);
         close(file);
     }
-    if (error || (error = digest_of(draft_of(target), &digest))) {
+    if (error || (error = digest_of_file(draft_of(target), &digest))) {
         os_remove_file(draft_of(target));
         return error;
     }
@@ -94,7 +84,7 @@ static bool file_is_what_was_installed(const SetupWheel *wheel)
         os_file_info(origin, &installed).code)
         return false;
     return str_contains(file_text(origin), "sha256")
-               ? !digest_of(wheel->file, &digest) && str_contains(file_text(origin), digest)
+               ? !digest_of_file(wheel->file, &digest) && str_contains(file_text(origin), digest)
                : file.modified <= installed.modified;
 }
 

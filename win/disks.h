@@ -1,0 +1,18 @@
+/* Steps that copy and import distros' disks. None changes or removes a disk that exists. */
+#pragma once
+
+#include "facts/host.h"
+#include "steps/repair.h"
+#include "steps/step.h"
+
+/* Says that the drive under the path cannot take that much, or returns NULL. */
+Error drive_lacks_room(const char *path, long long needed);
+
+/* Where a distro that wslcuda imports has its disk. */
+const char *imported_distro_folder(const char *name);
+
+/* `file` is a tar file, or with `is_disk` a .vhdx. */
+Step import_step(const char *name, const char *file, bool is_disk);
+
+Error plan_disk_import(const Repair *repair, Steps *steps);
+Error plan_wsl_update(const HostFacts *host, Steps *steps);
