@@ -26,7 +26,8 @@ const Schema setup_schema = SCHEMA(Setup,
     TEXT_FIELD(Setup, user),
     TEXTS_FIELD(Setup, apt),
     RECORDS_FIELD(Setup, toolkits, toolkit_schema),
-    RECORDS_FIELD(Setup, environments, environment_schema));
+    RECORDS_FIELD(Setup, environments, environment_schema),
+    TEXTS_FIELD(Setup, built_wheels));
 
 const Schema recovery_schema = SCHEMA(RecoveryFacts,
     BOOL_FIELD(RecoveryFacts, searched),
@@ -46,7 +47,7 @@ const Schema lost_profile_schema = SCHEMA(LostProfile,
 
 bool setup_is_empty(const Setup *setup)
 {
-    return setup->toolkits.count + setup->environments.count == 0;
+    return setup->toolkits.count + setup->environments.count + setup->built_wheels.count == 0;
 }
 
 const SetupToolkit *setup_toolkit(const Setup *setup, const char *cuda)

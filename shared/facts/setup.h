@@ -30,6 +30,7 @@ typedef struct {
     StrList apt;
     LIST(SetupToolkit) toolkits;
     LIST(SetupEnvironment) environments;
+    StrList built_wheels; /* KEY/FILE of what `build` has made, installed or not. */
 } Setup;
 
 typedef struct {
