@@ -28,6 +28,7 @@ typedef struct {
     FieldType type;
     const Schema *schema;
     const char *const *enum_names; /* ends with NULL */
+    bool is_long;                  /* It may have any number of records. */
 } Field;
 
 struct Schema {
@@ -45,6 +46,7 @@ struct Schema {
 #define ENUM_FIELD(Type, member, names) {FIELD_AT(Type, member), .type = FIELD_ENUM, .enum_names = (names)}
 #define RECORD_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORD, .schema = &(of)}
 #define RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of)}
+#define LONG_RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of), .is_long = true}
 #define SCHEMA(Type, ...) {sizeof(Type), (const Field[]){__VA_ARGS__, {0}}}
 /* clang-format on */
 

@@ -99,7 +99,7 @@ const char *repair_command(const Finding *finding)
 {
     bool stops_wsl = false;
     FOR_EACH (const Repair, repair, finding->repairs)
-        stops_wsl |= repair->kind == REPAIR_RESTART || repair->kind == REPAIR_RUN_WSL;
+        stops_wsl |= repair_stops_wsl(repair);
     if (finding->repairs.count == 0 || finding->cached_at)
         return NULL;
     const PythonFacts *python = finding->half ? &finding->half->facts.python : NULL;

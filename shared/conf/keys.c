@@ -97,14 +97,14 @@ static const ConfKey wsl_conf_keys[] = {
     {0},
 };
 
-static const ConfKey *keys_of(ConfDialect dialect)
+const ConfKey *conf_keys(ConfDialect dialect)
 {
     return dialect == CONF_WSLCONFIG ? wslconfig_keys : wsl_conf_keys;
 }
 
 const ConfKey *conf_key_find(ConfDialect dialect, const char *name)
 {
-    for (const ConfKey *key = keys_of(dialect); key->name; key++)
+    for (const ConfKey *key = conf_keys(dialect); key->name; key++)
         if (str_eq_nocase(key->name, name) || (key->alias && str_eq_nocase(key->alias, name)))
             return key;
     return NULL;
@@ -119,7 +119,7 @@ const ConfKey *conf_key_guess(ConfDialect dialect, const char *name)
 {
     static StrList names[2];
     static StrList words[2];
-    const ConfKey *keys = keys_of(dialect);
+    const ConfKey *keys = conf_keys(dialect);
     for (const ConfKey *key = keys + names[dialect].count; key->name; key++) {
         strlist_add(&names[dialect], key->name);
         strlist_add(&words[dialect], conf_key_word(key->name));

@@ -17,6 +17,9 @@ typedef struct {
     const char *alias;   /* Another name for the same setting. */
 } ConfKey;
 
+/* Ends with a zeroed one. */
+const ConfKey *conf_keys(ConfDialect dialect);
+
 /* Ignores letter case. Returns NULL for a key that WSL does not know. */
 const ConfKey *conf_key_find(ConfDialect dialect, const char *name);
 

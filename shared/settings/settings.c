@@ -73,6 +73,7 @@ static const Setting all_settings[] = {
     {SETTINGS_PREFIX "startTimeout", offsetof(Settings, start_timeout), KIND_SECONDS, 90},
     {SETTINGS_PREFIX "verifyTimeout", offsetof(Settings, verify_timeout), KIND_SECONDS, 180},
     {SETTINGS_PREFIX "stallTimeout", offsetof(Settings, stall_timeout), KIND_SECONDS, 30},
+    {SETTINGS_PREFIX "configureTimeout", offsetof(Settings, configure_timeout), KIND_SECONDS, 300},
     {MIRROR_SETTING, offsetof(Settings, mirror), KIND_MIRROR, 0},
     {CACHE_SETTING, offsetof(Settings, cache), KIND_FOLDER, 0},
 };

@@ -10,9 +10,10 @@
 enum { LONGEST_TIMEOUT = 3600 };
 
 typedef struct {
-    int probe_timeout, start_timeout, verify_timeout, stall_timeout; /* Seconds. */
-    const char *mirror, *cache;                                      /* NULL for the default. */
-    StrList problems; /* Lines that were passed over, each with its cause. */
+    int probe_timeout, start_timeout, verify_timeout, stall_timeout,
+        configure_timeout;      /* Seconds. */
+    const char *mirror, *cache; /* NULL for the default. */
+    StrList problems;           /* Lines that were passed over, each with its cause. */
 } Settings;
 
 const char *settings_path(const char *home);
