@@ -5,8 +5,16 @@ if(NOT MINGW_GCC)
                         "To build for Linux alone, pass -DWSLCUDA_WINDOWS=OFF.")
 endif()
 
+# The icon is drawn here, because the nested build cannot run what it compiles.
+set(icon "${CMAKE_BINARY_DIR}/wslcuda.ico")
+add_executable(make_icon installer/icon.c)
+target_link_libraries(make_icon PRIVATE warnings m)
+add_custom_command(OUTPUT "${icon}" COMMAND make_icon "${icon}" DEPENDS make_icon VERBATIM)
+add_custom_target(icon DEPENDS "${icon}")
+
 include(ExternalProject)
 ExternalProject_Add(windows
+    DEPENDS icon
     SOURCE_DIR "${PROJECT_SOURCE_DIR}"
     BINARY_DIR "${CMAKE_BINARY_DIR}/windows"
     CMAKE_ARGS
@@ -14,6 +22,7 @@ ExternalProject_Add(windows
         "-DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}"
         "-DWSLCUDA_BIN=${WSLCUDA_BIN}"
         "-DWSLCUDA_DEPS=${WSLCUDA_DEPS}"
+        "-DWSLCUDA_ICON=${icon}"
         "-DWSLCUDA_TESTS=${WSLCUDA_TESTS}"
         "-DWSLCUDA_WERROR=${WSLCUDA_WERROR}"
     BUILD_ALWAYS ON

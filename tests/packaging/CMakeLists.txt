@@ -1,0 +1,10 @@
+if(WIN32)
+    add_executable(own_console win/own_console.c)
+    target_link_libraries(own_console PRIVATE warnings)
+    target_link_options(own_console PRIVATE -municode)
+endif()
+
+if(NOT WSLCUDA_SANITIZE)
+    add_executable(overflow overflow.c)
+    target_link_libraries(overflow PRIVATE core)
+endif()
