@@ -6,6 +6,7 @@
 #include "os/console.h"
 #include "settings/settings.h"
 #include "side.h"
+#include "steps/leftovers.h"
 
 #include <string.h>
 
@@ -141,9 +142,10 @@ static Error edit_for(const Wish *wish, const Step *step, Edit *edit)
     return edit_for_wsl(wish, &conf, host_memory, edit);
 }
 
-static ExitCode grant(const Invocation *invocation, Wishes wishes, const RunOptions *options)
+/* The first step is on WSL's file, and the second on wslcuda's own. */
+static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const RunOptions *options,
+                             Step steps[2])
 {
-    Step steps[2] = {0};
     bool refused = false;
     FOR_EACH (const Wish, wish, wishes) {
         Step *step = &steps[is_own_setting(wish->key)];
@@ -172,6 +174,28 @@ static ExitCode grant(const Invocation *invocation, Wishes wishes, const RunOpti
     *LIST_ADD(plan.steps) = steps[0];
     *LIST_ADD(plan.steps) = steps[1];
     return runner_run(&plan, options);
+}
+
+static bool was_overtaken(const Step *step)
+{
+    FileState now;
+    return step->path && !file_state_read(step->path, &now) && !file_state_eq(now, step->before) &&
+           !file_state_eq(now, step->after) && !step_file_is_torn(step);
+}
+
+/* No lock reaches a writer on the other side, and the wishes hold as well for what it has written.
+ */
+static ExitCode grant(const Invocation *invocation, Wishes wishes, const RunOptions *options)
+{
+    enum { MOST_ATTEMPTS = 10 };
+    for (int attempt = 1;; attempt++) {
+        Step steps[2] = {0};
+        ExitCode code = try_to_grant(invocation, wishes, options, steps);
+        if (code != EXIT_INCOMPLETE || attempt == MOST_ATTEMPTS ||
+            (!was_overtaken(&steps[0]) && !was_overtaken(&steps[1])))
+            return code;
+        print_error("%s", TR("Starting again from the file as it is now."));
+    }
 }
 
 ExitCode config_write(const Invocation *invocation, StrList assignments, const RunOptions *options)

@@ -98,8 +98,11 @@ ExitCode command_undo(const Invocation *invocation)
     RunOptions options = invocation_run_options(invocation);
     bool only_lists = has_option(invocation, OPTION_LIST);
     JournalEntries entries = {0};
-    Error error =
-        runner_begin(&(RunOptions){.json = options.json, .dry_run = options.dry_run || only_lists});
+    RunOptions start = options;
+    start.dry_run |= only_lists;
+    /* Who skips a change does not want the rest of its undo. */
+    start.job = has_option(invocation, OPTION_SKIP) ? NULL : options.job;
+    Error error = runner_begin(&start);
     if (!error)
         error = journal_list(side_state_folder(), &entries);
     if (error)

@@ -1,6 +1,7 @@
 #include "handshake/cache.h"
 
 #include "os/files.h"
+#include "os/working_files.h"
 
 #include <string.h>
 
@@ -26,9 +27,11 @@ static const char *distro_path(const char *home, const char *guid)
 /* A failure only costs a later run its fallback, so it is not reported. */
 static void store(const char *path, const Schema *schema, const void *facts)
 {
-    if (path && folder_make_all(path_parent(path)).code == OS_OK)
-        os_write_file(path, bytes_of(json_render(schema_write_stored(schema, CACHE_FORMAT, facts))),
-                      OS_WRITE_QUICK);
+    if (!path || folder_make_all(path_parent(path)).code)
+        return;
+    os_write_file(path, bytes_of(json_render(schema_write_stored(schema, CACHE_FORMAT, facts))),
+                  OS_WRITE_QUICK);
+    remove_old_temporaries_near(path);
 }
 
 void cache_store(const char *home, const Facts *facts)

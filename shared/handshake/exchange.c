@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "base/unicode.h"
 #include "os/files.h"
+#include "os/working_files.h"
 #include "side.h"
 
 #include <string.h>
@@ -14,7 +15,6 @@ enum {
     REPLY_MARGIN_MS = 4000,
     /* A file can show on this side a moment after its writer has ended. */
     VISIBILITY_GRACE_MS = 500,
-    LEFTOVER_SECONDS = 24 * 3600,
 };
 
 static const Schema request_schema =
@@ -43,19 +43,13 @@ static void end(Exchange *exchange, Obstacle obstacle, const char *message)
     exchange->contact = (Contact){FACTS_ABSENT, obstacle, message};
 }
 
-/* Ages are taken against the new request, so that only the file system's own clock is involved. */
 static void remove_leftovers(const char *home, const char *request_path)
 {
-    OsFileInfo now;
-    if (os_file_info(request_path, &now).code)
-        return;
     StrList names = folder_names(folder_of(home));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(folder_of(home), *name);
-        OsFileInfo info;
-        if (is_random_id(mem_copy(*name, strcspn(*name, "."))) &&
-            os_file_info(path, &info).code == OS_OK &&
-            now.modified - info.modified > LEFTOVER_SECONDS)
+        if (is_random_id(mem_copy(*name, strcspn(*name, "."))) && !str_eq(path, request_path) &&
+            is_a_day_older(path, request_path))
             os_remove_file(path);
     }
 }

@@ -1,5 +1,5 @@
 /* Everything that shared/ asks of the operating system. win/os/ and wsl/os/ implement it.
- * Text and paths are UTF-8. */
+ * Text and paths are UTF-8. A look at a file that fails with OS_FAILED is noted in doubts.h. */
 #pragma once
 
 #include "base/bytes.h"
@@ -48,6 +48,18 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content);
  * in use. A file with several hard links is rewritten in place, since a rename would part them. */
 OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode);
 
+typedef struct {
+    const char *path; /* With every link resolved. */
+    bool is_written_in_place;
+} OsWriteTarget;
+
+/* Tells how os_write_file would replace an existing file. */
+OsResult os_write_target(const char *path, OsWriteTarget *target);
+
+/* Creates an empty file, or gives OS_IN_USE if the name is taken. Of all who try, on either side,
+ * only one succeeds. */
+OsResult os_create_file(const char *path);
+
 OsResult os_remove_file(const char *path);
 OsResult os_rename(const char *from, const char *to);
 
@@ -75,6 +87,9 @@ bool os_file_in_use(const char *path);
 /* Holds a lock on the file until the process ends, or gives OS_IN_USE at once. It binds processes
  * of this side only. */
 OsResult os_try_lock(const char *path);
+
+/* Gives up the lock that was taken last. */
+void os_unlock(void);
 
 /* Processes */
 

@@ -4,13 +4,16 @@
 #include "compat/archives.h"
 #include "compat/toolkit.h"
 #include "handshake/cache.h"
+#include "os/doubts.h"
 #include "os/files.h"
+#include "os/working_files.h"
 
 #include <string.h>
 
 #define PLAIN_LINUX "linux"
 #define WORKED ".worked" /* Beside the generation, so that one listing tells. */
 #define CLOSED "closed"
+#define ENVIRONMENTS "environments.txt"
 
 static const char *in_store(const char *home, const char *name)
 {
@@ -61,6 +64,7 @@ static Error write_in(const char *folder, const char *name, const char *text)
     OsResult result = folder_make_all(folder);
     if (!result.code)
         result = os_write_file(path_join(folder, name), bytes_of(text), OS_WRITE_DURABLE);
+    remove_old_temporaries_near(path_join(folder, name));
     return result.code ? str_format(TR("%s cannot be written: %s."), folder, result.text) : NULL;
 }
 
@@ -74,13 +78,15 @@ static bool holds(const char *folder, ProfileFiles files)
 
 static Error add_generation(const char *folder, ProfileFiles files)
 {
-    const char *draft = path_join(path_parent(folder), str_format(".%.8s.tmp", random_id()));
+    const char *draft = temporary_beside(path_join(path_parent(folder), ""));
     Error error = NULL;
     FOR_EACH (const ProfileFile, file, files)
         error = error ? error : write_in(draft, file->name, file->text);
     OsResult result = error ? os_result(OS_FAILED) : os_rename(draft, folder);
-    if (!result.code)
+    if (!result.code) {
+        remove_old_temporaries_near(folder);
         return NULL;
+    }
     FOR_EACH (const ProfileFile, file, files)
         os_remove_file(path_join(draft, file->name));
     os_remove_folder(draft);
@@ -92,18 +98,32 @@ static Error add_generation(const char *folder, ProfileFiles files)
 
 StrList store_known_environments(const char *home)
 {
-    return str_split(file_text(in_store(home, "environments.txt")), "\r\n");
+    return str_split(file_text(in_store(home, ENVIRONMENTS)), "\r\n");
 }
 
-static Error note_environments(const char *home, const Setup *setup)
+static Error add_known_environments(const char *home, const Setup *setup)
 {
+    size_t doubts = doubts_so_far();
     StrList known = store_known_environments(home);
     size_t count = known.count;
     FOR_EACH (const SetupEnvironment, environment, setup->environments)
         strlist_add_once(&known, environment->folder);
-    return known.count == count
-               ? NULL
-               : write_in(path_join(home, "profiles"), "environments.txt", str_join(known, "\n"));
+    return known.count == count || doubt_since(doubts)
+               ? doubt_since(doubts)
+               : write_in(path_join(home, "profiles"), ENVIRONMENTS, str_join(known, "\n"));
+}
+
+/* A status takes no lock, and every distro adds to this one list. */
+static Error note_environments(const char *home, const Setup *setup)
+{
+    if (setup->environments.count == 0)
+        return NULL;
+    folder_make_all(path_join(home, "profiles"));
+    bool has_claim = claim_file(in_store(home, ENVIRONMENTS));
+    Error error = add_known_environments(home, setup);
+    if (has_claim)
+        os_remove_file(claim_on(in_store(home, ENVIRONMENTS)));
+    return error;
 }
 
 Error store_record(const char *home, const char *id, const Profile *profile, bool works)
@@ -113,12 +133,17 @@ Error store_record(const char *home, const char *id, const Profile *profile, boo
     Generation newest = generations.count > 0 ? generations.items[0] : (Generation){0};
     Error error = NULL;
     if (!newest.folder || !holds(newest.folder, files)) {
+        /* The newest generation is what restore builds, so none may lack what a fault has hidden.
+         */
+        if ((error = doubt_about(in_store(home, id))))
+            return error;
         const char *time = str_replace(str_replace(time_stamp(), "-", ""), ":", "");
         long long number = newest.folder ? version_part(path_name(newest.folder), 0) : 0;
         newest = (Generation){
             .folder = path_join(in_store(home, id), str_format("%05lld-%.13sZ", number + 1, time))};
-        error = add_generation(newest.folder, files);
-        error = error ? error : note_environments(home, &profile->setup);
+        /* After a kill in between, the next run still finds the generation missing. */
+        error = note_environments(home, &profile->setup);
+        error = error ? error : add_generation(newest.folder, files);
     }
     return error || !works || newest.has_worked
                ? error

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { JOURNAL_FORMAT = 1, ENTRY_LIMIT = 32 << 20, LOCK_WAIT_MS = 30000, LOCK_RETRY_MS = 20 };
+enum { JOURNAL_FORMAT = 1, LOCK_WAIT_MS = 30000, LOCK_RETRY_MS = 20 };
 
 /* The state is in the name, so that even a damaged entry can be passed over. */
 #define IN_FORCE ".json"
@@ -19,17 +19,14 @@ static const Schema change_schema = SCHEMA(Change,
     RECORDS_FIELD(Change, steps, step_schema));
 /* clang-format on */
 
-static const char *folder_of(const char *state_folder)
+const char *journal_folder(const char *state_folder)
 {
     return path_join(state_folder, "journal");
 }
 
 Error journal_lock(const char *state_folder)
 {
-    static bool held;
-    if (held)
-        return NULL;
-    const char *folder = folder_of(state_folder);
+    const char *folder = journal_folder(state_folder);
     OsResult result = folder_make_all(folder);
     if (result.code)
         return str_format(TR("The journal %s cannot be made: %s. Without it there is no undo."),
@@ -42,13 +39,22 @@ Error journal_lock(const char *state_folder)
         os_idle(LOCK_RETRY_MS);
     if (result.code == OS_IN_USE)
         return TR("Another wslcuda is making a change, or waits for an answer. Finish that first.");
-    held = result.code == OS_OK;
-    return held ? NULL : str_format(TR("%s cannot be locked: %s."), path, result.text);
+    return result.code ? str_format(TR("%s cannot be locked: %s."), path, result.text) : NULL;
+}
+
+Error journal_write(const char *path, const json_t *content)
+{
+    OsResult result = os_write_file(path, bytes_of(json_render(content)), OS_WRITE_DURABLE);
+    return result.code
+               ? str_format(
+                     TR("The journal %s cannot be written: %s. Without it there is no undo."), path,
+                     result.text)
+               : NULL;
 }
 
 Error journal_list(const char *state_folder, JournalEntries *entries)
 {
-    const char *folder = folder_of(state_folder);
+    const char *folder = journal_folder(state_folder);
     StrList names = {0};
     OsResult result = os_list_folder(folder, &names);
     if (result.code && result.code != OS_NOT_FOUND)
@@ -76,20 +82,14 @@ Error journal_add(const char *state_folder, const Change *change, JournalEntry *
         return error;
     long long last = entries.count > 0 ? version_part(path_name(entries.items[0].path), 0) : 0;
     const char *name = str_format("%08lld-%s" IN_FORCE, last + 1, change->id);
-    *entry = (JournalEntry){path_join(folder_of(state_folder), name), change->id, false};
-    const char *text = json_render(schema_write_stored(&change_schema, JOURNAL_FORMAT, change));
-    OsResult result = os_write_file(entry->path, bytes_of(text), OS_WRITE_DURABLE);
-    return result.code
-               ? str_format(
-                     TR("The journal %s cannot be written: %s. Without it there is no undo."),
-                     entry->path, result.text)
-               : NULL;
+    *entry = (JournalEntry){path_join(journal_folder(state_folder), name), change->id, false};
+    return journal_write(entry->path, schema_write_stored(&change_schema, JOURNAL_FORMAT, change));
 }
 
 Error journal_read(const JournalEntry *entry, Change *change)
 {
     Bytes bytes;
-    OsResult result = file_read(entry->path, ENTRY_LIMIT, &bytes);
+    OsResult result = file_read(entry->path, JOURNAL_ENTRY_LIMIT, &bytes);
     Error error = result.code ? str_format(TR("It cannot be read: %s."), result.text)
                               : schema_parse_stored(&change_schema, JOURNAL_FORMAT, bytes, change);
     if (!error && (change->steps.count == 0 || !str_eq(change->id, entry->id)))
@@ -120,7 +120,8 @@ const char *journal_receipt(const char *home, const char *id)
 bool journal_holds(const char *state_folder, const char *id)
 {
     JournalEntries entries = {0};
-    journal_list(state_folder, &entries);
+    if (journal_list(state_folder, &entries))
+        return true;
     FOR_EACH (const JournalEntry, entry, entries)
         if (!entry->undone && str_eq(entry->id, id))
             return true;

@@ -3,6 +3,11 @@
 
 #include "steps/step.h"
 
+enum { JOURNAL_ENTRY_LIMIT = 32 << 20 };
+
+/* In the journal's folder, while sudo carries it out. */
+#define JOURNAL_STEP_FOR_ROOT "step.json"
+
 typedef struct {
     const char *id;
     const char *time;
@@ -18,8 +23,13 @@ typedef struct {
 
 typedef LIST(JournalEntry) JournalEntries;
 
+const char *journal_folder(const char *state_folder);
+
 /* Keeps other writers of this side out until the process ends. Waits for one that is at work. */
 Error journal_lock(const char *state_folder);
+
+/* Writes a file in the journal's folder. */
+Error journal_write(const char *path, const json_t *content);
 
 /* Newest first. */
 Error journal_list(const char *state_folder, JournalEntries *entries);
@@ -35,5 +45,5 @@ void journal_discard(const JournalEntry *entry);
  * change that Windows passed on. */
 const char *journal_receipt(const char *home, const char *id);
 
-/* Whether the journal has a change of this id that is still in force. */
+/* Whether the journal has a change of this id that is still in force, or cannot be read. */
 bool journal_holds(const char *state_folder, const char *id);

@@ -1,21 +1,11 @@
 #include "steps/runner.h"
 
 #include "os/console.h"
-#include "os/files.h"
 #include "side.h"
+#include "steps/carry_out.h"
 #include "steps/gate.h"
 #include "steps/preview.h"
 #include "steps/restart.h"
-
-Error runner_begin(const RunOptions *options)
-{
-    if (options->json)
-        console_reserve_for_json();
-    if (!side_state_folder())
-        return TR("There is no folder for the journal, and without it no undo. Set WSLCUDA_HOME on "
-                  "Windows, or HOME on Linux.");
-    return options->dry_run ? NULL : journal_lock(side_state_folder());
-}
 
 static GateVerdict pass_gate(Steps steps)
 {
@@ -75,60 +65,6 @@ static bool has_own_consent(const GateQuestion *question, const RunOptions *opti
     return false;
 }
 
-/* Returns whether everything is as it was. */
-static bool roll_back(Steps steps, size_t applied)
-{
-    StrList kept = {0};
-    bool restored = true;
-    while (applied-- > 0) {
-        Step undo;
-        restored &= !step_plan_undo(&steps.items[applied], (Steps){0}, &undo, &kept) &&
-                    (!step_changes_something(&undo) || !step_apply(&undo));
-    }
-    return restored && kept.count == 0;
-}
-
-static void leave_receipt(const char *id)
-{
-    const char *home = os_variable(HOME_VARIABLE);
-    if (side_is_windows || !is_random_id(id) || str_empty(home))
-        return;
-    folder_make_all(path_parent(journal_receipt(home, id)));
-    os_write_file(journal_receipt(home, id), bytes_of(""), OS_WRITE_QUICK);
-}
-
-static Error apply(const Plan *plan, Steps steps)
-{
-    const char *id = os_variable(CHANGE_ID_VARIABLE);
-    JournalEntry entry = {0};
-    Error error = NULL;
-    FOR_EACH (Step, step, steps)
-        if (step->prepare && (error = step->prepare(step)))
-            return error;
-    if (!plan->undoes && steps.count > 0) {
-        Change change = {is_random_id(id) ? id : random_id(), time_stamp(), plan->command, steps};
-        if ((error = journal_add(side_state_folder(), &change, &entry)))
-            return str_format(TR("%s Nothing was changed."), error);
-        leave_receipt(id);
-    }
-    for (size_t i = 0; i < steps.count; i++) {
-        if (!(error = step_apply(&steps.items[i])))
-            continue;
-        if (plan->undoes && steps.items[i].kind == STEP_COMMAND)
-            return str_format(
-                TR("%s Run wslcuda undo again, or pass over this change with --skip."), error);
-        if (!roll_back(steps, i))
-            return str_format(
-                TR("%s A part of the change stands; wslcuda undo takes back what it can."), error);
-        if (entry.path)
-            journal_discard(&entry);
-        return str_format(steps.items[i].kind == STEP_COMMAND ? TR("%s Nothing else was changed.")
-                                                              : TR("%s Nothing was changed."),
-                          error);
-    }
-    return plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
-}
-
 static bool changes_live_wslconfig(Steps steps)
 {
     FOR_EACH (const Step, step, steps)
@@ -167,6 +103,9 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
             *LIST_ADD(steps) = *step;
 
     GateVerdict verdict = pass_gate(steps);
+    Error error = steps_in_doubt(steps);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
     FOR_EACH (const char *, refusal, verdict.refusals)
         print_error("%s", *refusal);
     if (verdict.refusals.count > 0) {
@@ -183,7 +122,7 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
 
     if (!options->dry_run && !get_consent(steps, &verdict, options))
         return EXIT_REFUSED;
-    Error error = options->dry_run ? NULL : apply(plan, steps);
+    error = options->dry_run ? NULL : steps_carry_out(plan, steps);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     if (steps.count == 0)

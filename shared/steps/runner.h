@@ -10,16 +10,30 @@ typedef struct {
     bool consented;  /* By --yes, or because the command spells out the change. */
     bool restart;    /* The only consent to stop WSL. */
     StrList allowed; /* Keys that have their own consent, from --allow. */
+    const char *job; /* The command and its operands, to tell when one is run again. */
 } RunOptions;
 
 typedef struct {
     const char *command; /* As the journal shows it. */
     Steps steps;
     const JournalEntry *undoes; /* Marked as undone, in place of a new entry. */
+    bool is_journalled;         /* The steps are the rest of a change that has its entry. */
 } Plan;
 
-/* Call before reading what a plan rests on: no other wslcuda of this side writes from then on. */
+/* Call before reading what a plan rests on: no other wslcuda of this side writes from then on. It
+ * tidies up after a run that did not finish, and if that was the same job, offers the rest of it.
+ */
 Error runner_begin(const RunOptions *options);
+
+/* The same, but only if a run did not finish. For a command that may find nothing to do. */
+Error runner_begin_if_unfinished(const RunOptions *options);
+
+/* The job of the command that took the lock. */
+const char *runner_job(void);
+
+/* Lets other writers in again. Call it before waiting for the other side, which may be waiting for
+ * this one. */
+void runner_end(void);
 
 ExitCode runner_run(const Plan *plan, const RunOptions *options);
 

@@ -3,6 +3,7 @@
 #include "conf/edit.h"
 
 #include "os/files.h"
+#include "os/working_files.h"
 #include "settings/settings.h"
 #include "side.h"
 
@@ -23,6 +24,7 @@ const Schema step_schema = SCHEMA(Step,
     TEXTS_FIELD(Step, keys),
     BOOL_FIELD(Step, as_root),
     BOOL_FIELD(Step, takes_back),
+    BOOL_FIELD(Step, tidies),
     TEXTS_FIELD(Step, new_folders),
     TEXTS_FIELD(Step, description),
     TEXTS_FIELD(Step, argv),
@@ -121,29 +123,50 @@ void step_remove_new_folders(const Step *step)
         os_remove_folder(step->new_folders.items[i]);
 }
 
-Error step_write_file(const Step *step)
+const char *step_target(const Step *step)
 {
-    FileState now;
-    Error error = file_state_read(step->path, &now);
-    if (error)
-        return error;
-    if (!file_state_eq(now, step->before))
-        return str_format(TR("Another program changed %s in the meantime. Run the command again."),
-                          step->path);
-    /* The home is wslcuda's to make; the folder of a user's file is not. */
-    OsResult result = step->kind == STEP_SETTINGS || step->new_folders.count > 0
-                          ? folder_make_all(path_parent(step->path))
-                          : os_result(OS_OK);
-    if (!result.code)
-        result = step->after.exists
-                     ? os_write_file(step->path, step->after.content, OS_WRITE_DURABLE)
-                     : os_remove_file(step->path);
-    if (!step->after.exists)
-        step_remove_new_folders(step);
+    OsWriteTarget target;
+    return os_write_target(step->path, &target).code ? step->path : target.path;
+}
+
+static Error failure_to_write(const Step *step, OsResult result)
+{
     if (result.code == OS_NOT_FOUND)
         result.text = TR("its folder, or the file that it links to, does not exist");
     return result.code ? str_format(TR("%s cannot be written: %s."), step->path, result.text)
                        : NULL;
+}
+
+static Error write_if_unchanged(const Step *step)
+{
+    FileState now;
+    Error error = file_state_read(step->path, &now);
+    if (error || file_state_eq(now, step->after))
+        return error;
+    if (!file_state_eq(now, step->before))
+        return str_format(TR("Another program changed %s in the meantime. Run the command again."),
+                          step->path);
+    return failure_to_write(
+        step, step->after.exists ? os_write_file(step->path, step->after.content, OS_WRITE_DURABLE)
+                                 : os_remove_file(step->path));
+}
+
+Error step_write_file(const Step *step)
+{
+    /* The home is wslcuda's to make; the folder of a user's file is not. */
+    Error error = step->after.exists && (step->kind == STEP_SETTINGS || step->new_folders.count > 0)
+                      ? failure_to_write(step, folder_make_all(path_parent(step->path)))
+                      : NULL;
+    if (error)
+        return error;
+    const char *target = step_target(step);
+    bool has_claim = claim_file(target);
+    error = write_if_unchanged(step);
+    if (has_claim)
+        os_remove_file(claim_on(target));
+    if (!step->after.exists)
+        step_remove_new_folders(step);
+    return error;
 }
 
 Step step_reversed(const Step *step)

@@ -28,6 +28,7 @@ struct Step {
     StepKind kind;
     bool as_root;
     bool takes_back; /* For a tree: removes what the step of this id put there. */
+    bool tidies;     /* Stands for side_tidy_step of this step, on its way to root. */
     const char *path;
     FileState before, after;
     StrList keys;        /* The settings that the step is about; for a tree, PART=VERSION. */
@@ -70,7 +71,10 @@ bool step_changes_something(const Step *step);
 
 Error step_apply(const Step *step);
 
-/* Writes the file with this process's own rights, unless it is no longer as the step found it. */
+/* Returns the file that a write would replace, which is another one if the path is a link. */
+const char *step_target(const Step *step);
+
+/* Writes the file with this process's own rights, unless another program has changed it. */
 Error step_write_file(const Step *step);
 
 /* Removes the step's new folders again, as far as they are empty. */

@@ -1,6 +1,8 @@
 #include "os/win32.h"
 
+#include "os/doubts.h"
 #include "os/files.h"
+#include "os/working_files.h"
 
 #include <string.h>
 
@@ -48,7 +50,7 @@ static OsResult inspect(const char *path, BY_HANDLE_FILE_INFORMATION *details, c
     HANDLE file = NULL;
     OsResult result = open_existing(path, FILE_READ_ATTRIBUTES, SHARE_ALL, &file);
     if (result.code)
-        return result;
+        return doubt_if_failed(LOOK_AT_NAME, path, result);
     result = result_of_call(GetFileInformationByHandle(file, details));
     if (target) {
         wchar_t *resolved = mem_alloc(LONGEST_PATH * sizeof *resolved);
@@ -57,7 +59,7 @@ static OsResult inspect(const char *path, BY_HANDLE_FILE_INFORMATION *details, c
                       : path;
     }
     CloseHandle(file);
-    return result;
+    return doubt_if_failed(LOOK_AT_NAME, path, result);
 }
 
 static unsigned long long joined(DWORD high, DWORD low)
@@ -101,11 +103,11 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
         return os_result(OS_NOT_A_FILE);
     HANDLE file = NULL;
     OsResult result = open_patiently(path, GENERIC_READ, &file);
-    if (result.code)
-        return result;
-    result = read_all(file, limit, content);
-    CloseHandle(file);
-    return result;
+    if (!result.code) {
+        result = read_all(file, limit, content);
+        CloseHandle(file);
+    }
+    return doubt_if_failed(LOOK_AT_CONTENT, path, result);
 }
 
 /* Takes over the open file, and closes it. */
@@ -120,23 +122,25 @@ static OsResult fill_and_close(HANDLE file, Bytes content, OsWriteMode mode)
     return result;
 }
 
-/* Returns NULL where the file system keeps none. */
-static void *permissions_of(const char *path)
+/* Gives NULL where the file system keeps none. */
+static OsResult read_permissions(const char *path, void **descriptor)
 {
+    enum { LARGEST = 1 << 17 }; /* A list of rights has at most 64 KB. */
     DWORD size = 0;
-    GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, NULL, 0, &size);
-    void *descriptor = mem_alloc(size);
-    return size > 0 && GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, descriptor, size,
-                                        &size)
-               ? descriptor
-               : NULL;
+    *descriptor = mem_alloc(LARGEST);
+    if (GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, *descriptor, LARGEST, &size))
+        return os_result(OS_OK);
+    *descriptor = NULL;
+    DWORD error = GetLastError();
+    return result_of_call(error != ERROR_IO_DEVICE && error != ERROR_CRC &&
+                          error != ERROR_FILE_CORRUPT && error != ERROR_UNEXP_NET_ERR);
 }
 
 /* ReplaceFileW would copy the attributes itself, but can fail halfway with the old file gone. */
 static OsResult replace(const char *path, DWORD attributes, void *permissions, Bytes content,
                         OsWriteMode mode)
 {
-    const char *temporary = str_format("%s.%.8s.tmp", path, random_id());
+    const char *temporary = temporary_beside(path);
     SECURITY_ATTRIBUTES security = {sizeof security, permissions, FALSE};
     HANDLE file = CreateFileW(to_wide(temporary), GENERIC_WRITE, 0, &security, CREATE_NEW,
                               attributes ? attributes : FILE_ATTRIBUTE_NORMAL, NULL);
@@ -146,7 +150,37 @@ static OsResult replace(const char *path, DWORD attributes, void *permissions, B
     if (!result.code)
         result = os_rename(temporary, path);
     if (result.code)
-        DeleteFileW(to_wide(temporary));
+        os_remove_file(temporary);
+    return result;
+}
+
+static bool must_stay_in_place(const char *target, const BY_HANDLE_FILE_INFORMATION *details)
+{
+    /* A link that could not be resolved must not be renamed over either. */
+    return details->nNumberOfLinks > 1 ||
+           GetFileAttributesW(to_wide(target)) & FILE_ATTRIBUTE_REPARSE_POINT;
+}
+
+OsResult os_write_target(const char *path, OsWriteTarget *target)
+{
+    BY_HANDLE_FILE_INFORMATION details = {0};
+    *target = (OsWriteTarget){path, false};
+    OsResult result = inspect(path, &details, &target->path);
+    target->is_written_in_place = !result.code && must_stay_in_place(target->path, &details);
+    return result;
+}
+
+OsResult os_create_file(const char *path)
+{
+    OsResult result;
+    long long deadline = 0;
+    do {
+        HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE, SHARE_ALL, NULL, CREATE_NEW,
+                                  FILE_ATTRIBUTE_NORMAL, NULL);
+        if (file != INVALID_HANDLE_VALUE)
+            return result_of_call(CloseHandle(file));
+        result = GetLastError() == ERROR_FILE_EXISTS ? os_result(OS_IN_USE) : result_of_call(FALSE);
+    } while (result.code == OS_DENIED && worth_retrying(result, &deadline));
     return result;
 }
 
@@ -165,11 +199,13 @@ OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
         return os_result(OS_NOT_A_FILE);
     if (old.dwFileAttributes & FILE_ATTRIBUTE_READONLY)
         return os_result(OS_READ_ONLY);
-    /* A link that could not be resolved must not be renamed over either. */
-    bool is_link = GetFileAttributesW(to_wide(target)) & FILE_ATTRIBUTE_REPARSE_POINT;
-    if (old.nNumberOfLinks <= 1 && !is_link)
-        return replace(target, old.dwFileAttributes & KEPT_ATTRIBUTES,
-                       mode == OS_WRITE_DURABLE ? permissions_of(target) : NULL, content, mode);
+    if (!must_stay_in_place(target, &old)) {
+        void *permissions = NULL;
+        result = mode == OS_WRITE_DURABLE ? read_permissions(target, &permissions) : result;
+        return result.code ? result
+                           : replace(target, old.dwFileAttributes & KEPT_ATTRIBUTES, permissions,
+                                     content, mode);
+    }
     HANDLE file = NULL;
     result = open_patiently(target, GENERIC_WRITE, &file);
     return result.code ? result : fill_and_close(file, content, mode);
@@ -218,14 +254,15 @@ OsResult os_list_folder(const char *path, StrList *names)
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileW(to_wide(path_join(path, "*")), &entry);
     if (search == INVALID_HANDLE_VALUE)
-        return result_of_call(FALSE);
+        return doubt_if_failed(LOOK_INTO_FOLDER, path, result_of_call(FALSE));
     do {
         const char *name = from_wide(entry.cFileName);
         if (!str_eq(name, ".") && !str_eq(name, ".."))
             strlist_add(names, name);
     } while (FindNextFileW(search, &entry));
+    OsResult result = result_of_call(GetLastError() == ERROR_NO_MORE_FILES);
     FindClose(search);
-    return os_result(OS_OK);
+    return doubt_if_failed(LOOK_INTO_FOLDER, path, result);
 }
 
 const char *os_absolute_path(const char *path)
@@ -259,9 +296,20 @@ bool os_file_in_use(const char *path)
     return result.code == OS_IN_USE;
 }
 
+static HANDLE last_lock;
+
 OsResult os_try_lock(const char *path)
 {
     HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_ALWAYS,
                               FILE_ATTRIBUTE_NORMAL, NULL);
+    if (file != INVALID_HANDLE_VALUE)
+        last_lock = file;
     return result_of_call(file != INVALID_HANDLE_VALUE);
+}
+
+void os_unlock(void)
+{
+    if (last_lock)
+        CloseHandle(last_lock);
+    last_lock = NULL;
 }

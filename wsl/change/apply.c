@@ -3,12 +3,17 @@
 
 #include "change/commands.h"
 #include "cli/cli.h"
+#include "install/leftovers.h"
 #include "install/tree.h"
+#include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "os/task.h"
+#include "steps/leftovers.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,7 +21,10 @@ enum { STEP_FORMAT = 1, STEP_LIMIT = 32 << 20 };
 
 static Error apply_link(const Step *step)
 {
+    size_t mark = doubts_so_far();
     const char *now = link_target(step->path);
+    if (doubt_since(mark))
+        return doubt_since(mark);
     OsResult result = os_result(OS_OK);
     if (step->after.exists) {
         result = folder_make_all(path_parent(step->path));
@@ -33,8 +41,17 @@ static Error apply_link(const Step *step)
                : NULL;
 }
 
+static Error tidy_here(const Step *step)
+{
+    if (step->kind == STEP_TREE)
+        return tree_tidy(step);
+    return step_is_on_file(step) ? step_tidy_file(step) : step_tidy_folders(step);
+}
+
 static Error apply_here(const Step *step)
 {
+    if (step->tidies)
+        return tidy_here(step);
     if (step->kind == STEP_LINK)
         return apply_link(step);
     if (step->kind == STEP_TREE)
@@ -55,7 +72,7 @@ static Error apply_with_sudo(const Step *step)
     if (!sudo)
         return TR("This step needs root, and sudo is not installed. Run it as root.");
     /* The journal's folder is private, and locked by this process. */
-    const char *file = path_join(side_state_folder(), "journal/step.json");
+    const char *file = path_join(journal_folder(side_state_folder()), JOURNAL_STEP_FOR_ROOT);
     OsResult result = os_write_file(
         file, bytes_of(json_render(schema_write_stored(&step_schema, STEP_FORMAT, step))),
         OS_WRITE_QUICK);
@@ -73,10 +90,34 @@ static Error apply_with_sudo(const Step *step)
 
 Error side_apply_step(const Step *step)
 {
-    Error error = step->as_root && geteuid() != 0 ? apply_with_sudo(step) : apply_here(step);
-    if (step->kind == STEP_TREE && !step->takes_back && !str_eq(step->source, step->path))
-        tree_discard_parts(step);
-    return error;
+    return step->as_root && geteuid() != 0 ? apply_with_sudo(step) : apply_here(step);
+}
+
+bool side_step_is_done(const Step *step)
+{
+    if (step->kind == STEP_LINK)
+        return str_eq(link_target(step->path), step->after.content.data);
+    return step->kind == STEP_TREE ? tree_is_done(step) : step_file_is_done(step);
+}
+
+Error side_tidy_step(const Step *step)
+{
+    Error error = step->kind == STEP_TREE ? tree_tidy_parts(step) : NULL;
+    bool has_leftovers = step->kind == STEP_TREE
+                             ? tree_has_leftovers(step)
+                             : step_file_has_leftovers(step) ||
+                                   (step->kind == STEP_LINK && step_made_folders_in_vain(step));
+    Step tidying = *step;
+    tidying.tidies = true;
+    return str_or(has_leftovers ? side_apply_step(&tidying) : NULL, error);
+}
+
+/* This process outlives a caller that is killed, and the next run must not tidy under its hands. */
+static void wait_for_earlier_step(const char *file)
+{
+    int folder = open(str_or(path_parent(file), "."), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0)
+        flock(folder, LOCK_EX);
 }
 
 ExitCode command_apply_step(const Invocation *invocation)
@@ -88,7 +129,11 @@ ExitCode command_apply_step(const Invocation *invocation)
                               : schema_parse_stored(&step_schema, STEP_FORMAT, bytes, &step);
     /* What root installs is for every user to read. */
     umask(S_IWGRP | S_IWOTH);
+    wait_for_earlier_step(invocation->operands.items[0]);
     if (!error)
         error = apply_here(&step);
+    /* Tidying at once saves a second sudo. What stays is found by the caller. */
+    if (step.kind == STEP_TREE && !step.tidies)
+        tree_tidy(&step);
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }

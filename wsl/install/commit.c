@@ -2,19 +2,15 @@
 #include "install/tree.h"
 
 #include "change/commands.h"
-#include "install/record.h"
+#include "install/leftovers.h"
+#include "install/twin.h"
 #include "os/files.h"
 #include "os/linux.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-enum { EXCHANGE = 2 /* RENAME_EXCHANGE, which old C libraries lack. */ };
 
 typedef struct {
     const Step *step;
@@ -63,16 +59,19 @@ static Error merge_file(Merge *merge, RecordedPart *part, const char *source, co
 {
     const char *folder = path_parent(path_join(merge->tree, place));
     const char *existing = folder;
-    while (!file_exists(existing))
+    while (!file_exists(existing) && !str_eq(existing, merge->tree))
         existing = path_parent(existing);
-    if (!str_starts(str_format("%s/", str_or(real_path(existing), "")),
-                    str_format("%s/", merge->tree)))
+    const char *real = real_path(existing);
+    if (!real)
+        return failure(existing, result_of_errno(errno));
+    if (!str_starts(str_format("%s/", real), str_format("%s/", merge->tree)))
         return str_format(TR("%s leads out of the toolkit's folder."),
                           path_join(merge->step->path, path_parent(place)));
     Error error = failure(folder, folder_make_all(folder));
-    const char *path = error ? NULL
-                             : str_after(path_join(real_path(folder), path_name(place)),
-                                         str_format("%s/", merge->tree));
+    if (!error && !(real = real_path(folder)))
+        error = failure(folder, result_of_errno(errno));
+    const char *path =
+        error ? NULL : str_after(path_join(real, path_name(place)), str_format("%s/", merge->tree));
     if (!path || (error = set_aside(merge, path)) ||
         (error = move_file(source, path_join(merge->tree, path))))
         return error;
@@ -101,89 +100,46 @@ static Error merge_part(Merge *merge, const char *parts, const char *key)
                 merge_file(merge, &part, path_join(folder, *file), place_of(merge, name, *file));
     }
     /* nvcc passes only lib64 to the linker. */
-    if (!error && folder_exists(path_join(merge->tree, "lib")) &&
-        symlink("lib", path_join(merge->tree, "lib64")) == 0)
-        *LIST_ADD(part.files) = record_file(merge->tree, "lib64");
+    if (!error && folder_exists(path_join(merge->tree, "lib"))) {
+        if (symlink("lib", path_join(merge->tree, "lib64")) == 0)
+            *LIST_ADD(part.files) = record_file(merge->tree, "lib64");
+        else if (errno != EEXIST)
+            error = failure(path_join(merge->step->path, "lib64"), result_of_errno(errno));
+    }
     *LIST_ADD(merge->record.parts) = part;
     return error;
 }
 
-static Error swap(const char *tree, const char *prefix, const char *old)
+/* Root takes a copy, so that it owns the files. */
+static Error own_parts(const Step *step, const Twin *twin, const char **parts)
 {
-    if (rename(tree, prefix) == 0 ||
-        syscall(SYS_renameat2, AT_FDCWD, tree, AT_FDCWD, prefix, EXCHANGE) == 0)
-        return NULL;
-    /* A file system that cannot exchange. After a crash in between, the next run puts it back. */
-    OsResult result = os_rename(prefix, old);
-    if (!result.code && (result = os_rename(tree, prefix)).code)
-        os_rename(old, prefix);
-    return failure(prefix, result);
-}
-
-static Error build_and_swap(const Step *step, const char *prefix, const char *work)
-{
-    Merge merge = {.step = step, .tree = path_join(work, "tree")};
-    const char *parts = step->source;
-    Error error = record_read(prefix, &merge.record);
     struct stat status;
-    /* Root takes a copy, so that it owns the files. */
-    if (!error && stat(parts, &status) == 0 && (status.st_uid != geteuid() || step->as_root)) {
-        parts = path_join(work, "parts");
-        error = run_tool(STRLIST("cp", "-RP", "--preserve=timestamps", "--", step->source, parts),
-                         (StrList){0});
-    }
-    if (!error && folder_exists(prefix))
-        error = run_tool(STRLIST("cp", "-al", "--", prefix, merge.tree), (StrList){0});
-    if (!error)
-        error = failure(merge.tree, folder_make_all(merge.tree));
-    /* The twin shares the record's file, which must not be rewritten in place. */
-    os_remove_file(path_join(merge.tree, OWN_FOLDER "/record.json"));
-    FOR_EACH (const char *, key, step->keys)
-        error = error ? error : merge_part(&merge, parts, *key);
-    if (error || (error = record_write(merge.tree, &merge.record)))
-        return error;
-    int folder = open(merge.tree, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        syncfs(folder);
-        close(folder);
-    }
-    return swap(merge.tree, prefix, path_join(work, "old"));
-}
-
-/* An environment is built where it stays, since its scripts hold its path. */
-static Error adopt(const Step *step)
-{
-    const char *key = step->keys.count > 0 ? step->keys.items[0] : "";
-    Record record = {0};
-    RecordedPart *part = LIST_ADD(record.parts);
-    *part = (RecordedPart){
-        .name = str_until(key, "="), .version = str_behind(key, "="), .change = step->id};
-    StrList files = files_below(step->path);
-    FOR_EACH (const char *, file, files)
-        if (!str_ends(*file, ".pyc"))
-            *LIST_ADD(part->files) = record_file(step->path, *file);
-    return record_write(step->path, &record);
+    *parts = step->source;
+    if (stat(step->source, &status) != 0)
+        return str_format(TR("%s cannot be read: %s."), step->source, result_of_errno(errno).text);
+    if (status.st_uid == geteuid() && !step->as_root)
+        return NULL;
+    *parts = path_join(twin->work, "parts");
+    return run_tool(STRLIST("cp", "-RP", "--preserve=timestamps", "--", step->source, *parts),
+                    (StrList){0});
 }
 
 Error tree_commit(const Step *step)
 {
     if (str_eq(step->source, step->path))
-        return adopt(step);
+        return environment_commit(step);
     Error error = failure(path_parent(step->path), folder_make_all(path_parent(step->path)));
-    if (error)
+    Twin twin = twin_of(step->path);
+    if (error || (error = twin_open(&twin)))
         return error;
-    const char *prefix = str_or(real_path(step->path), path_join(real_path(path_parent(step->path)),
-                                                                 path_name(step->path)));
-    const char *work = str_format("%s/.%s.wslcuda-new", path_parent(prefix), path_name(prefix));
-    if (!file_exists(prefix))
-        os_rename(path_join(work, "old"), prefix);
-    if (folder_names(prefix).count > 0 && !record_exists(prefix))
-        return str_format(TR("%s has got other files in the meantime."), prefix);
-    remove_tree(work);
-    error = failure(work, os_make_folder(work));
-    if (!error)
-        error = build_and_swap(step, prefix, real_path(work));
-    if (file_exists(prefix) || !file_exists(path_join(work, "old")))
-        remove_tree(work);
-    return error;
+    if (folder_names(twin.folder).count > 0 && !record_exists(twin.folder))
+        return str_format(TR("%s has got other files in the meantime."), twin.folder);
+    Merge merge = {.step = step, .tree = twin.tree};
+    const char *parts = NULL;
+    if ((error = record_read(twin.folder, &merge.record)) ||
+        (error = own_parts(step, &twin, &parts)) || (error = twin_fill(&twin)))
+        return error;
+    FOR_EACH (const char *, key, step->keys)
+        error = error ? error : merge_part(&merge, parts, *key);
+    return error || (error = record_write(twin.tree, &merge.record)) ? error : twin_swap(&twin);
 }

@@ -37,8 +37,11 @@ static long response_code(const Download *download)
 
 static void start_over(Download *download)
 {
+    /* Another distro may be filling the same file, and is left to it if there is nothing to drop.
+     */
+    bool has_bytes = download->received > 0;
     download->received = 0;
-    if (ftruncate(download->file, 0) != 0)
+    if (has_bytes && (ftruncate(download->file, 0) != 0 || lseek(download->file, 0, SEEK_SET) != 0))
         download->error = str_format(TR("%s cannot be written: %s."), part_of(download),
                                      result_of_errno(errno).text);
 }
@@ -102,7 +105,7 @@ static void complete(Download *download)
 {
     OsResult result = os_rename(part_of(download), download->path);
     download->state = DOWNLOAD_DONE;
-    if (result.code)
+    if (result.code && !(result.code == OS_NOT_FOUND && file_exists(download->path)))
         fail_with(download,
                   str_format(TR("%s cannot be written: %s."), download->path, result.text));
 }
@@ -110,13 +113,16 @@ static void complete(Download *download)
 static void start(Downloader *downloader, Download *download)
 {
     folder_make_all(path_parent(download->path));
-    download->file = open(part_of(download), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (download->file < 0) {
+    /* Without O_APPEND, two who fetch one file write the same bytes to the same places. */
+    download->file = open(part_of(download), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    download->received = download->file < 0 ? -1 : lseek(download->file, 0, SEEK_END);
+    if (download->received < 0) {
         fail_with(download, str_format(TR("%s cannot be written: %s."), part_of(download),
                                        result_of_errno(errno).text));
+        if (download->file >= 0)
+            close(download->file);
         return;
     }
-    download->received = lseek(download->file, 0, SEEK_END);
     if (download->received > download->size)
         start_over(download);
     if (download->size > 0 && download->received == download->size) {

@@ -5,11 +5,17 @@
 #include "base/size.h"
 #include "change/commands.h"
 #include "change/setup.h"
+#include "install/leftovers.h"
+#include "install/tree.h"
 #include "os/console.h"
+#include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/file.h"
 #include "python/environment.h"
+#include "side.h"
+
+#include <signal.h>
 
 typedef struct {
     CommandList commands;
@@ -27,20 +33,99 @@ bool builder_was_interrupted(const char *root)
 }
 
 /* The user may have put something into the unfinished folder. */
-static Error clear_the_way(const char *root)
+static Error set_aside(const char *root)
 {
     const char *aside = str_format("%s.unfinished-%.4s", root, random_id());
-    if (folder_names(root).count > 0 && builder_was_interrupted(root) &&
-        !os_rename(root, aside).code)
-        print_error(TR("What an interrupted run has left is now in %s, and can be deleted."),
-                    aside);
+    if (folder_names(root).count == 0)
+        return NULL;
+    OsResult result = os_rename(root, aside);
+    if (result.code)
+        return str_format(TR("%s cannot be removed: %s."), root, result.text);
+    print_error(TR("What an interrupted run has left is now in %s, and can be deleted."), aside);
+    return NULL;
+}
+
+static Error clear_the_way(const char *root)
+{
+    size_t doubts = doubts_so_far();
+    Error error = builder_was_interrupted(root) ? set_aside(root) : NULL;
+    if (error)
+        return error;
     os_remove_folder(root);
     if (file_exists(root))
         return str_format(TR("%s is not empty."), root);
+    /* Whatever lies there under the mark counts as wslcuda's. */
+    if ((error = doubt_since(doubts)))
+        return error;
     OsResult result = folder_make_all(path_parent(root));
     if (!result.code)
-        result = os_write_file(mark_of(root), bytes_of(""), OS_WRITE_QUICK);
-    return result.code ? str_format(TR("%s cannot be made: %s."), root, result.text) : NULL;
+        result = os_create_file(mark_of(root));
+    return result.code && result.code != OS_IN_USE
+               ? str_format(TR("%s cannot be made: %s."), root, result.text)
+               : NULL;
+}
+
+static Error record_files(const Step *step)
+{
+    const char *key = step->keys.items[0];
+    size_t doubts = doubts_so_far();
+    Record record = {0};
+    RecordedPart *part = LIST_ADD(record.parts);
+    *part = (RecordedPart){
+        .name = str_until(key, "="), .version = str_behind(key, "="), .change = step->id};
+    StrList files = files_below(step->path);
+    FOR_EACH (const char *, file, files)
+        if (!str_ends(*file, ".pyc"))
+            *LIST_ADD(part->files) = record_file(step->path, *file);
+    return doubt_since(doubts) ? doubt_since(doubts) : record_write(step->path, &record);
+}
+
+Error environment_commit(const Step *step)
+{
+    OsResult result = os_remove_file(mark_of(step->path));
+    return result.code && result.code != OS_NOT_FOUND
+               ? str_format(TR("%s cannot be removed: %s."), mark_of(step->path), result.text)
+               : NULL;
+}
+
+Error environment_tidy(const Step *step)
+{
+    size_t doubts = doubts_so_far();
+    Error error = side_tree_remains(step).count == 0 ? tree_take_back(step) : NULL;
+    bool stays = folder_names(step->path).count > 0;
+    if (error || (error = doubt_since(doubts)))
+        return error;
+    /* By now the user may have finished it by hand. The mark stays for the next build there. */
+    if (stays) {
+        print_error(TR("The environment %s was not finished. Run its command again, or delete it."),
+                    step->path);
+        return NULL;
+    }
+    if (step->before.exists)
+        os_make_folder(step->path);
+    else
+        os_remove_folder(step->path);
+    return environment_commit(step);
+}
+
+static volatile sig_atomic_t is_interrupted;
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    is_interrupted = 1;
+}
+
+/* Ctrl-C ends the tool alone, so that what it has made can be removed. */
+static Error run_commands(CommandList commands)
+{
+    void (*before)(int) = signal(SIGINT, interrupt);
+    Error error = NULL;
+    FOR_EACH (const StrList, argv, commands)
+        if (!error && !is_interrupted)
+            error = run_tool(*argv, STRLIST("VIRTUAL_ENV"));
+    signal(SIGINT, before);
+    return is_interrupted ? TR("Interrupted.") : error;
 }
 
 static Error build_new(Step *step)
@@ -49,8 +134,7 @@ static Error build_new(Step *step)
     Error error = clear_the_way(step->path);
     if (error)
         return error;
-    FOR_EACH (const StrList, argv, work->commands)
-        error = error ? error : run_tool(*argv, STRLIST("VIRTUAL_ENV"));
+    error = run_commands(work->commands);
     Environment environment = environment_at(step->path);
     if (!error && !environment.root)
         error = str_format(TR("%s did not become an environment."), step->path);
@@ -59,14 +143,15 @@ static Error build_new(Step *step)
         error = setup_for_environment(&hooks, &environment, work->settings);
     FOR_EACH (const Step, hook, hooks)
         error = error ? error : step_apply(hook);
-    if (error)
-        remove_tree(step->path);
-    os_remove_file(mark_of(step->path));
-    if (!error)
+    if (!error && !(error = record_files(step)))
         return NULL;
-    if (step->before.exists)
-        os_make_folder(step->path);
-    step_remove_new_folders(step);
+    remove_tree(step->path);
+    if (is_interrupted) {
+        environment_tidy(step);
+        step_remove_new_folders(step);
+        print_error(TR("%s No environment was made."), error);
+        raise(SIGINT);
+    }
     return str_format(TR("%s No environment was made."), error);
 }
 

@@ -1,7 +1,10 @@
 #include "install/record.h"
 
+#include "os/doubts.h"
 #include "os/files.h"
+#include "os/linux.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 enum { RECORD_FORMAT = 1, RECORD_LIMIT = 64 << 20 };
@@ -17,7 +20,7 @@ static const Schema part_schema = SCHEMA(RecordedPart,
     TEXT_FIELD(RecordedPart, version),
     TEXT_FIELD(RecordedPart, change),
     TEXT_FIELD(RecordedPart, replaced_by),
-    RECORDS_FIELD(RecordedPart, files, file_schema));
+    LONG_RECORDS_FIELD(RecordedPart, files, file_schema));
 
 static const Schema record_schema = SCHEMA(Record,
     RECORDS_FIELD(Record, parts, part_schema));
@@ -62,6 +65,8 @@ Error record_write(const char *root, const Record *record)
     const char *path = record_path(root);
     OsResult result =
         record->parts.count == 0 ? os_remove_file(path) : folder_make_all(path_parent(path));
+    if (result.code == OS_NOT_FOUND && record->parts.count == 0)
+        return NULL;
     if (!result.code && record->parts.count > 0)
         result = os_write_file(
             path, bytes_of(json_render(schema_write_stored(&record_schema, RECORD_FORMAT, record))),
@@ -77,10 +82,18 @@ RecordedPart *record_find(const Record *record, const char *name)
     return NULL;
 }
 
+static bool is_there(const char *path, struct stat *status)
+{
+    if (lstat(path, status) == 0)
+        return true;
+    doubt_if_failed(LOOK_AT_NAME, path, result_of_errno(errno));
+    return false;
+}
+
 RecordedFile record_file(const char *root, const char *path)
 {
     struct stat status;
-    if (lstat(path_join(root, path), &status) != 0)
+    if (!is_there(path_join(root, path), &status))
         return (RecordedFile){path, -1, 0};
     /* wslcuda itself edits these, and its undo brings back their bytes but not their time. */
     if (str_starts(path, "bin/activate"))
@@ -103,7 +116,7 @@ static void add_files(const char *root, const char *folder, StrList *files)
     FOR_EACH (const char *, name, names) {
         const char *path = *folder ? path_join(folder, *name) : *name;
         struct stat status;
-        if (lstat(path_join(root, path), &status) == 0 && S_ISDIR(status.st_mode))
+        if (is_there(path_join(root, path), &status) && S_ISDIR(status.st_mode))
             add_files(root, path, files);
         else
             strlist_add(files, path);

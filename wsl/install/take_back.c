@@ -1,7 +1,9 @@
-/* Removes what one step put into a folder, as far as it is unchanged. It can be run again. */
+/* Removes what one step put into a folder, as far as it is unchanged. */
 #include "install/tree.h"
 
-#include "install/record.h"
+#include "install/leftovers.h"
+#include "install/twin.h"
+#include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "side.h"
@@ -48,16 +50,23 @@ StrList side_tree_remains(const Step *step)
                               step->path, some_of(remaining)));
 }
 
-static void remove_empty_folders(const char *folder)
+static Error failure_to_remove(const char *path, OsResult result)
+{
+    return result.code ? str_format(TR("%s cannot be removed: %s."), path, result.text) : NULL;
+}
+
+static Error remove_empty_folders(const char *folder)
 {
     StrList names = subfolder_names(folder);
+    Error error = NULL;
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(folder, *name);
-        if (link_target(path))
+        if (error || link_target(path) || !folder_exists(path))
             continue;
-        remove_empty_folders(path);
-        os_remove_folder(path);
+        if (!(error = remove_empty_folders(path)) && folder_names(path).count == 0)
+            error = failure_to_remove(path, os_remove_folder(path));
     }
+    return error;
 }
 
 static Error remove_part(const char *root, const RecordedPart *part)
@@ -67,7 +76,7 @@ static Error remove_part(const char *root, const RecordedPart *part)
         OsResult result = record_condition(root, file) == FILE_AS_RECORDED ? os_remove_file(path)
                                                                            : os_result(OS_OK);
         if (result.code)
-            return str_format(TR("%s cannot be removed: %s."), path, result.text);
+            return failure_to_remove(path, result);
     }
     return NULL;
 }
@@ -87,30 +96,59 @@ static Error put_back(const char *root, const char *change)
     return NULL;
 }
 
-Error tree_take_back(const Step *step)
+static bool goes(const RecordedPart *part, const char *change)
 {
-    const char *root = step->path;
-    Record record;
+    return str_eq(part->change, change) && str_empty(part->replaced_by);
+}
+
+/* The record goes last, so that this can be run again. */
+static Error take_out(const char *root, const Record *record, const char *change, size_t doubts)
+{
     Record rest = {0};
-    Error error = record_read(root, &record);
-    FOR_EACH (RecordedPart, part, record.parts) {
-        if (str_eq(part->replaced_by, step->id))
-            part->replaced_by = NULL;
-        if (!str_eq(part->change, step->id) || !str_empty(part->replaced_by))
-            *LIST_ADD(rest.parts) = *part;
-        else if (!error)
-            error = remove_part(root, part);
+    Error error = NULL;
+    FOR_EACH (const RecordedPart, part, record->parts) {
+        if (goes(part, change)) {
+            error = error ? error : remove_part(root, part);
+            continue;
+        }
+        RecordedPart *kept = LIST_ADD(rest.parts);
+        *kept = *part;
+        kept->replaced_by = str_eq(part->replaced_by, change) ? NULL : part->replaced_by;
     }
-    if (error || record.parts.count == 0 || (error = put_back(root, step->id)) ||
-        (error = record_write(root, &rest)))
-        return error;
     StrList files = rest.parts.count == 0 ? files_below(root) : (StrList){0};
     FOR_EACH (const char *, file, files)
         if (is_cache_of_python(*file))
             os_remove_file(path_join(root, *file));
-    remove_empty_folders(root);
-    if (!step->before.exists)
-        os_remove_folder(root);
-    step_remove_new_folders(step);
-    return NULL;
+    if (error || (error = put_back(root, change)) || (error = doubt_since(doubts)) ||
+        (error = record_write(root, &rest)))
+        return error;
+    return remove_empty_folders(root);
+}
+
+static bool leaves_nothing(const Step *step, const Record *record)
+{
+    FOR_EACH (const RecordedPart, part, record->parts)
+        if (!goes(part, step->id))
+            return false;
+    return !step->before.exists && !link_target(step->path) && side_tree_remains(step).count == 0 &&
+           files_below(path_join(step->path, OWN_FOLDER)).count == 1;
+}
+
+Error tree_take_back(const Step *step)
+{
+    Twin twin = twin_of(step->path);
+    Record record;
+    Error error = record_read(step->path, &record);
+    if (error || !record_has_change(&record, step->id))
+        return error;
+    if (leaves_nothing(step, &record))
+        return twin_remove_folder(&twin);
+    if ((error = twin_open(&twin)))
+        return error;
+    /* Files of another account, or a mount, allow no twin, and must not stop an undo for ever. */
+    bool has_twin = !twin_fill(&twin);
+    if ((error = doubt_since(twin.doubts)) || (!has_twin && (error = twin_tidy(&twin))))
+        return error;
+    error = take_out(has_twin ? twin.tree : twin.folder, &record, step->id, twin.doubts);
+    return error || !has_twin ? error : twin_swap(&twin);
 }

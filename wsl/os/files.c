@@ -1,6 +1,8 @@
 #include "os/linux.h"
 
+#include "os/doubts.h"
 #include "os/files.h"
+#include "os/working_files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -47,16 +49,35 @@ static OsResult result_of_call(int status)
     return result_of_errno(status == 0 ? 0 : errno);
 }
 
+static OsResult failed_look(Look look, const char *path)
+{
+    int error = errno;
+    /* These three are answers about the name, and no faults. */
+    bool is_answer = error == EINVAL || error == ELOOP || error == ENAMETOOLONG;
+    OsResult result = result_of_errno(error);
+    if (!is_answer)
+        doubt_if_failed(look, path, result);
+    errno = error;
+    return result;
+}
+
 const char *real_path(const char *path)
 {
     char resolved[PATH_MAX];
-    return !str_empty(path) && realpath(path, resolved) ? str_format("%s", resolved) : NULL;
+    if (str_empty(path))
+        return NULL;
+    if (realpath(path, resolved))
+        return str_format("%s", resolved);
+    failed_look(LOOK_AT_NAME, path);
+    return NULL;
 }
 
 const char *link_target(const char *path)
 {
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
+    if (length < 0)
+        failed_look(LOOK_AT_NAME, path);
     return length > 0 ? mem_copy(target, (size_t)length) : NULL;
 }
 
@@ -76,7 +97,7 @@ OsResult os_file_info(const char *path, OsFileInfo *info)
     struct stat status;
     *info = (OsFileInfo){0};
     if (stat(path, &status) != 0)
-        return result_of_errno(errno);
+        return failed_look(LOOK_AT_NAME, path);
     *info = (OsFileInfo){.is_folder = S_ISDIR(status.st_mode),
                          .is_executable = (status.st_mode & 0111) != 0,
                          .size = status.st_size,
@@ -87,17 +108,17 @@ OsResult os_file_info(const char *path, OsFileInfo *info)
 }
 
 /* Stops once it has more than the limit. */
-static OsResult read_all(int file, size_t limit, Bytes *content)
+static bool read_all(int file, size_t limit, Bytes *content)
 {
     Buffer buffer = {0};
     char chunk[16384];
     for (ssize_t got; buffer.size <= limit && (got = read(file, chunk, sizeof chunk)) != 0;) {
         if (got < 0 && errno != EINTR)
-            return result_of_errno(errno);
+            return false;
         buffer_add(&buffer, chunk, got < 0 ? 0 : (size_t)got);
     }
     *content = buffer_bytes(&buffer);
-    return os_result(OS_OK);
+    return true;
 }
 
 OsResult os_read_past(const char *path, size_t limit, Bytes *content)
@@ -105,9 +126,10 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
     /* Opening a named pipe must not wait for a writer, but reading one may. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (file < 0)
-        return result_of_errno(errno);
+        return failed_look(LOOK_AT_CONTENT, path);
     fcntl(file, F_SETFL, 0);
-    OsResult result = read_all(file, limit, content);
+    OsResult result =
+        read_all(file, limit, content) ? os_result(OS_OK) : failed_look(LOOK_AT_CONTENT, path);
     close(file);
     return result;
 }
@@ -115,12 +137,14 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
 Bytes map_file(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file < 0)
-        return (Bytes){0};
     struct stat status;
-    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    bool is_seen = file >= 0 && fstat(file, &status) == 0;
+    size_t size = is_seen && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
     void *data = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
-    close(file);
+    if (!is_seen || (size > 0 && data == MAP_FAILED && errno == EIO))
+        failed_look(LOOK_AT_CONTENT, path);
+    if (file >= 0)
+        close(file);
     return data == MAP_FAILED ? (Bytes){0} : (Bytes){data, size};
 }
 
@@ -174,7 +198,11 @@ static int take_owner_and_mode(int file, const struct stat *old)
 static int give_to_folder_owner(int file, const char *path)
 {
     struct stat folder;
-    if (geteuid() != 0 || stat(str_or(path_parent(path), "."), &folder) != 0 || folder.st_uid == 0)
+    if (geteuid() != 0)
+        return 0;
+    if (stat(str_or(path_parent(path), "."), &folder) != 0)
+        return -1;
+    if (folder.st_uid == 0)
         return 0;
     /* A drive that keeps no owners refuses, and needs none. */
     return fchown(file, folder.st_uid, folder.st_gid) == 0 || errno != EIO ? 0 : -1;
@@ -191,7 +219,7 @@ static void flush_folder(const char *path)
 
 static OsResult replace(const char *path, const struct stat *old, Bytes content, OsWriteMode mode)
 {
-    const char *temporary = str_format("%s.%.8s.tmp", path, random_id());
+    const char *temporary = temporary_beside(path);
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
         return result_of_errno(errno);
@@ -208,6 +236,25 @@ static OsResult replace(const char *path, const struct stat *old, Bytes content,
     else if (mode == OS_WRITE_DURABLE)
         flush_folder(path_parent(path));
     return result;
+}
+
+OsResult os_write_target(const char *path, OsWriteTarget *target)
+{
+    struct stat status;
+    *target = (OsWriteTarget){real_path(path), false};
+    if (!target->path || stat(target->path, &status) != 0)
+        return target->path ? failed_look(LOOK_AT_NAME, path) : result_of_errno(errno);
+    target->is_written_in_place = status.st_nlink > 1;
+    return os_result(OS_OK);
+}
+
+OsResult os_create_file(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return errno == EEXIST ? os_result(OS_IN_USE) : result_of_errno(errno);
+    close(file);
+    return os_result(OS_OK);
 }
 
 OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
@@ -283,25 +330,35 @@ void os_make_private(const char *path)
     chmod(path, S_IRWXU);
 }
 
+static bool is_closed(const char *path)
+{
+    if (access(path, W_OK) == 0)
+        return false;
+    if (errno != EROFS)
+        failed_look(LOOK_AT_NAME, path);
+    return true;
+}
+
 bool needs_root(const char *path)
 {
     const char *folder = path_parent(str_or(real_path(path), path));
     while (*folder && !folder_exists(folder))
         folder = path_parent(folder);
-    return access(folder, W_OK) != 0 || (file_exists(path) && access(path, W_OK) != 0);
+    return is_closed(folder) || (file_exists(path) && is_closed(path));
 }
 
 static OsResult list_folder(const char *path, bool folders_only, StrList *names)
 {
     DIR *folder = opendir(path);
     if (!folder)
-        return result_of_errno(errno);
-    for (const struct dirent *entry; (entry = readdir(folder));)
+        return failed_look(LOOK_INTO_FOLDER, path);
+    for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
         if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, "..") &&
             (!folders_only || entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN))
             strlist_add(names, mem_copy(entry->d_name, strlen(entry->d_name)));
+    OsResult result = errno ? failed_look(LOOK_INTO_FOLDER, path) : os_result(OS_OK);
     closedir(folder);
-    return os_result(OS_OK);
+    return result;
 }
 
 OsResult os_list_folder(const char *path, StrList *names)
@@ -339,6 +396,8 @@ bool os_file_in_use(const char *path)
     return false;
 }
 
+static int last_lock = -1;
+
 OsResult os_try_lock(const char *path)
 {
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -347,5 +406,14 @@ OsResult os_try_lock(const char *path)
     OsResult result = result_of_call(flock(file, LOCK_EX | LOCK_NB));
     if (result.code)
         close(file);
+    else
+        last_lock = file;
     return result;
+}
+
+void os_unlock(void)
+{
+    if (last_lock >= 0)
+        close(last_lock);
+    last_lock = -1;
 }

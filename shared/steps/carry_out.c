@@ -1,0 +1,105 @@
+#include "steps/carry_out.h"
+
+#include "os/console.h"
+#include "os/doubts.h"
+#include "os/files.h"
+#include "side.h"
+#include "steps/leftovers.h"
+#include "steps/unfinished.h"
+
+Error steps_in_doubt(Steps steps)
+{
+    Error doubt = doubt_about(NULL);
+    FOR_EACH (const Step, step, steps)
+        doubt = doubt ? doubt : doubt_about(step->path);
+    return doubt ? str_format(TR("%s Nothing was changed."), doubt) : NULL;
+}
+
+/* Without it Windows would drop its own entry, and its undo would reach the wrong change. */
+static Error leave_receipt(const char *id)
+{
+    const char *home = os_variable(HOME_VARIABLE);
+    if (side_is_windows || !is_random_id(id) || str_empty(home))
+        return NULL;
+    const char *path = journal_receipt(home, id);
+    OsResult result = folder_make_all(path_parent(path));
+    if (!result.code)
+        result = os_write_file(path, bytes_of(""), OS_WRITE_QUICK);
+    return result.code ? str_format(TR("%s cannot be written: %s."), path, result.text) : NULL;
+}
+
+static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
+{
+    Error error = NULL;
+    FOR_EACH (Step, step, steps)
+        if (step->prepare && (error = step->prepare(step)))
+            return error;
+    if ((error = steps_in_doubt(steps)) || plan->undoes || plan->is_journalled)
+        return error;
+    const char *id = os_variable(CHANGE_ID_VARIABLE);
+    Change change = {is_random_id(id) ? id : random_id(), time_stamp(), plan->command, steps};
+    if (!(error = leave_receipt(id)))
+        error = journal_add(side_state_folder(), &change, entry);
+    return error ? str_format(TR("%s Nothing was changed."), error) : NULL;
+}
+
+/* A step can fail late, or its sudo can be killed, when the change itself has been made. Returns
+ * whether everything is as it was. */
+static bool roll_back(Steps steps, size_t failed)
+{
+    size_t mark = doubts_so_far();
+    bool restored = !side_tidy_step(&steps.items[failed]);
+    StrList kept = {0};
+    for (size_t i = failed + side_step_is_done(&steps.items[failed]); i-- > 0;) {
+        Step undo;
+        restored &= !step_plan_undo(&steps.items[i], (Steps){0}, &undo, &kept) &&
+                    (!step_changes_something(&undo) || !step_apply(&undo));
+    }
+    return restored && kept.count == 0 && !doubt_since(mark);
+}
+
+/* Gives whether the change is neither made nor absent. An undo is not rolled back, but run again.
+ */
+static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry, bool *is_partial)
+{
+    size_t at = 0;
+    Error error = NULL;
+    while (at < steps.count && !(error = step_apply(&steps.items[at])))
+        at++;
+    if (!error)
+        return plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+    bool is_lone_file = at == 0 && step_is_on_file(steps.items) && steps.items[0].argv.count == 0;
+    *is_partial = (plan->undoes && !is_lone_file) || plan->is_journalled || !roll_back(steps, at);
+    if (*is_partial)
+        return str_format(
+            plan->undoes
+                ? TR("%s Run wslcuda undo again, or pass over this change with --skip.")
+                : TR("%s A part of the change stands; wslcuda undo takes back what it can."),
+            error);
+    if (entry->path)
+        journal_discard(entry);
+    return str_format(steps.items[at].kind == STEP_COMMAND ? TR("%s Nothing else was changed.")
+                                                           : TR("%s Nothing was changed."),
+                      error);
+}
+
+Error steps_carry_out(const Plan *plan, Steps steps)
+{
+    if (steps.count == 0)
+        return plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+    Unfinished work = {.job = runner_job(), .steps = steps};
+    Error error = unfinished_note(side_state_folder(), &work);
+    /* To undo an install is how a full disk gets room again. */
+    if (error && !plan->undoes)
+        return str_format(TR("%s Nothing was changed."), error);
+    JournalEntry entry = {0};
+    bool is_partial = false;
+    if (!(error = get_ready(plan, steps, &entry)))
+        error = apply_all(plan, steps, &entry, &is_partial);
+    Error untidy = unfinished_tidy(&work);
+    if (untidy)
+        print_error(TR("%s The next change or undo tidies up."), untidy);
+    else if (!is_partial)
+        unfinished_forget(&work);
+    return error;
+}
