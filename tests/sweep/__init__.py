@@ -1,0 +1,1 @@
+"""Fault sweeps; docs/faults.md says how they work."""
