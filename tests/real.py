@@ -21,7 +21,8 @@ ENVIRONMENTS = {
     "torch": ["pytorch=2.10.0=cuda129*"], "torchcpu": ["pytorch=2.5.1=cpu*"],
     "tf": ["tensorflow=2.14.0=cuda*"], "tfold": ["tensorflow=2.6.2=cuda112*"],
     "tfcpu": ["tensorflow=2.19.1=cpu*"], "tf1": ["tensorflow=1.14"],
-    "jax": ["jax", "jaxlib=0.9.*=cuda*"], "python": ["python=3.12"], "uv": ["uv"]}
+    "jax": ["jax", "jaxlib=0.9.*=cuda*"], "python": ["python=3.12"], "uv": ["uv"],
+    "bazel6": ["bazel=6"], "bazel7": ["bazel=7"]}
 WITH_GPU = ('mount -t tmpfs none /run && mkdir /run/pc && '
             'printf "581.57 13000 none\\n8.9 0 RTX 4070\\n" > /run/pc/gpu.txt && exec "$@"')
 

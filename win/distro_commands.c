@@ -30,6 +30,27 @@ ExitCode command_use(const Invocation *invocation)
     return pass(invocation, pass_change_to_distro);
 }
 
+/* In the distro the command starts in the home, so the current folder is named. */
+static Invocation from_here(const Invocation *invocation, OptionId folder)
+{
+    Invocation named = *invocation;
+    named.values[folder] = STRLIST(str_or(option_value(invocation, folder), "."));
+    return named;
+}
+
+ExitCode command_build(const Invocation *invocation)
+{
+    Invocation named = from_here(invocation, OPTION_SOURCE);
+    return pass(&named,
+                has_option(invocation, OPTION_CHECK) ? pass_to_distro : pass_change_to_distro);
+}
+
+ExitCode command_run(const Invocation *invocation)
+{
+    Invocation named = from_here(invocation, OPTION_CD);
+    return pass(&named, pass_to_distro);
+}
+
 ExitCode command_save_here(const Invocation *invocation)
 {
     return pass(invocation, pass_to_distro);

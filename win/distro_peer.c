@@ -8,6 +8,8 @@
 #include "probe/probes.h"
 #include "wsl_exe.h"
 
+#include <limits.h>
+
 static Error find_distro(HostFacts *host, const char *wanted, const Registration **distro)
 {
     probe_wsl_side(host);
@@ -82,8 +84,8 @@ static ExitCode run(const char *distro, StrList words, const char *change_id)
         *changes = exchange_share_variable(*changes, "NO_COLOR", "1", "");
     *changes = exchange_share_variable(*changes, CHANGE_ID_VARIABLE, str_or(change_id, ""), "");
     Task task = task_run(&command);
-    if (task.process && !task.state.crashed && task.state.code >= 0 &&
-        task.state.code <= EXIT_INCOMPLETE)
+    long long highest = str_eq(words.items[0], "run") ? UCHAR_MAX : EXIT_INCOMPLETE;
+    if (task.process && !task.state.crashed && task.state.code >= 0 && task.state.code <= highest)
         return (ExitCode)task.state.code;
     return exit_with(EXIT_INCOMPLETE, str_format(TR("wslcuda in %s ended abnormally."), distro));
 }

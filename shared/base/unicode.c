@@ -162,13 +162,21 @@ Bytes unicode_encode(const char *text, Encoding encoding)
     return buffer_bytes(&units);
 }
 
+/* After C0 and C1 come the marks that reorder a line, and Unicode's own line breaks. */
+static bool is_control(unsigned code)
+{
+    return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x061C || code == 0x200E ||
+           code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
 const char *unicode_visible(const char *text)
 {
     Bytes source = bytes_of(text);
     Buffer safe = {0};
     for (size_t offset = 0; offset < source.size;) {
         unsigned code = next_utf8(source, &offset);
-        if (code < ' ' || (code >= 0x7F && code <= 0x9F))
+        if (is_control(code))
             buffer_add_text(&safe, str_format("<%02X>", code));
         else
             unicode_add_utf8(&safe, code);

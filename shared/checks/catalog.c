@@ -141,6 +141,27 @@ const Check all_checks[] = {
     {"verify.jax", check_verify_jax, CHECK_TRIAL, TR_LATER("JAX trains"),
      TR_LATER("Part of wslcuda verify. Takes one training step of a small convolutional network on "
               "the GPU, in your own Python. The step is compiled with jit.")},
+    {"build.bazel", check_build_bazel, CHECK_BUILD, TR_LATER("Bazel suits the checkout"),
+     TR_LATER("Part of wslcuda build. Compares Bazel with .bazelversion, else with the bounds in "
+              "configure.py, else with the tested release. Bazelisk always suits.")},
+    {"build.python", check_build_python, CHECK_BUILD,
+     TR_LATER("Python can build the wheel, and install it"),
+     TR_LATER("Part of wslcuda build. Looks for the packages whose lack would show only half an "
+              "hour into the build, and compares the finished wheel's pins with this Python.")},
+    {"build.cuda", check_build_cuda, CHECK_BUILD, TR_LATER("./configure finds all of CUDA"),
+     TR_LATER("Part of wslcuda build. Looks for each header and library where ./configure would, "
+              "in the toolkit that you chose, and compares it with the driver and the GPU. From "
+              "TensorFlow 2.18, Bazel downloads CUDA itself.")},
+    {"build.compiler", check_build_compiler, CHECK_BUILD,
+     TR_LATER("There is a compiler for this build"),
+     TR_LATER("Part of wslcuda build. Takes a gcc that the toolkit accepts, also one that is not "
+              "the default; from TensorFlow 2.18, clang.")},
+    {"build.memory", check_build_memory, CHECK_BUILD, TR_LATER("The memory will last"),
+     TR_LATER("Part of wslcuda build. Warns if memory and swap together are under 16 GB, and sizes "
+              "Bazel's jobs to the memory.")},
+    {"build.disk", check_build_disk, CHECK_BUILD, TR_LATER("The build has a place"),
+     TR_LATER("Part of wslcuda build. Warns of less than 30 GB for Bazel's output, also on the "
+              "Windows drive under it, and of a checkout on a Windows drive.")},
     {0},
 };
 

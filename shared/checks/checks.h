@@ -12,6 +12,7 @@ typedef enum {
     CHECK_EITHER_HALF = 8,     /* Called even without its own side's facts. */
     CHECK_TRIAL = 16,          /* Part of verify, and not of the status. */
     CHECK_WITHOUT_DISTRO = 32, /* Called once even if there is no distro. */
+    CHECK_BUILD = 64,          /* Part of build, and not of the status. */
 } CheckTrait;
 
 typedef struct {
@@ -29,8 +30,8 @@ const Check *check_find(const char *id);
 Error check_unknown(const char *id);
 Findings checks_run(const Facts *facts);
 
-/* Judges the trials of the first distro. */
-Findings checks_run_trials(const Facts *facts);
+/* Gives the checks of CHECK_TRIAL or of CHECK_BUILD. */
+Findings checks_run_only(const Facts *facts, CheckTrait trait);
 
 /* The worst status, and at least STATUS_OK. */
 Status findings_verdict(Findings findings);
@@ -46,4 +47,6 @@ CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_
     check_host_toolkit, check_gpu_shadowing, check_toolkit_gpu, check_toolkit_compiler,
     check_cudnn_installed, check_nccl_installed, check_python_torch, check_python_tensorflow,
     check_python_jax, check_docker_gpu, check_recovery_profile, check_verify_kernel,
-    check_verify_nvcc, check_verify_torch, check_verify_tensorflow, check_verify_jax;
+    check_verify_nvcc, check_verify_torch, check_verify_tensorflow, check_verify_jax,
+    check_build_bazel, check_build_python, check_build_cuda, check_build_compiler,
+    check_build_memory, check_build_disk;

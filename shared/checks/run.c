@@ -96,17 +96,17 @@ static Findings run_all_but(const Facts *facts, unsigned left_out)
 
 Findings checks_run(const Facts *facts)
 {
-    return run_all_but(facts, CHECK_TRIAL);
+    return run_all_but(facts, CHECK_TRIAL | CHECK_BUILD);
 }
 
-Findings checks_run_trials(const Facts *facts)
+Findings checks_run_only(const Facts *facts, CheckTrait trait)
 {
-    Findings all = run_all_but(facts, 0);
-    Findings trials = {0};
+    Findings all = run_all_but(facts, (CHECK_TRIAL | CHECK_BUILD) & ~(unsigned)trait);
+    Findings chosen = {0};
     FOR_EACH (const Finding, finding, all)
-        if (check_find(finding->id)->traits & CHECK_TRIAL)
-            *LIST_ADD(trials) = *finding;
-    return trials;
+        if (check_find(finding->id)->traits & trait)
+            *LIST_ADD(chosen) = *finding;
+    return chosen;
 }
 
 Status findings_verdict(Findings findings)

@@ -9,6 +9,10 @@ typedef enum {
     OPTION_LOCAL,
     OPTION_DISTRO,
     OPTION_ENV,
+    OPTION_SOURCE,
+    OPTION_CUDA,
+    OPTION_CHECK,
+    OPTION_CD,
     OPTION_DRIVER,
     OPTION_CAPABILITY,
     OPTION_PYTHON,
@@ -108,7 +112,7 @@ CommandFunction command_status, command_explain, command_config_show, command_co
 /* Only the companion carries these out. */
 CommandFunction command_verify, command_install, command_use, command_cache_list,
     command_cache_clean, command_cache_move, command_run_kernel, command_apply_step,
-    command_save_here, command_restore_here, command_from_windows;
+    command_save_here, command_restore_here, command_build, command_run, command_from_windows;
 
 /* Only wslcuda.exe carries these out. */
 CommandFunction command_backup, command_restore_image;

@@ -8,10 +8,16 @@ const Option all_options[OPTION_COUNT] = {
     [OPTION_DISTRO] = {"--distro", "-d", "NAME", TR_LATER("Work on this distro alone"), false},
     [OPTION_ENV] = {"--env", NULL, "DIR",
                     TR_LATER("Use this Python environment in place of the active one"), true},
+    [OPTION_SOURCE] = {"--source", NULL, "DIR",
+                       TR_LATER("The checkout; the default is the current folder"), true},
+    [OPTION_CUDA] = {"--cuda", NULL, "X.Y", TR_LATER("Use this CUDA"), false},
+    [OPTION_CHECK] = {"--check", NULL, NULL, TR_LATER("Name every obstacle, and build nothing"),
+                      false},
+    [OPTION_CD] = {"--cd", NULL, "DIR", TR_LATER("Run it in this folder"), true},
     [OPTION_DRIVER] = {"--driver", NULL, "VERSION",
                        TR_LATER("Plan for this driver, such as 560.94"), false},
     [OPTION_CAPABILITY] = {"--capability", NULL, "C",
-                           TR_LATER("Plan for this compute capability, such as 8.6"), false},
+                           TR_LATER("Take this compute capability, such as 8.6"), false},
     [OPTION_PYTHON] = {"--python", NULL, "VERSION", TR_LATER("Keep to this Python, such as 3.11"),
                        false},
     [OPTION_OS] = {"--os", NULL, "SYSTEM", TR_LATER("Plan for linux, wsl or windows"), false},
@@ -104,6 +110,19 @@ const Command all_commands[] = {
     {"use", command_use, "cuda=X.Y", 1, 1, WITH(ENV) | CHANGES_DISTRO,
      TR_LATER("Choose the toolkit for new terminals"),
      TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone.")},
+    {"run", command_run, "-- COMMAND...", 1, SIZE_MAX,
+     WITH(DISTRO) | WITH(ENV) | WITH(CUDA) | WITH(CD) | WITH(DRY_RUN),
+     TR_LATER("Run a build or a program, set up for CUDA"),
+     TR_LATER("For that command alone it sets the toolkit that matches the framework, its "
+              "libraries, a compiler that nvcc accepts, this GPU's architectures, and job counts "
+              "that fit the memory. Your own settings stay.")},
+    {"build", command_build, "tensorflow [-- ARGS]", 1, SIZE_MAX,
+     WITH(SOURCE) | WITH(CUDA) | WITH(CHECK) | WITH(CAPABILITY) | WITH(ENV) | WITH(VERBOSE) |
+         WITH(STRICT) | CHANGES_DISTRO,
+     TR_LATER("Build TensorFlow from source"),
+     TR_LATER("Checks for obstacles, configures without questions, builds with jobs that fit the "
+              "memory, and keeps the wheel where a reinstall cannot take it. ARGS go to Bazel. "
+              "--dry-run prints a script.")},
     {"save", command_save, "", 0, 0, WITH(ENV) | WITH(WITH_FILES) | WITH(LIST) | CHANGES_DISTRO,
      TR_LATER("Record the set-up, and copy what cannot be downloaded again"),
      TR_LATER("Every status keeps the profile too, but only this copies self-built wheels and old "

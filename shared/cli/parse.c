@@ -126,6 +126,8 @@ Error cli_parse(StrList words, Invocation *invocation)
             strlist_add(&plain, word);
         if (error)
             return error;
+        /* The options of the command that `run` starts are not ours. */
+        options_ended |= plain.count > 1 && str_eq(plain.items[0], "run");
     }
     Error error = take_command(plain, invocation);
     if (error || has_option(invocation, OPTION_HELP) || has_option(invocation, OPTION_VERSION))
@@ -142,11 +144,12 @@ StrList invocation_words(const Invocation *invocation)
                                     ? str_format("%s=%s", all_options[id].name, *value)
                                     : all_options[id].name);
     }
-    FOR_EACH (const char *, operand, invocation->operands) {
-        if (**operand == '-' && !strlist_has(words, "--"))
-            strlist_add(&words, "--");
-        strlist_add(&words, *operand);
-    }
+    bool has_dash = false;
+    FOR_EACH (const char *, operand, invocation->operands)
+        has_dash |= **operand == '-';
+    if (has_dash)
+        strlist_add(&words, "--");
+    strlist_extend(&words, invocation->operands);
     return words;
 }
 

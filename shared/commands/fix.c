@@ -124,7 +124,7 @@ static void tell_what_is_left(const Job *job, Findings findings)
         bool was_meant = is_named(job, finding) ||
                          (job->invocation->operands.count == 0 && finding->status >= STATUS_WARN);
         if (was_repaired || was_meant)
-            report_print_finding(finding);
+            report_print_finding(finding, false);
     }
 }
 

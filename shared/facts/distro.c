@@ -1,5 +1,15 @@
 #include "facts/distro.h"
 
+#include "base/size.h"
+
+long long swap_bytes(const DistroFacts *distro)
+{
+    long long bytes = 0;
+    FOR_EACH (const SwapArea, area, distro->swap.active)
+        bytes = size_min(bytes + size_max(area->bytes, 0), SCHEMA_NUMBER_LIMIT);
+    return bytes;
+}
+
 bool swap_is_from_wsl(const SwapArea *area)
 {
     if (area->is_file)
@@ -92,5 +102,6 @@ const Schema distro_facts_schema = SCHEMA(DistroFacts,
     RECORD_FIELD(DistroFacts, python, python_schema),
     RECORD_FIELD(DistroFacts, docker, docker_schema),
     RECORD_FIELD(DistroFacts, trials, trials_schema),
+    RECORD_FIELD(DistroFacts, build, build_facts_schema),
     RECORD_FIELD(DistroFacts, setup, setup_schema));
 /* clang-format on */

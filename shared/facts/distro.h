@@ -1,6 +1,7 @@
 /* What the companion finds in a distro, or on plain Linux. */
 #pragma once
 
+#include "facts/build.h"
 #include "facts/python.h"
 #include "facts/setup.h"
 #include "facts/toolkits.h"
@@ -105,8 +106,12 @@ typedef struct {
     PythonFacts python;
     DockerFacts docker;
     Trials trials;
+    BuildFacts build;
     Setup setup; /* For the profile alone, and dropped before a report. */
 } DistroFacts;
+
+/* All the swap that is in use. */
+long long swap_bytes(const DistroFacts *distro);
 
 /* WSL attaches swap in the background, so until this uptime it may just be late. */
 enum { SWAP_GRACE_SECONDS = 30 };

@@ -22,7 +22,7 @@ static const Schema distro_half_schema = SCHEMA(DistroHalf,
     RECORD_FIELD(DistroHalf, facts, distro_facts_schema),
     RECORD_FIELD(DistroHalf, recovery, recovery_schema));
 
-static const Schema facts_schema = SCHEMA(Facts,
+const Schema facts_schema = SCHEMA(Facts,
     BOOL_FIELD(Facts, from_windows),
     RECORD_FIELD(Facts, host_contact, contact_schema),
     RECORD_FIELD(Facts, host, host_facts_schema),

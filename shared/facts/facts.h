@@ -55,6 +55,8 @@ typedef struct {
     LostProfiles lost;
 } Facts;
 
+extern const Schema facts_schema;
+
 json_t *facts_to_json(const Facts *facts);
 Error facts_from_json(const json_t *object, Facts *facts);
 

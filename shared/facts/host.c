@@ -29,7 +29,7 @@ const char *host_driver_version(const HostFacts *host)
 }
 
 /* clang-format off */
-static const Schema volume_schema = SCHEMA(Volume,
+const Schema volume_schema = SCHEMA(Volume,
     TEXT_FIELD(Volume, name),
     NUMBER_FIELD(Volume, free_bytes));
 

@@ -118,4 +118,4 @@ typedef struct {
 /* Returns the driver's version as Windows has it, or "". */
 const char *host_driver_version(const HostFacts *host);
 
-extern const Schema host_facts_schema;
+extern const Schema host_facts_schema, volume_schema;

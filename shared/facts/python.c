@@ -47,7 +47,7 @@ static const Schema environment_schema = SCHEMA(Environment,
     TEXT_FIELD(Environment, python_version),
     TEXTS_FIELD(Environment, frameworks));
 
-static const Schema package_schema = SCHEMA(Package,
+const Schema package_schema = SCHEMA(Package,
     TEXT_FIELD(Package, name),
     TEXT_FIELD(Package, version),
     TEXT_FIELD(Package, site),

@@ -81,4 +81,4 @@ bool package_belongs_to(const char *name, FrameworkId id);
 /* Finds one of NVIDIA's wheels, with or without the ending that names the CUDA major. */
 const Package *package_find_wheel(Packages packages, const char *name, const char *cuda);
 
-extern const Schema python_schema, framework_schema;
+extern const Schema python_schema, framework_schema, package_schema;

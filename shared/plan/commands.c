@@ -103,29 +103,23 @@ static void add_conda_paths(StrList *commands, const VersionPlan *plan, const Gi
 
 static void add_source_build(StrList *commands, const Choice *tensorflow, const Givens *givens)
 {
-    bool is_hermetic = version_compare(tensorflow->version, "2.18") >= 0;
     StrList capabilities = STRLIST(capability_of(givens->oldest_sm));
     strlist_add_once(&capabilities, capability_of(givens->newest_sm));
-    StrList settings = STRLIST("TF_NEED_CUDA=1");
-    if (is_hermetic)
-        strlist_add(&settings,
-                    str_format("HERMETIC_CUDA_VERSION=%s.0 HERMETIC_CUDNN_VERSION=%s.0",
-                               tensorflow->cuda, version_major_minor(tensorflow->cudnn)));
-    if (givens->oldest_sm > 0)
-        strlist_add(&settings,
-                    str_format("%s_CUDA_COMPUTE_CAPABILITIES=%s", is_hermetic ? "HERMETIC" : "TF",
-                               str_join(capabilities, ",")));
     strlist_add(
         commands,
         str_format("git clone --depth 1 --branch v%s https://github.com/tensorflow/tensorflow",
                    tensorflow->version));
-    strlist_add(commands, str_format("cd tensorflow && %s ./configure", str_join(settings, " ")));
-    strlist_add(commands, version_compare(tensorflow->version, "2.17") < 0
-                              ? "bazel build --config=opt --config=cuda "
-                                "//tensorflow/tools/pip_package:build_pip_package"
-                              : str_format("bazel build --repo_env=WHEEL_NAME=tensorflow "
-                                           "--config=cuda%s //tensorflow/tools/pip_package:wheel",
-                                           is_hermetic ? " --config=cuda_wheel" : ""));
+    if (givens->system == TARGET_WINDOWS) {
+        strlist_extend(commands, STRLIST("cd tensorflow; python configure.py",
+                                         "bazel build --config=opt --config=cuda "
+                                         "//tensorflow/tools/pip_package:build_pip_package"));
+        return;
+    }
+    strlist_add(commands, str_format("wslcuda build tensorflow --source tensorflow --cuda %s%s",
+                                     tensorflow->cuda,
+                                     givens->oldest_sm > 0 ? str_format(" --capability %s",
+                                                                        str_join(capabilities, ","))
+                                                           : ""));
 }
 
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Givens *givens)

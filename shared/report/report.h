@@ -4,7 +4,7 @@
 #include "checks/checks.h"
 
 void report_print(const Facts *facts, Findings findings, bool verbose);
-void report_print_finding(const Finding *finding);
+void report_print_finding(const Finding *finding, bool verbose);
 json_t *findings_to_json(Findings findings);
 json_t *report_to_json(const Facts *facts, Findings findings);
 

@@ -14,7 +14,7 @@ static Style style_of(Status status)
 static void print_paragraph(int indent, const char *text)
 {
     print("%*s", indent, "");
-    print_folded((size_t)indent, text);
+    print_folded((size_t)indent, unicode_visible(text));
 }
 
 /* A command stands alone on its line and is never folded, so that it can be copied. */
@@ -90,14 +90,16 @@ static void print_heading(const Facts *facts, const Finding *first)
 {
     const DistroHalf *half = first->half;
     print("\n");
-    print_styled(STYLE_BOLD,
-                 first->about_host ? "Windows" : str_or(half ? half->name : NULL, "Linux"));
+    print_styled(STYLE_BOLD, first->about_host
+                                 ? "Windows"
+                                 : unicode_visible(str_or(half ? half->name : NULL, "Linux")));
     const Contact *contact = half ? &half->contact : &facts->host_contact;
     if (!first->cached_at) {
         print("\n");
         return;
     }
-    print_styled(STYLE_YELLOW, str_format(TR(" (cached, taken %s)\n"), first->cached_at));
+    print_styled(STYLE_YELLOW,
+                 str_format(TR(" (cached, taken %s)\n"), unicode_visible(first->cached_at)));
     print_paragraph(2, obstacle_text(contact, !half));
     if (obstacle_advice(contact, !half))
         print_paragraph(2, obstacle_advice(contact, !half));
@@ -116,9 +118,9 @@ static void print_finding(const Finding *finding, const char *label, bool verbos
     print_fix(TEXT_COLUMN, finding);
 }
 
-void report_print_finding(const Finding *finding)
+void report_print_finding(const Finding *finding, bool verbose)
 {
-    print_finding(finding, finding->id, false);
+    print_finding(finding, finding->id, verbose);
 }
 
 static bool same_group(const Finding *a, const Finding *b)
@@ -146,7 +148,8 @@ static void print_other_environments(const DistroHalf *half)
         if (!str_empty(other->python_version))
             strlist_add(&parts, str_format("Python %s", other->python_version));
         strlist_extend(&parts, other->frameworks);
-        print("    %s (%s)\n", unicode_visible(other->root), str_join(parts, ", "));
+        print("    %s (%s)\n", unicode_visible(other->root),
+              unicode_visible(str_join(parts, ", ")));
     }
 }
 

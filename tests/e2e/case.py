@@ -78,6 +78,6 @@ class PCTest(unittest.TestCase):
             while data := os.read(ours, 4096):
                 screen += data
                 if screen.endswith(b"[y/N] "):
-                    os.write(ours, typed.encode())
+                    os.write(ours, (typed() if callable(typed) else typed).encode())
         os.close(ours)
         return process.wait(), screen.decode()

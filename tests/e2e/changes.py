@@ -1,9 +1,11 @@
 """What the tests of commands that change a distro share."""
 
 import os
+import shutil
+from pathlib import Path
 
 from sim.mirror import Mirror, toolkit_parts
-from sim.workshop import copy_program
+from sim.workshop import copy_libraries_of, copy_program
 
 from .case import PCTest
 
@@ -31,6 +33,17 @@ class ChangeTest(PCTest):
         self.distro = self.pc.distro = self.pc.add_distro(name, generation=1)
         self.equip(self.distro)
         self.distro.gcc(11)
+
+    def give_python(self):
+        """Debian's own, with the wheels from which venv takes pip."""
+        python = Path("/usr/bin/python3").resolve()
+        copy_program(python.name, self.distro.root)
+        self.distro.link("/usr/bin/python3", python.name)
+        for folder in (f"/usr/lib/{python.name}", "/usr/share/python-wheels"):
+            shutil.copytree(folder, self.distro.path(folder), ignore_dangling_symlinks=True,
+                            ignore=shutil.ignore_patterns("config-*", "test"))
+        for module in Path(f"/usr/lib/{python.name}/lib-dynload").glob("_[scbl]*.so"):
+            copy_libraries_of(module, self.distro.root)
 
     def text_of(self, name):
         return self.distro.path(name).read_text() if self.distro.path(name).exists() else ""

@@ -219,17 +219,6 @@ class Restores(RecoveryTest):
 
 
 class RealPython(RecoveryTest):
-    def give_python(self):
-        """Debian's own, with the wheels from which venv takes pip."""
-        python = Path("/usr/bin/python3").resolve()
-        copy_program(python.name, self.distro.root)
-        self.distro.link("/usr/bin/python3", python.name)
-        for folder in (f"/usr/lib/{python.name}", "/usr/share/python-wheels"):
-            shutil.copytree(folder, self.distro.path(folder), ignore_dangling_symlinks=True,
-                            ignore=shutil.ignore_patterns("config-*", "test"))
-        for module in Path(f"/usr/lib/{python.name}/lib-dynload").glob("_[scbl]*.so"):
-            copy_libraries_of(module, self.distro.root)
-
     def test_a_venv_with_a_self_built_wheel_returns_without_a_network(self):
         self.give_python()
         info = "torch-2.4.0+mine.dist-info"

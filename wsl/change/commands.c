@@ -18,6 +18,17 @@ const char *find_tool(const char *name)
                   find_program(name, SYSTEM_PATH));
 }
 
+const char *find_conda_program(void)
+{
+    const char *named = str_or(os_variable("CONDA_EXE"), os_variable("MAMBA_EXE"));
+    if (named && file_is_executable(named))
+        return named;
+    return str_or(
+        str_or(find_tool("micromamba"), str_or(find_tool("mamba"), find_tool("conda"))),
+        first_existing(user_home(), STRLIST("miniforge3/bin/conda", "miniconda3/bin/conda",
+                                            "anaconda3/bin/conda")));
+}
+
 Error run_tool(StrList argv, StrList environment)
 {
     OsCommand command = {

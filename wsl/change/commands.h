@@ -10,6 +10,9 @@
 /* Finds a program on PATH, or in the system's folders. As root, only there. */
 const char *find_tool(const char *name);
 
+/* conda, mamba or micromamba; NULL if there is none. */
+const char *find_conda_program(void);
+
 /* Runs it on this terminal, with its output on standard error. */
 Error run_tool(StrList argv, StrList environment);
 

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "os/console.h"
+#include "os/files.h"
 #include "probe/probes.h"
 #include "settings/settings.h"
 #include "side.h"
@@ -24,5 +25,8 @@ ExitCode command_from_windows(const Invocation *invocation)
     /* Windows has made every path of its own absolute. */
     if (*user_home() && chdir(user_home()) != 0)
         print_error(TR("Your home folder %s cannot be entered."), user_home());
+    FOR_EACH (const char *, word, invocation->operands)
+        if (str_eq(invocation->operands.items[0], "run") && path_is_windows_absolute(*word))
+            *word = linux_path_of_typed(*word);
     return cli_main(invocation->operands);
 }

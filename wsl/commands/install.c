@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/quote.h"
 #include "commands/findings.h"
 #include "commands/pass_on.h"
 #include "install/install.h"
@@ -142,23 +141,6 @@ static ExitCode install_cuda(Run *run)
     return code;
 }
 
-static Findings verify_environment(const char *root)
-{
-    Facts *facts = mem_alloc(sizeof *facts);
-    Error error = verify_facts(&(StatusScope){.environment = root, .in_new_terminal = true}, facts);
-    if (error) {
-        print_error("%s", error);
-        return (Findings){0};
-    }
-    Findings findings = checks_run_trials(facts);
-    print("\n");
-    report_print(facts, findings, false);
-    print(environment_at(root).kind == ENV_CONDA ? TR("\nTo use it: conda activate %s\n")
-                                                 : TR("\nTo use it: source %s/bin/activate\n"),
-          quote_posix(root));
-    return findings;
-}
-
 ExitCode command_install(const Invocation *invocation)
 {
     if (is_for_another_distro(invocation))
@@ -182,7 +164,7 @@ ExitCode command_install(const Invocation *invocation)
     if (!run.options.dry_run)
         record_profile(run.environment);
     Findings findings =
-        has_framework && !run.options.dry_run ? verify_environment(run.environment) : (Findings){0};
+        has_framework && !run.options.dry_run ? verify_and_tell(run.environment) : (Findings){0};
     if (run.options.json) {
         json_t *outcome = runner_outcome(run.all_steps, &run.options, false, (StrList){0});
         json_put(outcome, "checks", findings_to_json(findings));

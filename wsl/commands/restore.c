@@ -92,6 +92,20 @@ static bool preview(Restoring *job, Parts parts, bool shows)
     return has_work;
 }
 
+/* One that an environment had comes back with it. The others are only pointed out. */
+static void keep_built_wheels(Restoring *job)
+{
+    FOR_EACH (const char *, name, job->profile->setup.built_wheels) {
+        const char *file = find_saved(job, *name);
+        Error error = file ? built_wheel_note(*name)
+                           : str_format(TR("%s. Its saved copy is gone."), path_name(*name));
+        if (error)
+            strlist_add(&job->left_out, error);
+        else
+            print(TR("The wheel that you built is in %s\n"), file);
+    }
+}
+
 static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
 {
     job->left_out = (StrList){0};
@@ -104,6 +118,7 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
         if (error)
             strlist_add(&job->left_out, str_format("%s. %s", part->title, error));
     }
+    keep_built_wheels(job);
     left_out_leave(nonce, job->left_out);
     return job->left_out.count > 0 ? EXIT_INCOMPLETE : EXIT_DONE;
 }

@@ -16,7 +16,7 @@ ExitCode command_verify(const Invocation *invocation)
     Facts facts = {0};
     Error error = verify_facts(&scope, &facts);
     return error ? exit_with(EXIT_REFUSED, error)
-                 : show_findings(invocation, &facts, checks_run_trials(&facts));
+                 : show_findings(invocation, &facts, checks_run_only(&facts, CHECK_TRIAL));
 }
 
 ExitCode command_run_kernel(const Invocation *invocation)

@@ -1,6 +1,7 @@
 /* Each archive is downloaded, checked and unpacked in turn, and all archives side by side. */
 #include "install/source.h"
 
+#include "base/size.h"
 #include "change/commands.h"
 #include "install/digest.h"
 #include "install/progress.h"
@@ -11,7 +12,6 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -183,13 +183,6 @@ static int larger_first(const void *a, const void *b)
     return (difference > 0) - (difference < 0);
 }
 
-static int processors(void)
-{
-    cpu_set_t set;
-    int count = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-    return count < MOST_CHILDREN ? count : MOST_CHILDREN;
-}
-
 static Error begin(Pipeline *pipeline, Archives archives)
 {
     FOR_EACH (const Archive, archive, archives)
@@ -241,7 +234,7 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
 {
     Pipeline pipeline = {.source = source,
                          .folder = folder,
-                         .free_children = processors(),
+                         .free_children = (int)size_min(processor_count(), MOST_CHILDREN),
                          .flushed_at = os_monotonic_ms()};
     Progress progress = {0};
     void (*before)(int) = signal(SIGINT, interrupt);

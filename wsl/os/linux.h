@@ -32,5 +32,8 @@ bool needs_root(const char *path);
  * passed over, so that the current folder cannot supply a program. */
 const char *find_program(const char *name, const char *search_path);
 
+/* Those that this process may run on. */
+int processor_count(void);
+
 /* Call first, with argv[0]. */
 void remember_program_name(const char *name);

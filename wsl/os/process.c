@@ -7,6 +7,7 @@
 #include <grp.h>
 #include <poll.h>
 #include <pwd.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -173,4 +174,10 @@ void os_idle(int milliseconds)
     poll(watched, count, milliseconds);
     for (OsProcess *child = children; child; child = child->next)
         collect(child);
+}
+
+int processor_count(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }

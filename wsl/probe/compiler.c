@@ -44,18 +44,17 @@ static const char *beside_nvcc(const Toolkit *toolkit)
     return first_existing(toolkit->root, STRLIST("bin/x86_64-conda-linux-gnu-c++", "bin/gcc"));
 }
 
-static const char *version_of(const Surroundings *around, const char *path, int timeout_seconds)
+const char *compiler_version(const char *path, StrList variables, int timeout_seconds)
 {
     const char *target = str_or(real_path(path), path);
     const char *dash = strrchr(path_name(target), '-');
     if (dash && version_is_valid(dash + 1))
         return dash + 1;
     /* Before gcc 7 only the second option is known, and it gives the full version. */
-    Task task =
-        task_start(&(OsCommand){.argv = STRLIST(path, "-dumpfullversion", "-dumpversion"),
-                                .environment = variables_as_changes(around->shell->variables),
-                                .user = sudo_user()},
-                   timeout_seconds * 1000LL);
+    Task task = task_start(&(OsCommand){.argv = STRLIST(path, "-dumpfullversion", "-dumpversion"),
+                                        .environment = variables_as_changes(variables),
+                                        .user = sudo_user()},
+                           timeout_seconds * 1000LL);
     task_finish(&task);
     const char *version = str_until(task.state.output.data, " \r\n");
     return task_succeeded(&task) && version_is_valid(version) ? version : "";
@@ -71,7 +70,8 @@ HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds)
     compiler.present = seen_if(compiler.path && file_is_executable(compiler.path));
     if (compiler.present == SEEN_YES) {
         compiler.is_clang = str_contains(path_name(str_or(real_path(compiler.path), "")), "clang");
-        compiler.version = version_of(around, compiler.path, timeout_seconds);
+        compiler.version =
+            compiler_version(compiler.path, around->shell->variables, timeout_seconds);
         compiler.lacks_cxx = !chosen && !find_program("g++", around->search_path);
     }
     CompilerLimits limits = toolkit_compiler_limits(toolkit->root);

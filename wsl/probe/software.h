@@ -41,5 +41,8 @@ void probe_package_needs(Surroundings *around, PythonFacts *python);
 void probe_xla_files(const Surroundings *around, FrameworkId id, Framework *framework);
 DockerFacts probe_docker(const Surroundings *around);
 
+/* From its name if that tells, else by asking it. Returns "" if it does not tell. */
+const char *compiler_version(const char *path, StrList variables, int timeout_seconds);
+
 /* Returns the value of nvcc's option for the host compiler, or NULL. */
 const char *host_compiler_option(const char *flags);

@@ -18,6 +18,15 @@ const AddOn *add_on_for(const AddOns *all, const char *root, bool is_active);
 Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, const char *target);
 Error save_toolkit(const SetupToolkit *toolkit, const ToolkitFacts *toolkits, const char *target);
 
+Error save_file(const char *file, const char *target);
+
+/* KEY/FILE of each wheel that `build` has made in this distro. */
+StrList built_wheels(void);
+Error built_wheel_note(const char *name);
+
+/* Copies it to the saved files of that home, and notes it. */
+Error built_wheel_keep(const char *wheel, const char *home, const char **kept);
+
 /* The digest that was saved with the file. */
 const char *saved_digest(const char *file);
 Error saved_file_check(const char *file);

@@ -88,18 +88,27 @@ static bool file_is_what_was_installed(const SetupWheel *wheel)
                : file.modified <= installed.modified;
 }
 
-Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, const char *target)
+static Error save_by(StrList argv, const char *target)
 {
-    Environment found = environment_at(linux_path_of_typed(environment->folder));
-    const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
-    StrList argv =
-        file_is_what_was_installed(wheel)
-            ? STRLIST("cp", "--", wheel->file, draft_of(target))
-            : STRLIST(python, "-I", "-c", repack_program, wheel->record, draft_of(target));
     return finish(target, run_tool(argv, (StrList){0})
                               ? str_format(TR("%s could not be saved; the cause is above."),
                                            path_name(target))
                               : NULL);
+}
+
+Error save_file(const char *file, const char *target)
+{
+    return save_by(STRLIST("cp", "--no-preserve=mode", "--", file, draft_of(target)), target);
+}
+
+Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, const char *target)
+{
+    Environment found = environment_at(linux_path_of_typed(environment->folder));
+    const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
+    return file_is_what_was_installed(wheel) ? save_file(wheel->file, target)
+                                             : save_by(STRLIST(python, "-I", "-c", repack_program,
+                                                               wheel->record, draft_of(target)),
+                                                       target);
 }
 
 static void link_namesakes(const char *example, const char *word, const char *folder)

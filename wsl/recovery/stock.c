@@ -126,7 +126,8 @@ Setup probe_setup(const DistroFacts *distro, const char *home)
         return (Setup){0};
     const struct passwd *account = getpwuid(getuid());
     Setup setup = {.user = str_or(sudo_user(), account ? str_trim(account->pw_name) : "unknown"),
-                   .apt = build_tools(&distro->toolkits.compiler)};
+                   .apt = build_tools(&distro->toolkits.compiler),
+                   .built_wheels = built_wheels()};
     /* The order of the search depends on the terminal, and that of a profile must not. */
     StrList roots = {0};
     FOR_EACH (const Toolkit, toolkit, distro->toolkits.found)

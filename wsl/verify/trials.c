@@ -3,7 +3,7 @@
 #include "base/size.h"
 #include "base/unicode.h"
 #include "base/version.h"
-#include "compat/toolkit.h"
+#include "compile/choices.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -137,17 +137,11 @@ static const char *place(const Bench *bench, const char *name, const char *text,
 /* Machine code where the toolkit can make it, and else PTX for the driver to compile. */
 static StrList target_options(const DistroFacts *distro, const Toolkit *toolkit)
 {
-    const CudaRelease *release = cuda_release(toolkit->version);
+    Targets targets = targets_for(toolkit->version, measured_capabilities(NULL, distro));
     StrList options = {0};
-    FOR_EACH (const Gpu, gpu, distro->gpu.cuda.gpus) {
-        int sm = sm_of(gpu->capability);
-        if (release && sm > release->highest_sm)
-            sm = (sm / 10 == release->highest_sm / 10 ? sm : release->highest_sm) / 10 * 10;
-        if (sm > 0)
-            strlist_add_once(
-                &options,
-                str_format("-gencode=arch=compute_%d,code=[sm_%d,compute_%d]", sm, sm, sm));
-    }
+    FOR_EACH (const Target, target, targets)
+        strlist_add(&options, str_format("-gencode=arch=compute_%d,code=[sm_%d,compute_%d]",
+                                         target->sm, target->sm, target->sm));
     return options;
 }
 

@@ -2,6 +2,7 @@
  * lines such as "wslcuda:stage run". */
 #pragma once
 
+#include "checks/finding.h"
 #include "os/task.h"
 #include "side.h"
 
@@ -11,6 +12,10 @@ extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_
 /* Gathers the facts, then tries all that is there, one after another, in the user's own settings.
  */
 Error verify_facts(const StatusScope *scope, Facts *facts);
+
+/* After an installation: verifies that environment as a new terminal would have it, and prints the
+ * result. */
+Findings verify_and_tell(const char *root);
 
 /* The child's own work: runs this PTX on that GPU, and compares it with the CPU. */
 void kernel_run(const char *library, const char *ptx, int ordinal);
