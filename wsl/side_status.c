@@ -4,9 +4,11 @@
 #include "handshake/cache.h"
 #include "handshake/exchange.h"
 #include "link/windows.h"
+#include "os/doubts.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "recovery/recovery.h"
+#include "steps/unfinished.h"
 
 static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
 {
@@ -84,6 +86,10 @@ const void *side_probe_for_answer(const char *environment, int timeout_seconds)
         environment = path_join(user_home(), environment);
     DistroFacts facts = probe_distro(SHELL_AT_LOGIN, environment, timeout_seconds);
     facts.setup = probe_setup(&facts, os_variable(HOME_VARIABLE));
+    /* Windows would keep a profile that lacks what a fault has hidden. */
+    if (doubt_about(NULL))
+        facts.setup = (Setup){0};
+    facts.has_unfinished_change = side_state_folder() && unfinished_any(side_state_folder());
     return mem_copy(&facts, sizeof facts);
 }
 

@@ -163,7 +163,9 @@ const char *invocation_text(const Invocation *invocation)
 
 RunOptions invocation_run_options(const Invocation *invocation)
 {
-    return (RunOptions){.dry_run = has_option(invocation, OPTION_DRY_RUN),
+    Invocation bare = {.command = invocation->command, .operands = invocation->operands};
+    return (RunOptions){.job = invocation_text(&bare),
+                        .dry_run = has_option(invocation, OPTION_DRY_RUN),
                         .json = has_option(invocation, OPTION_JSON),
                         .consented = has_option(invocation, OPTION_YES),
                         .restart = has_option(invocation, OPTION_RESTART),

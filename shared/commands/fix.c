@@ -62,6 +62,10 @@ static Error survey(Job *job)
     if (error)
         return error;
     job->findings = checks_run(&job->facts);
+    /* The first half of a repair can be enough to clear its finding. */
+    FOR_EACH (const DistroHalf, half, job->facts.distros)
+        if (half->contact.freshness == FACTS_LIVE && half->facts.has_unfinished_change)
+            strlist_add_once(&job->distros, half->name);
     FOR_EACH (const Finding, finding, job->findings) {
         FOR_EACH (const Repair, repair, finding->repairs)
             if (is_chosen(job, finding, repair))
@@ -173,8 +177,10 @@ ExitCode command_fix(const Invocation *invocation)
     Job job = {.invocation = invocation, .options = invocation_run_options(invocation)};
     if (job.options.json)
         console_reserve_for_json();
-    Error error = survey(&job);
+    Error error = runner_begin_if_unfinished(&job.options);
     if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    if ((error = survey(&job)))
         return exit_with(EXIT_REFUSED, error);
     if (job.options.restart && job.calls_for_restart)
         print("%s\n", TR("At the end, WSL is stopped, with every program that runs in it."));
@@ -194,7 +200,10 @@ ExitCode command_fix(const Invocation *invocation)
 ExitCode command_fix_here(const Invocation *invocation)
 {
     Job job = {.invocation = invocation, .options = invocation_run_options(invocation)};
-    Error error = survey(&job);
+    Error error = runner_begin_if_unfinished(&job.options);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    error = survey(&job);
     return error ? exit_with(EXIT_REFUSED, error) : repair_this_side(&job);
 }
 

@@ -52,6 +52,7 @@ ExitCode pass_on_change(const Invocation *invocation)
     Error error = journal_passing(invocation, NULL, &entry);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
+    runner_end();
     ExitCode code = side_windows_peer()->run(words, entry.id);
     if (passed_on_change_is_gone(&entry) || code == EXIT_REFUSED)
         journal_discard(&entry);
@@ -82,7 +83,7 @@ static ExitCode run_in_distro(const Invocation *invocation, bool changes)
     if (changes && (error = journal_passing(invocation, distro, &entry)))
         return exit_with(EXIT_INCOMPLETE, error);
     ExitCode code = side_distro_peer->run(distro, words_for_distro(*invocation), entry.id);
-    if (changes && os_remove_file(journal_receipt(side_home(), entry.id)).code)
+    if (changes && os_remove_file(journal_receipt(side_home(), entry.id)).code == OS_NOT_FOUND)
         journal_discard(&entry);
     return code;
 }
@@ -104,6 +105,8 @@ ExitCode pass_on_undo(const Invocation *invocation, const JournalEntry *entry, c
     StrList words = invocation_words(&here);
     if (!side_distro_peer && !reaches_windows(words))
         return EXIT_INCOMPLETE;
+    if (!side_distro_peer)
+        runner_end();
     ExitCode code = side_distro_peer ? side_distro_peer->run(distro, words, entry->id)
                                      : side_windows_peer()->run(words, entry->id);
     Error error = code == EXIT_DONE && !has_option(invocation, OPTION_DRY_RUN)

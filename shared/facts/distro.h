@@ -107,7 +107,8 @@ typedef struct {
     DockerFacts docker;
     Trials trials;
     BuildFacts build;
-    Setup setup; /* For the profile alone, and dropped before a report. */
+    Setup setup;                /* For the profile alone, and dropped before a report. */
+    bool has_unfinished_change; /* Measured only for Windows. */
 } DistroFacts;
 
 /* All the swap that is in use. */

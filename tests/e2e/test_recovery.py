@@ -1,13 +1,10 @@
 """Profiles, save and restore."""
 
 import json
-import shutil
 import zipfile
-from pathlib import Path
 
 from sim.mirror import cudnn_files
 from sim.software import MULTIARCH, Environment, cudnn, full_toolkit, package
-from sim.workshop import copy_libraries_of, copy_program
 
 from .changes import MirrorTest
 

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "commands/findings.h"
+#include "os/doubts.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "recovery/left_out.h"
@@ -112,6 +113,9 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
     FOR_EACH (const Part, part, parts) {
         Plan plan = {.command = str_format("restore: %s", part->title)};
         Error error = part->plan(job, part->item, &plan.steps);
+        /* A part that seems to be there may only have been misread. */
+        if (!error)
+            error = doubt_about(NULL);
         if (!error && changes_something(plan.steps) &&
             runner_run(&plan, &(RunOptions){.consented = true}) != EXIT_DONE)
             error = TR("The cause is above.");
