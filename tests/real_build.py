@@ -70,7 +70,8 @@ class BuildCase(unittest.TestCase):
         self.path.append(root / "bin")
 
     def build(self, *args):
-        variables = {"HOME": self.home, "PATH": ":".join(map(str, [*self.path, "/usr/bin", "/sbin"]))}
+        path = ":".join(map(str, [*self.path, "/usr/bin", "/sbin"]))
+        variables = {"HOME": self.home, "PATH": path}
         return subprocess.run(
             [real.BUILD / "bin/wslcuda", "build", "tensorflow", "--source", self.source, "--yes",
              "--capability", "6.1", *args], env=variables, text=True, stdin=subprocess.DEVNULL,
@@ -84,7 +85,8 @@ class RealBazel(BuildCase):
         self.version(version)
         self.python("3.11")
         self.toolkit("12.3", 8)
-        write(self.source / ".bazelversion", re.search(r"[\d.]+", real.output(bazel, "--version"))[0])
+        release = re.search(r"[\d.]+", real.output(bazel, "--version"))[0]
+        write(self.source / ".bazelversion", release)
         write(self.source / "configure", CONFIGURE.replace("/tmp/", ""))
         write(self.source / "WORKSPACE", "")
         write(self.source / ".bazelrc", f"startup --batch --output_user_root={self.home}/out\n"

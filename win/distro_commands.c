@@ -51,6 +51,11 @@ ExitCode command_run(const Invocation *invocation)
     return pass(&named, pass_to_distro);
 }
 
+ExitCode command_setup(const Invocation *invocation)
+{
+    return pass_change_to_distro(invocation);
+}
+
 ExitCode command_save_here(const Invocation *invocation)
 {
     return pass(invocation, pass_to_distro);

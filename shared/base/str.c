@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include "base/numbered_format.h"
+
 #include "base/bytes.h"
 
 #include <stdio.h>
@@ -8,6 +10,9 @@
 
 char *str_vformat(const char *format, va_list arguments)
 {
+    char *reordered = format_numbered(format, arguments);
+    if (reordered)
+        return reordered;
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);

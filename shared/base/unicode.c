@@ -184,7 +184,7 @@ const char *unicode_visible(const char *text)
     return buffer_text(&safe);
 }
 
-static bool is_wide(unsigned code)
+bool unicode_is_wide(unsigned code)
 {
     return (code >= 0x2E80 && code <= 0xA4CF) || (code >= 0xAC00 && code <= 0xD7A3) ||
            (code >= 0xF900 && code <= 0xFAFF) || (code >= 0xFF01 && code <= 0xFF60) ||
@@ -196,6 +196,6 @@ size_t unicode_width(const char *text)
     Bytes source = bytes_of(text);
     size_t width = 0;
     for (size_t offset = 0; offset < source.size;)
-        width += is_wide(next_utf8(source, &offset)) ? 2 : 1;
+        width += unicode_is_wide(next_utf8(source, &offset)) ? 2 : 1;
     return width;
 }

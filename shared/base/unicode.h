@@ -38,5 +38,7 @@ Bytes unicode_encode(const char *text, Encoding encoding);
 /* Returns one line that is safe on a terminal: control characters are spelt out, as in <0A>. */
 const char *unicode_visible(const char *text);
 
+bool unicode_is_wide(unsigned code);
+
 /* Returns how many terminal columns the text takes. */
 size_t unicode_width(const char *text);

@@ -39,6 +39,8 @@ typedef enum {
     OPTION_DRY_RUN,
     OPTION_YES,
     OPTION_JSON,
+    OPTION_FORMAT,
+    OPTION_LANG,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT,
@@ -48,6 +50,9 @@ typedef unsigned long long OptionSet;
 
 #define OPTION_BIT(id) (1ULL << (id))
 #define WITH(option) OPTION_BIT(OPTION_##option)
+
+/* Every command takes these. */
+#define COMMON_OPTIONS (WITH(LANG) | WITH(HELP))
 
 typedef struct {
     const char *name;
@@ -104,15 +109,16 @@ RunOptions invocation_run_options(const Invocation *invocation);
 /* NULL gives the overview. */
 void print_help(const Command *command);
 
-CommandFunction command_status, command_explain, command_config_show, command_config_set,
-    command_config_unset, command_config_recommend, command_undo, command_plan, command_fix,
-    command_fix_here, command_save, command_restore, command_stop_wsl, command_answer,
+CommandFunction command_status, command_report, command_explain, command_config_show,
+    command_config_set, command_config_unset, command_config_recommend, command_undo, command_plan,
+    command_fix, command_fix_here, command_save, command_restore, command_stop_wsl, command_answer,
     command_ask_driver;
 
 /* Only the companion carries these out. */
 CommandFunction command_verify, command_install, command_use, command_cache_list,
     command_cache_clean, command_cache_move, command_run_kernel, command_apply_step,
-    command_save_here, command_restore_here, command_build, command_run, command_from_windows;
+    command_save_here, command_restore_here, command_build, command_run, command_setup,
+    command_from_windows;
 
 /* Only wslcuda.exe carries these out. */
 CommandFunction command_backup, command_restore_image;

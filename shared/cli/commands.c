@@ -65,6 +65,10 @@ const Option all_options[OPTION_COUNT] = {
                         false},
     [OPTION_YES] = {"--yes", "-y", NULL, TR_LATER("Do not ask"), false},
     [OPTION_JSON] = {"--json", NULL, NULL, TR_LATER("Print JSON"), false},
+    [OPTION_FORMAT] = {"--format", NULL, "FORM", TR_LATER("markdown (the default), html or json"),
+                       false},
+    [OPTION_LANG] = {"--lang", NULL, "LANGUAGE",
+                     TR_LATER("en or zh; the default is the system's language"), false},
     [OPTION_HELP] = {"--help", "-h", NULL, TR_LATER("Show help"), false},
     [OPTION_VERSION] = {"--version", "-V", NULL, TR_LATER("Show the version"), false},
 };
@@ -143,6 +147,14 @@ const Command all_commands[] = {
     {"cache move", command_cache_move, "DIR", 1, 1, CHANGES_DISTRO,
      TR_LATER("Keep them in another folder"),
      TR_LATER("Moves what is there, and sets wslcuda.cache.")},
+    {"report", command_report, "", 0, 0,
+     WITH(FORMAT) | WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
+     TR_LATER("Print a status that is fit to share"),
+     TR_LATER("Markdown to paste into an issue, one HTML page, or JSON that status --replay "
+              "replays. User names, host names, serial ids and credentials are removed.")},
+    {"setup", command_setup, "", 0, 0, CHANGES_DISTRO, TR_LATER("Put wslcuda on a distro's PATH"),
+     TR_LATER("The command there starts the companion beside wslcuda.exe, so it stays current "
+              "after each upgrade. It needs no root.")},
     {"explain", command_explain, "[CHECK]", 0, 1, WITH(JSON),
      TR_LATER("Say what a check looks at, and why"),
      TR_LATER("Without a name it lists the checks.")},

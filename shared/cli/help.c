@@ -37,7 +37,7 @@ static void print_overview(void)
         if (command->summary)
             print_row(usage_of(command), TR(command->summary));
     print("\n%s\n", TR("Options of status (for the others, see wslcuda COMMAND --help):"));
-    print_options(all_commands[0].options | WITH(HELP) | WITH(VERSION));
+    print_options(all_commands[0].options | COMMON_OPTIONS | WITH(VERSION));
     print("\n");
     print_folded(0, TR("Exit codes: 0 done, and no check fails; 1 a check fails; 2 wrong usage or "
                        "a refused value; 3 the action could not be completed."));
@@ -54,5 +54,5 @@ void print_help(const Command *command)
     print("\n");
     print_folded(0, TR(command->details));
     print("\n%s\n", TR("Options:"));
-    print_options(command->options | WITH(HELP));
+    print_options(command->options | COMMON_OPTIONS);
 }

@@ -96,7 +96,7 @@ static Error check_usage(const Invocation *invocation)
 {
     const Command *command = invocation->command;
     for (unsigned id = 0; id < OPTION_COUNT; id++)
-        if (has_option(invocation, id) && !(command->options & OPTION_BIT(id)))
+        if (has_option(invocation, id) && !((command->options | COMMON_OPTIONS) & OPTION_BIT(id)))
             return str_format(TR("%s does not go with \"%s\". See wslcuda %s --help."),
                               all_options[id].name, command->name, command->name);
     if (invocation->operands.count < command->least_operands)

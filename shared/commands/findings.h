@@ -8,6 +8,12 @@
 /* Gives the facts just as their replay would. An environment that does not exist is an error. */
 Error gather_facts(const StatusScope *scope, Facts *facts);
 
+/* The facts that the options of `status` ask for, which can be those of a saved report. */
+Error status_facts(const Invocation *invocation, Facts *facts);
+
+/* Whether those can be had only through Windows. */
+bool status_is_for_windows(const Invocation *invocation);
+
 /* After a change. A failure is left for the next status to report. */
 void record_profile(const char *environment);
 

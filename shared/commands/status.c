@@ -19,7 +19,7 @@ static Error keep_only(Facts *facts, const char *name)
                       str_or(str_join(names, ", "), TR("none")));
 }
 
-static Error get_facts(const Invocation *invocation, Facts *facts)
+Error status_facts(const Invocation *invocation, Facts *facts)
 {
     StatusScope scope = {.local = has_option(invocation, OPTION_LOCAL),
                          .distro = option_value(invocation, OPTION_DISTRO),
@@ -34,13 +34,18 @@ static Error get_facts(const Invocation *invocation, Facts *facts)
     return error || !scope.distro ? error : keep_only(facts, scope.distro);
 }
 
+bool status_is_for_windows(const Invocation *invocation)
+{
+    return is_for_another_distro(invocation) && !has_option(invocation, OPTION_REPLAY) &&
+           !has_option(invocation, OPTION_LOCAL);
+}
+
 ExitCode command_status(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation) && !has_option(invocation, OPTION_REPLAY) &&
-        !has_option(invocation, OPTION_LOCAL))
+    if (status_is_for_windows(invocation))
         return pass_on(invocation_words(invocation));
     Facts facts;
-    Error error = get_facts(invocation, &facts);
+    Error error = status_facts(invocation, &facts);
     return error ? exit_with(EXIT_REFUSED, error)
                  : show_findings(invocation, &facts, checks_run(&facts));
 }

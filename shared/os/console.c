@@ -1,8 +1,10 @@
 #include "os/console.h"
 
+#include "base/fold.h"
 #include "base/unicode.h"
 #include "os/os.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static OsStream result_stream = OS_STDOUT;
@@ -57,27 +59,10 @@ void print_folded(size_t indent, const char *text)
 {
     enum { NARROWEST_TEXT = 24, WIDEST_LINE = 120 };
     size_t width = (size_t)os_terminal_width();
-    if (width < indent + NARROWEST_TEXT) {
-        print("%s\n", text);
-        return;
-    }
-    size_t room = (width < WIDEST_LINE ? width : WIDEST_LINE) - indent - 1;
-    Buffer folded = {0};
-    size_t used = 0;
-    StrList words = str_split(text, " ");
-    FOR_EACH (const char *, word, words) {
-        size_t needed = unicode_width(*word);
-        if (used > 0 && used + 1 + needed > room) {
-            buffer_add_text(&folded, str_format("\n%*s", (int)indent, ""));
-            used = 0;
-        } else if (used > 0) {
-            buffer_add_char(&folded, ' ');
-            used++;
-        }
-        buffer_add_text(&folded, *word);
-        used += needed;
-    }
-    print("%s\n", buffer_text(&folded));
+    size_t room = width < indent + NARROWEST_TEXT
+                      ? SIZE_MAX / 2
+                      : (width < WIDEST_LINE ? width : WIDEST_LINE) - indent - 1;
+    print("%s\n", str_join(fold_text(text, room), str_format("\n%*s", (int)indent, "")));
 }
 
 void print_json(const json_t *value)
@@ -119,7 +104,7 @@ bool console_confirm(const char *question)
 {
     os_write_stream(OS_STDERR, str_format(TR("%s [y/N] "), unicode_visible(question)));
     const char *answer = str_trim(str_or(os_read_line(), ""));
-    return str_eq_nocase(answer, "y") || str_eq_nocase(answer, "yes");
+    return str_eq_nocase(answer, "y") || str_eq_nocase(answer, "yes") || str_eq(answer, "是");
 }
 
 bool console_lost_output(void)

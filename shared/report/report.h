@@ -8,5 +8,10 @@ void report_print_finding(const Finding *finding, bool verbose);
 json_t *findings_to_json(Findings findings);
 json_t *report_to_json(const Facts *facts, Findings findings);
 
+const char *report_markdown(const Facts *facts, Findings findings);
+
+/* One page that needs no other file and no script. It is pure ASCII. */
+const char *report_html(const Facts *facts, Findings findings, const char *language);
+
 /* Reads the facts out of a saved `status --json`. */
 Error report_read_facts(const char *path, Facts *facts);

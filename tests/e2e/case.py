@@ -2,6 +2,7 @@ import contextlib
 import os
 import pty
 import subprocess
+import termios
 import unittest
 
 from sim.pc import PC
@@ -67,9 +68,10 @@ class PCTest(unittest.TestCase):
         finally:
             holder.communicate()
 
-    def in_terminal(self, *args, typed="", env=None):
+    def in_terminal(self, *args, typed="", env=None, width=0):
         """Runs the companion on a terminal, and returns its exit code and the screen's text."""
         ours, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (24, width))
         process = self.pc.start_in_distro(*args, env=env, stdin=theirs, stdout=theirs,
                                           stderr=theirs)
         os.close(theirs)

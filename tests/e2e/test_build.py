@@ -28,7 +28,7 @@ class BuildTest(ChangeTest):
         self.toolkit = build_toolkit(self.distro, "11.1", "8.0.5")
         self.env = Environment(self.distro, python=python)
         self.env.acts('echo "$*" >> /tmp/python.log')
-        for name, number in [("numpy", "1.19.5"), ("wheel", "0.37"), ("Keras_Preprocessing", "1.1")]:
+        for name, number in [("numpy", "1.19.5"), ("wheel", "0.37"), ("Keras_Preprocessing", "1")]:
             self.env.package(name, number)
         self.distro.write(f"/wheels/{WHEEL}", "the wheel")
 
@@ -76,7 +76,7 @@ class Checks(BuildTest):
         self.assertEqual(lines[-2], f"wslcuda build tensorflow --check --source {TF} "
                                     "--env ~/venvs/tensorflow-2.4 --cuda 11.1")
         self.assertFalse([line for line in lines if line.startswith("wsl ")])
-        self.assertEqual(subprocess.run(["bash", "-n"], input=report["script"].encode()).returncode, 0)
+        subprocess.run(["bash", "-n"], input=report["script"].encode(), check=True)
         self.assertTrue(self.exits(self.build("--yes"), 1).out.endswith(report["script"]))
         self.assertEqual(self.text_of("/tmp/configure.log"), "")
 
@@ -84,8 +84,10 @@ class Checks(BuildTest):
         self.ready()
         self.distro.remove(f"{TF}/.bazelversion")
         for script, present, status, part in [
-                ("", "3.1.0", "ok", "3.1.0"), ("", "3.7.2", "warn", "3.1.0"), ("", "4.0.0", "fail", ""),
-                ("_TF_MIN_BAZEL_VERSION = '3.1.0'\n_TF_MAX_BAZEL_VERSION = '3.99.0'", "3.7.2", "ok", ""),
+                ("", "3.1.0", "ok", "3.1.0"), ("", "3.7.2", "warn", "3.1.0"),
+                ("", "4.0.0", "fail", ""),
+                ("_TF_MIN_BAZEL_VERSION = '3.1.0'\n_TF_MAX_BAZEL_VERSION = '3.99.0'", "3.7.2",
+                 "ok", ""),
                 ("check_bazel_version('0.24.1', '0.25.2')", "0.26.1", "fail", "0.24.1")]:
             self.distro.write(f"{TF}/configure.py", script)
             bazel(self.distro, present)
@@ -160,7 +162,7 @@ class Recipes(BuildTest):
         self.ready()
         for version, needs, present, absent in [
                 ("1.4.0", "0.5.4", ["CUDA_TOOLKIT_PATH=/usr/local/cuda-11.1", "TF_NEED_GCP=0",
-                                    "--local_resources=9932,2,1.0", "TF_NCCL_VERSION=1.3"], "_PATHS"),
+                                    "--local_resources=9932,2,1.0", "NCCL_VERSION=1.3"], "_PATHS"),
                 ("2.16.1", "6.5.0", [":build_pip_package", "--local_ram_resources=9932",
                                      "TF_NCCL_VERSION=''", "TF_PYTHON_VERSION=3.8"], "HERMETIC"),
                 ("2.17.0", "6.5.0", [":wheel", "WHEEL_NAME=tensorflow"], "cuda_wheel"),

@@ -25,7 +25,7 @@ class CommandLine(PCTest):
     def test_every_option_is_documented(self):
         manual = "".join(page.read_text() for page in DOCS.glob("*.md"))
         for command in ("status", "plan", "verify", "undo", "config recommend", "fix", "install",
-                        "save", "restore", "backup", "build", "run"):
+                        "save", "restore", "backup", "build", "run", "report", "setup"):
             text = self.pc.in_distro(*command.split(), "--help").out
             for option in re.findall(r"--[a-z-]+", text):
                 self.assertIn(option, manual)

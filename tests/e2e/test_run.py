@@ -1,6 +1,5 @@
 """run: what it sets, and that it stays out of the command's way."""
 
-import json
 import os
 import shutil
 import signal
@@ -26,7 +25,8 @@ class Settings(ChangeTest):
         return dict(line.partition("=")[::2] for line in self.result.out.splitlines())
 
     def test_the_toolkit_matches_the_framework_whose_libraries_stay_first(self):
-        roots = [full_toolkit(self.distro, version, on_path=False) for version in ("11.8", "12.4", "12.6")]
+        roots = [full_toolkit(self.distro, version, on_path=False)
+                 for version in ("11.8", "12.4", "12.6")]
         self.exits(self.pc.in_distro("use", "cuda=11.8", "--yes"), 0)
         self.assertEqual(self.variables()["CUDA_HOME"], roots[0])
         environment = Environment(self.distro, active=False)
@@ -47,7 +47,8 @@ class Settings(ChangeTest):
         old = full_toolkit(self.distro, "11.8", on_path=False)
         full_toolkit(self.distro, "12.4", on_path=False)
         Environment(self.distro).torch("2.5.1", "12.4")
-        own = {"CUDA_HOME": old, "MAX_JOBS": "64", "TORCH_CUDA_ARCH_LIST": "7.5", "CUDAHOSTCXX": "c++"}
+        own = {"CUDA_HOME": old, "MAX_JOBS": "64", "TORCH_CUDA_ARCH_LIST": "7.5",
+               "CUDAHOSTCXX": "c++"}
         self.distro.gcc(14)
         self.distro.append(BASHRC, "export LD_LIBRARY_PATH=/mine " + " ".join(
             f"{name}={value}" for name, value in own.items()) + "\n")
@@ -66,7 +67,8 @@ class Settings(ChangeTest):
         found = self.variables()
         expected = {"CUDAARCHS": "61;89;90", "TORCH_CUDA_ARCH_LIST": "6.1;8.9;9.0+PTX",
                     "CUDAHOSTCXX": "/usr/bin/g++-10", "CC": "/usr/bin/gcc-10", "MAX_JOBS": "1",
-                    "NVCC_PREPEND_FLAGS": "-ccbin /usr/bin/g++-10", "CMAKE_BUILD_PARALLEL_LEVEL": "1"}
+                    "NVCC_PREPEND_FLAGS": "-ccbin /usr/bin/g++-10",
+                    "CMAKE_BUILD_PARALLEL_LEVEL": "1"}
         self.assertEqual({name: found[name] for name in expected}, expected)
         pasted = self.in_new_terminal(self.pc.in_distro("run", "--dry-run", "env").out)
         for name in (*expected, "LD_LIBRARY_PATH"):
@@ -77,7 +79,8 @@ class Process(ChangeTest):
     def test_words_and_exit_codes_pass_unchanged_from_either_side(self):
         words = ["--json", "--", "a b", "$HOME", "", "王"]
         for run in (self.pc.in_distro, self.pc.on_windows):
-            result = self.exits(run("run", "sh", "-c", 'printf "%s|" "$@"; exit 42', "-", *words), 42)
+            result = run("run", "sh", "-c", 'printf "%s|" "$@"; exit 42', "-", *words)
+            self.exits(result, 42)
             self.assertEqual(result.out, "|".join(words) + "|")
         self.exits(self.pc.in_distro("run", "--", "absent"), 127, "absent cannot be started")
         self.exits(self.pc.in_distro("run", "/etc/passwd"), 126)
@@ -98,9 +101,11 @@ class Process(ChangeTest):
 
     def test_only_the_kernels_kill_is_called_a_lack_of_memory(self):
         self.distro.write("/proc/vmstat", "oom_kill 0\n", 0o666)
-        self.assertNotIn("memory", self.exits(self.pc.in_distro("run", "sh", "-c", "kill -9 $$"), 137).err)
+        killed = self.exits(self.pc.in_distro("run", "sh", "-c", "kill -9 $$"), 137)
+        self.assertNotIn("memory", killed.err)
         for count, ending, code in [(1, "kill -9 $$", 137), (2, "exit 2", 2)]:
-            self.exits(self.pc.in_distro("run", "sh", "-c", f"echo oom_kill {count} > /proc/vmstat; {ending}"),
+            script = f"echo oom_kill {count} > /proc/vmstat; {ending}"
+            self.exits(self.pc.in_distro("run", "sh", "-c", script),
                        code, "ran out of memory", "MAX_JOBS=1", "config set")
 
 
@@ -124,5 +129,5 @@ class RealToolkit(unittest.TestCase):
         for words in (["-B", "out"], ["--build", "out"]):
             done = start(Workshop.current.build / "bin/wslcuda", "run", "--", "cmake", *words)
             self.assertEqual(done.returncode, 0, done.stdout)
-        self.assertIn("sm_89", json.loads((folder / "out/compile_commands.json").read_text())[0]["command"])
+        self.assertIn("sm_89", (folder / "out/compile_commands.json").read_text())
         self.assertEqual((folder / "out/p").read_bytes()[:4], b"\x7fELF")

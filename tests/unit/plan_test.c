@@ -34,7 +34,7 @@ TEST(plans_and_clashes)
          "tensorflow=1.12.0 cuda=9.0 cudnn=7 python=3.6 Ready"},
         {"tf=1.15", TARGET_WSL, "581.57", "8.6", "nearest release that works is TensorFlow 2.4"},
         {"tf=2.19", TARGET_WSL, "581.57", "5.0", "cuda=12.5 cudnn=9.3 python=3.12 source"},
-        {"tf", TARGET_WSL, "581.57", "12.0", "HERMETIC_CUDA_VERSION=12.8.0"},
+        {"tf", TARGET_WSL, "581.57", "12.0", "--source tensorflow --cuda 12.8"},
         {"tf", TARGET_WSL, "581.57", "6.1",
          "'tensorflow[and-cuda]==2.21.0' 'nvidia-cudnn-cu12<9.11'"},
         {"tf", TARGET_WINDOWS, "581.57", "8.6", "tensorflow=2.10.1"},

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/fold.h"
 #include "base/size.h"
 #include "commands/findings.h"
 #include "commands/pass_on.h"
@@ -8,6 +9,8 @@
 #include "os/files.h"
 #include "probe/file.h"
 #include "probe/probes.h"
+
+enum { SIZE_COLUMN = 12 };
 
 typedef struct {
     const char *folder;
@@ -59,7 +62,7 @@ ExitCode command_cache_list(const Invocation *invocation)
         json_array_append_new(files, json_pack("{sosI}", "path", json_text(*file), "bytes",
                                                (json_int_t)size_in(&cache, *file)));
         if (!as_json)
-            print("%10s  %s\n", size_text(size_in(&cache, *file)), *file);
+            print("%s%s\n", padded(size_text(size_in(&cache, *file)), SIZE_COLUMN), *file);
     }
     if (as_json)
         print_json(json_pack("{sisosIso}", "schema", 1, "path", json_text(cache.folder), "bytes",

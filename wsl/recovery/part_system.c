@@ -2,10 +2,10 @@
 #include "recovery/parts.h"
 
 #include "change/commands.h"
+#include "change/companion.h"
 #include "change/setup.h"
 #include "install/builder.h"
 #include "install/record.h"
-#include "install/tree.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -13,7 +13,6 @@
 #include "probe/probes.h"
 
 #include <pwd.h>
-#include <sys/stat.h>
 
 Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
 {
@@ -85,11 +84,6 @@ Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
     return error;
 }
 
-static const char *companion_folder(void)
-{
-    return path_join(user_home(), ".local/share/wslcuda");
-}
-
 /* One on a Windows drive is found only as long as WSL shares Windows' PATH. */
 static bool has_own_companion(const Restoring *job)
 {
@@ -98,36 +92,11 @@ static bool has_own_companion(const Restoring *job)
     return found && !mounts_windows_path(mounts_now(), found);
 }
 
-static Error copy_companion(Step *step)
-{
-    Error error = tree_make_parts_folder(step->path, &step->source);
-    if (error)
-        return error;
-    const char *copy = path_join(step->source, "wslcuda/bin/wslcuda");
-    StrList self = os_self_command();
-    Bytes program = map_file(self.items[self.count - 1]);
-    OsResult result = folder_make_all(path_parent(copy));
-    if (!result.code && program.size > 0)
-        result = os_write_file(copy, program, OS_WRITE_QUICK);
-    if (!result.code && chmod(copy, 0755) == 0)
-        return NULL;
-    tree_discard_parts(step);
-    return str_format(TR("This program could not be copied to %s."), step->path);
-}
-
 Error restore_companion(Restoring *job, const void *item, Steps *steps)
 {
     (void)item;
-    const char *folder = companion_folder();
-    if (!has_own_companion(job) && !record_exists(folder))
-        *LIST_ADD(*steps) = (Step){.kind = STEP_TREE,
-                                   .path = folder,
-                                   .before.exists = folder_exists(folder),
-                                   .keys = STRLIST("wslcuda=" WSLCUDA_VERSION),
-                                   .new_folders = missing_folders_of(folder),
-                                   .description = STRLIST("wslcuda " WSLCUDA_VERSION),
-                                   .id = random_id(),
-                                   .prepare = copy_companion};
+    if (!has_own_companion(job) && !companion_is_installed())
+        companion_plan(steps);
     return NULL;
 }
 
@@ -138,8 +107,8 @@ Error restore_shell(Restoring *job, const void *item, Steps *steps)
     const ShellFacts *shell = &job->facts->distros.items[0].facts.shell;
     bool is_preview = job->request.is_dry_run;
     StrList settings = {0};
-    if (!has_own_companion(job) && (is_preview || record_exists(companion_folder())))
-        strlist_add(&settings, str_format("PATH=%s/bin", companion_folder()));
+    if (!has_own_companion(job) && (is_preview || companion_is_installed()))
+        strlist_add(&settings, companion_path_setting());
     FOR_EACH (const SetupToolkit, toolkit, setup->toolkits) {
         const char *folder = restored_toolkit_folder(job, toolkit);
         if (toolkit->is_active && str_empty(shell->cuda_home) &&

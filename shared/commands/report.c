@@ -1,0 +1,53 @@
+#include "cli/cli.h"
+
+#include "cli/language.h"
+#include "commands/findings.h"
+#include "commands/pass_on.h"
+#include "os/files.h"
+#include "report/redact.h"
+#include "report/report.h"
+
+static StrList values_of(StrList variables)
+{
+    FOR_EACH (const char *, variable, variables)
+        *variable = str_or(os_variable(*variable), "");
+    return variables;
+}
+
+static void redact(Facts *facts)
+{
+    StrList users = values_of(STRLIST("USER", "USERNAME", "LOGNAME", "SUDO_USER"));
+    StrList hosts = values_of(STRLIST("COMPUTERNAME", "USERDOMAIN", "HOSTNAME"));
+    strlist_add(&users,
+                path_name(str_or(os_variable(side_is_windows ? "USERPROFILE" : "HOME"), "")));
+    if (!side_is_windows)
+        strlist_add(&hosts, str_trim(str_or(file_text("/proc/sys/kernel/hostname"), "")));
+    facts_redact(facts, users, hosts);
+}
+
+/* A report of a broken machine has been made all the same, so the findings do not set the exit
+ * code. */
+ExitCode command_report(const Invocation *invocation)
+{
+    const char *format =
+        str_lower(str_or(option_value(invocation, OPTION_FORMAT),
+                         has_option(invocation, OPTION_JSON) ? "json" : "markdown"));
+    if (!strlist_has(STRLIST("markdown", "md", "html", "json"), format))
+        return exit_with(
+            EXIT_REFUSED,
+            str_format(TR("There is no format %s. There are markdown, html and json."), format));
+    if (status_is_for_windows(invocation))
+        return pass_on(invocation_words(invocation));
+    Facts facts;
+    Error error = status_facts(invocation, &facts);
+    if (error)
+        return exit_with(EXIT_REFUSED, error);
+    redact(&facts);
+    Findings findings = checks_run(&facts);
+    if (str_eq(format, "json"))
+        print_json(report_to_json(&facts, findings));
+    else
+        print("%s", str_eq(format, "html") ? report_html(&facts, findings, language_tag())
+                                           : report_markdown(&facts, findings));
+    return EXIT_DONE;
+}

@@ -1,0 +1,14 @@
+/* wslcuda's own place in a distro: a copy of this program, and a launcher that prefers the original
+ * on the Windows drive. So an upgrade on Windows reaches the distro, and an uninstall does not
+ * break it. */
+#pragma once
+
+#include "steps/step.h"
+
+/* The setting that puts the launcher on PATH, for setup_for_user. */
+const char *companion_path_setting(void);
+
+bool companion_is_installed(void);
+
+/* Adds no step if both files are as they would be written. */
+void companion_plan(Steps *steps);

@@ -1,0 +1,36 @@
+#include "cli/cli.h"
+
+#include "change/companion.h"
+#include "change/setup.h"
+#include "commands/findings.h"
+#include "commands/pass_on.h"
+#include "probe/probes.h"
+
+#include <unistd.h>
+
+ExitCode command_setup(const Invocation *invocation)
+{
+    if (is_for_another_distro(invocation))
+        return pass_on(invocation_words(invocation));
+    RunOptions options = invocation_run_options(invocation);
+    DistroFacts distro = {.platform = probe_platform()};
+    probe_system(&distro);
+    if (sudo_user())
+        return exit_with(EXIT_REFUSED, TR("Run it without sudo, so that the files are yours."));
+    if (geteuid() == 0 && distro.platform != PLATFORM_LINUX && str_empty(distro.first_user))
+        print_folded(0,
+                     str_format(TR("%s has only root so far. Once it has a user, run this again."),
+                                side_name()));
+    Plan plan = {.command = invocation_text(invocation)};
+    ShellProbe shell = shell_probe_start(SHELL_OF_CALLER, 0);
+    Error error = runner_begin(&options);
+    if (!error) {
+        companion_plan(&plan.steps);
+        error = setup_for_user(&plan.steps, shell_probe_finish(&shell).shell,
+                               STRLIST(companion_path_setting()));
+    }
+    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
+    if (code == EXIT_DONE && !options.dry_run)
+        print_folded(0, TR("Open a new terminal to use it."));
+    return code;
+}
