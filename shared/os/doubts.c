@@ -5,6 +5,7 @@
 typedef struct {
     Look look;
     const char *path, *cause;
+    bool lasts; /* Known, since each look at a dead network drive takes long. */
 } Doubt;
 
 static LIST(Doubt) doubts;
@@ -12,7 +13,7 @@ static LIST(Doubt) doubts;
 OsResult doubt_if_failed(Look look, const char *path, OsResult result)
 {
     if (result.code == OS_FAILED)
-        *LIST_ADD(doubts) = (Doubt){look, str_format("%s", path), result.text};
+        *LIST_ADD(doubts) = (Doubt){look, str_format("%s", path), result.text, false};
     return result;
 }
 
@@ -52,8 +53,9 @@ Error doubt_about(const char *path)
     for (size_t i = 0; i < doubts.count; i++) {
         Doubt doubt = doubts.items[i];
         if ((!str_empty(path) && (leads_to(doubt.path, path) || leads_to(path, doubt.path))) ||
-            !still_fails(doubt))
+            (!doubt.lasts && !still_fails(doubt)))
             return doubt_since(i);
+        doubts.items[i].lasts = true;
     }
     return NULL;
 }

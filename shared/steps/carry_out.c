@@ -58,8 +58,7 @@ static bool roll_back(Steps steps, size_t failed)
     return restored && kept.count == 0 && !doubt_since(mark);
 }
 
-/* Gives whether the change is neither made nor absent. An undo is not rolled back, but run again.
- */
+/* An undo that fails is not rolled back, but run again. */
 static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry, bool *is_partial)
 {
     size_t at = 0;

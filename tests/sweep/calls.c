@@ -51,8 +51,10 @@ static bool fails_on(const char *call, int file, unsigned traits)
     return fails(call, path_of_file(file), traits);
 }
 
+/* What realpath becomes in a fortified build. */
+char *__realpath_chk(const char *path, char *resolved, size_t room); /* NOLINT(*-redundant-*) */
+
 DECLARE(stat);
-DECLARE(readdir);
 DECLARE(write);
 DECLARE(close);
 DECLARE(fork);
@@ -131,6 +133,11 @@ WRAP(access, int, (const char *path, int mode),
      fails(call, path, LOOKS) ? -1 : __real_access(path, mode))
 WRAP(realpath, char *, (const char *path, char *resolved),
      fails(call, path, LOOKS) ? NULL : __real_realpath(path, resolved))
+WRAP(__realpath_chk, char *, (const char *path, char *resolved, size_t room),
+     fails(call, path, LOOKS) ? NULL : __real___realpath_chk(path, resolved, room))
+WRAP(mkdtemp, char *, (char *path), fails(call, path, MAKES) ? NULL : __real_mkdtemp(path))
+WRAP(chown, int, (const char *path, uid_t user, gid_t group),
+     fails(call, path, CHANGES) ? -1 : __real_chown(path, user, group))
 WRAP(readlink, ssize_t, (const char *path, char *target, size_t size),
      fails(call, path, LOOKS) ? -1 : __real_readlink(path, target, size))
 WRAP(opendir, DIR *, (const char *path),

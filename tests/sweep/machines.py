@@ -37,9 +37,16 @@ def read_tree(folder, name, found):
             read_tree(entry, key, found)
         else:
             content = Path(entry).read_bytes()
+            if key.endswith("/shell.sh"):  # its order tells only which part of a restore came first
+                content = sorted(re.split(rb"[\n,\[\]]", content))
             rights = (oct(status.st_mode), status.st_uid) if name[0] == "/" else ()
             is_stored = re.search(r"\.json|/journal/|/exchange/", key)
             found[key] = (without_chance(content) if is_stored else content, *rights)
+
+
+def replace_tree(source, target):
+    shutil.rmtree(target, ignore_errors=True)
+    subprocess.run(["cp", "-aT", source, target], check=True)
 
 
 class Machine:
@@ -75,19 +82,18 @@ class Machine:
             read_tree(folder, name, found)
         return found
 
-    def copy(self, pairs):
-        for source, target in pairs:
-            shutil.rmtree(target, ignore_errors=True)
-            subprocess.run(["cp", "-aT", source, target], check=True)
-
     def shelved(self, label):
-        return [(top, self.shelf / f"{label}-{i}") for i, top in enumerate(self.tops.values())]
+        return {name: self.shelf / f"{label}-{i}" for i, name in enumerate(self.tops)}
 
     def save(self, label):
-        self.copy(self.shelved(label))
+        for name, copy_of_top in self.shelved(label).items():
+            replace_tree(self.tops[name], copy_of_top)
 
-    def load(self, label):
-        self.copy(pair[::-1] for pair in self.shelved(label))
+    def load(self, label, changed):
+        """Puts back the top folders that hold one of the changed names."""
+        for name, copy_of_top in self.shelved(label).items():
+            if any(each.startswith(name) for each in changed):
+                replace_tree(copy_of_top, self.tops[name])
 
     def hand_over_home(self):
         subprocess.run(["chown", "-hR", "1000:1000", self.distro.path("/home/me")], check=True)

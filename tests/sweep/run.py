@@ -28,12 +28,11 @@ def row(name, cells):
 
 def chosen(wishes):
     for word, kind, number in ((*wish.split(":"), "", "")[:3] for wish in wishes):
-        selection = {"kinds": [kind] if kind else KINDS}
-        if number:
-            selection |= {"first": int(number), "last": int(number)}
+        bounds = {"first": int(number), "last": int(number)} if number else {}
+        selections = [{"kind": each, **bounds} for each in ([kind] if kind else KINDS)]
         exact = [each for each in SCENARIOS if each[1].name == word]
         for each in exact or [each for each in SCENARIOS if word in each[1].name]:
-            yield (*each, selection)
+            yield (*each, selections)
 
 
 def main(build, *wishes):

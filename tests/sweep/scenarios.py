@@ -1,9 +1,10 @@
 """The commands that are swept, each with the machine that it starts from."""
 
 import functools
+import hashlib
 import os
 
-from sim.mirror import Mirror, cudnn_files, toolkit_parts
+from sim.mirror import Mirror, cudnn_files, pack, toolkit_parts
 from sim.software import Environment
 
 from .machines import LoneDistro, WholePC
@@ -134,7 +135,7 @@ def install_framework(machine):
     """The Python is a script that copies a ready venv."""
     distro = machine.distro
     environment = Environment(distro, VENV, python="3.12", active=False)
-    environment.torch("2.8.0", "12.8")
+    environment.package("torch", "2.8.0")
     environment.acts('[ "$1" = -m ]')
     distro.link(f"{VENV}/bin/python", "python3")
     distro.path(VENV).rename(distro.path("/ready"))
@@ -142,7 +143,7 @@ def install_framework(machine):
     distro.path("/usr/lib/python3.12/ensurepip").mkdir(parents=True)
     distro.write("/usr/bin/python3.12",
                  f'#!/bin/sh\n[ "$1" != -m ] || cp -RT /ready {VENV}\n', 0o755)
-    return ("install", "torch=2.8", "--python", "3.12", "--env", VENV, "--yes")
+    return ("install", "torch=2.8", "--python", "3.12", "--yes")
 
 
 def restore(machine):
@@ -150,6 +151,15 @@ def restore(machine):
                          "cuda=12.6\nfolder=~/.local/cuda-12.6\nactive=yes\nminimal=yes\n")
     machine.distro.write("/profile/wsl.conf", "[network]\nhostname=gpu\n")
     return ("restore", "/profile", "--yes", "--mirror", mirror().url)
+
+
+def restore_saved(machine):
+    archive = pack("cuda", toolkit_parts("12.6")["cuda_nvcc"] | {
+        "version.json": '{"cuda": {"version": "12.6.3"}}'}, "")
+    name = "/profile/saved/cuda-12.6-minimal.tar"
+    machine.distro.write(name, archive)
+    machine.distro.write(f"{name}.sha256", hashlib.sha256(archive).hexdigest())
+    return (*restore(machine), "--offline")
 
 
 def status(machine):
@@ -193,6 +203,8 @@ SCENARIOS = [
          in_place=(VENV,)),
     lone("restore", restore, "restore", folders=(PREFIX, COMPANION_FOLDER), has_parts=True,
          in_place=(SHELL_FILE,)),
+    lone("restore-saved", restore_saved, "restore", scope="cuda-12.6", folders=(PREFIX,),
+         has_parts=True, in_place=(SHELL_FILE,)),
     lone("undo-hard-link", undone(set_in_linked_file), "undo", in_place=LINKED),
     lone("undo-fix-shell", undone(fix_shell), "undo"),
     lone("undo-under-sudo", undone(fix_as_root), "apply-step"),

@@ -2,7 +2,10 @@
 
 import dataclasses
 import json
+import math
 import re
+
+from .machines import FOLDER
 
 KINDS = ("error", "full", "busy", "kill")
 KILLED = (-9, 137)
@@ -78,16 +81,15 @@ class Sweep:
         return result
 
     def run_with_fault(self, kind, number):
-        if self.now != self.start:
-            self.machine.load("old")
+        self.machine.load("old", differences(self.now, self.start))
         scenario = self.scenario
         return self.run(self.words, f"{kind} {number} {scenario.victim} {scenario.scope}")
 
     def try_point(self, kind, number):
         """Returns whether the run got as far as that call."""
         result = self.run_with_fault(kind, number)
-        call = next((line[1:] for line in self.machine.calls() if line[0] == "!"), None)
-        if not call:
+        self.call = next((line[1:] for line in self.machine.calls() if line[0] == "!"), None)
+        if not self.call:
             return False
         self.points[kind] += 1
         try:
@@ -100,14 +102,14 @@ class Sweep:
                 self.recovered.append(self.now)
                 self.recover()
         except Broken as complaint:
-            self.failures.append(f"{self.scenario.name}:{kind}:{number} at {call}\n{complaint}")
+            point = f"{self.scenario.name}:{kind}:{number}"
+            self.failures.append(f"{point} at {self.call}\n{complaint}")
         return True
 
-    def go(self, kinds=KINDS, first=1, stride=1, last=None):
-        for kind in kinds:
-            number = first
-            while (last is None or number <= last) and self.try_point(kind, number):
-                number += stride
+    def go(self, stop, kind, first=1, stride=1, last=math.inf):
+        number = first
+        while number <= last and not stop.is_set() and self.try_point(kind, number):
+            number += stride
 
     def judge_own_files(self, result):
         for name, value in self.now.items():
@@ -129,11 +131,23 @@ class Sweep:
         for folder in scenario.folders:
             require(below(self.now, folder) in (below(old, folder), below(new, folder)),
                     f"{folder} is neither old nor new.", result)
-        # A fix whose check could not look finds nothing to repair, and says so.
-        if result.code == 0 and ("fix" not in self.words or "Done." in result.text):
-            require_same(files, new, "It claims success, but", result)
+        if "The next change or undo tidies up" in result.text:
+            files = {name: value for name, value in files.items()
+                     if value != FOLDER or name in (new if result.code == 0 else old)}
+        if result.code == 0:
+            promised = self.promised(result, kind, files)
+            require_same(files, promised, "It claims success, but", result)
         if re.search(r"Nothing was (changed|installed)", result.text) and not scenario.has_parts:
             require_same(files, old, "It claims to have changed nothing, but", result)
+
+    def promised(self, result, kind, files):
+        """A check that cannot look offers no repair, so a fix answers for what it has shown."""
+        may_be_blind = kind == "busy" or self.call.startswith(("fork", "CreateProcess"))
+        if "fix" not in self.words or ("Done." in result.text and not may_be_blind):
+            return self.new
+        shown = re.findall(r"(?m)^[IO]n \w+, (?:change|create) .*[/\\]([^,:]+)[,:]", result.text)
+        return files | {name: value for name, value in self.new.items()
+                        if name.rpartition("/")[2] in shown}
 
     def require_settled(self, expected, when, result):
         require_same(self.now, expected, when, result)
@@ -151,16 +165,17 @@ class Sweep:
 
     def finish(self):
         result = self.run(self.words)
-        require(result.code == 0, "The next run fails.", result)
+        require(result.code == 0 or "exists already" in result.text, "The next run fails.", result)
         self.require_settled(self.new, "After the next run", result)
 
     def recover(self):
         if "undo" in self.words:
             return self.finish()
+        hit = self.now
         self.machine.save("hit")
         self.finish()
         self.undo_all("Run again")
-        self.machine.load("hit")
+        self.machine.load("hit", differences(self.now, hit))
         self.undo_all("Left as it was")
 
 

@@ -107,6 +107,9 @@ Error side_tidy_step(const Step *step)
                              ? tree_has_leftovers(step)
                              : step_file_has_leftovers(step) ||
                                    (step->kind == STEP_LINK && step_made_folders_in_vain(step));
+    if (has_leftovers && step->as_root && geteuid() != 0)
+        print_error(TR("An unfinished change has left files beside %s. Removing them needs sudo."),
+                    step->path);
     Step tidying = *step;
     tidying.tidies = true;
     return str_or(has_leftovers ? side_apply_step(&tidying) : NULL, error);

@@ -12,22 +12,11 @@
 #define TORCH_INDEX_CN "https://mirror.sjtu.edu.cn/pytorch-wheels/"
 #define OLDEST_PYTHON_OF_UV "3.8"
 
-static const char *find_conda(void)
-{
-    const char *named = str_or(os_variable("CONDA_EXE"), os_variable("MAMBA_EXE"));
-    if (named && file_is_executable(named))
-        return named;
-    return str_or(
-        str_or(find_tool("micromamba"), str_or(find_tool("mamba"), find_tool("conda"))),
-        first_existing(user_home(), STRLIST("miniforge3/bin/conda", "miniconda3/bin/conda",
-                                            "anaconda3/bin/conda")));
-}
-
 static StrList conda_words(const Blueprint *blueprint, const char *verb, StrList packages)
 {
-    StrList argv =
-        STRLIST(find_conda(), verb, "--yes", "--prefix", blueprint->root, "--override-channels",
-                "--channel", blueprint->source->in_china ? CONDA_FORGE_CN : "conda-forge");
+    StrList argv = STRLIST(find_conda_program(), verb, "--yes", "--prefix", blueprint->root,
+                           "--override-channels", "--channel",
+                           blueprint->source->in_china ? CONDA_FORGE_CN : "conda-forge");
     if (blueprint->source->is_offline)
         strlist_add(&argv, "--offline");
     strlist_extend(&argv, packages);
@@ -83,7 +72,7 @@ Error builder_plan_filling(const Blueprint *blueprint, const Environment *enviro
 {
     build->kind = environment->kind;
     if (needs_conda(&blueprint->recipe)) {
-        if (environment->kind != ENV_CONDA || !find_conda())
+        if (environment->kind != ENV_CONDA || !find_conda_program())
             return str_format(TR("Only conda has the CUDA libraries of this release, and %s is not "
                                  "conda's. Name a new folder with --env."),
                               environment->root);
@@ -169,7 +158,7 @@ Error builder_plan_new(const Blueprint *blueprint, Build *build)
     } else if (python) {
         *LIST_ADD(build->commands) = STRLIST(python, "-m", "venv", blueprint->root);
         build->kind = ENV_VENV;
-    } else if (find_conda()) {
+    } else if (find_conda_program()) {
         StrList packages = STRLIST(str_format("python=%s", blueprint->python), "pip");
         if (only_conda_serves)
             strlist_extend(&packages, blueprint->recipe.conda_packages);

@@ -6,7 +6,6 @@
 #include "change/commands.h"
 #include "change/setup.h"
 #include "install/leftovers.h"
-#include "install/tree.h"
 #include "os/console.h"
 #include "os/doubts.h"
 #include "os/files.h"
@@ -91,10 +90,15 @@ Error environment_commit(const Step *step)
 Error environment_tidy(const Step *step)
 {
     size_t doubts = doubts_so_far();
-    Error error = side_tree_remains(step).count == 0 ? tree_take_back(step) : NULL;
+    Record record;
+    bool is_untouched = !record_read(step->path, &record) && record_has_change(&record, step->id) &&
+                        side_tree_remains(step).count == 0 && !doubt_since(doubts);
+    OsResult result = is_untouched ? remove_tree(step->path) : os_result(OS_OK);
+    if (result.code)
+        return str_format(TR("%s cannot be removed: %s."), step->path, result.text);
     bool stays = folder_names(step->path).count > 0;
-    if (error || (error = doubt_since(doubts)))
-        return error;
+    if (doubt_since(doubts))
+        return doubt_since(doubts);
     /* By now the user may have finished it by hand. The mark stays for the next build there. */
     if (stays) {
         print_error(TR("The environment %s was not finished. Run its command again, or delete it."),
@@ -167,6 +171,9 @@ Step builder_step(const Blueprint *blueprint, const Build *build, StrList settin
                  .source = root,
                  .prepare = build_new,
                  .context = mem_copy(&(Work){build->commands, settings}, sizeof(Work))};
+    if (builder_was_interrupted(root) && folder_names(root).count > 0)
+        strlist_add(&step.description,
+                    TR("What an interrupted run has left there is first moved to a new name."));
     FOR_EACH (const StrList, argv, build->commands)
         strlist_add(&step.description, quote_all(*argv, quote_posix));
     if (settings.count > 0)

@@ -33,6 +33,8 @@ Error tree_tidy_parts(const Step *step)
     StrList places = STRLIST(side_state_folder(), path_parent(step->path));
     FOR_EACH (const char *, folder, step->new_folders)
         strlist_add(&places, path_parent(*folder));
+    if (!str_empty(step->source) && !str_eq(step->source, step->path))
+        strlist_add(&places, path_parent(path_parent(step->source)));
     FOR_EACH (const char *, place, places) {
         const char *parts =
             path_join(*place, str_format(".%s.wslcuda-parts", path_name(step->path)));

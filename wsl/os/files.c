@@ -282,18 +282,25 @@ OsResult os_remove_file(const char *path)
     return result_of_call(unlink(path));
 }
 
+static int first_failure_to_remove;
+
+/* It goes on after a failure, so that one file of root's does not keep gigabytes. */
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status;
     (void)kind;
     (void)walk;
-    return remove(path);
+    if (remove(path) != 0 && !first_failure_to_remove)
+        first_failure_to_remove = errno;
+    return 0;
 }
 
 OsResult remove_tree(const char *path)
 {
     enum { OPEN_FOLDERS = 32 };
-    return result_of_call(nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT));
+    first_failure_to_remove = 0;
+    int status = nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    return result_of_errno(status != 0 ? errno : first_failure_to_remove);
 }
 
 OsResult os_rename(const char *from, const char *to)

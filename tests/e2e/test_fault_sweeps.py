@@ -1,0 +1,54 @@
+"""A fixed sample of the fault sweeps. `./dev sweep` tries every point."""
+
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+from sim.workshop import Workshop
+from sweep.batch import sweep_all
+from sweep.machines import WholePC
+from sweep.scenarios import SCENARIOS
+
+WRAPPERS = Path(__file__).resolve().parents[1] / "sweep"
+# Strides are primes, so that they do not keep step with a loop over files.
+EVERY_POINT = dict.fromkeys(("error", "full", "busy", "kill"), 1)
+IN_DISTRO = {"error": 31, "full": 7, "busy": 13, "kill": 5}
+ON_PC = {"error": 41, "full": 13, "busy": 13, "kill": 11}
+LINUX_CALLS = (r"(__)?(f|l)?(open|creat|stat|statx|statvfs|access|p?read|p?write|readlink|realpath"
+               r"|sync|syncfs|truncate|chmod|chown|lock|seek|link|symlink|unlink|remove|rename"
+               r"|mkdir|rmdir|mk[ds]temp|opendir|readdir|nftw|mmap|fork)(at2?)?(64)?(_2|_chk)?")
+WINDOWS_CALLS = (r"__imp_(?!GetModule|CreatePipe)\w*(File|(?<!System)Directory|HardLink"
+                 r"|CreateProcess|FinalPath)\w*")
+
+
+def sample():
+    for index, (sweep, scenario) in enumerate(SCENARIOS):
+        strides = ON_PC if scenario.machine is WholePC else IN_DISTRO
+        if scenario.machine is not WholePC and "hard-link" in scenario.name:
+            strides = EVERY_POINT
+        yield sweep, scenario, [{"kind": kind, "first": 1 + index % stride, "stride": stride}
+                                for kind, stride in strides.items()]
+
+
+class FaultSweeps(unittest.TestCase):
+    def test_a_sample_of_the_points_of_every_scenario(self):
+        points = 0
+        for sweep in sweep_all(sample()):
+            with self.subTest(sweep.scenario.name):
+                self.assertFalse(sweep.failures, "\n".join(sweep.failures[:3]))
+                self.assertGreater(sum(sweep.points.values()), 0)
+            points += sum(sweep.points.values())
+        print(f"\nFault sweeps: a fixed sample of {points} points; ./dev sweep tries all.")
+
+    def test_no_call_on_a_file_escapes_the_sweep(self):
+        build = Workshop.current.build
+        for tool, folder, pattern, wrappers in [
+                ("nm", build, LINUX_CALLS, "calls.c"),
+                ("x86_64-w64-mingw32-nm", build / "windows", WINDOWS_CALLS, "win/calls.c")]:
+            symbols = subprocess.check_output([tool, "-uj", folder / "libcore.a"], text=True)
+            calls = {name.removeprefix("__imp_") for name in symbols.split()
+                     if re.fullmatch(pattern, name)}
+            wrapped = set(re.findall(r"(?m)^WRAP\((\w+)", (WRAPPERS / wrappers).read_text()))
+            self.assertGreater(len(calls), 10)
+            self.assertEqual(calls - wrapped, set(), f"Wrap these in tests/sweep/{wrappers}")
