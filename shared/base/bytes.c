@@ -94,7 +94,18 @@ void buffer_add_text(Buffer *buffer, const char *text)
 void buffer_add_char(Buffer *buffer, unsigned byte)
 {
     unsigned char value = (unsigned char)byte;
-    buffer_add(buffer, &value, 1);
+    if (buffer->size + 1 < buffer->capacity)
+        memcpy(buffer->data + buffer->size++, &value, 1);
+    else
+        buffer_add(buffer, &value, 1);
+}
+
+void buffer_cut(Buffer *buffer, size_t size)
+{
+    if (size >= buffer->size)
+        return;
+    memset(buffer->data + size, 0, buffer->size - size);
+    buffer->size = size;
 }
 
 Bytes buffer_bytes(const Buffer *buffer)

@@ -33,5 +33,9 @@ void buffer_add(Buffer *buffer, const void *data, size_t size);
 void buffer_add_bytes(Buffer *buffer, Bytes bytes);
 void buffer_add_text(Buffer *buffer, const char *text);
 void buffer_add_char(Buffer *buffer, unsigned byte);
+
+/* Keeps at most the first `size` bytes, and the room. */
+void buffer_cut(Buffer *buffer, size_t size);
+
 Bytes buffer_bytes(const Buffer *buffer);
 char *buffer_text(const Buffer *buffer) __attribute__((returns_nonnull));

@@ -23,5 +23,9 @@ void json_put(json_t *object, const char *name, json_t *value);
  * program's output in the legacy code page, where UTF-8 can swallow a quote or backslash. */
 const char *json_render(const json_t *value);
 
+/* A value takes up to a hundred times its size in the file, so the file's size alone is no limit.
+ */
+enum { JSON_DEEPEST = 64, JSON_MOST_VALUES = 2000000 };
+
 /* Reads one object, in any encoding that Windows programs save. */
 Error json_parse_object(Bytes bytes, json_t **object);

@@ -34,9 +34,15 @@ static bool is_plain(const char *word, const char *also_plain)
     return *word != 0;
 }
 
+/* zsh takes =NAME for the path of that program, also as an item of a list. */
+static bool is_plain_to_a_shell(const char *word)
+{
+    return is_plain(word, "._-+=/:") && *word != '=' && !str_contains(word, ":=");
+}
+
 const char *quote_posix(const char *word)
 {
-    return is_plain(word, "._-+=/:") ? word : str_format("'%s'", str_replace(word, "'", "'\\''"));
+    return is_plain_to_a_shell(word) ? word : str_format("'%s'", str_replace(word, "'", "'\\''"));
 }
 
 const char *quote_any_shell(const char *word)
@@ -46,7 +52,7 @@ const char *quote_any_shell(const char *word)
     for (const char *c = word; *c; c++)
         buffer_add_text(&quoted,
                         *c == '\'' || *c == '\\' ? str_format("'\\%c'", *c) : mem_copy(c, 1));
-    return is_plain(word, "._-+=/:") ? word : str_format("'%s'", buffer_text(&quoted));
+    return is_plain_to_a_shell(word) ? word : str_format("'%s'", buffer_text(&quoted));
 }
 
 const char *quote_powershell(const char *word)

@@ -24,10 +24,8 @@ Requirement requirement_parse(const char *text)
 
 static bool is_compatible(const char *version, const char *bound)
 {
-    for (int i = 0; i < version_length(bound) - 1; i++)
-        if (version_part(version, i) != version_part(bound, i))
-            return false;
-    return version_compare(version, bound) >= 0;
+    return version_agrees(version, bound, version_length(bound) - 1) &&
+           version_compare(version, bound) >= 0;
 }
 
 static bool meets(const char *version, const char *clause)

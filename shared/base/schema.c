@@ -95,7 +95,7 @@ static bool read_plain_field(const Field *field, const json_t *value, void *memb
         return read_bytes(value, member);
     case FIELD_ENUM:
         for (unsigned i = 0; field->enum_names[i]; i++)
-            if (str_eq(field->enum_names[i], json_string_value(value)))
+            if (str_eq_nocase(field->enum_names[i], json_string_value(value)))
                 *(unsigned *)member = i;
         return json_is_string(value);
     case FIELD_RECORD:
@@ -120,10 +120,29 @@ static Error read_records(const Schema *schema, const json_t *array, void *membe
     return NULL;
 }
 
+static Error excess_of(const Field *field, const json_t *value)
+{
+    if (field->type == FIELD_RECORDS && !field->is_long &&
+        json_array_size(value) > SCHEMA_MOST_RECORDS)
+        return str_format(TR("Its member \"%s\" has more than %d items."), field->name,
+                          SCHEMA_MOST_RECORDS);
+    size_t longest = field->type == FIELD_TEXT ? json_string_length(value) : 0;
+    for (size_t i = 0; field->type == FIELD_TEXTS && i < json_array_size(value); i++)
+        if (json_string_length(json_array_get(value, i)) > longest)
+            longest = json_string_length(json_array_get(value, i));
+    return longest > SCHEMA_LONGEST_TEXT
+               ? str_format(TR("Its member \"%s\" has a text of more than %d MB."), field->name,
+                            SCHEMA_LONGEST_TEXT >> 20)
+               : NULL;
+}
+
 static Error read_field(const Field *field, const json_t *value, void *member)
 {
     if (json_is_null(value))
         value = NULL;
+    Error error = excess_of(field, value);
+    if (error)
+        return error;
     if (!read_plain_field(field, value, member) && value)
         return str_format(TR("Its member \"%s\" has a value of the wrong kind."), field->name);
     if (field->type == FIELD_RECORD)
@@ -155,6 +174,8 @@ json_t *schema_write_stored(const Schema *schema, int format, const void *record
 Error schema_read_stored(const Schema *schema, int format, const json_t *object, void *record)
 {
     long long found = json_integer_value(json_object_get(object, "format"));
+    if (json_object_get(object, "format") && found < 1)
+        return TR("Its member \"format\" is not a whole number from 1 up.");
     if (found < 1)
         return TR("It has no format version.");
     if (found > format)

@@ -20,6 +20,9 @@ typedef enum {
 
 #define SCHEMA_NUMBER_LIMIT (1LL << 53)
 
+/* For reading. The list of a LONG_RECORDS_FIELD has only the limit of the JSON as a whole. */
+enum { SCHEMA_MOST_RECORDS = 5000, SCHEMA_LONGEST_TEXT = 1 << 20 };
+
 typedef struct Schema Schema;
 
 typedef struct {

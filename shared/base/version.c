@@ -38,12 +38,28 @@ int version_length(const char *version)
     return length;
 }
 
+/* Takes one number and its dot. After the last, each is 0. */
+static long long take_part(const char **cursor)
+{
+    long long number = 0;
+    *cursor = str_take_number(cursor, &number) && **cursor == '.' ? *cursor + 1 : "";
+    return number;
+}
+
+bool version_agrees(const char *a, const char *b, int length)
+{
+    a = str_or(a, "");
+    b = str_or(b, "");
+    for (int i = 0; i < length; i++)
+        if (take_part(&a) != take_part(&b))
+            return false;
+    return true;
+}
+
 bool version_is_of(const char *version, const char *release)
 {
-    for (int i = 0; i < version_length(release); i++)
-        if (version_part(version, i) != version_part(release, i))
-            return false;
-    return version_is_valid(version) && version_is_valid(release);
+    return version_is_valid(version) && version_is_valid(release) &&
+           version_agrees(version, release, version_length(release));
 }
 
 bool version_is_between(const char *version, const char *first, const char *last)

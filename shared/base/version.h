@@ -12,6 +12,9 @@ long long version_part(const char *version, int index);
 /* Returns less than, equal to or more than 0, as strcmp does. */
 int version_compare(const char *a, const char *b);
 
+/* Whether their first `length` numbers are the same. */
+bool version_agrees(const char *a, const char *b, int length);
+
 /* Whether it has the numbers that `release` spells out: 2.10.1 is of 2.10, and 2.1.0 is not. */
 bool version_is_of(const char *version, const char *release);
 

@@ -104,10 +104,11 @@ const char *repair_command(const Finding *finding)
         return NULL;
     const PythonFacts *python = finding->half ? &finding->half->facts.python : NULL;
     bool is_of_other_environment = python && python->searched && !python->is_active;
-    return str_format("wslcuda fix %s%s%s", finding->id, stops_wsl ? " --restart" : "",
-                      is_of_other_environment
-                          ? str_format(" --env %s", quote_posix(python->environment.root))
-                          : "");
+    return str_format(
+        "wslcuda fix %s%s%s", finding->id, stops_wsl ? " --restart" : "",
+        is_of_other_environment
+            ? str_format(" --env %s", unicode_visible(quote_posix(python->environment.root)))
+            : "");
 }
 
 const char *place_text(const Finding *finding, Place place)
@@ -117,6 +118,6 @@ const char *place_text(const Finding *finding, Place place)
     if (place == ON_EITHER_SIDE)
         return TR("On either side");
     return finding->half && !str_empty(finding->half->name)
-               ? str_format(TR("In %s"), finding->half->name)
+               ? str_format(TR("In %s"), unicode_visible(finding->half->name))
                : TR("In Linux");
 }

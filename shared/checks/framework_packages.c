@@ -1,6 +1,7 @@
 /* A framework against the packages beside it: pins, and leftovers of other versions. */
 #include "checks/software.h"
 
+#include "base/index.h"
 #include "base/requirement.h"
 #include "base/version.h"
 #include "os/files.h"
@@ -84,32 +85,32 @@ static const char *family_of(const Package *package, FrameworkId id)
     return id == TENSORFLOW ? "tensorflow" : package->name;
 }
 
-static bool clash(const Package *a, const Package *b, FrameworkId id)
-{
-    /* TensorFlow's packages of one version are meant to go together, and cuDNN 8 and 9 can. */
-    const char *family = family_of(a, id);
-    if (!family || !str_eq(family, family_of(b, id)) || !str_eq(a->site, b->site))
-        return false;
-    if (str_eq(family, "cudnn"))
-        return version_part(a->version, 0) == version_part(b->version, 0);
-    return str_eq(family, "plugin") || !str_eq(a->version, b->version);
-}
-
+/* Each package is held against the first of its family in its folder. */
 static void judge_doubles(const Subject *subject, Finding *finding, FrameworkId id)
 {
     Packages packages = subject->distro->python.packages;
-    FOR_EACH (const Package, first, packages) {
-        for (const Package *second = first + 1; second < packages.items + packages.count;
-             second++) {
-            if (!clash(first, second, id) ||
-                !warn(finding,
-                      TR("%s %s and %s %s are both installed, and overwrite each other's files."),
-                      first->name, first->version, second->name, second->version))
-                continue;
-            StrList names = STRLIST(first->name);
-            strlist_add_once(&names, second->name);
-            advise_clean_install(subject, finding, names);
-        }
+    Index firsts = {0};
+    FOR_EACH (const Package, second, packages) {
+        const char *family = family_of(second, id);
+        if (!family)
+            continue;
+        /* TensorFlow's packages of one version are meant to go together, and cuDNN 8 and 9 can. */
+        bool is_cudnn = str_eq(family, "cudnn");
+        const char *group = str_format(
+            "%s %lld %s", family, is_cudnn ? version_part(second->version, 0) : 0, second->site);
+        if (index_find(&firsts, group) == INDEX_NONE)
+            index_put(&firsts, group, (size_t)(second - packages.items));
+        const Package *first = &packages.items[index_find(&firsts, group)];
+        bool clashes =
+            is_cudnn || str_eq(family, "plugin") || !str_eq(first->version, second->version);
+        if (first == second || !clashes ||
+            !warn(finding,
+                  TR("%s %s and %s %s are both installed, and overwrite each other's files."),
+                  first->name, first->version, second->name, second->version))
+            continue;
+        StrList names = STRLIST(first->name);
+        strlist_add_once(&names, second->name);
+        advise_clean_install(subject, finding, names);
     }
 }
 

@@ -5,9 +5,16 @@
 
 bool has_failed(const Subject *subject, const char *id)
 {
-    FOR_EACH (const Finding, finding, *subject->earlier)
-        if (str_eq(finding->id, id) && (finding->about_host || finding->half == subject->half))
-            return finding->status == STATUS_FAIL;
+    /* The host's findings come first and this distro's last, so the other distros' are passed over.
+     */
+    const Finding *all = subject->earlier->items;
+    size_t count = subject->earlier->count;
+    for (size_t i = 0; i < count && !all[i].half; i++)
+        if (str_eq(all[i].id, id) && (all[i].about_host || !subject->half))
+            return all[i].status == STATUS_FAIL;
+    for (size_t i = count; i-- > 0 && all[i].half == subject->half;)
+        if (str_eq(all[i].id, id))
+            return all[i].status == STATUS_FAIL;
     return false;
 }
 

@@ -1,5 +1,7 @@
 #include "conf/edit.h"
 
+#include "conf/problems.h"
+
 #include <string.h>
 
 static Bytes splice(const Conf *conf, size_t start, size_t end, const char *text)
@@ -99,16 +101,28 @@ static bool holds(const Conf *conf, const char *name, const char *literal)
     return entry && str_eq(conf_text(conf, entry->value_start, entry->value_end), literal);
 }
 
-static bool settings_are_among(const Conf *some, const Conf *all, const char *except)
+/* Returns a setting that the other file does not give the same value, or NULL. */
+static const ConfEntry *setting_not_among(const Conf *some, const Conf *all, const char *except)
 {
     FOR_EACH (const ConfEntry, entry, some->entries) {
         if (entry->state != ENTRY_TAKEN || conf_entry_is(entry, some->dialect, except))
             continue;
         const ConfEntry *twin = conf_setting(all, entry->name);
         if (!twin || !conf_value_eq(entry->key, &entry->value, &twin->value))
-            return false;
+            return entry;
     }
-    return true;
+    return NULL;
+}
+
+/* A line that was swallowed comes back with the edit, and can be a header or a syntax error. */
+static Error refuse_if_others_change(const Conf *before, const Conf *after, const char *name)
+{
+    const ConfEntry *lost = setting_not_among(before, after, name);
+    return lost
+               ? str_format(TR("A change to %s would also take line %d out of effect, because of a "
+                               "broken line. Mend the lines that wslcuda config show names first."),
+                            name, lost->line)
+               : NULL;
 }
 
 /* A stray backslash, a lone CR or a syntax error can swallow a new line, so each place is tried
@@ -133,8 +147,8 @@ static bool add_setting(const Conf *conf, const char *name, const char *literal,
 
     FOR_EACH (const Bytes, attempt, attempts) {
         Conf result = conf_parse(conf->dialect, *attempt);
-        if (holds(&result, name, literal) && settings_are_among(conf, &result, name) &&
-            settings_are_among(&result, conf, name)) {
+        if (holds(&result, name, literal) && !setting_not_among(conf, &result, name) &&
+            !setting_not_among(&result, conf, name)) {
             *edited = *attempt;
             return true;
         }
@@ -150,8 +164,10 @@ static bool is_line_for(const Conf *conf, const ConfEntry *entry, const char *na
             !strchr(conf_text(conf, entry->name_end, entry->value_end), '='));
 }
 
-static Error unreadable(const Conf *conf)
+static Error obstacle_to_editing(const Conf *conf)
 {
+    if (conf->is_readable)
+        return conf->is_crowded ? conf_crowding() : NULL;
     return str_format(TR("The file is saved as %s, which WSL cannot read, so no change to it would "
                          "take effect. Save it as UTF-8 without a BOM first."),
                       encoding_name(conf->encoding));
@@ -159,8 +175,8 @@ static Error unreadable(const Conf *conf)
 
 Error conf_set(const Conf *conf, const char *name, const char *literal, Bytes *edited)
 {
-    if (!conf->is_readable)
-        return unreadable(conf);
+    if (obstacle_to_editing(conf))
+        return obstacle_to_editing(conf);
     const ConfEntry *line = conf_first_occurrence(conf, name);
     FOR_EACH (const ConfEntry, entry, conf->entries)
         if (!line && is_line_for(conf, entry, name))
@@ -169,7 +185,7 @@ Error conf_set(const Conf *conf, const char *name, const char *literal, Bytes *e
         *edited = replace_value(conf, line, literal);
         Conf result = conf_parse(conf->dialect, *edited);
         if (holds(&result, name, literal))
-            return NULL;
+            return refuse_if_others_change(conf, &result, name);
     } else if (add_setting(conf, name, literal, edited)) {
         return NULL;
     }
@@ -194,23 +210,24 @@ static Bytes remove_entry(const Conf *conf, const ConfEntry *entry)
 
 Error conf_unset(const Conf *conf, const char *name, Bytes *edited)
 {
-    enum { MOST_REPEATS = 100 };
-    if (!conf->is_readable)
-        return unreadable(conf);
+    enum { MOST_REPEATS = 100, MOST_IN_A_LARGE_FILE = 10, LARGE_FILE = 64 << 10 };
+    int most = conf->bytes.size > LARGE_FILE ? MOST_IN_A_LARGE_FILE : MOST_REPEATS;
+    if (obstacle_to_editing(conf))
+        return obstacle_to_editing(conf);
     /* Removing a line can change how the following ones read, so the file is read again each time.
      */
     Conf current = *conf;
-    for (int removed = 0; removed <= MOST_REPEATS; removed++) {
+    for (int removed = 0; removed <= most; removed++) {
         const ConfEntry *line = NULL;
         FOR_EACH (const ConfEntry, entry, current.entries)
             if (!line && is_line_for(&current, entry, name))
                 line = entry;
         if (!line) {
             *edited = current.bytes;
-            return NULL;
+            return refuse_if_others_change(conf, &current, name);
         }
         current = conf_parse(conf->dialect, remove_entry(&current, line));
     }
-    return str_format(TR("The file has more than %d lines for %s. Remove them in an editor."),
-                      MOST_REPEATS, name);
+    return str_format(TR("The file has more than %d lines for %s. Remove them in an editor."), most,
+                      name);
 }

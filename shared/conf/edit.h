@@ -1,4 +1,5 @@
-/* Changes one setting of a config file and leaves every other byte as it is. */
+/* Changes one setting of a config file and leaves every other byte as it is. An edit that would
+ * cost another setting its effect is refused. */
 #pragma once
 
 #include "conf/parse.h"

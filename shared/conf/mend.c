@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-enum { MOST_EDITS = 500, LARGEST_BARE_GIGABYTES = 1024 };
+/* The file is read again after each edit, so these three bound the work. */
+enum { MOST_EDITS = 500, MOST_PROBLEMS = 200, MOST_KILOBYTES = 64 };
+enum { LARGEST_BARE_GIGABYTES = 1024 };
 
 static Bytes splice(Bytes bytes, size_t start, size_t end, const char *text)
 {
@@ -107,9 +109,10 @@ static bool move_setting(const Conf *conf, const ConfEntry *entry, MendOptions o
          !str_eq_nocase(conf_key_word(key->name), conf_key_word(entry->name))))
         return false;
     const char *line = rewritten_setting(conf, key, line_at(conf, entry->line_start), options);
+    if (!line)
+        return false;
     Conf without = conf_parse(conf->dialect, conf_disable_line(conf->bytes, entry->line_start));
-    return line &&
-           !conf_set(&without, key->name, str_trim(str_until(str_behind(line, "="), "#")), edited);
+    return !conf_set(&without, key->name, str_trim(str_until(str_behind(line, "="), "#")), edited);
 }
 
 static bool mend_entry(const Conf *conf, const ConfEntry *entry, MendOptions options, Bytes *edited)
@@ -161,15 +164,26 @@ static bool mend_one(const Conf *conf, MendOptions options, Bytes *edited)
     return false;
 }
 
+static Error too_much_to_mend(void)
+{
+    return str_format(TR("wslcuda mends a file of up to %d KB, %d lines and %d problems. Mend this "
+                         "one in an editor."),
+                      MOST_KILOBYTES, CONF_MOST_LINES, MOST_PROBLEMS);
+}
+
 Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *mended)
 {
     Conf conf = conf_parse(dialect, bytes);
     bool has_crlf = bytes_find(bytes, 0, "\r\n") < bytes.size;
     bool needs_lf = options.for_old_wsl && dialect == CONF_WSL_CONF && has_crlf;
     *mended = bytes;
-    if (conf_problems(&conf).count == 0 && !needs_lf &&
+    size_t problem_count = conf_problems(&conf).count;
+    if (problem_count == 0 && !needs_lf &&
         !(options.for_old_wsl && conf.encoding != ENCODING_PLAIN))
         return NULL;
+    if (conf.is_crowded || bytes.size > MOST_KILOBYTES * KIB)
+        return too_much_to_mend();
+
     /* A file in a legacy code page keeps its bytes. */
     const char *text = conf.encoding == ENCODING_PLAIN ? mem_copy(bytes.data, bytes.size)
                                                        : unicode_decode_file(bytes);
@@ -180,13 +194,15 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
     Bytes current = bytes_of(keeps_crlf ? str_replace(text, "\n", "\r\n") : text);
     for (int edits = 0; edits < MOST_EDITS; edits++) {
         Conf now = conf_parse(dialect, current);
+        if (now.is_crowded || conf_problems(&now).count > MOST_PROBLEMS)
+            return too_much_to_mend();
         if (!mend_one(&now, options, &current))
             break;
     }
     /* Where nothing was mended, mixed line ends and a readable encoding are no reason to write. */
     Conf result = conf_parse(dialect, current);
     if (conf.is_readable && !options.for_old_wsl && result.entries.count == conf.entries.count &&
-        conf_problems(&result).count == conf_problems(&conf).count)
+        conf_problems(&result).count == problem_count)
         return NULL;
     *mended = current;
     return NULL;

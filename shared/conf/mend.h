@@ -8,7 +8,7 @@ typedef struct {
     bool for_old_wsl; /* The one built into Windows needs plain UTF-8, and LF in wsl.conf. */
 } MendOptions;
 
-/* Fails only if the text could not be kept whole. */
+/* Fails only if the text could not be kept whole, or is far longer than any real one. */
 Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *mended);
 
 /* Turns the line that starts there into a comment. The file must be in a plain encoding. */

@@ -5,6 +5,16 @@
 enum { END = 0x110000, END_OF_FILE_MARK = 0x1A };
 
 typedef struct {
+    Buffer cut, unharmed;
+    size_t cut_length, unharmed_length; /* Without the blanks at the end. */
+} ValueText;
+
+typedef struct {
+    const ConfKey *key;
+    int line;
+} SeenKey;
+
+typedef struct {
     Conf *conf;
     unsigned current;
     size_t offset, next_offset; /* Where `current` starts and ends. */
@@ -14,7 +24,9 @@ typedef struct {
     Buffer name;
     size_t section_length;
     bool section_is_sound;
-    LIST(const char *) seen_keys;
+    LIST(SeenKey) seen_keys;
+    ValueText value; /* Like the name, used again for each line. */
+    size_t counted_lines;
 } Reader;
 
 static void advance(Reader *reader)
@@ -59,7 +71,8 @@ static void take_word(Reader *reader)
 
 static void add_fault(Conf *conf, ConfFaultKind kind, int line, size_t line_start)
 {
-    *LIST_ADD(conf->faults) = (ConfFault){kind, line, line_start};
+    if (!conf->is_crowded)
+        *LIST_ADD(conf->faults) = (ConfFault){kind, line, line_start};
 }
 
 /* Only LF ends a comment or a dropped line. Returns whether that hid text after a lone CR. */
@@ -106,7 +119,7 @@ static void read_header(Reader *reader, size_t line_start)
         drop_line(reader, FAULT_SECTION_NAME, reader->line, line_start);
         return;
     }
-    reader->name = (Buffer){0};
+    buffer_cut(&reader->name, 0);
     reader->section_is_sound = false;
     take_word(reader);
     if (reader->current != ']') {
@@ -120,30 +133,27 @@ static void read_header(Reader *reader, size_t line_start)
         return;
     }
     reader->section_length = reader->name.size;
-    reader->section_is_sound = true;
+    reader->section_is_sound = !reader->conf->is_crowded;
     finish_line(reader, line_start);
-    *LIST_ADD(reader->conf->sections) =
-        (ConfSection){buffer_text(&reader->name), reader->offset, reader->offset};
+    if (reader->section_is_sound)
+        *LIST_ADD(reader->conf->sections) = (ConfSection){
+            mem_copy(reader->name.data, reader->name.size), reader->offset, reader->offset};
 }
 
 static const char *read_key_name(Reader *reader)
 {
     /* No real section comes near this, and the cut keeps the cost of a hostile one linear. */
     enum { LONGEST_SECTION = 64 };
-    Buffer old = reader->name;
-    reader->name = (Buffer){0};
-    for (size_t i = 0; i < reader->section_length && i < LONGEST_SECTION; i++)
-        buffer_add_char(&reader->name, i < old.size ? (unsigned char)old.data[i] : 0);
+    size_t length =
+        reader->section_length < LONGEST_SECTION ? reader->section_length : LONGEST_SECTION;
+    buffer_cut(&reader->name, length);
+    while (reader->name.size < length)
+        buffer_add_char(&reader->name, 0);
     if (reader->section_length > 0)
         buffer_add_char(&reader->name, '.');
     take_word(reader);
     return buffer_text(&reader->name);
 }
-
-typedef struct {
-    Buffer cut, unharmed;
-    size_t cut_length, unharmed_length; /* Without the blanks at the end. */
-} ValueText;
 
 static void add_value_character(ValueText *text, ConfDialect dialect, unsigned code)
 {
@@ -175,7 +185,9 @@ static bool read_escape(Reader *reader, ConfEntry *entry, ValueText *text)
 /* Stops at the comment or the line break. On a syntax error, returns false and names it. */
 static bool read_value(Reader *reader, ConfEntry *entry, ConfFaultKind *fault)
 {
-    ValueText text = {0};
+    ValueText *text = &reader->value;
+    buffer_cut(&text->cut, text->cut_length = 0);
+    buffer_cut(&text->unharmed, text->unharmed_length = 0);
     bool quoted = false;
     entry->value_start = entry->value_end = reader->offset;
     for (; !at_line_end(reader) && (quoted || reader->current != '#'); advance(reader)) {
@@ -183,19 +195,17 @@ static bool read_value(Reader *reader, ConfEntry *entry, ConfFaultKind *fault)
         if (code == '"') {
             quoted = !quoted;
         } else if (code != '\\') {
-            add_value_character(&text, reader->conf->dialect, code);
-        } else if (!read_escape(reader, entry, &text)) {
+            add_value_character(text, reader->conf->dialect, code);
+        } else if (!read_escape(reader, entry, text)) {
             *fault = FAULT_ESCAPE;
             return false;
         }
         if (!char_is_blank(code)) {
-            text.cut_length = text.cut.size;
-            text.unharmed_length = text.unharmed.size;
+            text->cut_length = text->cut.size;
+            text->unharmed_length = text->unharmed.size;
             entry->value_end = reader->next_offset;
         }
     }
-    entry->value.text = mem_copy(text.cut.data, text.cut_length);
-    entry->unharmed = mem_copy(text.unharmed.data, text.unharmed_length);
     *fault = FAULT_OPEN_QUOTE;
     return !quoted;
 }
@@ -204,12 +214,28 @@ static ConfEntryState judge_entry(Reader *reader, ConfEntry *entry)
 {
     if (!entry->key)
         return ENTRY_UNKNOWN;
-    FOR_EACH (const char *, seen, reader->seen_keys)
-        if (*seen == entry->key->name)
+    FOR_EACH (const SeenKey, seen, reader->seen_keys) {
+        if (seen->key == entry->key) {
+            entry->first_line = seen->line;
             return ENTRY_DUPLICATE;
-    *LIST_ADD(reader->seen_keys) = entry->key->name;
-    return conf_value_read(entry->key, entry->value.text, &entry->value) ? ENTRY_TAKEN
-                                                                         : ENTRY_INVALID;
+        }
+    }
+    *LIST_ADD(reader->seen_keys) = (SeenKey){entry->key, entry->line};
+    return ENTRY_TAKEN;
+}
+
+static void keep_entry(Reader *reader, ConfEntry entry)
+{
+    const ValueText *text = &reader->value;
+    bool has_value = entry.state != ENTRY_DROPPED;
+    if (reader->conf->is_crowded && entry.state != ENTRY_TAKEN)
+        return;
+    entry.name = mem_copy(reader->name.data, reader->name.size);
+    entry.value.text = has_value ? mem_copy(text->cut.data, text->cut_length) : "";
+    entry.unharmed = has_value ? mem_copy(text->unharmed.data, text->unharmed_length) : "";
+    if (entry.state == ENTRY_TAKEN && !conf_value_read(entry.key, entry.value.text, &entry.value))
+        entry.state = ENTRY_INVALID;
+    *LIST_ADD(reader->conf->entries) = entry;
 }
 
 /* WSL sees no value in a dropped line. The editor needs to know where a person would see it. */
@@ -235,15 +261,11 @@ static void measure_dropped_entry(Reader reader, ConfEntry *entry)
 static void read_entry(Reader *reader, size_t line_start)
 {
     Conf *conf = reader->conf;
-    ConfEntry *entry = LIST_ADD(conf->entries);
-    *entry = (ConfEntry){.line = reader->line,
-                         .line_start = line_start,
-                         .name_start = reader->offset,
-                         .state = ENTRY_DROPPED,
-                         .value.text = "",
-                         .unharmed = ""};
-    entry->name = read_key_name(reader);
-    entry->key = conf_key_find(conf->dialect, entry->name);
+    ConfEntry *entry = &(ConfEntry){.line = reader->line,
+                                    .line_start = line_start,
+                                    .name_start = reader->offset,
+                                    .state = ENTRY_DROPPED};
+    entry->key = conf_key_find(conf->dialect, read_key_name(reader));
     entry->name_end = reader->offset;
     skip_blanks(reader);
     entry->has_equals_sign = reader->current == '=';
@@ -256,6 +278,7 @@ static void read_entry(Reader *reader, size_t line_start)
     ConfFaultKind fault = FAULT_NO_EQUALS_SIGN;
     if (!entry->has_equals_sign || !read_value(reader, entry, &fault)) {
         measure_dropped_entry(at_value, entry);
+        keep_entry(reader, *entry);
         drop_line(reader, fault, entry->line, line_start);
         return;
     }
@@ -264,6 +287,7 @@ static void read_entry(Reader *reader, size_t line_start)
     entry->comment_start = reader->offset;
     finish_line(reader, line_start);
     entry->line_end = reader->offset;
+    keep_entry(reader, *entry);
     if (reader->section_is_sound)
         conf->sections.items[conf->sections.count - 1].body_end = reader->offset;
 }
@@ -272,7 +296,13 @@ static void read_line(Reader *reader)
 {
     size_t line_start = reader->offset;
     skip_blanks(reader);
-    if (at_line_end(reader) || reader->current == '#')
+    bool says_nothing = at_line_end(reader) || reader->current == '#';
+    reader->counted_lines += !says_nothing;
+    if (reader->counted_lines > CONF_MOST_LINES || reader->conf->faults.count > CONF_MOST_LINES) {
+        add_fault(reader->conf, FAULT_TOO_MANY_LINES, reader->line, line_start);
+        reader->conf->is_crowded = true;
+    }
+    if (says_nothing)
         finish_line(reader, line_start);
     else if (reader->current == '[')
         read_header(reader, line_start);
@@ -326,8 +356,10 @@ bool conf_entry_is(const ConfEntry *entry, ConfDialect dialect, const char *name
 
 const ConfEntry *conf_first_occurrence(const Conf *conf, const char *name)
 {
+    const ConfKey *key = conf_key_find(conf->dialect, name);
     FOR_EACH (const ConfEntry, entry, conf->entries)
-        if (entry->state != ENTRY_DROPPED && conf_entry_is(entry, conf->dialect, name))
+        if (entry->state != ENTRY_DROPPED &&
+            (entry->key ? entry->key == key : !key && str_eq_nocase(entry->name, name)))
             return entry;
     return NULL;
 }

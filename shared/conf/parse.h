@@ -5,6 +5,10 @@
 #include "base/unicode.h"
 #include "conf/value.h"
 
+/* Of headers, settings and broken lines. Beyond them only the first line for each key is kept, so
+ * that what WSL takes is still known. */
+enum { CONF_MOST_LINES = 2000 };
+
 typedef enum {
     ENTRY_TAKEN,
     ENTRY_INVALID,   /* WSL rejects the value, and still counts this as the key's first line. */
@@ -21,6 +25,7 @@ typedef struct {
     ConfValue value;
     const char *unharmed; /* The value before WSL cuts each character to 8 bits. */
     int line;
+    int first_line; /* Of a duplicate: the one that wins. */
     bool has_equals_sign, has_comment, is_continued;
     size_t line_start, name_start, name_end, value_start, value_end;
     size_t comment_start; /* Without a comment, where the line break starts. */
@@ -43,9 +48,10 @@ typedef enum {
     FAULT_NO_EQUALS_SIGN,
     FAULT_OPEN_QUOTE,
     FAULT_ESCAPE,
-    /* WSL gives no warning of these two. */
+    /* WSL gives no warning of these. */
     FAULT_COMMENT_HIDES_LINES,
     FAULT_END_OF_FILE_MARK,
+    FAULT_TOO_MANY_LINES,
 } ConfFaultKind;
 
 typedef struct {
@@ -59,6 +65,7 @@ typedef struct {
     Bytes bytes;
     Encoding encoding;
     bool is_readable;  /* False if WSL reads nothing in this encoding. */
+    bool is_crowded;   /* It has more than CONF_MOST_LINES. */
     size_t start, end; /* The part that is text to WSL: after the mark, before any byte 0x1A. */
     LIST(ConfEntry) entries;
     LIST(ConfSection) sections;

@@ -8,6 +8,14 @@ const char *conf_written_value(const Conf *conf, const ConfEntry *entry)
     return conf_text(conf, entry->value_start, entry->value_end);
 }
 
+const char *conf_crowding(void)
+{
+    return str_format(
+        TR("The file has more than %d lines besides its comments, so wslcuda names no "
+           "further problem and does not edit it. Shorten it in an editor."),
+        CONF_MOST_LINES);
+}
+
 static const char *syntax_cause(ConfFaultKind kind, const char *excerpt)
 {
     switch (kind) {
@@ -29,6 +37,29 @@ static const char *syntax_cause(ConfFaultKind kind, const char *excerpt)
     }
 }
 
+/* Zeros show that the line is in a wider encoding than WSL takes the file to be in. */
+static bool has_zero(const Conf *conf, size_t line_start)
+{
+    for (size_t offset = line_start; offset < conf->end;) {
+        unsigned code = unicode_next(conf->bytes, conf->encoding, &offset);
+        if (code == 0 || code == '\n')
+            return code == 0;
+    }
+    return false;
+}
+
+static const char *fault_cause(const Conf *conf, const ConfFault *fault, const char *excerpt)
+{
+    if (has_zero(conf, fault->line_start))
+        return TR("The line has zero bytes, as UTF-16 or UTF-32 has. Save the whole file as UTF-8 "
+                  "without a BOM.");
+    const char *head = str_until(excerpt, "=#");
+    return fault->kind <= FAULT_NO_EQUALS_SIGN && *head != ';' && !str_is_ascii(head)
+               ? str_format(TR("%s It holds a character outside ASCII, perhaps an invisible one."),
+                            syntax_cause(fault->kind, excerpt))
+               : syntax_cause(fault->kind, excerpt);
+}
+
 static const char *fault_message(const Conf *conf, const ConfFault *fault)
 {
     if (fault->kind == FAULT_ENCODING)
@@ -39,11 +70,13 @@ static const char *fault_message(const Conf *conf, const ConfFault *fault)
             "The lines end with CR alone, so WSL takes what follows as part of this comment.");
     if (fault->kind == FAULT_END_OF_FILE_MARK)
         return TR("WSL stops reading at the Ctrl-Z character (byte 0x1A) here.");
+    if (fault->kind == FAULT_TOO_MANY_LINES)
+        return conf_crowding();
     const char *excerpt = conf_excerpt(conf, fault->line_start);
     return str_format(conf->dialect == CONF_WSL_CONF
                           ? TR("WSL ignores \"%s\" and the whole rest of the file. %s")
                           : TR("WSL drops \"%s\". %s"),
-                      excerpt, syntax_cause(fault->kind, excerpt));
+                      excerpt, fault_cause(conf, fault, excerpt));
 }
 
 bool conf_belongs_in_other_file(const Conf *conf, const ConfEntry *entry)
@@ -136,7 +169,7 @@ static const char *entry_message(const Conf *conf, const ConfEntry *entry)
     if (entry->state == ENTRY_DUPLICATE)
         return str_format(
             TR("WSL ignores \"%s\", because line %d has the same key and the first wins."),
-            conf_excerpt(conf, entry->line_start), conf_first_occurrence(conf, entry->name)->line);
+            conf_excerpt(conf, entry->line_start), entry->first_line);
     const char *misreading = conf_misreading(conf, entry);
     return misreading ? str_format(TR("WSL misreads \"%s\". %s"),
                                    conf_excerpt(conf, entry->line_start), misreading)

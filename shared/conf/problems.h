@@ -15,6 +15,9 @@ typedef LIST(ConfProblem) ConfProblems;
 /* In the order of the lines. */
 ConfProblems conf_problems(const Conf *conf);
 
+/* What there is to say of a file that is crowded. */
+const char *conf_crowding(void);
+
 /* Says how WSL misreads a value that it takes without a warning, or returns NULL. */
 const char *conf_misreading(const Conf *conf, const ConfEntry *entry);
 

@@ -93,7 +93,8 @@ bool smi_read_gpus(const char *output, DriverAnswer *answer)
     FOR_EACH (const char *, line, lines) {
         const char *memory = strchr(*line, ',');
         const char *name = memory ? strchr(memory + 1, ',') : NULL;
-        if (!name || !version_is_valid(*line) || !*str_trim(name + 1))
+        if (!name || !version_is_valid(*line) || !*str_trim(name + 1) ||
+            answer->gpus.count == DRIVER_MOST_GPUS)
             continue;
         long long mebibytes = version_part(str_trim(memory + 1), 0);
         answer->driver_version = str_trim(str_between(*line, memory));

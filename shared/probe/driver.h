@@ -4,6 +4,8 @@
 #include "facts/common.h"
 #include "os/task.h"
 
+enum { DRIVER_MOST_GPUS = 64 };
+
 typedef struct {
     Task task;
     const char *path;

@@ -4,7 +4,7 @@
 #include "base/version.h"
 #include "compat/error_codes.h"
 
-enum { MOST_GPUS = 64, TEXT_SIZE = 256 };
+enum { TEXT_SIZE = 256 };
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 
 /* Looks for a function under its newer name, then its older one. */
@@ -100,7 +100,7 @@ DriverAnswer driver_ask_cuda(const char *path)
         return refused(answer, code, cuda_error_text(code));
     if (count <= 0)
         return refused(answer, 0, TR("it counts no GPU"));
-    for (int i = 0; i < count && i < MOST_GPUS; i++)
+    for (int i = 0; i < count && i < DRIVER_MOST_GPUS; i++)
         *LIST_ADD(answer.gpus) = cuda_gpu(library, i);
     return answer;
 }
@@ -167,7 +167,7 @@ DriverAnswer driver_ask_nvml(const char *path)
     answer.cuda_version = cuda_version(FIND(library, "nvmlSystemGetCudaDriverVersion", int *));
     if (count == 0)
         return refused(answer, 0, TR("it counts no GPU"));
-    for (unsigned i = 0; i < count && i < MOST_GPUS; i++)
+    for (unsigned i = 0; i < count && i < DRIVER_MOST_GPUS; i++)
         *LIST_ADD(answer.gpus) = nvml_gpu(library, i);
     return answer;
 }

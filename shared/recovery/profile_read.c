@@ -1,98 +1,67 @@
-/* A profile may come from anybody, so each value is checked before it can become a command's word.
- */
 #include "recovery/profile.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "base/version.h"
+#include "base/ini_file.h"
 #include "conf/value.h"
 #include "os/files.h"
+#include "recovery/profile_values.h"
 
-#include <ini.h>
-#include <string.h>
+enum { MOST_SECTIONS = 2000, MOST_PIN_LINES = 200000, MOST_PIN_MEGABYTES = 16 };
 
 typedef struct {
     Profile *profile;
-    const char *section;
     StrList sections;
-    Error error, newer;
-    int line;
+    int section_line;
+    size_t pin_lines, pin_bytes; /* Of all its files of pins. */
 } Reading;
 
-static bool is_word(const char *text, const char *signs)
+static Error read_bytes(const char *path, Bytes *bytes)
 {
-    for (const char *c = text; *c; c++)
-        if (!char_is_letter(*c) && !char_is_digit(*c) &&
-            ((c == text && *c != '_') || !strchr(signs, *c)))
-            return false;
-    return *text && !str_contains(text, "..");
+    OsResult result = file_read(path, FILE_LIMIT, bytes);
+    return result.code ? str_format(TR("%s cannot be read: %s."), path, result.text) : NULL;
 }
 
-const char *pin_address(const char *line)
+static Error refuse_if_mixed(const char *path, const SavedText *saved)
 {
-    static const char *const options[] = {"--index-url ", "--extra-index-url ", "--channel "};
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (str_starts(line, options[i]))
-            return str_after(line, options[i]);
-    return *line == '-' ? NULL : str_behind(line, " @ ");
+    return saved->is_mixed
+               ? str_format(TR("%s is not text in any one encoding. Save it as UTF-8."), path)
+               : NULL;
 }
 
-static bool is_pin(const char *line)
+static Error read_text(const char *path, SavedText *saved)
 {
-    const char *address = pin_address(line);
-    if (address)
-        return is_word(address, "-._~:/@%+=#&") &&
-               (*line == '-' || is_word(str_until(line, " "), "-._"));
-    /* pip would take these for files. */
-    return is_word(line, "-._+!=<>~*,[]") && !str_ends(line, ".whl") && !str_ends(line, ".zip") &&
-           !str_contains(line, ".tar") && !str_ends(line, ".tgz");
+    Bytes bytes = bytes_of("");
+    Error error = read_bytes(path, &bytes);
+    *saved = saved_text_decode(bytes);
+    return error ? error : refuse_if_mixed(path, saved);
 }
 
-static Error read_text(const char *path, const char **text)
+static Error read_pins(Reading *reading, const char *name, StrList *pins)
 {
-    Bytes bytes;
-    OsResult result = file_read(path, FILE_LIMIT, &bytes);
-    if (result.code)
-        return str_format(TR("%s cannot be read: %s."), path, result.text);
-    if (encoding_detect(bytes) == ENCODING_PLAIN && bytes_have_zero(bytes))
-        return str_format(TR("%s is not text in any one encoding. Save it as UTF-8."), path);
-    *text = unicode_decode_file(bytes);
-    *text = str_replace(str_replace(*text, "\r\n", "\n"), "\r", "\n");
-    return NULL;
-}
-
-static Error read_pins(const Profile *profile, const char *name, StrList *pins)
-{
-    const char *text = NULL;
-    Error error = is_word(name, "-._ ") ? read_text(path_join(profile->folder, name), &text)
-                                        : TR("It must name a file beside the profile.");
-    StrList lines = str_lines(text);
+    if (!is_plain_word(name, "-._ "))
+        return TR("It must name a file beside the profile.");
+    SavedText saved;
+    Error error = read_text(path_join(reading->profile->folder, name), &saved);
+    StrList lines = str_lines(saved.text);
+    reading->pin_lines += lines.count;
+    reading->pin_bytes += bytes_of(saved.text).size;
+    if (reading->pin_lines > MOST_PIN_LINES || reading->pin_bytes >> 20 >= MOST_PIN_MEGABYTES)
+        return str_format(TR("The files of pins have more than %d lines or %d MB in all."),
+                          MOST_PIN_LINES, MOST_PIN_MEGABYTES);
     for (size_t i = 0; i < lines.count && !error; i++) {
-        const char *line = str_join(str_split(lines.items[i], " \t"), " ");
-        if (!*line || *line == '#')
-            continue;
-        if (!is_pin(line))
+        const char *pin = pin_from_line(lines.items[i]);
+        if (!pin)
             return str_format(TR("Line %zu of %s is neither a pinned package nor an index."), i + 1,
                               name);
-        strlist_add(pins, line);
+        if (*pin)
+            strlist_add(pins, pin);
     }
     return error;
 }
 
-static Error take_version(const char *value, int least_parts, const char **version)
+static Error take_text(const char *key, const char *value, const char **text)
 {
-    *version = value;
-    return is_word(value, ".") && version_length(value) >= least_parts
-               ? NULL
-               : TR("It must be a version, such as 12.6.");
-}
-
-static Error take_folder(const char *value, const char **folder)
-{
-    *folder = value;
-    return (*value == '/' || str_starts(value, "~/")) && !strlist_has(str_split(value, "/"), "..")
-               ? NULL
-               : TR("It must be a Linux path that starts with / or ~/.");
+    *text = value;
+    return profile_value_problem(key, value);
 }
 
 static Error take_flag(const char *value, bool *flag)
@@ -125,48 +94,42 @@ static Error take_for_profile(Profile *profile, const char *key, const char *val
         return str_to_number(value, &format) ? NULL : TR("It must be a number.");
     if (str_eq(key, "memory") || str_eq(key, "swap"))
         return take_size(key, value, str_eq(key, "swap") ? &profile->swap : &profile->memory);
-    if (str_eq(key, "distro") || str_eq(key, "user")) {
-        *(str_eq(key, "user") ? &profile->setup.user : &profile->distro) = value;
-        return *value == '-' ? TR("A name cannot start with a dash.") : NULL;
-    }
+    if (str_eq(key, "distro") || str_eq(key, "user"))
+        return take_text(key, value, str_eq(key, "user") ? &profile->setup.user : &profile->distro);
     if (!str_eq(key, "apt"))
         return unknown_key();
-    StrList names = str_split(str_lower(value), " \t,");
+    StrList names = str_split(with_plain_blanks(str_lower(value)), " ,");
     strlist_extend(&profile->setup.apt, names);
     FOR_EACH (const char *, name, names)
-        if (!is_word(*name, "-.+") ||
-            str_ends(*name, "-")) /* A final dash would make apt remove it. */
-            return str_format(TR("%s is no name of a package."), *name);
+        if (profile_value_problem(key, *name))
+            return profile_value_problem(key, *name);
     return NULL;
 }
 
 static Error take_for_toolkit(SetupToolkit *toolkit, const char *key, const char *value)
 {
-    if (str_eq(key, "cuda"))
-        return take_version(value, 2, &toolkit->cuda);
+    if (str_eq(key, "cuda") || str_eq(key, "folder"))
+        return take_text(key, value, str_eq(key, "cuda") ? &toolkit->cuda : &toolkit->folder);
     if (str_eq(key, "cudnn") || str_eq(key, "nccl"))
-        return take_version(value, 1, str_eq(key, "nccl") ? &toolkit->nccl : &toolkit->cudnn);
+        return take_text(key, value, str_eq(key, "nccl") ? &toolkit->nccl : &toolkit->cudnn);
     if (str_eq(key, "minimal") || str_eq(key, "active"))
         return take_flag(value, str_eq(key, "active") ? &toolkit->is_active : &toolkit->is_minimal);
-    return str_eq(key, "folder") ? take_folder(value, &toolkit->folder) : unknown_key();
+    return unknown_key();
 }
 
-static Error take_for_environment(const Profile *profile, SetupEnvironment *environment,
-                                  const char *key, const char *value)
+static Error take_for_environment(Reading *reading, SetupEnvironment *environment, const char *key,
+                                  const char *value)
 {
-    if (str_eq(key, "python"))
-        return take_version(value, 2, &environment->python);
+    if (str_eq(key, "python") || str_eq(key, "folder"))
+        return take_text(key, value,
+                         str_eq(key, "python") ? &environment->python : &environment->folder);
     if (str_eq(key, "pip") || str_eq(key, "conda"))
-        return read_pins(profile, value,
+        return read_pins(reading, value,
                          str_eq(key, "pip") ? &environment->pip : &environment->conda);
-    if (str_eq(key, "wheel")) {
-        LIST_ADD(environment->wheels)->name = value;
-        return is_word(value, "-._+!/") && str_ends(value, ".whl")
-                   ? NULL
-                   : TR("It must name a saved wheel.");
-    }
+    if (str_eq(key, "wheel"))
+        return take_text(key, value, &LIST_ADD(environment->wheels)->name);
     if (!str_eq(key, "kind"))
-        return str_eq(key, "folder") ? take_folder(value, &environment->folder) : unknown_key();
+        return unknown_key();
     for (int kind = ENV_SYSTEM; environment_kind_names[kind]; kind++)
         if (str_eq_nocase(value, environment_kind_names[kind]))
             environment->kind = kind;
@@ -187,50 +150,75 @@ static Error take_for_machine(Profile *profile, const char *key, const char *val
     return NULL;
 }
 
-static Error take(Reading *reading, const char *section, const char *key, const char *value)
+static Error begin_section(Reading *reading, const IniEntry *entry)
+{
+    Setup *setup = &reading->profile->setup;
+    if (strlist_has(reading->sections, entry->section))
+        return str_format(TR("The section [%s] stands there twice."), entry->section);
+    if (reading->sections.count == MOST_SECTIONS)
+        return str_format(TR("A profile may have %d sections."), MOST_SECTIONS);
+    strlist_add(&reading->sections, entry->section);
+    reading->section_line = entry->section_line;
+    if (str_eq(str_until(entry->section, " "), "toolkit"))
+        *LIST_ADD(setup->toolkits) = (SetupToolkit){0};
+    else if (str_eq(str_until(entry->section, " "), "environment"))
+        *LIST_ADD(setup->environments) = (SetupEnvironment){0};
+    return NULL;
+}
+
+static Error take(Reading *reading, const SavedText *saved, const IniEntry *entry)
 {
     Profile *profile = reading->profile;
     Setup *setup = &profile->setup;
-    const char *kind = str_until(section, " \t");
-    bool begins = !str_eq(section, reading->section);
-    if (begins && strlist_has(reading->sections, section))
-        return str_format(TR("The section [%s] stands there twice."), section);
-    strlist_add_once(&reading->sections, reading->section = section);
-    if (str_eq(section, "profile"))
-        return take_for_profile(profile, key, value);
-    if (str_eq(section, "machine"))
-        return take_for_machine(profile, key, value);
+    const char *kind = str_until(entry->section, " ");
+    Error error =
+        entry->section_line == reading->section_line ? NULL : begin_section(reading, entry);
+    if (!error && str_eq(entry->section, "machine"))
+        return take_for_machine(profile, entry->key, entry->value);
+    if (error || (error = saved_text_doubt(saved, entry->value)))
+        return error;
+    if (str_eq(entry->section, "profile"))
+        return take_for_profile(profile, entry->key, entry->value);
+    if (str_eq(entry->section, "built"))
+        return str_eq(entry->key, "wheel")
+                   ? take_text(entry->key, entry->value, LIST_ADD(setup->built_wheels))
+                   : unknown_key();
     if (str_eq(kind, "toolkit"))
-        return take_for_toolkit(begins ? LIST_ADD(setup->toolkits)
-                                       : &setup->toolkits.items[setup->toolkits.count - 1],
-                                key, value);
+        return take_for_toolkit(&setup->toolkits.items[setup->toolkits.count - 1], entry->key,
+                                entry->value);
     if (str_eq(kind, "environment"))
-        return take_for_environment(profile,
-                                    begins
-                                        ? LIST_ADD(setup->environments)
-                                        : &setup->environments.items[setup->environments.count - 1],
-                                    key, value);
-    return TR("It stands in none of [profile], [toolkit], [environment] and [machine].");
+        return take_for_environment(reading,
+                                    &setup->environments.items[setup->environments.count - 1],
+                                    entry->key, entry->value);
+    return TR("It stands in none of [profile], [toolkit], [environment], [built] and [machine].");
 }
 
-static int collect(void *context, const char *section, const char *name, const char *value,
-                   int line)
+/* Names the first line that is wrong. */
+static Error take_all(const char *path, const IniFile *file, Profile *profile)
 {
-    Reading *reading = context;
-    const char *key = str_lower(name);
-    const char *text = str_trim(value);
-    long long format = 0;
-    if (strlen(text) > 1 && *text == '"' && str_ends(text, "\""))
-        text = mem_copy(text + 1, strlen(text) - 2);
-    if (str_eq(key, "format") && str_to_number(text, &format) && format > PROFILE_FORMAT)
-        reading->newer = str_format(TR("It has format %lld, which needs a newer wslcuda."), format);
-    Error error =
-        reading->error || !*text ? NULL : take(reading, str_lower(str_trim(section)), key, text);
-    if (error) {
-        reading->error = str_format("%s: %s", name, error);
-        reading->line = line;
+    Reading reading = {.profile = profile};
+    int line = file->first_bad_line;
+    Error error = line > 0 ? TR("It is neither [SECTION] nor KEY = VALUE.") : NULL;
+    FOR_EACH (const IniEntry, entry, file->entries) {
+        if (error && entry->line > line)
+            break;
+        Error problem = *entry->value ? take(&reading, &file->saved, entry) : NULL;
+        if (problem) {
+            error = str_format("%s: %s", entry->key, problem);
+            line = entry->line;
+        }
     }
-    return 1;
+    return error ? str_format(TR("Line %d of %s: %s"), line, path, error) : NULL;
+}
+
+static Error refusal(const IniFile *file)
+{
+    long long format = 0;
+    FOR_EACH (const IniEntry, entry, file->entries)
+        if (str_eq(entry->key, "format") && str_to_number(entry->value, &format) &&
+            format > PROFILE_FORMAT)
+            return str_format(TR("It has format %lld, which needs a newer wslcuda."), format);
+    return file->error;
 }
 
 static Error what_is_lacking(const Setup *setup)
@@ -244,23 +232,32 @@ static Error what_is_lacking(const Setup *setup)
     return setup_is_empty(setup) ? TR("It holds no toolkit and no environment.") : NULL;
 }
 
+static Error read_wsl_conf(const char *path, Profile *profile)
+{
+    SavedText saved;
+    Error error = read_text(path, &saved);
+    profile->wsl_conf = saved.text;
+    StrList lines = str_lines(saved.is_legacy ? saved.text : "");
+    for (size_t i = 0; i < lines.count && !error; i++)
+        if ((error = saved_text_doubt(&saved, str_until(lines.items[i], "#;"))))
+            return str_format(TR("Line %d of %s: %s"), (int)i + 1, path, error);
+    return error;
+}
+
 Error profile_read(const char *path, Profile *profile)
 {
     *profile = (Profile){.folder = path_parent(path)};
-    Reading reading = {.profile = profile};
-    const char *text = "";
-    Error error = read_text(path, &text);
-    if (error)
+    Bytes bytes = bytes_of("");
+    Error error = read_bytes(path, &bytes);
+    IniFile file = ini_file_parse(bytes);
+    if (error || (error = refuse_if_mixed(path, &file.saved)))
         return error;
-    int bad_line = ini_parse_string(text, collect, &reading);
-    if (bad_line > 0 && (!reading.error || bad_line < reading.line)) {
-        reading.error = TR("It is neither [SECTION] nor KEY = VALUE.");
-        reading.line = bad_line;
-    }
-    if (reading.error && !reading.newer)
-        return str_format(TR("Line %d of %s: %s"), reading.line, path, reading.error);
-    if ((error = str_or(reading.newer, what_is_lacking(&profile->setup))))
+    /* Even a profile that is refused may tell whose it is. */
+    error = take_all(path, &file, profile);
+    if (error && !refusal(&file))
+        return error;
+    if ((error = str_or(refusal(&file), what_is_lacking(&profile->setup))))
         return str_format("%s: %s", path, error);
     const char *wsl_conf = path_join(profile->folder, "wsl.conf");
-    return file_exists(wsl_conf) ? read_text(wsl_conf, &profile->wsl_conf) : NULL;
+    return file_exists(wsl_conf) ? read_wsl_conf(wsl_conf, profile) : NULL;
 }

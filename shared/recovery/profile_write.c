@@ -1,6 +1,9 @@
 #include "recovery/profile.h"
 
+#include "base/ini_file.h"
 #include "base/quote.h"
+#include "base/unicode.h"
+#include "recovery/profile_values.h"
 
 #include <string.h>
 
@@ -23,10 +26,25 @@ const char *without_credentials(const char *text)
     return buffer_text(&result);
 }
 
+/* One odd package or folder must not cost the whole profile. */
+static const char *left_out(const char *text)
+{
+    return str_format("# Left out, since restore would refuse it: %s", unicode_visible(text));
+}
+
+static bool is_fit(const char *key, const char *value)
+{
+    return !str_empty(value) && !profile_value_problem(key, value);
+}
+
 static void put(Buffer *ini, const char *key, const char *value)
 {
-    if (!str_empty(value) && !str_has_control(value))
-        buffer_add_text(ini, str_format("%s = %s\n", key, value));
+    if (str_empty(value))
+        return;
+    value = unicode_decode(bytes_of(value), ENCODING_PLAIN);
+    const char *line = str_format("%s = %s", key, ini_file_literal(value));
+    bool is_taken = str_eq(key, "apt") || is_fit(key, value);
+    buffer_add_text(ini, str_format("%s\n", is_taken ? line : left_out(line)));
 }
 
 static void put_pins(Buffer *ini, ProfileFiles *files, const char *tool, size_t number,
@@ -36,7 +54,13 @@ static void put_pins(Buffer *ini, ProfileFiles *files, const char *tool, size_t 
         return;
     const char *name = str_format("%s-%zu.txt", tool, number);
     put(ini, tool, name);
-    *LIST_ADD(*files) = (ProfileFile){name, str_format("%s\n", str_join(pins, "\n"))};
+    Buffer text = {0};
+    FOR_EACH (const char *, pin, pins) {
+        buffer_add_text(&text,
+                        pin_from_line(*pin) && !str_has_control(*pin) ? *pin : left_out(*pin));
+        buffer_add_char(&text, '\n');
+    }
+    *LIST_ADD(*files) = (ProfileFile){name, buffer_text(&text)};
 }
 
 ProfileFiles profile_render(const Profile *profile)
@@ -51,7 +75,11 @@ ProfileFiles profile_render(const Profile *profile)
     put(&ini, "user", setup->user);
     put(&ini, "memory", profile->memory);
     put(&ini, "swap", profile->swap);
-    put(&ini, "apt", str_join(setup->apt, " "));
+    StrList apt = {0};
+    FOR_EACH (const char *, name, setup->apt)
+        if (is_fit("apt", *name))
+            strlist_add(&apt, *name);
+    put(&ini, "apt", str_join(apt, " "));
     FOR_EACH (const SetupToolkit, toolkit, setup->toolkits) {
         buffer_add_text(
             &ini, str_format("\n[toolkit %zu]\n", (size_t)(toolkit - setup->toolkits.items) + 1));
@@ -64,6 +92,11 @@ ProfileFiles profile_render(const Profile *profile)
     }
     FOR_EACH (const SetupEnvironment, environment, setup->environments) {
         size_t number = (size_t)(environment - setup->environments.items) + 1;
+        if (!is_fit("folder", environment->folder) || !is_fit("python", environment->python)) {
+            buffer_add_text(&ini,
+                            str_format("\n%s\n", left_out(setup_environment_text(environment))));
+            continue;
+        }
         buffer_add_text(&ini, str_format("\n[environment %zu]\n", number));
         put(&ini, "folder", environment->folder);
         put(&ini, "kind", environment_kind_names[environment->kind]);
@@ -73,6 +106,9 @@ ProfileFiles profile_render(const Profile *profile)
         FOR_EACH (const SetupWheel, wheel, environment->wheels)
             put(&ini, "wheel", wheel->name);
     }
+    buffer_add_text(&ini, setup->built_wheels.count > 0 ? "\n[built]\n" : "");
+    FOR_EACH (const char *, name, setup->built_wheels)
+        put(&ini, "wheel", *name);
     buffer_add_text(&ini, "\n# Only to tell what has changed.\n[machine]\n");
     put(&ini, "gpu", profile->gpu);
     put(&ini, "driver", profile->driver);

@@ -1,57 +1,42 @@
 #include "settings/settings.h"
 
+#include "base/ini_file.h"
 #include "base/unicode.h"
 #include "os/console.h"
 #include "os/files.h"
 
-#include <ini.h>
 #include <string.h>
 
 enum { SETTINGS_FORMAT = 1 };
 
 #define FORMAT SETTINGS_PREFIX "format"
 
-typedef struct {
-    const char *name, *value;
-    int line;
-} IniEntry;
-
-typedef struct {
-    LIST(IniEntry) entries;
-    int first_bad_line;
-} IniFile;
-
-static int collect(void *file, const char *section, const char *name, const char *value, int line)
+static const char *name_of(const IniEntry *entry)
 {
-    *LIST_ADD(((IniFile *)file)->entries) =
-        (IniEntry){str_format("%s.%s", str_trim(section), name), str_trim(value), line};
-    return 1;
+    return str_format("%s.%s", entry->section, entry->key);
 }
 
-static IniFile read_ini(Bytes content)
+static bool is_named(const IniEntry *entry, const char *name)
 {
-    IniFile file = {0};
-    file.first_bad_line = ini_parse_string(unicode_decode_file(content), collect, &file);
-    return file;
+    return str_eq(entry->section, "wslcuda") && str_eq_nocase(entry->key, str_behind(name, "."));
 }
 
 /* As in most INI files, the last line for a name wins. */
-static const IniEntry *find(const IniFile *file, const char *name)
+static const char *value_of(const IniFile *file, const char *name)
 {
-    const IniEntry *last = NULL;
+    const char *last = NULL;
     FOR_EACH (const IniEntry, entry, file->entries)
-        if (str_eq_nocase(entry->name, name))
-            last = entry;
+        if (is_named(entry, name))
+            last = entry->value;
     return last;
 }
 
-static Error check_format(const IniFile *file)
+static Error refusal(const IniFile *file)
 {
-    const IniEntry *entry = find(file, FORMAT);
     long long format = 0;
-    if (entry && str_to_number(entry->value, &format) && format > SETTINGS_FORMAT)
+    if (str_to_number(value_of(file, FORMAT), &format) && format > SETTINGS_FORMAT)
         return str_format(TR("It has format %lld, which needs a newer wslcuda."), format);
-    return NULL;
+    return file->error;
 }
 
 const char *settings_path(const char *home)
@@ -105,7 +90,8 @@ json_t *settings_value(const Settings *settings, const char *name)
 static Error read_seconds(const char *text, int *seconds)
 {
     long long number = 0;
-    if (!str_take_number(&text, &number) || !strlist_has(STRLIST("", "s"), str_trim(text)) ||
+    if (!str_take_number(&text, &number) ||
+        !strlist_has(STRLIST("", "s"), str_trim(with_plain_blanks(str_lower(text)))) ||
         number < 1 || number > LONGEST_TIMEOUT)
         return str_format(TR("It must be a whole number of seconds, from 1 to %d."),
                           LONGEST_TIMEOUT);
@@ -132,12 +118,13 @@ static Error read_value(const Setting *setting, const char *text, Settings *sett
 
 Settings settings_parse(Bytes content)
 {
+    enum { MOST_PROBLEMS = 20 };
     Settings settings = {0};
     for (const Setting *setting = all_settings; setting->kind == KIND_SECONDS; setting++)
         read_value(setting, str_format("%d", setting->default_seconds), &settings);
-    IniFile file = read_ini(content);
-    if (check_format(&file)) {
-        strlist_add(&settings.problems, check_format(&file));
+    IniFile file = ini_file_parse(content);
+    if (refusal(&file)) {
+        strlist_add(&settings.problems, refusal(&file));
         return settings;
     }
     if (file.first_bad_line != 0)
@@ -145,14 +132,17 @@ Settings settings_parse(Bytes content)
             &settings.problems,
             str_format(TR("Line %d is neither a [section] nor key=value."), file.first_bad_line));
     FOR_EACH (const IniEntry, entry, file.entries) {
-        Error error = NULL;
-        if (setting_named(entry->name))
-            error = read_value(setting_named(entry->name), entry->value, &settings);
-        else if (!str_eq_nocase(entry->name, FORMAT))
+        const Setting *setting = setting_named(name_of(entry));
+        Error error = setting ? saved_text_doubt(&file.saved, entry->value) : NULL;
+        if (setting && !error)
+            error = read_value(setting, entry->value, &settings);
+        else if (!setting && !is_named(entry, FORMAT))
             error = TR("It is not a setting under [wslcuda] that this release knows.");
-        if (error)
+        if (error && settings.problems.count < MOST_PROBLEMS)
             strlist_add(&settings.problems,
                         str_format(TR("Line %d is ignored. %s"), entry->line, error));
+        else if (error && settings.problems.count == MOST_PROBLEMS)
+            strlist_add(&settings.problems, TR("More lines are ignored."));
     }
     return settings;
 }
@@ -188,65 +178,81 @@ Error settings_literal(const char *name, const char *typed, const char **literal
 
 const char *settings_get(Bytes content, const char *name)
 {
-    IniFile file = read_ini(content);
-    const IniEntry *entry = find(&file, name);
-    return entry ? entry->value : NULL;
+    IniFile file = ini_file_parse(content);
+    return value_of(&file, name);
 }
 
 /* Keeps the bytes of a file in an 8-bit encoding; UTF-16 comes out as UTF-8. */
 static const char *editable_text(Bytes content)
 {
-    return bytes_have_zero(content) ? unicode_decode_file(content)
-                                    : mem_copy(content.data, content.size);
+    Encoding encoding = encoding_detect(content);
+    return bytes_have_zero(content) || (encoding != ENCODING_PLAIN && encoding != ENCODING_UTF8_BOM)
+               ? unicode_decode_file(content)
+               : mem_copy(content.data, content.size);
 }
 
-static bool sets(const IniFile *file, int line, const char *name)
+static size_t line_length(const char *text)
 {
-    FOR_EACH (const IniEntry, entry, file->entries)
-        if (entry->line == line && str_eq_nocase(entry->name, name))
-            return true;
-    return false;
+    size_t length = strcspn(text, "\r\n");
+    return length + (str_starts(text + length, "\r\n") ? 2 : text[length] != 0);
+}
+
+static void append(Buffer *text, const IniFile *file, const char *line, const char *line_break)
+{
+    size_t count = file->entries.count;
+    bool ends_in_section = count > 0 && str_eq(file->entries.items[count - 1].section, "wslcuda") &&
+                           file->entries.items[count - 1].section_line == file->last_section_line;
+    if (text->size > 0 && !strchr("\r\n", text->data[text->size - 1]))
+        buffer_add_text(text, line_break);
+    if (!ends_in_section)
+        buffer_add_text(
+            text, str_format("[wslcuda]%sformat=%d%s", line_break, SETTINGS_FORMAT, line_break));
+    buffer_add_text(text, line);
+}
+
+static bool keeps_others(const IniFile *before, const IniFile *after, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(all_settings); i++) {
+        const char *other = all_settings[i].name;
+        if (!str_eq_nocase(other, name) && !str_eq(value_of(before, other), value_of(after, other)))
+            return false;
+    }
+    return true;
 }
 
 Error settings_put(Bytes content, const char *name, const char *literal, Bytes *edited)
 {
-    IniFile file = read_ini(content);
-    if (check_format(&file))
-        return check_format(&file);
+    IniFile file = ini_file_parse(content);
+    if (refusal(&file))
+        return refusal(&file);
     *edited = content;
-    if (str_eq(settings_get(content, name), literal))
+    if (str_eq(value_of(&file, name), literal))
         return NULL;
 
     const char *text = editable_text(content);
+    if (file.saved.is_legacy && literal && !str_is_ascii(literal))
+        return saved_text_doubt(&file.saved, literal);
     const char *line_break = str_contains(text, "\r\n") ? "\r\n" : "\n";
-    const char *new_line =
-        literal ? str_format("%s=%s%s", str_after(name, SETTINGS_PREFIX), literal, line_break) : "";
+    const char *new_line = literal ? str_format("%s=%s%s", str_after(name, SETTINGS_PREFIX),
+                                                ini_file_literal(literal), line_break)
+                                   : "";
     Buffer result = {0};
-    for (int line = 1; *text; line++) {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        if (sets(&file, line, name)) {
+    size_t next = 0;
+    for (int line = 1; *text; line++, text += line_length(text)) {
+        bool has_entry = next < file.entries.count && file.entries.items[next].line == line;
+        if (has_entry && is_named(&file.entries.items[next], name)) {
             buffer_add_text(&result, new_line);
             new_line = "";
         } else {
-            buffer_add(&result, text, length);
+            buffer_add(&result, text, line_length(text));
         }
-        text += length;
+        next += has_entry;
     }
-    if (*new_line) {
-        bool ends_in_section =
-            file.entries.count > 0 &&
-            str_starts(str_lower(file.entries.items[file.entries.count - 1].name), SETTINGS_PREFIX);
-        if (result.size > 0 && !str_ends(result.data, "\n"))
-            buffer_add_text(&result, line_break);
-        if (!ends_in_section)
-            buffer_add_text(&result, str_format("[wslcuda]%sformat=%d%s", line_break,
-                                                SETTINGS_FORMAT, line_break));
-        buffer_add_text(&result, new_line);
-    }
+    if (*new_line)
+        append(&result, &file, new_line, line_break);
     *edited = buffer_bytes(&result);
-    return str_eq(settings_get(*edited, name), literal)
+    IniFile after = ini_file_parse(*edited);
+    return str_eq(value_of(&after, name), literal) && keeps_others(&file, &after, name)
                ? NULL
-               : TR("A new line at its end would not stand under [wslcuda]. Add the setting in an "
-                    "editor.");
+               : TR("It would not read back as it should. Change the setting in an editor.");
 }

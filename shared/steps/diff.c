@@ -1,5 +1,6 @@
 #include "steps/diff.h"
 
+#include "base/index.h"
 #include "base/unicode.h"
 
 #include <string.h>
@@ -76,21 +77,42 @@ static const char *text_of(Bytes bytes)
     return bytes_have_zero(bytes) ? unicode_decode_file(bytes) : mem_copy(bytes.data, bytes.size);
 }
 
-/* Replaces the last line that is `old` with the others. Returns whether there was one. */
-static bool replace_line(const char **text, const char *old, StrList others)
+typedef struct {
+    const char *text, *ending;
+    size_t earlier_twin;
+} Line;
+
+typedef struct {
+    LIST(Line) all;
+    Index last_with_text; /* Among those that are not replaced yet. */
+} Lines;
+
+static Lines lines_of(const char *text)
 {
-    const char *found = NULL;
-    for (const char *line = *text; *line; line += strcspn(line, "\n"), line += *line != 0) {
-        const char *rest = str_after(line, old);
-        if (rest && (!*rest || *rest == '\n' || str_starts(rest, "\r\n")))
-            found = line;
+    Lines lines = {0};
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        const char *ending = text[length] ? "\n" : "";
+        if (*ending && length > 0 && text[length - 1] == '\r')
+            ending = "\r\n";
+        const char *line = mem_copy(text, length - (*ending == '\r'));
+        *LIST_ADD(lines.all) = (Line){line, ending, index_find(&lines.last_with_text, line)};
+        index_put(&lines.last_with_text, line, lines.all.count - 1);
+        text += length + (text[length] != 0);
     }
-    if (!found)
+    return lines;
+}
+
+/* Replaces the last line that is `old` with the others. Returns whether there was one. */
+static bool replace_line(Lines *lines, const char *old, StrList others)
+{
+    size_t position = index_find(&lines->last_with_text, old);
+    if (position >= lines->all.count)
         return false;
-    const char *ending = found + strlen(old);
-    const char *line_break = *ending == '\r' ? "\r\n" : "\n";
-    *text = str_format("%.*s%s%s", (int)(found - *text), *text, str_join(others, line_break),
-                       others.count > 0 ? ending : str_or(str_after(ending, line_break), ""));
+    Line *line = &lines->all.items[position];
+    index_put(&lines->last_with_text, old, line->earlier_twin);
+    line->text = str_join(others, str_or(line->ending, "\n"));
+    line->ending = others.count > 0 ? line->ending : "";
     return true;
 }
 
@@ -98,7 +120,7 @@ Bytes diff_revert(Bytes before, Bytes after, Bytes now, StrList *missed)
 {
     Hunks hunks =
         hunks_between(str_split(text_of(before), "\r\n"), str_split(text_of(after), "\r\n"));
-    const char *text = text_of(now);
+    Lines lines = lines_of(text_of(now));
     bool has_changed = false;
     FOR_EACH (const Hunk, hunk, hunks) {
         /* Lines pair up in order, and the last added one stands for all the remaining old ones. */
@@ -106,11 +128,16 @@ Bytes diff_revert(Bytes before, Bytes after, Bytes now, StrList *missed)
             size_t left = hunk->removed.count > i ? hunk->removed.count - i : 0;
             StrList old = {left > 0 ? hunk->removed.items + i : NULL,
                            i + 1 < hunk->added.count && left > 1 ? 1 : left};
-            if (replace_line(&text, hunk->added.items[i], old))
+            if (replace_line(&lines, hunk->added.items[i], old))
                 has_changed = true;
             else
                 strlist_add(missed, hunk->added.items[i]);
         }
     }
-    return has_changed ? bytes_of(text) : now;
+    Buffer text = {0};
+    FOR_EACH (const Line, line, lines.all) {
+        buffer_add_text(&text, line->text);
+        buffer_add_text(&text, line->ending);
+    }
+    return has_changed ? buffer_bytes(&text) : now;
 }

@@ -7,6 +7,9 @@
 
 enum { WSLPATH_TIMEOUT_MS = 3000 };
 
+/* Each container adds mounts with long options, so the table can outgrow the usual limit. */
+enum { TABLE_LIMIT = 8 << 20 };
+
 const char *mount_field_text(const char *field)
 {
     Buffer text = {0};
@@ -60,8 +63,11 @@ Mounts mounts_parse(const char *table)
 Mounts mounts_now(void)
 {
     static Mounts mounts;
-    if (mounts.count == 0)
-        mounts = mounts_parse(file_text("/proc/mounts"));
+    static bool is_read;
+    Bytes table;
+    if (!is_read && !file_read("/proc/mounts", TABLE_LIMIT, &table).code)
+        mounts = mounts_parse(table.data);
+    is_read = true;
     return mounts;
 }
 
@@ -71,8 +77,9 @@ static const char *inside(const char *path, const char *folder, char separator, 
     size_t length = strlen(folder);
     if (length == 0 || strlen(path) < length || (path[length] && path[length] != separator))
         return NULL;
-    const char *start = mem_copy(path, length);
-    return (any_case ? str_eq_nocase(start, folder) : str_eq(start, folder)) ? path + length : NULL;
+    bool starts =
+        any_case ? str_eq_nocase(mem_copy(path, length), folder) : str_starts(path, folder);
+    return starts ? path + length : NULL;
 }
 
 const char *mounts_linux_path(Mounts mounts, const char *windows_path)

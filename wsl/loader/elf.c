@@ -97,9 +97,13 @@ ElfFile elf_read(const char *path)
             sizeof *reader.segments;
         reader.segment_count = got < reader.header.e_phnum ? got : reader.header.e_phnum;
     }
+    /* Of several, the loader takes the last. */
+    const Elf64_Phdr *dynamic = NULL;
     for (size_t i = 0; i < reader.segment_count; i++)
         if (reader.segments[i].p_type == PT_DYNAMIC)
-            read_dynamic(&reader, &reader.segments[i], &elf);
+            dynamic = &reader.segments[i];
+    if (dynamic)
+        read_dynamic(&reader, dynamic, &elf);
     if (elf.state != ELF_ABSENT)
         close(reader.file);
     return elf;

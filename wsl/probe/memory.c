@@ -29,7 +29,7 @@ void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *
 {
     const char *victim = strstr(record, "Killed process ");
     const char *name = victim ? strchr(victim, '(') : NULL;
-    if (!name++)
+    if (!name)
         return;
     StrList head = str_split(mem_copy(record, strcspn(record, ";")), ",");
     long long microseconds = 0;
@@ -40,7 +40,7 @@ void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *
                 memory->oom_kills.count * sizeof(OomKill));
     }
     *LIST_ADD(memory->oom_kills) = (OomKill){
-        .process = mem_copy(name, strcspn(name, ")")),
+        .process = str_until(name + 1, ")"),
         .seconds_ago = is_timed ? size_max(uptime_seconds - microseconds / 1000000, 0) : 0,
         .by_container_limit = str_contains(record, "Memory cgroup")};
 }

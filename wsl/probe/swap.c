@@ -7,6 +7,9 @@
 
 enum { SWAP_WAIT_MS = 2000, SWAP_RETRY_MS = 100 };
 
+/* The kernel itself takes only 32 areas. */
+enum { MOST_AREAS = 1000, MOST_SCRIPTS = 200 };
+
 SwapAreas swap_areas_parse(const char *table)
 {
     SwapAreas areas = {0};
@@ -14,7 +17,8 @@ SwapAreas swap_areas_parse(const char *table)
     FOR_EACH (const char *, line, lines) {
         StrList fields = str_split(*line, " \t");
         long long kibibytes = 0;
-        if (fields.count >= 3 && str_to_number(fields.items[2], &kibibytes) && kibibytes < TIB)
+        if (areas.count < MOST_AREAS && fields.count >= 3 &&
+            str_to_number(fields.items[2], &kibibytes) && kibibytes < TIB)
             *LIST_ADD(areas) = (SwapArea){mount_field_text(fields.items[0]),
                                           str_eq(fields.items[1], "file"), kibibytes * KIB};
     }
@@ -42,7 +46,8 @@ static StrList fstab_swap_paths(void)
     StrList lines = str_split(file_text("/etc/fstab"), "\r\n");
     FOR_EACH (const char *, line, lines) {
         StrList fields = str_split(*line, " \t");
-        if (fields.count >= 3 && fields.items[0][0] != '#' && str_eq(fields.items[2], "swap"))
+        if (paths.count < MOST_AREAS && fields.count >= 3 && fields.items[0][0] != '#' &&
+            str_eq(fields.items[2], "swap"))
             strlist_add(&paths, mount_field_text(fields.items[0]));
     }
     return paths;
@@ -64,12 +69,15 @@ static void add_boot_command(const char *command, StrList *commands)
     enum { LARGEST_SCRIPT = 64 * KIB };
     add_swapon_lines(command, commands);
     StrList words = str_split(command, " \t;&|\"'=");
-    FOR_EACH (const char *, word, words) {
+    StrList scripts = {0};
+    FOR_EACH (const char *, word, words)
+        if (**word == '/' && scripts.count < MOST_SCRIPTS)
+            strlist_add_once(&scripts, *word);
+    FOR_EACH (const char *, word, scripts) {
         OsFileInfo info;
         Bytes script;
-        if (**word == '/' && !os_file_info(*word, &info).code && info.size > 0 &&
-            info.size < LARGEST_SCRIPT && !file_read(*word, LARGEST_SCRIPT, &script).code &&
-            !bytes_have_zero(script))
+        if (!os_file_info(*word, &info).code && info.size > 0 && info.size < LARGEST_SCRIPT &&
+            !file_read(*word, LARGEST_SCRIPT, &script).code && !bytes_have_zero(script))
             add_swapon_lines(script.data, commands);
     }
 }

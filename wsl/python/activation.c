@@ -42,12 +42,17 @@ static StrList leave(const Environment *active, StrList variables)
 }
 
 /* What `conda env config vars set` has stored. */
-static StrList with_conda_state(const char *root, StrList variables)
+static StrList with_conda_state(const char *root, StrList variables, bool *unclear)
 {
+    enum { MOST_STORED = 1000 };
     const char *text = file_text(path_join(root, "conda-meta/state"));
     json_t *state = NULL;
     if (!text || json_parse_object(bytes_of(text), &state))
         return variables;
+    if (json_object_size(json_object_get(state, "env_vars")) > MOST_STORED) {
+        *unclear = true;
+        return variables;
+    }
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(json_object_get(state, "env_vars"), name, value)
@@ -71,6 +76,7 @@ StrList activation_apply(const Environment *environment, const Environment *acti
     StrList files = activation_files(environment);
     FOR_EACH (const char *, file, files)
         script_read(&reading, *file);
+    *unclear |= reading.is_cut_short;
     for (size_t i = 0; i < COUNT_OF(followed); i++) {
         const char *value = variable_in(reading.variables, followed[i]);
         if (str_contains(value, UNCLEAR))
@@ -87,5 +93,5 @@ StrList activation_apply(const Environment *environment, const Environment *acti
     strlist_add_once(&path, path_join(environment->root, "bin"));
     strlist_extend(&path, before);
     variables = variables_with(variables, "PATH", str_join(path, ":"));
-    return is_conda ? with_conda_state(environment->root, variables) : variables;
+    return is_conda ? with_conda_state(environment->root, variables, unclear) : variables;
 }

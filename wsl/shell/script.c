@@ -9,14 +9,59 @@
 /* A larger file that a start-up file loads is a program of its own, such as nvm. */
 enum { MOST_FILES = 64, LARGEST_LOADED_FILE = 32768 };
 
+enum { MOST_ASSIGNMENTS = 50000, MOST_EXPANDED_BYTES = 8 << 20 };
+
+typedef struct {
+    ScriptReading *reading;
+    const char *left_out;
+} Expansion;
+
+static const char *find_variable(void *context, const char *name)
+{
+    const Expansion *expansion = context;
+    ScriptReading *reading = expansion->reading;
+    size_t position = index_find(&reading->positions, name);
+    if (position == INDEX_NONE || (expansion->left_out && str_eq(name, expansion->left_out)))
+        return NULL;
+    const char *value = reading->variables.items[position] + strlen(name) + strlen("=");
+    if (reading->expanded_bytes <= MOST_EXPANDED_BYTES)
+        reading->expanded_bytes += strlen(value);
+    reading->is_cut_short |= reading->expanded_bytes > MOST_EXPANDED_BYTES;
+    return reading->expanded_bytes > MOST_EXPANDED_BYTES ? UNCLEAR : value;
+}
+
+static const char *expanded(ScriptReading *reading, const char *word, const char *left_out)
+{
+    return shell_expand_in(word, (Scope){find_variable, &(Expansion){reading, left_out}});
+}
+
+/* The list is changed in place from here on, so it must be the reading's own. */
+static void index_variables(ScriptReading *reading)
+{
+    StrList given = reading->variables;
+    reading->variables = (StrList){0};
+    FOR_EACH (const char *, variable, given) {
+        const char *name = str_until(*variable, "=");
+        if (strchr(*variable, '=') && index_find(&reading->positions, name) == INDEX_NONE)
+            index_put(&reading->positions, name, reading->variables.count);
+        strlist_add(&reading->variables, *variable);
+    }
+}
+
 static void assign(ScriptReading *reading, Origin origin, const char *name, const char *word)
 {
-    const char *addition = str_contains(word, name)
-                               ? shell_expand(word, variables_with(reading->variables, name, NULL))
-                               : NULL;
-    const char *value = shell_expand(word, reading->variables);
+    if (reading->assignments.count == MOST_ASSIGNMENTS) {
+        reading->is_cut_short = true;
+        return;
+    }
+    const char *addition = str_contains(word, name) ? expanded(reading, word, name) : NULL;
+    const char *value = expanded(reading, word, NULL);
     *LIST_ADD(reading->assignments) = (Assignment){origin, name, addition ? addition : value};
-    reading->variables = variables_with(reading->variables, name, value);
+    size_t position = index_find(&reading->positions, name);
+    if (position == INDEX_NONE)
+        index_put(&reading->positions, name, reading->variables.count);
+    *(position == INDEX_NONE ? LIST_ADD(reading->variables) : &reading->variables.items[position]) =
+        str_format("%s=%s", name, value);
 }
 
 static bool is_assignment(const char *word)
@@ -57,7 +102,11 @@ static void load(ScriptReading *reading, const char *path)
 
 static bool is_one_of(const char *word, const char *words)
 {
-    return str_contains(words, str_format(" %s ", word));
+    size_t length = strlen(word);
+    for (const char *at = length > 0 ? strstr(words, word) : NULL; at; at = strstr(at + 1, word))
+        if (at > words && at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
 }
 
 static void follow(ScriptReading *reading, Origin origin, StrList words)
@@ -78,7 +127,7 @@ static void follow(ScriptReading *reading, Origin origin, StrList words)
     else if (str_eq(verb, "fish_add_path"))
         assign(reading, origin, "PATH", str_format("%s:$PATH", str_join(operands, ":")));
     else if (is_one_of(verb, " source . \\. "))
-        load(reading, shell_expand(operands.items[0], reading->variables));
+        load(reading, expanded(reading, operands.items[0], NULL));
 }
 
 static bool opens_function(const char *line)
@@ -91,9 +140,13 @@ static bool opens_function(const char *line)
 void script_read(ScriptReading *reading, const char *path)
 {
     OsFileInfo info;
-    if (reading->files.count >= MOST_FILES || strlist_has(reading->files, path) ||
-        os_file_info(path, &info).code || info.size == 0)
+    if (strlist_has(reading->files, path) || os_file_info(path, &info).code || info.size == 0)
         return;
+    reading->is_cut_short |= reading->files.count == MOST_FILES || info.size > FILE_LIMIT;
+    if (reading->files.count == MOST_FILES || reading->assignments.count == MOST_ASSIGNMENTS)
+        return;
+    if (reading->files.count == 0)
+        index_variables(reading);
     strlist_add(&reading->files, path);
     StrList lines = str_lines(file_text(path));
     bool in_function = false;

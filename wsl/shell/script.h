@@ -2,6 +2,7 @@
  * and the bodies of functions are passed over. */
 #pragma once
 
+#include "base/index.h"
 #include "facts/libraries.h"
 
 typedef struct {
@@ -10,10 +11,14 @@ typedef struct {
     const char *addition; /* The value, with the variable's own earlier value left out. */
 } Assignment;
 
+/* Start with the variables alone, and leave all changes to script_read. */
 typedef struct {
     StrList variables;
     LIST(Assignment) assignments;
-    StrList files; /* Read so far, with those that they load. */
+    StrList files;     /* Read so far, with those that they load. */
+    bool is_cut_short; /* It met a limit, so later lines may have set something else. */
+    Index positions;   /* Of the variables, by name. */
+    size_t expanded_bytes;
 } ScriptReading;
 
 void script_read(ScriptReading *reading, const char *path);

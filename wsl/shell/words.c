@@ -48,30 +48,30 @@ Commands shell_commands(const char *line)
     return commands;
 }
 
-static const char *expand(const char *text, StrList variables, bool in_quotes, int depth);
+static const char *expand(const char *text, Scope scope, bool in_quotes, int depth);
 
 /* Takes what stands between ${ and }. */
-static const char *expand_braces(const char *inside, StrList variables, int depth)
+static const char *expand_braces(const char *inside, Scope scope, int depth)
 {
     const char *rest = inside + strspn(inside, NAME_CHARACTERS);
-    const char *value = variable_in(variables, str_between(inside, rest));
+    const char *value = scope.find(scope.context, str_between(inside, rest));
     bool is_set = *rest == ':' ? !str_empty(value) : value != NULL;
     rest += *rest == ':';
     if (*rest == '+')
-        return is_set ? expand(rest + 1, variables, false, depth + 1) : "";
+        return is_set ? expand(rest + 1, scope, false, depth + 1) : "";
     if (*rest == '-' || *rest == '=')
-        return is_set ? value : expand(rest + 1, variables, false, depth + 1);
+        return is_set ? value : expand(rest + 1, scope, false, depth + 1);
     return *rest ? UNCLEAR : str_or(value, "");
 }
 
 /* Expands the piece at *cursor, and moves past it. */
-static const char *expand_piece(const char **cursor, StrList variables, bool in_quotes, int depth)
+static const char *expand_piece(const char **cursor, Scope scope, bool in_quotes, int depth)
 {
     const char *start = *cursor;
     size_t name_length = *start == '$' ? strspn(start + 1, NAME_CHARACTERS) : 0;
     if (name_length > 0) {
         *cursor += 1 + name_length;
-        return str_or(variable_in(variables, mem_copy(start + 1, name_length)), "");
+        return str_or(scope.find(scope.context, mem_copy(start + 1, name_length)), "");
     }
     *cursor = in_quotes && !strchr("\\$`", *start) ? start + 1 : past_piece(start, 0);
     size_t length = (size_t)(*cursor - start);
@@ -80,13 +80,13 @@ static const char *expand_piece(const char **cursor, StrList variables, bool in_
     if (*start == '\'')
         return mem_copy(start + 1, length - 2);
     if (*start == '"')
-        return expand(mem_copy(start + 1, length - 2), variables, true, depth + 1);
+        return expand(mem_copy(start + 1, length - 2), scope, true, depth + 1);
     return start[1] == '{' && length > 2
-               ? expand_braces(mem_copy(start + 2, length - 3), variables, depth)
+               ? expand_braces(mem_copy(start + 2, length - 3), scope, depth)
                : UNCLEAR;
 }
 
-static const char *expand(const char *text, StrList variables, bool in_quotes, int depth)
+static const char *expand(const char *text, Scope scope, bool in_quotes, int depth)
 {
     /* A file that doubles a variable line after line must not fill the memory. */
     enum { LONGEST_VALUE = 65536 };
@@ -100,16 +100,26 @@ static const char *expand(const char *text, StrList variables, bool in_quotes, i
             text += plain;
         } else if (*text == '~' && !in_quotes && (text == start || text[-1] == ':') &&
                    strchr("/:", text[1])) {
-            buffer_add_text(&result, str_or(variable_in(variables, "HOME"), "~"));
+            buffer_add_text(&result, str_or(scope.find(scope.context, "HOME"), "~"));
             text++;
         } else {
-            buffer_add_text(&result, expand_piece(&text, variables, in_quotes, depth));
+            buffer_add_text(&result, expand_piece(&text, scope, in_quotes, depth));
         }
     }
     return result.size > LONGEST_VALUE ? UNCLEAR : buffer_text(&result);
 }
 
+const char *shell_expand_in(const char *word, Scope scope)
+{
+    return expand(word, scope, false, 0);
+}
+
+static const char *find_in_list(void *variables, const char *name)
+{
+    return variable_in(*(const StrList *)variables, name);
+}
+
 const char *shell_expand(const char *word, StrList variables)
 {
-    return expand(word, variables, false, 0);
+    return shell_expand_in(word, (Scope){find_in_list, &variables});
 }

@@ -13,3 +13,11 @@ Commands shell_commands(const char *line);
 
 /* Takes the quotes off, and replaces ~ and variables. */
 const char *shell_expand(const char *word, StrList variables);
+
+typedef struct {
+    const char *(*find)(void *context, const char *name); /* Returns NULL if it is not set. */
+    void *context;
+} Scope;
+
+/* The same, with variables that are kept in some other way. */
+const char *shell_expand_in(const char *word, Scope scope);
