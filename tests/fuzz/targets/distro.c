@@ -1,0 +1,116 @@
+/* The files and tools of a distro. */
+#include "fuzz.h"
+#include "promises.h"
+
+#include "change/lines.h"
+#include "link/mounts.h"
+#include "loader/cache.h"
+#include "loader/elf.h"
+#include "os/files.h"
+#include "probe/dpkg.h"
+#include "probe/probes.h"
+#include "python/environment.h"
+#include "recovery/profile.h"
+#include "recovery/recovery.h"
+#include "shell/script.h"
+
+#include <string.h>
+
+static StrList usual_variables(void)
+{
+    return STRLIST("HOME=/home/me", "PATH=/usr/bin:/bin");
+}
+
+/* A start-up file, and then the files that it may load. */
+FUZZ_TARGET(shell_script)
+{
+    machine_add_file("/rc", take_part(&input));
+    machine_add_files(input);
+    ScriptReading reading = {.variables = usual_variables()};
+    script_read(&reading, "/rc");
+    script_origin(&reading, "PATH", "/cuda/bin");
+}
+
+FUZZ_TARGET(shell_line)
+{
+    bool is_plain = false;
+    const char *edited =
+        line_without_item(take_line(&input), "PATH", "/cuda/bin", usual_variables(), &is_plain);
+    REQUIRE(!str_contains(edited, "\n"));
+}
+
+/* A script of conda's, and then its stored variables. */
+FUZZ_TARGET(activation)
+{
+    machine_add_file("/env/etc/conda/activate.d/a.sh", take_part(&input));
+    machine_add_file("/env/conda-meta/state", input);
+    bool unclear = false;
+    activation_apply(&(Environment){.root = "/env", .kind = ENV_CONDA},
+                     &(Environment){.root = "/usr", .kind = ENV_VENV}, usual_variables(), &unclear);
+}
+
+FUZZ_TARGET(elf)
+{
+    machine_add_file("/library", input);
+    REQUIRE(elf_read("/library").state == elf_state("/library"));
+}
+
+FUZZ_TARGET(loader_cache)
+{
+    LoaderCache cache = loader_cache_parse(input);
+    FOR_EACH (const CacheEntry, entry, cache.entries)
+        REQUIRE(strlen(entry->name) <= input.size && strlen(entry->path) <= input.size);
+}
+
+FUZZ_TARGET(dpkg)
+{
+    /* The real file is mapped, so no zero byte follows it. */
+    Bytes status = {memcpy(mem_alloc(input.size), input.data, input.size), input.size};
+    Packages packages = dpkg_parse(status);
+    FOR_EACH (const Package, package, packages)
+        is_driver_package(package->name);
+}
+
+/* A path, and then the table. */
+FUZZ_TARGET(mounts)
+{
+    const char *path = take_line(&input);
+    Mounts mounts = mounts_parse(input.data);
+    mounts_linux_path(mounts, path);
+    mounts_windows_path(mounts, path);
+}
+
+/* /proc/swaps, /etc/fstab, /etc/wsl.conf, the kernel's log, and then other files. */
+FUZZ_TARGET(memory)
+{
+    machine_add_file("/proc/swaps", take_part(&input));
+    machine_add_file("/etc/fstab", take_part(&input));
+    Bytes wsl_conf = take_part(&input);
+    machine_add_file("/dev/kmsg", take_part(&input));
+    machine_add_files(input);
+    probe_swap(&(DistroFacts){.platform = PLATFORM_WSL2, .wsl_conf.content = wsl_conf});
+    REQUIRE(probe_memory(3600).total_bytes >= 0);
+}
+
+/* Every probe, on a distro that has just these files. Its facts must reach a report. */
+FUZZ_TARGET(distro)
+{
+    machine_add_files(input);
+    Facts gathered = {0};
+    DistroFacts *distro = &LIST_ADD(gathered.distros)->facts;
+    gathered.distros.items[0].contact.freshness = FACTS_LIVE;
+    *distro = probe_distro(SHELL_AT_LOGIN, NULL, 8);
+    distro->setup = probe_setup(distro, "/state");
+    Facts facts;
+    REQUIRE(!facts_from_json(facts_to_json(&gathered), &facts));
+    require_sound_reports(&facts);
+    if (setup_is_empty(&distro->setup))
+        return;
+    /* Whatever a status has recorded must open after the reinstall. */
+    ProfileFiles files = profile_render(&(Profile){.setup = distro->setup});
+    FOR_EACH (const ProfileFile, file, files)
+        machine_add_file(path_join("/profile", file->name), bytes_of(file->text));
+    Profile profile;
+    Error error = profile_read("/profile/" PROFILE_FILE, &profile);
+    REQUIRE(!error || setup_is_empty(&profile.setup));
+}

@@ -1,0 +1,32 @@
+#include "promises.h"
+
+#include "base/unicode.h"
+#include "checks/checks.h"
+#include "fuzz.h"
+#include "report/report.h"
+
+void require_safe_for_terminal(const char *text)
+{
+    Bytes bytes = bytes_of(text);
+    REQUIRE(unicode_is_valid_utf8(bytes));
+    for (size_t offset = 0; offset < bytes.size;) {
+        unsigned code = unicode_next(bytes, ENCODING_PLAIN, &offset);
+        REQUIRE(code == '\n' || (code >= ' ' && (code < 0x7F || code > 0x9F)));
+        REQUIRE((code < 0x2028 || code > 0x202E) && (code < 0x2066 || code > 0x2069));
+    }
+}
+
+void require_sound_reports(const Facts *facts)
+{
+    Findings findings = checks_run(facts);
+    Findings others = checks_run_only(facts, CHECK_TRIAL | CHECK_BUILD);
+    FOR_EACH (const Finding, other, others)
+        *LIST_ADD(findings) = *other;
+    FOR_EACH (const Finding, finding, findings) {
+        REQUIRE(finding->summary);
+        REQUIRE(finding->status < STATUS_WARN || finding->advice || finding->remedies.count > 0);
+    }
+    report_print(facts, findings, findings.count % 2 == facts->from_windows);
+    require_safe_for_terminal(machine_printed());
+    REQUIRE(json_array_size(findings_to_json(findings)) == findings.count);
+}

@@ -1,0 +1,72 @@
+/* What NVIDIA's software and Python's packages say of themselves. */
+#include "fuzz.h"
+
+#include "base/version.h"
+#include "compat/messages.h"
+#include "install/own_file.h"
+#include "install/source.h"
+#include "os/files.h"
+#include "probe/driver.h"
+#include "probe/packages.h"
+#include "probe/toolkit_files.h"
+#include "python/environment.h"
+#include "recovery/recovery.h"
+
+FUZZ_TARGET(manifest)
+{
+    Archives archives = {0};
+    if (manifest_parse(input, STRLIST("cuda_nvcc", "cudnn", "libnccl"), "12.6", &archives))
+        return;
+    FOR_EACH (const Archive, archive, archives)
+        REQUIRE(*archive->file != '/' && !str_contains(archive->file, "..") && archive->size > 0);
+}
+
+/* A file's name, and then its start. */
+FUZZ_TARGET(own_file)
+{
+    const char *path = path_join("/downloads", take_line(&input));
+    machine_add_file(path, input);
+    OwnFile file;
+    REQUIRE(own_file_identify(path, NULL, &file) || file.archive.name);
+}
+
+FUZZ_TARGET(toolkit_files)
+{
+    StrList names = STRLIST("version.json", "version.txt", "include/cuda.h", "include/cudnn.h",
+                            "include/crt/host_config.h");
+    FOR_EACH (const char *, name, names)
+        machine_add_file(path_join("/cuda", *name), input);
+    const char *version = toolkit_version("/cuda");
+    REQUIRE(!*version || version_length(version) == 2);
+    cudnn_header("/cuda", &version);
+    toolkit_compiler_limits("/cuda");
+}
+
+/* The files of an environment in /env, with its packages in /site. */
+FUZZ_TARGET(packages)
+{
+    machine_add_files(input);
+    Packages packages = {0};
+    StrList leftovers = {0};
+    site_read("/site", conda_packages("/env"), &packages, &leftovers);
+    for (int id = 0; id < FRAMEWORK_COUNT; id++)
+        framework_read(id, STRLIST("/site"), packages);
+    Environment environment = environment_at("/env");
+    if (environment.root)
+        environment_stock(&environment, "/site");
+}
+
+/* As nvidia-smi, as the child that asks the driver, and as a trial that has failed. */
+FUZZ_TARGET(tool_output)
+{
+    machine_add_file("/output/nvidia-smi", input);
+    DriverProbe probe = smi_probe_start("nvidia-smi", true, (StrList){0}, 8);
+    DriverAnswer answer = smi_probe_finish(&probe, true);
+    REQUIRE(answer.outcome == RUN_WORKED ? answer.gpus.count > 0 : !str_empty(answer.message));
+    machine_add_file("/output/ask-driver", input);
+    probe = driver_probe_start("cuda", "libcuda.so.1", (StrList){0}, 8);
+    driver_probe_finish(&probe);
+    known_error_in(input.data);
+    known_noise_in(input.data);
+    last_error_line(input.data);
+}

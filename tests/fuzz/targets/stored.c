@@ -1,0 +1,143 @@
+/* The files that wslcuda stores, and reads again. */
+#include "fuzz.h"
+#include "promises.h"
+
+#include "change/setup.h"
+#include "facts_edit.h"
+#include "handshake/cache.h"
+#include "handshake/exchange.h"
+#include "install/record.h"
+#include "os/files.h"
+#include "recovery/profile.h"
+#include "report/report.h"
+#include "steps/journal.h"
+
+/* What os_random gives here. */
+#define ID "00000000000000000000000000000000"
+
+FUZZ_TARGET(report)
+{
+    machine_add_file("/report.json", input);
+    Facts facts;
+    Facts again;
+    if (report_read_facts("/report.json", &facts))
+        return;
+    const char *saved = json_render(report_to_json(&facts, (Findings){0}));
+    machine_add_file("/report.json", bytes_of(saved));
+    REQUIRE(!report_read_facts("/report.json", &again));
+    REQUIRE(json_equal(facts_to_json(&facts), facts_to_json(&again)));
+    require_sound_reports(&facts);
+}
+
+static Facts healthy;
+
+__attribute__((constructor)) static void read_healthy_facts(void)
+{
+    json_use_arena();
+    REQUIRE(!report_read_facts(FIXTURES "/format-1/report.json", &healthy));
+}
+
+/* Each line changes one fact of a healthy PC: its path, a space and its value, with | for a
+ * newline. A path that starts with a dot is within the first distro's facts. */
+FUZZ_TARGET(facts)
+{
+    enum { MOST_EDITS = 100 };
+    Facts facts = healthy;
+    for (int i = 0; i < MOST_EDITS && input.size > 0; i++) {
+        const char *line = take_line(&input);
+        facts_edit(&facts,
+                   str_format("%s%s", *line == '.' ? "distros.0.facts" : "", str_until(line, " ")),
+                   str_replace(str_or(str_behind(line, " "), ""), "|", "\n"));
+    }
+    require_sound_reports(&facts);
+}
+
+/* Read as a request, as a reply and as cached facts; its second part is what wsl.exe printed. */
+FUZZ_TARGET(handshake)
+{
+    Bytes file = take_part(&input);
+    Request request;
+    machine_add_file("/home/exchange/" ID ".request", file);
+    if (!exchange_accept("/home", ID, &request))
+        REQUIRE(request.probe_timeout_seconds >= 1);
+
+    machine_add_file(cache_host_path("/home"), file);
+    cache_fill("/home", &(Facts){0});
+
+    Settings settings = settings_load(NULL);
+    Exchange exchange = exchange_open("/other", &distro_facts_schema, &settings, NULL);
+    if (file.size > 0)
+        machine_add_file("/other/exchange/" ID ".reply", file);
+    machine_add_file("/output/wsl.exe", input);
+    exchange_start(&exchange, (OsCommand){.argv = STRLIST("wsl.exe")});
+    while (!exchange_poll(&exchange))
+        os_idle(1000);
+    REQUIRE(exchange.contact.freshness == FACTS_LIVE ? exchange.facts != NULL
+                                                     : !str_empty(exchange.contact.message));
+}
+
+/* An entry, and then the file of its first step as it is now. */
+FUZZ_TARGET(journal)
+{
+    machine_add_file("/entry.json", take_part(&input));
+    Change change;
+    if (journal_read(&(JournalEntry){.path = "/entry.json", .id = ID}, &change))
+        return;
+    machine_add_file(change.steps.items[0].path, input);
+    FOR_EACH (const Step, step, change.steps) {
+        Step undo;
+        StrList kept = {0};
+        if (step->kind <= STEP_TEXT)
+            step_plan_undo(step, (Steps){0}, &undo, &kept);
+    }
+}
+
+FUZZ_TARGET(record)
+{
+    machine_add_file("/cuda/" OWN_FOLDER "/record.json", input);
+    Record record;
+    if (record_read("/cuda", &record))
+        return;
+    FOR_EACH (const RecordedPart, part, record.parts) {
+        FOR_EACH (const RecordedFile, file, part->files)
+            REQUIRE(*file->path != '/' && !str_contains(str_format("/%s/", file->path), "/../"));
+    }
+}
+
+FUZZ_TARGET(shell_setup)
+{
+    StrList settings = STRLIST(str_format("CUDA_HOME=%s", take_line(&input)));
+    const char *heading = NULL;
+    if (setup_merge(&(Step){.path = "shell.sh", .after.content = input}, &settings, &heading))
+        return;
+    REQUIRE(str_lines(heading).count == 2);
+    setup_expanded(settings);
+}
+
+static void require_no_option(StrList pins)
+{
+    FOR_EACH (const char *, pin, pins)
+        REQUIRE((**pin != '-' || pin_address(*pin)) && !str_has_control(*pin));
+}
+
+/* profile.ini, and then the files beside it. */
+FUZZ_TARGET(profile)
+{
+    machine_add_file("/" PROFILE_FILE, take_part(&input));
+    machine_add_files(input);
+    Profile profile;
+    if (profile_read("/" PROFILE_FILE, &profile))
+        return;
+    FOR_EACH (const SetupEnvironment, environment, profile.setup.environments) {
+        require_no_option(environment->pip);
+        require_no_option(environment->conda);
+    }
+    ProfileFiles files = profile_render(&profile);
+    FOR_EACH (const ProfileFile, file, files)
+        machine_add_file(path_join("/again", file->name), bytes_of(file->text));
+    Profile again;
+    REQUIRE(!profile_read("/again/" PROFILE_FILE, &again));
+    REQUIRE(json_equal(schema_write(&setup_schema, &profile.setup),
+                       schema_write(&setup_schema, &again.setup)));
+    REQUIRE(profile_changes(&profile, &again).count == 0);
+}

@@ -1,0 +1,117 @@
+/* Encodings, quoting, versions and what people type. */
+#include "fuzz.h"
+#include "promises.h"
+
+#include "base/quote.h"
+#include "base/requirement.h"
+#include "base/size.h"
+#include "base/unicode.h"
+#include "base/version.h"
+#include "cli/cli.h"
+#include "compat/driver.h"
+#include "plan/plan.h"
+#include "recovery/profile.h"
+#include "shell/words.h"
+#include "steps/diff.h"
+
+#include <string.h>
+
+/* Also all that is read of the output of wsl.exe and cmd.exe. */
+FUZZ_TARGET(unicode)
+{
+    const char *text = unicode_decode_file(input);
+    REQUIRE(unicode_is_valid_utf8(bytes_of(text)));
+    REQUIRE(unicode_is_valid_utf8(bytes_of(unicode_decode_output(input))));
+    Bytes wide = unicode_encode(text, ENCODING_UTF16LE_BOM);
+    REQUIRE(str_eq(unicode_decode(wide, ENCODING_UTF16LE_BOM), text));
+    require_safe_for_terminal(unicode_visible(input.data));
+    REQUIRE(unicode_width(text) <= strlen(text));
+    Bytes back;
+    REQUIRE(bytes_from_hex(bytes_to_hex(input), &back) && bytes_eq(back, input));
+    bytes_from_hex(input.data, &back);
+}
+
+static void require_one_word(const char *quoted, const char *word)
+{
+    Commands commands = shell_commands(quoted);
+    REQUIRE(commands.count == 1 && commands.items[0].count == 1);
+    REQUIRE(str_eq(shell_expand(commands.items[0].items[0], STRLIST("HOME=/home")), word));
+}
+
+FUZZ_TARGET(quoting)
+{
+    const char *word = input.data;
+    require_one_word(quote_posix(word), word);
+    require_one_word(quote_any_shell(word), word);
+    REQUIRE(strlen(quote_powershell(word)) >= strlen(word));
+    REQUIRE(strlen(quote_windows_argument(word)) >= strlen(word));
+    REQUIRE(strlen(url_without_password(word)) <= strlen(word));
+    REQUIRE(strlen(without_credentials(word)) <= strlen(word));
+}
+
+FUZZ_TARGET(versions)
+{
+    const char *a = take_line(&input);
+    const char *b = take_line(&input);
+    REQUIRE(version_compare(a, b) == -version_compare(b, a));
+    REQUIRE(version_is_of(a, a) == version_is_valid(a));
+    version_is_between(a, b, input.data);
+    version_satisfies(a, requirement_parse(b).specifier);
+    driver_highest_cuda(driver_from_windows_version(a));
+    toolkit_fit(a, b);
+    str_nearest(a, STRLIST(b));
+}
+
+FUZZ_TARGET(sizes)
+{
+    long long bytes = 0;
+    long long again = 0;
+    if (size_from_typed(input.data, 32 * GIB, &bytes))
+        return;
+    REQUIRE(bytes >= 0 && bytes % MIB == 0);
+    REQUIRE(!size_from_typed(size_literal(bytes), 0, &again) && again == bytes);
+}
+
+/* Before, after and now. */
+FUZZ_TARGET(diff)
+{
+    Bytes before = take_part(&input);
+    Bytes after = take_part(&input);
+    StrList missed = {0};
+    REQUIRE(diff_lines(after, after).count == 0);
+    diff_lines(before, after);
+    diff_revert(before, after, input, &missed);
+    REQUIRE(bytes_eq(diff_revert(after, after, input, &missed), input));
+}
+
+/* One word a line. */
+FUZZ_TARGET(command_line)
+{
+    Invocation invocation;
+    Invocation again;
+    if (cli_parse(str_lines(input.data), &invocation) || !invocation.command)
+        return;
+    /* A command that is passed on must mean the same on the other side. */
+    StrList words = invocation_words(&invocation);
+    REQUIRE(!cli_parse(words, &again) && again.command == invocation.command);
+    REQUIRE(str_eq(str_join(invocation_words(&again), "\n"), str_join(words, "\n")));
+    invocation_text(&invocation);
+    if (strlist_has(STRLIST("plan", "explain"), invocation.command->name) ||
+        has_option(&invocation, OPTION_HELP))
+        cli_main(words);
+    require_safe_for_terminal(machine_printed());
+}
+
+/* A driver, a capability, and then the wishes. */
+FUZZ_TARGET(plan)
+{
+    Givens givens = {.system = input.size % (TARGET_WINDOWS + 1), .driver = take_line(&input)};
+    givens.driver_cuda = driver_highest_cuda(givens.driver);
+    givens_add_gpu(&givens, take_line(&input));
+    Wishes wishes;
+    VersionPlan plan;
+    if (wishes_parse(str_split(input.data, " \n"), &wishes) || plan_solve(&wishes, &givens, &plan))
+        return;
+    plan_commands(&wishes, &plan, &givens);
+    plan_notes(&wishes, &plan, &givens);
+}
