@@ -15,9 +15,12 @@ char *str_vformat(const char *format, va_list arguments)
         return reordered;
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    char usual[256];
+    int length = vsnprintf(usual, sizeof usual, format, again);
     va_end(again);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    if (length < (int)sizeof usual)
+        return mem_copy(usual, length < 0 ? 0 : (size_t)length);
+    size_t size = (size_t)length + 1;
     char *text = mem_alloc(size);
     vsnprintf(text, size, format, arguments);
     return text;

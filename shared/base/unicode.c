@@ -119,8 +119,21 @@ bool unicode_is_valid_utf8(Bytes bytes)
     return true;
 }
 
+/* Nearly all text is, and then needs no decoding. The loop has no exit, so that it is vectorised.
+ */
+static bool is_ascii_from(unsigned char lowest, Bytes bytes)
+{
+    unsigned char others = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        others |=
+            (unsigned char)((unsigned char)bytes.data[i] - lowest) > (unsigned char)('~' - lowest);
+    return !others;
+}
+
 const char *unicode_decode(Bytes bytes, Encoding encoding)
 {
+    if (!is_utf16(encoding) && is_ascii_from(1, bytes))
+        return mem_copy(bytes.data, bytes.size);
     Buffer text = {0};
     for (size_t offset = 0; offset < bytes.size;) {
         unsigned code = unicode_next(bytes, encoding, &offset);
@@ -173,6 +186,8 @@ static bool is_control(unsigned code)
 const char *unicode_visible(const char *text)
 {
     Bytes source = bytes_of(text);
+    if (is_ascii_from(' ', source))
+        return source.data;
     Buffer safe = {0};
     for (size_t offset = 0; offset < source.size;) {
         unsigned code = next_utf8(source, &offset);

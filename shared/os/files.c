@@ -14,9 +14,13 @@ static bool is_separator(char c)
 
 const char *path_join(const char *folder, const char *name)
 {
-    if (*folder && is_separator(folder[strlen(folder) - 1]))
-        return str_format("%s%s", folder, name);
-    return str_format("%s%c%s", folder, os_path_separator, name);
+    size_t length = strlen(folder);
+    size_t name_size = strlen(name) + 1;
+    char *path = memcpy(mem_alloc(length + 1 + name_size), folder, length);
+    if (length == 0 || !is_separator(folder[length - 1]))
+        path[length++] = os_path_separator;
+    memcpy(path + length, name, name_size);
+    return path;
 }
 
 const char *path_name(const char *path)

@@ -235,13 +235,14 @@ class Builds(BuildTest):
     def test_a_wrong_or_endless_configure_leaves_the_users_file(self):
         self.ready()
         self.distro.write(RESULT, "mine\n")
-        self.exits(self.pc.in_distro("config", "set", "wslcuda.configureTimeout=2"), 0)
         script = self.text_of(f"{TF}/configure")
         for start, cause in [("TF_CUDA_COMPUTE_CAPABILITIES=3.5,7.0", "to 3.5,7.0, and not to 8.6"),
                              ("CUDA_TOOLKIT_PATH=/usr/local", "CUDA_TOOLKIT_PATH to /usr/local,"),
                              ("while echo Which Python?; do :; done", "Which Python?"),
                              ("echo > .tf_configure.bazelrc; sleep 60", "did not end in 2 s"),
                              ("echo No cuDNN >&2; exit 1", "No cuDNN"), ("exit 0", "has not set")]:
+            seconds = 2 if "sleep" in start else 100
+            self.exits(self.pc.in_distro("config", "set", f"wslcuda.configureTimeout={seconds}"), 0)
             self.distro.write(f"{TF}/configure", f"{start}\n{script}", 0o755)
             self.exits(self.build("--yes"), 3, cause, "configure.log")
             self.assertEqual((self.text_of(RESULT), self.text_of("/tmp/bazel.log")), ("mine\n", ""))
@@ -282,6 +283,7 @@ class WithRealPython(BuildTest):
     def test_from_checkout_to_an_installed_wheel_that_returns_after_a_reinstall(self):
         self.ready("2.17.0", "6.5.0")
         self.distro.write(BASHRC, ". ~/real/bin/activate\n")
+        self.distro.remove(self.toolkit)
         build_toolkit(self.distro, "12.6", "8.9.7")
         self.give_python()
         self.exits(self.pc.shell("/usr/bin/python3 -m venv real"), 0)

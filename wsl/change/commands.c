@@ -8,14 +8,11 @@
 #include "probe/probes.h"
 #include "python/environment.h"
 
-#include <unistd.h>
-
 const char *find_tool(const char *name)
 {
     const char *own = str_format("%s:%s/.local/bin:%s/" OWN_UV "/bin",
                                  str_or(os_variable("PATH"), ""), user_home(), user_home());
-    return str_or(geteuid() == 0 && sudo_user() ? NULL : find_program(name, own),
-                  find_program(name, SYSTEM_PATH));
+    return str_or(sudo_user() ? NULL : find_program(name, own), find_program(name, SYSTEM_PATH));
 }
 
 const char *find_conda_program(void)

@@ -35,5 +35,12 @@ const char *find_program(const char *name, const char *search_path);
 /* Those that this process may run on. */
 int processor_count(void);
 
+/* Returns the account that called sudo, or NULL. */
+const char *sudo_user(void);
+
+/* Under sudo, forgets the variables that the caller passed on, so that no child obeys them as root.
+ */
+void drop_callers_settings(void);
+
 /* Call first, with argv[0]. */
 void remember_program_name(const char *name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facts/distro.h"
+#include "os/linux.h"
 #include "os/task.h"
 #include "probe/driver.h"
 
@@ -17,9 +18,6 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
 
 Platform probe_platform(void);
 void probe_system(DistroFacts *facts);
-
-/* Returns the account that called sudo, or NULL. */
-const char *sudo_user(void);
 
 /* The home folder of the person at the terminal, also under sudo. May be empty. */
 const char *user_home(void);

@@ -32,12 +32,6 @@ Platform probe_platform(void)
     return has_wsl_sockets || str_contains(kernel, "microsoft") ? PLATFORM_WSL2 : PLATFORM_LINUX;
 }
 
-const char *sudo_user(void)
-{
-    const char *user = os_variable("SUDO_USER");
-    return geteuid() == 0 && !str_empty(user) && !str_eq(user, "root") ? user : NULL;
-}
-
 const char *user_home(void)
 {
     const struct passwd *account = sudo_user() ? getpwnam(sudo_user()) : NULL;
