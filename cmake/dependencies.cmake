@@ -5,9 +5,13 @@ if(fetch_failed)
     message(FATAL_ERROR "The source of inih and Jansson is not in ${WSLCUDA_DEPS}; see above.")
 endif()
 
+# Their assertions would carry the builder's folders into the programs.
+set(without_folder "-ffile-prefix-map=${WSLCUDA_DEPS}/=")
+
 set(inih_source "${WSLCUDA_DEPS}/inih-r59")
 add_library(inih STATIC "${inih_source}/ini.c")
 target_include_directories(inih SYSTEM PUBLIC "${inih_source}")
+target_compile_options(inih PRIVATE "${without_folder}")
 # A line may be as long as the largest file that is read, and indentation means nothing.
 target_compile_definitions(inih PUBLIC
     INI_HANDLER_LINENO=1 INI_ALLOW_MULTILINE=0 INI_USE_STACK=0 INI_ALLOW_REALLOC=1
@@ -25,7 +29,7 @@ file(GLOB jansson_files "${jansson_source}/*.c")
 add_library(jansson STATIC ${jansson_files})
 target_include_directories(jansson SYSTEM PUBLIC "${jansson_source}" "${CMAKE_BINARY_DIR}/jansson")
 target_compile_definitions(jansson PRIVATE HAVE_CONFIG_H)
-target_compile_options(jansson PRIVATE -w)
+target_compile_options(jansson PRIVATE -w "${without_folder}")
 if(WSLCUDA_SANITIZE)
     # Its hash function reads whole words past the end of a key, on purpose.
     target_compile_options(jansson PRIVATE -fno-sanitize=all -DNO_MASKING_TRICK)

@@ -1,7 +1,15 @@
 add_executable(make_help main.c man.c slots.c scripts.c)
 target_link_libraries(make_help PRIVATE core)
 
-string(TIMESTAMP date %Y-%m-%d UTC)
+# The man page is dated by SOURCE_DATE_EPOCH, else by the last commit, else by today.
+if(NOT DEFINED ENV{SOURCE_DATE_EPOCH})
+    execute_process(COMMAND git log -1 --format=%cd --date=short ERROR_QUIET
+        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE date OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(NOT date)
+    string(TIMESTAMP date %Y-%m-%d UTC)
+endif()
+
 set(kinds man bash zsh fish powershell)
 set(names wslcuda.1 wslcuda.bash wslcuda.zsh wslcuda.fish wslcuda.ps1)
 foreach(kind IN LISTS kinds)

@@ -31,6 +31,9 @@
 !insertmacro Message FOLDER_IS_FULL \
     "$INSTDIR holds other files. Name an empty or a new folder." \
     "$INSTDIR 中已有其他文件。请指定一个空文件夹或新文件夹。"
+!insertmacro Message NO_FOLDER \
+    "Windows names no %LOCALAPPDATA% for this account. Name a folder with /D=." \
+    "Windows 没有为此账户提供 %LOCALAPPDATA%。请用 /D= 指定文件夹。"
 !insertmacro Message PATH_IS_FULL \
     "wslcuda is installed, but your PATH has no room for its folder. Start it from the Start menu." \
     "wslcuda 已安装，但 PATH 已满，无法加入它的文件夹。请从“开始”菜单启动。"

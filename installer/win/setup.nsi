@@ -43,6 +43,7 @@ BrandingText "wslcuda ${VERSION}"
 !define MUI_FINISHPAGE_RUN_TEXT "$(SHOW_STATUS)"
 !define MUI_FINISHPAGE_RUN_FUNCTION ShowStatus
 !define MUI_FINISHPAGE_NOREBOOTSUPPORT
+!define MUI_PAGE_CUSTOMFUNCTION_SHOW ShowAmpersands
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
@@ -70,7 +71,14 @@ Function .onInit
         !insertmacro Fail ${EXIT_WRONG_FOLDER} "$(INSTALLED_ELSEWHERE)"
     ${ElseIf} $INSTDIR != "${USUAL_FOLDER}"
         Call RefuseFullFolder
+    ${ElseIf} $LOCALAPPDATA == ""
+        !insertmacro Fail ${EXIT_WRONG_FOLDER} "$(NO_FOLDER)"
     ${EndIf}
+FunctionEnd
+
+; A label would take an & in the user's name for the mark of a key.
+Function ShowAmpersands
+    ${NSD_AddStyle} $mui.WelcomePage.Text ${SS_NOPREFIX}
 FunctionEnd
 
 Function ShowStatus

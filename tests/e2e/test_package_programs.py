@@ -61,6 +61,12 @@ class Programs(PackageTest):
         symbols = run("x86_64-w64-mingw32-nm", built("bin/wslcuda.exe"))
         self.assertIn("__stack_chk_fail", symbols)
 
+    def test_package_programs_name_no_folder_of_the_builder(self):
+        for name in ("wslcuda", "wslcuda.exe"):
+            content = self.released(name).read_bytes()
+            for folder in (built(), cmake_setting("WSLCUDA_DEPS")):
+                self.assertFalse(f"{folder}/".encode() in content, f"{name} names {folder}")
+
     def test_package_flags_end_a_program_that_overruns_a_buffer(self):
         def on_linux(*words):
             command = [built("tests/packaging/overflow"), *words]

@@ -4,10 +4,10 @@ import contextlib
 import shutil
 import subprocess
 
-from .packages import files_below, version
+from .packages import built, files_below, version
 from .setup_case import APPS, REG_EXPAND_SZ, REG_SZ, SetupTest
 
-IN_USE, PATH_UNCHANGED, WRONG_FOLDER = 3, 4, 6
+IN_USE, PATH_UNCHANGED, BUSY, WRONG_FOLDER = 3, 4, 5, 6
 
 
 class Setup(SetupTest):
@@ -145,3 +145,10 @@ class Setup(SetupTest):
         self.install(r"/D=C:\pc\a;b", code=PATH_UNCHANGED)
         self.assertIsNone(self.path())
         self.exits(self.on_windows(r"C:\pc\a;b\wslcuda.exe", "--version"), 0, version())
+
+    def test_package_is_not_installed_while_another_setup_runs(self):
+        with self.windows.start([built("windows/tests/packaging/other_setup.exe")],
+                                stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+            self.assertTrue(other.stdout.readline())
+            self.install(code=BUSY)
+        self.assertFalse(self.windows.program.exists())

@@ -2,6 +2,8 @@ if(WIN32)
     add_executable(own_console win/own_console.c)
     target_link_libraries(own_console PRIVATE warnings)
     target_link_options(own_console PRIVATE -municode)
+    add_executable(other_setup win/other_setup.c)
+    target_link_libraries(other_setup PRIVATE warnings)
 endif()
 
 if(NOT WSLCUDA_SANITIZE)
