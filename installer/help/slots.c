@@ -87,7 +87,7 @@ static void add_values(Slot *slot, const Option *option)
     }
 }
 
-static void add_operands(Slot *slot, const Command *command)
+static void add_operands(Slot *slot, const Command *command, bool is_first)
 {
     StrList placeholders = str_split(command->operands, "[]. ");
     if (placeholders.count == 0)
@@ -99,7 +99,7 @@ static void add_operands(Slot *slot, const Command *command)
     else if (strlist_has(placeholders, "COMMAND"))
         add(slot, "<file>", "");
     else
-        add_for_placeholder(slot, placeholders.items[0]);
+        add_for_placeholder(slot, placeholders.items[is_first ? 0 : placeholders.count - 1]);
 }
 
 /* The parser says which options a command takes, since some go with every command. */
@@ -132,9 +132,9 @@ static void add_command(Slots *slots, const Command *command)
             add_options(slot_named(slots, "options", group), command, false);
     }
     add_options(slot_named(slots, "options", command->name), command, false);
-    add_operands(slot_named(slots, "first", command->name), command);
+    add_operands(slot_named(slots, "first", command->name), command, true);
     if (command->most_operands > 1)
-        add_operands(slot_named(slots, "more", command->name), command);
+        add_operands(slot_named(slots, "more", command->name), command, false);
 }
 
 Slots completion_slots(void)

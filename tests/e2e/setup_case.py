@@ -1,8 +1,12 @@
 """A PC on which the setup program is about to run."""
 
+import contextlib
 import re
 import shutil
 import time
+from pathlib import Path
+
+from sim.pc import STUCK_AFTER_SECONDS
 
 from .packages import PackageTest, package
 
@@ -55,11 +59,20 @@ class SetupTest(PackageTest):
     def install(self, *options, code=0):
         self.exits(self.on_windows(SETUP, "/S", *options), code)
 
+    def uninstaller_runs(self):
+        """It goes on in a copy of itself, which it tells the folder with _?=."""
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if (b"_?=" in (process / "cmdline").read_bytes()
+                        and self.pc.mark.encode() in (process / "environ").read_bytes()):
+                    return True
+        return False
+
     def uninstall(self):
-        """The uninstaller goes on in a copy of itself, and removes the key last."""
         program, option = self.registry(APPS)["QuietUninstallString"][1].rsplit(" ", 1)
         self.exits(self.on_windows(program.strip('"'), option), 0)
-        deadline = time.monotonic() + 120
-        while self.registry(APPS):
+        deadline = time.monotonic() + STUCK_AFTER_SECONDS
+        while self.uninstaller_runs():
             self.assertLess(time.monotonic(), deadline, "the uninstaller does not finish")
-            time.sleep(0.1)
+            time.sleep(0.05)
+        self.assertIsNone(self.registry(APPS))

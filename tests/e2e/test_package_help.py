@@ -29,6 +29,8 @@ LINES = {
     "wslcuda config set swap=1GB wslcuda.mi": "wslcuda config set swap=1GB wslcuda.mirror=",
     "wslcuda config unset processo": "wslcuda config unset processors",
     "wslcuda use cud": "wslcuda use cuda=",
+    "wslcuda build tens": "wslcuda build tensorflow",
+    "wslcuda run -- python my": "wslcuda run -- python my file.json",
     "wslcuda install --mini": "wslcuda install --minimal",
     "wslcuda --replay my": "wslcuda --replay my file.json",
     "wslcuda cache move mo": "wslcuda cache move models/",
@@ -36,7 +38,8 @@ LINES = {
 }
 # Nothing fits here: a hidden command, another command's option, a file, a word too many.
 UNCHANGED = ["wslcuda apply-s", "wslcuda undo --mini", "wslcuda verify my", "wslcuda --distro my",
-             "wslcuda explain gpu.smi docker.", "wslcuda fix verify.k", "wslcuda fix -- --dry"]
+             "wslcuda explain gpu.smi docker.", "wslcuda fix verify.k", "wslcuda fix -- --dry",
+             "wslcuda build tensorflow tens"]
 EXPECTED = LINES | {line: line for line in UNCHANGED}
 
 
@@ -47,7 +50,10 @@ def help_rows(heading, *command):
 
 
 def commands():
-    return [re.match(r"[a-z]+( [a-z]+(?= |$))?", row)[0] for row in help_rows("Commands:")]
+    """A second word belongs to the name only in a group, such as config."""
+    rows = [row.split() for row in help_rows("Commands:")]
+    firsts = [row[0] for row in rows]
+    return [" ".join(row[:2]) if firsts.count(row[0]) > 1 else row[0] for row in rows]
 
 
 def options_of(command):
