@@ -29,6 +29,8 @@ LINES = {
     "wslcuda config set swap=1GB wslcuda.mi": "wslcuda config set swap=1GB wslcuda.mirror=",
     "wslcuda config unset processo": "wslcuda config unset processors",
     "wslcuda use cud": "wslcuda use cuda=",
+    "wslcuda report --format ht": "wslcuda report --format html",
+    "wslcuda undo --lang z": "wslcuda undo --lang zh_CN",
     "wslcuda build tens": "wslcuda build tensorflow",
     "wslcuda run -- python my": "wslcuda run -- python my file.json",
     "wslcuda install --mini": "wslcuda install --minimal",
