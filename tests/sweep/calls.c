@@ -52,7 +52,9 @@ static bool fails_on(const char *call, int file, unsigned traits)
 }
 
 /* What realpath becomes in a fortified build. */
-char *__realpath_chk(const char *path, char *resolved, size_t room); /* NOLINT(*-redundant-*) */
+#if !__USE_FORTIFY_LEVEL
+char *__realpath_chk(const char *path, char *resolved, size_t room);
+#endif
 
 DECLARE(stat);
 DECLARE(write);

@@ -192,7 +192,7 @@ class EnvironmentSweep(Sweep):
         spared = re.compile(r"/home/me/venvs(/.*\.unfinished-.*)?" if expected is self.new else
                             r"/home/me/venvs(/.*)?")
         files = self.now
-        if is_named and self.was_killed:
+        if is_named and not self.could_remove_it:
             self.now = {name: value for name, value in files.items()
                         if name in expected or not spared.fullmatch(name)}
         try:
@@ -201,7 +201,7 @@ class EnvironmentSweep(Sweep):
             self.now = files
 
     def judge(self, result, kind):
-        self.was_killed = kind == "kill"
+        self.could_remove_it = kind not in ("kill", "busy")
         super().judge(result, kind)
 
 
