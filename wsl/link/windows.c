@@ -53,9 +53,11 @@ static Contact ask_windows_variables(StrList *variables)
     const char *cmd = find_cmd(drive_folders());
     if (!cmd)
         return (Contact){.obstacle = OBSTACLE_NO_DRIVE};
-    Task task = task_start(
-        &(OsCommand){.argv = STRLIST(cmd, "/d", "/u", "/c", "set"), .folder = path_parent(cmd)},
-        CMD_TIMEOUT_MS);
+    /* The user can replace a file on that drive, so root must not run one. */
+    Task task = task_start(&(OsCommand){.argv = STRLIST(cmd, "/d", "/u", "/c", "set"),
+                                        .folder = path_parent(cmd),
+                                        .user = sudo_user()},
+                           CMD_TIMEOUT_MS);
     task_finish(&task);
     *variables = str_split(unicode_decode_output(task.state.output), "\r\n");
     if (task_succeeded(&task))
