@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -12,37 +13,61 @@ from sim.pc import PC
 from sim.workshop import Workshop
 
 QUIET = dict(stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+BARE_PYTHON = ["/usr/bin/python3", "-I", "-S", "-c", "pass"]
 
 
-def measure(title, runs, start):
-    seconds = []
-    for _ in range(runs):
+def medians(runs, *starts):
+    """In milliseconds. The commands take turns, so that a busy moment meets them alike."""
+    def once(start):
         began = time.perf_counter()
         start().wait()
-        seconds.append(time.perf_counter() - began)
-    print(f"{title:<58}{statistics.median(seconds) * 1000:>8.1f} ms  (median of {runs})",
-          flush=True)
+        return (time.perf_counter() - began) * 1000
+    return map(statistics.median, zip(*([once(start) for start in starts] for _ in range(runs))))
 
 
-def main(build):
-    measure("Local status of this machine", 200,
-            lambda: subprocess.Popen([f"{build}/bin/wslcuda", "--local"], **QUIET))
+def local_status(title, command, env=None):
+    ours, python = medians(300, *(lambda words=words: subprocess.Popen(words, env=env, **QUIET)
+                                  for words in (command, BARE_PYTHON)))
+    measured = subprocess.run(["/usr/bin/time", "-f", "%M", *command], env=env, text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    print(f"{title}: {ours:.1f} ms, {ours / python:.2f} of bare Python's {python:.1f} ms; "
+          f"{int(measured.stderr.split()[-1]) / 1024:.1f} MiB", flush=True)
+
+
+def on_this_machine(build):
+    """Each has a home of its own, with a profile that the first run writes."""
     real = Path(os.environ.get("WSLCUDA_REAL", f"{build}/real"))
-    for name in ("torch", "tf", "jax"):
-        if (real / name).exists():
-            command = [f"{build}/bin/wslcuda", "--local", "--env", real / name]
-            measure(f"Local status, with the real environment {name}", 200,
-                    lambda: subprocess.Popen(command, **QUIET))
+    environments = sorted(real.glob("*/conda-meta"))
+    command = [f"{build}/bin/wslcuda"]
+    with tempfile.TemporaryDirectory() as home:
+        local_status("Local status", command, os.environ | {"HOME": home})
+        if (real / "torch").exists():
+            local_status("With a real PyTorch active", [*command, "--env", real / "torch"],
+                         os.environ | {"HOME": home})
+            Path(home, ".conda").mkdir()
+            Path(home, ".conda/environments.txt").write_text(
+                "".join(f"{meta.parent}\n" for meta in environments))
+            local_status(f"With {len(environments)} real environments", command,
+                         os.environ | {"HOME": home})
+
+
+def on_a_simulated_pc(build):
     with Workshop(build), contextlib.closing(PC()) as pc:
         pc.distro.toolkit("12.6")
         pc.in_distro("--version")
-        for title, fault, runs in [("healthy", "none", 20), ("driver hangs on both", "hang", 3)]:
+        for title, fault, runs in [("answers at once", "none", 20), ("takes a second", "slow", 10),
+                                   ("hangs", "hang", 3)]:
             pc.gpu(fault=fault)
-            measure(f"Combined status from Windows, {title}", runs,
-                    lambda: pc.start_on_windows(**QUIET))
-            measure(f"Combined status from the distro, {title}", runs,
-                    lambda: pc.start_in_distro(**QUIET))
+            pc.windows.sync(pc.distros)
+            windows, distro = medians(
+                runs, lambda: pc.windows.start([pc.windows.exe], **QUIET),
+                lambda: pc.start_in_terminal(["wslcuda"], **QUIET))
+            print(f"Combined status, with a driver that {title}: {windows / 1000:.2f} s from "
+                  f"Windows, {distro / 1000:.2f} s from the distro", flush=True)
+        wine, = medians(10, lambda: pc.windows.start([pc.windows.exe, "--version"], **QUIET))
+        print(f"Of that, each start of a program under Wine: {wine / 1000:.2f} s")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    on_this_machine(sys.argv[1])
+    on_a_simulated_pc(sys.argv[1])

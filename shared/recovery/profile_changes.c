@@ -1,5 +1,7 @@
 #include "recovery/profile.h"
 
+#include <string.h>
+
 static void compare(StrList *changes, const char *what, const char *old, const char *now)
 {
     if (!str_eq(old, now))
@@ -16,27 +18,46 @@ static const char *toolkits_text(const Setup *setup, bool only_active)
     return str_join(texts, " + ");
 }
 
-static const char *name_of(const char *pin)
+/* Returns the first of the sorted pins that starts with the text, or NULL. */
+static const char *first_starting(StrList sorted, const char *text)
 {
-    return str_until(pin, "= ");
+    size_t low = 0;
+    for (size_t high = sorted.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(sorted.items[middle], text) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < sorted.count && str_starts(sorted.items[low], text) ? sorted.items[low] : NULL;
 }
 
-static const char *pin_named(StrList pins, const char *name)
+/* Returns that very pin, else one of the same package, else NULL. */
+static const char *counterpart(StrList sorted, const char *pin)
 {
-    FOR_EACH (const char *, pin, pins)
-        if (str_starts(*pin, name) && str_eq(name_of(*pin), name))
-            return *pin;
-    return NULL;
+    if (str_eq(first_starting(sorted, pin), pin))
+        return pin;
+    const char *name = str_until(pin, "= ");
+    return str_or(first_starting(sorted, str_format("%s=", name)),
+                  first_starting(sorted, str_format("%s ", name)));
+}
+
+static StrList sorted_copy(StrList pins)
+{
+    StrList copy = strlist_from(pins.items, pins.count);
+    strlist_sort(&copy);
+    return copy;
 }
 
 static void compare_pins(StrList *changes, const char *folder, StrList old, StrList now)
 {
     const char *what = str_format("%s:", folder);
+    StrList sorted_old = sorted_copy(old);
+    StrList sorted_now = sorted_copy(now);
     FOR_EACH (const char *, pin, old)
-        if (!strlist_has(now, *pin))
-            compare(changes, what, *pin, pin_named(now, name_of(*pin)));
+        compare(changes, what, *pin, counterpart(sorted_now, *pin));
     FOR_EACH (const char *, pin, now)
-        if (!strlist_has(old, *pin) && !pin_named(old, name_of(*pin)))
+        if (!counterpart(sorted_old, *pin))
             compare(changes, what, NULL, *pin);
 }
 

@@ -9,10 +9,12 @@
 #include <windows.h>
 #define GPU_STATE_FILE "C:\\pc\\gpu.txt"
 #define SLEEP_FOR_EVER() Sleep(INFINITE)
+#define SLEEP_A_SECOND() Sleep(1000)
 #else
 #include <unistd.h>
 #define GPU_STATE_FILE "/run/pc/gpu.txt"
 #define SLEEP_FOR_EVER() pause()
+#define SLEEP_A_SECOND() sleep(1)
 #endif
 
 enum { MOST_GPUS = 8, GPU_MEBIBYTES = 12282 };
@@ -36,7 +38,7 @@ static int next_number(void)
     return (int)strtol(strtok(NULL, " ."), NULL, 10);
 }
 
-/* The faults "crash" and "hang" happen here. */
+/* The faults "crash", "slow" and "hang" happen here. */
 static void load_state(void)
 {
     char line[256];
@@ -56,6 +58,8 @@ static void load_state(void)
     fclose(file);
     if (has_fault("crash"))
         __builtin_trap();
+    if (has_fault("slow"))
+        SLEEP_A_SECOND();
     if (has_fault("hang"))
         SLEEP_FOR_EVER();
 }

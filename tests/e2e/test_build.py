@@ -247,6 +247,17 @@ class Builds(BuildTest):
             self.exits(self.build("--yes"), 3, cause, "configure.log")
             self.assertEqual((self.text_of(RESULT), self.text_of("/tmp/bazel.log")), ("mine\n", ""))
 
+    def test_ctrl_c_in_configure_leaves_the_users_file(self):
+        self.ready()
+        self.distro.write(RESULT, "mine\n")
+        self.distro.write(f"{TF}/configure", f"echo half > {RESULT}; sleep 100", 0o755)
+        process = self.pc.start_in_distro("build", "tensorflow", "--source", TF, "--yes",
+                                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while self.text_of(RESULT) != "half\n" and process.poll() is None:
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        self.assertEqual((process.wait(), self.text_of(RESULT)), (3, "mine\n"))
+
     def test_a_failure_is_explained_and_a_rerun_goes_on(self):
         self.ready()
         self.distro.write(RESULT, "mine\n")

@@ -152,13 +152,22 @@ ChildEnd child_run(const Child *child)
                                        : -1};
 }
 
+bool was_interrupted(void)
+{
+    return is_interrupted;
+}
+
 int in_own_process(int (*work)(void *), void *context)
 {
-    pid_t id = fork();
-    if (id == 0)
+    struct sigaction before[COUNT_OF(passed_signals)];
+    sigset_t mask;
+    catch_signals(before, &mask);
+    running_child = fork();
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    if (running_child == 0)
         _exit(work(context));
-    if (id < 0)
-        return work(context);
-    int status = wait_for(id);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INCOMPLETE;
+    int status = running_child > 0 ? wait_for(running_child) : W_EXITCODE(work(context), 0);
+    running_child = 0;
+    restore_signals(before, &mask);
+    return WIFEXITED(status) && !is_interrupted ? WEXITSTATUS(status) : EXIT_INCOMPLETE;
 }

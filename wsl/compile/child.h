@@ -23,5 +23,7 @@ typedef struct {
 
 ChildEnd child_run(const Child *child);
 
-/* Runs the function in a process of its own, so that a lock that it takes ends with it. */
+/* Runs the function in a process of its own, so that a lock that it takes ends with it. A signal
+ * does not end that process: the function asks was_interrupted, and can tidy up. */
 int in_own_process(int (*work)(void *), void *context);
+bool was_interrupted(void);

@@ -1,6 +1,7 @@
 #include "compile/configure.h"
 
 #include "base/unicode.h"
+#include "compile/child.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -95,15 +96,18 @@ static Error run(const BuildRecipe *recipe, StrList variables, int timeout_secon
                                             variables_with(variables, "PYTHONUNBUFFERED", "1"))},
                            timeout_seconds * 1000LL);
     /* A question that it repeats without end soon fills the limit. */
-    while (!task_poll(&task) && task.state.output.size < OS_OUTPUT_LIMIT)
+    while (!task_poll(&task) && task.state.output.size < OS_OUTPUT_LIMIT && !was_interrupted())
         os_idle(POLL_INTERVAL_MS);
     bool repeats = task.state.output.size >= OS_OUTPUT_LIMIT;
     task_abandon(&task);
+    task_finish(&task);
     const char *output = str_or(task.state.output.data, "");
     const char *errors = str_or(task.state.errors.data, "");
     os_write_file(log, bytes_of(str_format("%s%s", output, errors)), OS_WRITE_QUICK);
     if (!task.process)
         return str_format(TR("%s cannot be started: %s."), "./configure", task.start.text);
+    if (was_interrupted())
+        return TR("Interrupted.");
     if (repeats)
         return str_format(TR("./configure asks the same question without end: %s"),
                           last_words(str_between(output, str_or(strrchr(output, '\n'), output))));
