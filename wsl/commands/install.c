@@ -2,7 +2,9 @@
 
 #include "commands/findings.h"
 #include "commands/pass_on.h"
+#include "install/builder.h"
 #include "install/install.h"
+#include "install/leftovers.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "python/environment.h"
@@ -112,6 +114,10 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
     ExitCode code = carry_out(run, outcome.first.count > 0 ? outcome.first : steps);
     if (code != EXIT_DONE || run->options.dry_run)
         return code;
+    /* With --env this may have finished a build that was killed, whose mark must then go. */
+    if (outcome.first.count == 0 && builder_was_interrupted(outcome.root) &&
+        (error = environment_commit(&(Step){.path = outcome.root})))
+        return exit_with(EXIT_INCOMPLETE, error);
     run->environment = outcome.first.count > 0 ? run->environment : outcome.root;
     return outcome.first.count > 0 ? install_environment(run, false) : EXIT_DONE;
 }

@@ -128,6 +128,8 @@ void probe_build(DistroFacts *distro, int timeout_seconds)
     /* clang also looks beside itself. */
     const Compiler *compiler = tensorflow_choices(NULL, distro).compiler;
     if (build->checkout.links_with_lld && compiler &&
-        !find_program("ld.lld", str_format("%s:%s", path_parent(real_path(compiler->cc)), path)))
+        !find_program(
+            "ld.lld",
+            str_format("%s:%s", path_parent(str_or(real_path(compiler->cc), compiler->cc)), path)))
         strlist_add(&build->lacking_tools, "ld.lld");
 }

@@ -74,7 +74,7 @@ static void look_at_parts(AddOn *cudnn)
             strlist_add(&cudnn->missing_parts, name);
         else if (!version_is_of(own, version_by_name(path)) &&
                  !version_is_of(version_by_name(path), own))
-            strlist_add(&cudnn->odd_parts, path_name(real_path(path)));
+            strlist_add(&cudnn->odd_parts, path_name(str_or(real_path(path), path)));
     }
 }
 
@@ -109,7 +109,7 @@ static AddOns probe(Surroundings *around, const Product *product)
     strlist_add_once(&roots, "/usr/local");
     FOR_EACH (const char *, folder, around->loader.library_path)
         if (real_path(*folder) && !str_contains(real_path(*folder), "x86_64-linux"))
-            strlist_add_once(&roots, path_parent(real_path(*folder)));
+            strlist_add_once(&roots, path_parent(str_or(real_path(*folder), *folder)));
     if (around->conda.count > 0)
         strlist_add_once(&roots, around->python->environment.root);
     FOR_EACH (const char *, site, around->python->sites)

@@ -194,6 +194,6 @@ StrList environment_sites(const Environment *environment, StrList variables)
     StrList existing = {0};
     FOR_EACH (const char *, site, sites)
         if (**site == '/' && folder_exists(*site))
-            strlist_add_once(&existing, real_path(*site));
+            strlist_add_once(&existing, str_or(real_path(*site), *site));
     return existing;
 }
