@@ -62,7 +62,8 @@ static ExitCode run_on_windows(StrList words, const char *change_id)
     const WindowsLink *link = windows_link();
     OsCommand command = {.argv = STRLIST(link->program),
                          .prints_to_errors = console_is_reserved() && !strlist_has(words, "--json"),
-                         .user = sudo_user(), .shares_streams = true};
+                         .user = sudo_user(),
+                         .shares_streams = true};
     strlist_extend(&command.argv, words);
     if (!str_empty(os_variable(HOME_VARIABLE)))
         command.environment =

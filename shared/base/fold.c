@@ -15,7 +15,7 @@ static bool is_among(unsigned code, const char *characters)
 
 static bool closes(unsigned code)
 {
-    return is_among(code, "，。；：？！、）”");
+    return code > 0x7F && is_among(code, "，。；：？！、）”");
 }
 
 /* Returns where the piece that starts at `offset` ends: what no line break may part. */

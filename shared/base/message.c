@@ -1,25 +1,12 @@
 #include "base/message.h"
 
 #include "base/bytes.h"
-#include "base/str.h"
+#include "base/index.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *original, *translation;
-} Message;
-
-/* Open addressing, at most half full. */
-static Message *table;
-static size_t slot_count;
-
-static Message *slot_of(const char *original)
-{
-    size_t index = bytes_hash(bytes_of(original)) % slot_count;
-    while (table[index].original && strcmp(table[index].original, original) != 0)
-        index = (index + 1) % slot_count;
-    return &table[index];
-}
+static Index originals;
+static StrList translations;
 
 static const char *next_line(const char *text)
 {
@@ -43,22 +30,23 @@ static const char *take_text(const char **cursor)
 
 void messages_use(const char *catalogue)
 {
-    slot_count = 1;
-    for (const char *rest = catalogue; (rest = str_behind(rest, "msgid "));)
-        slot_count += 2;
-    table = catalogue ? mem_alloc(slot_count * sizeof *table) : NULL;
+    originals = (Index){0};
+    translations = (StrList){0};
     for (const char *line = str_or(catalogue, ""); *line;) {
         const char *cursor = str_after(line, "msgid ");
         const char *original = cursor ? take_text(&cursor) : NULL;
         cursor = str_after(cursor, "msgstr ");
         const char *translation = cursor ? take_text(&cursor) : NULL;
-        if (!str_empty(original) && !str_empty(translation))
-            *slot_of(original) = (Message){original, translation};
+        if (!str_empty(original) && !str_empty(translation)) {
+            index_put(&originals, original, translations.count);
+            strlist_add(&translations, translation);
+        }
         line = cursor ? cursor : next_line(line);
     }
 }
 
 const char *message_translated(const char *text)
 {
-    return table && text ? str_or(slot_of(text)->translation, text) : text;
+    size_t position = text && translations.count > 0 ? index_find(&originals, text) : INDEX_NONE;
+    return position == INDEX_NONE ? text : translations.items[position];
 }

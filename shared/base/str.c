@@ -233,6 +233,26 @@ void strlist_sort(StrList *list)
         qsort(list->items, list->count, sizeof *list->items, compare_items);
 }
 
+size_t strlist_place(StrList sorted, const char *text)
+{
+    size_t low = 0;
+    for (size_t high = sorted.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(sorted.items[middle], text) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const char *strlist_find_start(StrList sorted, const char *start)
+{
+    size_t place = strlist_place(sorted, start);
+    return place < sorted.count && str_starts(sorted.items[place], start) ? sorted.items[place]
+                                                                          : NULL;
+}
+
 StrList strlist_from(const char *const *items, size_t count)
 {
     StrList list = {0};

@@ -79,6 +79,10 @@ bool strlist_has_nocase(StrList list, const char *text);
 void strlist_sort(StrList *list);
 StrList strlist_from(const char *const *items, size_t count);
 
+/* In a sorted list: where the text would go, and the first item that starts so, or NULL. */
+size_t strlist_place(StrList sorted, const char *text);
+const char *strlist_find_start(StrList sorted, const char *start);
+
 #define STRLIST(...)                                                                               \
     strlist_from((const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__})))
 

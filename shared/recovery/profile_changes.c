@@ -1,7 +1,5 @@
 #include "recovery/profile.h"
 
-#include <string.h>
-
 static void compare(StrList *changes, const char *what, const char *old, const char *now)
 {
     if (!str_eq(old, now))
@@ -18,28 +16,14 @@ static const char *toolkits_text(const Setup *setup, bool only_active)
     return str_join(texts, " + ");
 }
 
-/* Returns the first of the sorted pins that starts with the text, or NULL. */
-static const char *first_starting(StrList sorted, const char *text)
-{
-    size_t low = 0;
-    for (size_t high = sorted.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(sorted.items[middle], text) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < sorted.count && str_starts(sorted.items[low], text) ? sorted.items[low] : NULL;
-}
-
 /* Returns that very pin, else one of the same package, else NULL. */
 static const char *counterpart(StrList sorted, const char *pin)
 {
-    if (str_eq(first_starting(sorted, pin), pin))
+    if (str_eq(strlist_find_start(sorted, pin), pin))
         return pin;
     const char *name = str_until(pin, "= ");
-    return str_or(first_starting(sorted, str_format("%s=", name)),
-                  first_starting(sorted, str_format("%s ", name)));
+    return str_or(strlist_find_start(sorted, str_format("%s=", name)),
+                  strlist_find_start(sorted, str_format("%s ", name)));
 }
 
 static StrList sorted_copy(StrList pins)

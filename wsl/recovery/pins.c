@@ -55,38 +55,61 @@ static void add_local_build(SetupEnvironment *stock, const char *record, const c
               is_wheel ? path_name(path) : str_format("%s-%s.whl", stem, tag), path, record);
 }
 
-/* pip keeps each wheel that it has compiled. */
-static void add_cached_build(SetupEnvironment *stock, const char *stem)
+static const char *pip_cache(void)
+{
+    return path_join(user_home(), ".cache/pip/wheels");
+}
+
+/* pip keeps each wheel that it has compiled. Gives "name in lower case/path in the cache", sorted.
+ */
+static StrList cached_builds(void)
 {
     static StrList files;
-    static const char *cache;
-    if (!cache) {
-        cache = path_join(user_home(), ".cache/pip/wheels");
-        files = files_below(cache);
+    static bool is_listed;
+    if (!is_listed) {
+        files = files_below(pip_cache());
+        FOR_EACH (const char *, file, files)
+            *file = str_format("%s/%s", str_lower(path_name(*file)), *file);
+        strlist_sort(&files);
     }
-    const char *tag = str_format("-cp%s-", str_replace(stock->python, ".", ""));
-    FOR_EACH (const char *, file, files) {
-        const char *name = path_name(*file);
-        if (str_starts(str_lower(name), str_lower(str_format("%s-", stem))) &&
-            str_ends(name, ".whl") &&
-            (str_contains(name, tag) || str_contains(name, "-abi3-") ||
-             str_contains(name, "-none-linux"))) {
-            add_wheel(stock, key_of(*file), name, path_join(cache, *file), NULL);
+    is_listed = true;
+    return files;
+}
+
+static void add_cached_build(SetupEnvironment *stock, const char *stem)
+{
+    StrList files = cached_builds();
+    const char *start = files.count > 0 ? str_lower(str_format("%s-", stem)) : "";
+    for (size_t i = strlist_place(files, start);
+         i < files.count && str_starts(files.items[i], start); i++) {
+        const char *file = str_behind(files.items[i], "/");
+        const char *name = path_name(file);
+        if (str_ends(name, ".whl") &&
+            (str_contains(name, str_format("-cp%s-", str_replace(stock->python, ".", ""))) ||
+             str_contains(name, "-abi3-") || str_contains(name, "-none-linux"))) {
+            add_wheel(stock, key_of(file), name, path_join(pip_cache(), file), NULL);
             return;
         }
     }
 }
 
+/* Its size alone tells that INSTALLER says conda, as it does for nearly all. */
+static bool is_from_pip(const char *record)
+{
+    const char *file = path_join(record, "INSTALLER");
+    return file_size(file) < (long long)strlen("conda") &&
+           strlist_has(STRLIST("pip", "uv"), str_trim(str_or(file_text(file), "")));
+}
+
 static void add_package(SetupEnvironment *stock, const char *site, const char *entry)
 {
     const char *record = path_join(site, entry);
+    if (stock->kind == ENV_CONDA && !is_from_pip(record))
+        return;
     const char *stem = mem_copy(entry, strlen(entry) - strlen(".dist-info"));
     const char *name = package_name_normalised(str_until(stem, "-"));
     const char *version = str_behind(stem, "-");
-    if (!version || *entry == '~' ||
-        (stock->kind == ENV_CONDA &&
-         !strlist_has(STRLIST("pip", "uv"),
-                      str_trim(str_or(file_text(path_join(record, "INSTALLER")), "")))))
+    if (!version || *entry == '~')
         return;
     const char *origin = file_text(path_join(record, "direct_url.json"));
     json_t *json = NULL;
@@ -127,31 +150,42 @@ static void add_indexes(SetupEnvironment *stock, const char *file)
     }
 }
 
+/* Turns NAME-VERSION-BUILD.json into NAME=VERSION=BUILD. Only the name can hold a dash. */
+static const char *conda_pin(const char *file)
+{
+    char *pin = str_ends(file, ".json") ? mem_copy(file, strlen(file) - strlen(".json")) : NULL;
+    for (int dashes = 0; pin && dashes < 2; dashes++) {
+        char *dash = strrchr(pin, '-');
+        if (!dash)
+            return NULL;
+        *dash = '=';
+    }
+    return pin;
+}
+
 /* Its history has lines such as +conda-forge/linux-64::NAME-VERSION-BUILD. */
 static void add_conda_pins(SetupEnvironment *stock, const char *meta)
 {
-    const char *history = str_or(file_text(path_join(meta, "history")), "");
     StrList names = folder_names(meta);
-    StrList channels = {0};
     FOR_EACH (const char *, file, names) {
-        StrList parts = str_split(*file, "-");
-        if (!str_ends(*file, ".json") || parts.count < 3)
-            continue;
-        const char *stem = mem_copy(*file, strlen(*file) - strlen(".json"));
-        const char *build = strrchr(stem, '-') + 1;
-        strlist_add(&stock->conda,
-                    str_format("%s=%s=%s", str_join((StrList){parts.items, parts.count - 2}, "-"),
-                               parts.items[parts.count - 2], build));
+        const char *pin = conda_pin(*file);
+        if (pin)
+            strlist_add(&stock->conda, pin);
     }
-    StrList lines = str_lines(history);
-    FOR_EACH (const char *, line, lines) {
-        const char *package = **line == '+' ? str_behind(*line, "::") : NULL;
-        const char *channel = package ? str_between(*line + 1, package - 2) : "";
-        channel = str_replace(str_replace(channel, "/linux-64", ""), "/noarch", "");
-        channel = str_or(str_behind(without_credentials(channel), "conda.anaconda.org/"),
-                         without_credentials(channel));
-        if (package && !str_ends(channel, "conda-forge") &&
-            strlist_has(names, str_format("%s.json", package)))
+    StrList channels = {0};
+    StrList lines = str_lines(file_text(path_join(meta, "history")));
+    FOR_EACH (const char *, each, lines) {
+        const char *line = str_after(*each, "+");
+        const char *package = str_behind(line, "::");
+        if (!package || str_contains(line, "conda-forge/linux-64::") ||
+            str_contains(line, "conda-forge/noarch::") ||
+            !strlist_find_start(names, str_format("%s.json", package)))
+            continue;
+        const char *channel = str_replace(
+            str_replace(str_between(line, package - 2), "/linux-64", ""), "/noarch", "");
+        channel = without_credentials(channel);
+        channel = str_or(str_behind(channel, "conda.anaconda.org/"), channel);
+        if (!str_ends(channel, "conda-forge"))
             strlist_add_once(&channels, str_format("--channel %s", channel));
     }
     strlist_extend(&stock->conda, channels);
