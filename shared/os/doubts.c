@@ -1,5 +1,6 @@
 #include "os/doubts.h"
 
+#include "base/unicode.h"
 #include "os/files.h"
 
 typedef struct {
@@ -15,6 +16,15 @@ OsResult doubt_if_failed(Look look, const char *path, OsResult result)
     if (result.code == OS_FAILED)
         *LIST_ADD(doubts) = (Doubt){look, str_format("%s", path), result.text, false};
     return result;
+}
+
+const char *file_text_or_doubt(const char *path)
+{
+    Bytes content;
+    OsResult result = file_read(path, FILE_LIMIT, &content);
+    if (result.code == OS_DENIED || result.code == OS_IN_USE)
+        doubt_if_failed(LOOK_AT_CONTENT, path, (OsResult){OS_FAILED, result.text});
+    return result.code ? NULL : unicode_decode_file(content);
 }
 
 size_t doubts_so_far(void)

@@ -9,6 +9,10 @@ typedef enum { LOOK_AT_NAME, LOOK_AT_CONTENT, LOOK_INTO_FOLDER } Look;
 /* Notes the look if its result is OS_FAILED, and returns the result. */
 OsResult doubt_if_failed(Look look, const char *path, OsResult result);
 
+/* As file_text, for a file whose content decides what is kept. That it is closed to this process,
+ * or in use, is noted too. */
+const char *file_text_or_doubt(const char *path);
+
 /* For doubt_since. */
 size_t doubts_so_far(void);
 

@@ -98,7 +98,7 @@ static Error add_generation(const char *folder, ProfileFiles files)
 
 StrList store_known_environments(const char *home)
 {
-    return str_split(file_text(in_store(home, ENVIRONMENTS)), "\r\n");
+    return str_split(file_text_or_doubt(in_store(home, ENVIRONMENTS)), "\r\n");
 }
 
 static Error add_known_environments(const char *home, const Setup *setup)

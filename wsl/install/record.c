@@ -1,6 +1,5 @@
 #include "install/record.h"
 
-#include "base/unicode.h"
 #include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -91,16 +90,6 @@ static bool is_there(const char *path, struct stat *status)
     return false;
 }
 
-static unsigned hash_of_text(const char *path)
-{
-    Bytes content = bytes_of("");
-    OsResult result = file_read(path, FILE_LIMIT, &content);
-    /* A file that is closed to this process is not thereby a changed one. */
-    if (result.code == OS_DENIED || result.code == OS_IN_USE)
-        doubt_if_failed(LOOK_AT_CONTENT, path, (OsResult){OS_FAILED, result.text});
-    return bytes_hash(bytes_of(unicode_decode_file(content)));
-}
-
 RecordedFile record_file(const char *root, const char *path)
 {
     struct stat status;
@@ -108,7 +97,9 @@ RecordedFile record_file(const char *root, const char *path)
         return (RecordedFile){path, -1, 0};
     /* wslcuda itself edits these, and its undo brings back their bytes but not their time. */
     if (str_starts(path, "bin/activate"))
-        return (RecordedFile){path, status.st_size, hash_of_text(path_join(root, path))};
+        return (RecordedFile){
+            path, status.st_size,
+            bytes_hash(bytes_of(str_or(file_text_or_doubt(path_join(root, path)), "")))};
     return (RecordedFile){path, status.st_size, S_ISLNK(status.st_mode) ? 0 : status.st_mtime};
 }
 
