@@ -15,7 +15,8 @@ WRAPPERS = Path(__file__).resolve().parents[1] / "sweep"
 EVERY_POINT = dict.fromkeys(("error", "full", "busy", "kill"), 1)
 IN_DISTRO = {"error": 31, "full": 7, "busy": 13, "kill": 5}
 ON_PC = {"error": 41, "full": 13, "busy": 13, "kill": 11}
-LINUX_CALLS = (r"(__)?(f|l)?(open|creat|stat|statx|statvfs|access|p?read|p?write|readlink|realpath"
+LINUX_CALLS = (r"(?!fopen|fwrite)"  # stdio serves only a build's log and the last words
+               r"(__)?(f|l)?(open|creat|stat|statx|statvfs|access|p?read|p?write|readlink|realpath"
                r"|sync|syncfs|truncate|chmod|chown|lock|seek|link|symlink|unlink|remove|rename"
                r"|mkdir|rmdir|mk[ds]temp|opendir|readdir|nftw|mmap|fork)(at2?)?(64)?(_2|_chk)?")
 WINDOWS_CALLS = (r"__imp_(?!GetModule|CreatePipe)\w*(File|(?<!System)Directory|HardLink"

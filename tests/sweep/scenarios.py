@@ -12,7 +12,7 @@ from .sweeper import EnvironmentSweep, HandshakeSweep, Scenario, Sweep, require
 
 PREFIX = "/home/me/.local/cuda-12.6"
 SYSTEM_PREFIX = "/usr/local/cuda-12.6"
-COMPANION_FOLDER = "/home/me/.local/share/wslcuda"
+COMPANION_FOLDER = "/home/me/.local/share/wslcuda/program"
 SHELL_FILE = "/home/me/.config/wslcuda/shell.sh"
 VENV = "/home/me/venvs/torch"
 CONFIG = "# mine\n[wsl2]\nmemory=8192MB\nswap=2GB\nguiApplications=false\n"

@@ -161,6 +161,10 @@ class Sweep:
             require(result.code == 0, f"{when}, undo fails.", result)
             if not any(re.search(r"/journal/\d+-\*\.json$", name) for name in self.now):
                 break
+        if self.scenario.victim == "from-windows":
+            # Windows has no entry for a change that the distro did not get to journal.
+            require_same(self.now, self.old, f"{when} and undone", result)
+            result = self.run(["distro", *words])
         self.require_settled(self.old, f"{when} and undone", result)
 
     def finish(self):

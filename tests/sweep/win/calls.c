@@ -134,6 +134,9 @@ WRAP(SetEndOfFile, BOOL, (HANDLE file), !fails_on(call, file, CHANGES) && REAL(S
 WRAP(FlushFileBuffers, BOOL, (HANDLE file), !fails_on(call, file, TAKES_SPACE))
 WRAP(MoveFileExW, BOOL, (LPCWSTR from, LPCWSTR to, DWORD flags),
      !fails(call, to, MAKES | TAKES_FILE) && REAL(MoveFileExW)(from, to, flags))
+WRAP(CopyFileExW, BOOL,
+     (LPCWSTR from, LPCWSTR to, LPPROGRESS_ROUTINE tell, void *context, BOOL *stops, DWORD flags),
+     !fails(call, to, MAKES | TAKES_FILE) && REAL(CopyFileExW)(from, to, tell, context, stops, flags))
 WRAP(DeleteFileW, BOOL, (LPCWSTR path), !fails(call, path, REMOVES) && REAL(DeleteFileW)(path))
 WRAP(CreateDirectoryW, BOOL, (LPCWSTR path, SECURITY_ATTRIBUTES *security),
      !fails(call, path, MAKES) && REAL(CreateDirectoryW)(path, security))
