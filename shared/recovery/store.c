@@ -144,6 +144,9 @@ Error store_record(const char *home, const char *id, const Profile *profile, boo
         /* After a kill in between, the next run still finds the generation missing. */
         error = note_environments(home, &profile->setup);
         error = error ? error : add_generation(newest.folder, files);
+    } else if (file_exists(claim_on(in_store(home, ENVIRONMENTS)))) {
+        /* Taking the claim once more clears one that could not be removed. */
+        error = note_environments(home, &profile->setup);
     }
     return error || !works || newest.has_worked
                ? error
