@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "base/json.h"
+#include "cli/language.h"
 #include "conf/keys.h"
 #include "link/mounts.h"
 #include "link/windows.h"
@@ -73,6 +74,8 @@ void fuzz_run(FuzzTarget *target, const void *data, size_t size)
 {
     machine_begin();
     target((Bytes){mem_copy(data, size), size});
+    language_choose("en");
+    messages_use(NULL);
     machine_end();
     arena_free_the_rest();
 }

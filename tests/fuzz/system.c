@@ -2,6 +2,8 @@
  * the names from this file. */
 #include "machine.h"
 
+#include "cli/language.h"
+#include "compile/child.h"
 #include "os/files.h"
 #include "os/linux.h"
 
@@ -124,6 +126,14 @@ STAND_IN(OsProcessState, os_poll)(OsProcess *process)
         .ended = true, .output = output, .errors = take_part(&content), .code = content.size > 0};
 }
 
+STAND_IN(ChildEnd, child_run)(const Child *child)
+{
+    StrList lines = str_lines(file_text(path_join("/output", child->argv.items[0])));
+    FOR_EACH (const char *, line, lines)
+        child->watch(*line, child->context);
+    return (ChildEnd){.code = 1};
+}
+
 STAND_IN(void, os_idle)(int milliseconds)
 {
     machine.clock_ms += milliseconds + 100;
@@ -144,6 +154,10 @@ STAND_IN(const char *, os_variable)(const char *name)
     if (str_eq(name, "SHELL"))
         return "/bin/bash";
     return str_eq(name, "HOME") ? "/home/me" : NULL;
+}
+
+STAND_IN(void, side_set_variable)(const char *name, const char *value)
+{
 }
 
 STAND_IN(bool, os_write_stream)(OsStream stream, const char *text)

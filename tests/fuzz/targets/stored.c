@@ -3,7 +3,6 @@
 #include "promises.h"
 
 #include "change/setup.h"
-#include "facts_edit.h"
 #include "handshake/cache.h"
 #include "handshake/exchange.h"
 #include "install/record.h"
@@ -11,6 +10,7 @@
 #include "recovery/profile.h"
 #include "report/report.h"
 #include "steps/journal.h"
+#include "steps/unfinished.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"
@@ -26,29 +26,6 @@ FUZZ_TARGET(report)
     machine_add_file("/report.json", bytes_of(saved));
     REQUIRE(!report_read_facts("/report.json", &again));
     REQUIRE(json_equal(facts_to_json(&facts), facts_to_json(&again)));
-    require_sound_reports(&facts);
-}
-
-static Facts healthy;
-
-__attribute__((constructor)) static void read_healthy_facts(void)
-{
-    json_use_arena();
-    REQUIRE(!report_read_facts(FIXTURES "/format-1/report.json", &healthy));
-}
-
-/* Each line changes one fact of a healthy PC: its path, a space and its value, with | for a
- * newline. A path that starts with a dot is within the first distro's facts. */
-FUZZ_TARGET(facts)
-{
-    enum { MOST_EDITS = 100 };
-    Facts facts = healthy;
-    for (int i = 0; i < MOST_EDITS && input.size > 0; i++) {
-        const char *line = take_line(&input);
-        facts_edit(&facts,
-                   str_format("%s%s", *line == '.' ? "distros.0.facts" : "", str_until(line, " ")),
-                   str_replace(str_or(str_behind(line, " "), ""), "|", "\n"));
-    }
     require_sound_reports(&facts);
 }
 
@@ -90,6 +67,17 @@ FUZZ_TARGET(journal)
         if (step->kind <= STEP_TEXT)
             step_plan_undo(step, (Steps){0}, &undo, &kept);
     }
+}
+
+/* A killed run's note, and then the files that it names. */
+FUZZ_TARGET(unfinished)
+{
+    machine_add_file("/state/journal/" ID ".unfinished", take_part(&input));
+    machine_add_files(input);
+    UnfinishedList found = {0};
+    unfinished_find("/state", &found);
+    FOR_EACH (const Unfinished, work, found)
+        REQUIRE(unfinished_rest(work).count <= work->steps.count);
 }
 
 FUZZ_TARGET(record)

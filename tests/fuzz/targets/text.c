@@ -2,6 +2,7 @@
 #include "fuzz.h"
 #include "promises.h"
 
+#include "base/fold.h"
 #include "base/quote.h"
 #include "base/requirement.h"
 #include "base/size.h"
@@ -47,6 +48,16 @@ FUZZ_TARGET(quoting)
     REQUIRE(strlen(quote_windows_argument(word)) >= strlen(word));
     REQUIRE(strlen(url_without_password(word)) <= strlen(word));
     REQUIRE(strlen(without_credentials(word)) <= strlen(word));
+}
+
+/* A .po file, whose text is also folded. */
+FUZZ_TARGET(catalogue)
+{
+    messages_use(input.data);
+    REQUIRE(*message_translated("Line %d: %s"));
+    const char *text = str_replace(unicode_decode_file(input), "\n", " ");
+    StrList lines = fold_text(text, input.size % 80);
+    REQUIRE(str_eq(str_replace(str_join(lines, ""), " ", ""), str_replace(text, " ", "")));
 }
 
 FUZZ_TARGET(versions)

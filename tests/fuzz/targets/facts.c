@@ -1,0 +1,68 @@
+/* The checks and every report, over any facts. */
+#include "fuzz.h"
+#include "promises.h"
+
+#include "checks/checks.h"
+#include "cli/language.h"
+#include "facts_edit.h"
+#include "report/redact.h"
+#include "report/report.h"
+
+static Facts healthy;
+
+__attribute__((constructor)) static void read_healthy_facts(void)
+{
+    json_use_arena();
+    REQUIRE(!report_read_facts(FIXTURES "/format-1/report.json", &healthy));
+}
+
+/* Each line changes one fact of a healthy PC: its path, a space and its value, with | for a
+ * newline. A path that starts with a dot is within the first distro's facts. A line "zh" chooses
+ * Chinese. */
+static Facts facts_of(Bytes input)
+{
+    enum { MOST_EDITS = 100 };
+    Facts facts = healthy;
+    for (int i = 0; i < MOST_EDITS && input.size > 0; i++) {
+        const char *line = take_line(&input);
+        const char *path =
+            str_format("%s%s", *line == '.' ? "distros.0.facts" : "", str_until(line, " "));
+        if (str_eq(line, "zh"))
+            language_choose(line);
+        else
+            facts_edit(&facts, path, str_replace(str_or(str_behind(line, " "), ""), "|", "\n"));
+    }
+    return facts;
+}
+
+FUZZ_TARGET(facts)
+{
+    Facts facts = facts_of(input);
+    require_sound_reports(&facts);
+}
+
+FUZZ_TARGET(pages)
+{
+    /* The redaction works in place, so it gets a copy. */
+    Facts given = facts_of(input);
+    Facts facts;
+    if (facts_from_json(facts_to_json(&given), &facts))
+        return;
+    facts_redact(&facts, STRLIST("zoe"), STRLIST("zoes-pc"));
+    Findings findings = checks_run(&facts);
+    report_markdown(&facts, findings);
+    const char *page = report_html(&facts, findings, language_tag());
+    REQUIRE(str_is_ascii(page) && !str_contains(page, "<script"));
+}
+
+/* As a text among the facts, and as a config file. */
+FUZZ_TARGET(redaction)
+{
+    Redactor redactor = {0};
+    const char *text = str_format("%s /home/zoe/ml", input.data);
+    redactor_add(&redactor.users, "zoe", "user");
+    redactor_learn(&redactor, text);
+    REQUIRE(!str_ends(redact_text(&redactor, text), "/home/zoe/ml"));
+    if (input.size > 0)
+        redact_config(&redactor, input);
+}
