@@ -12,7 +12,8 @@ from pathlib import Path
 import corpus
 
 ROOT = corpus.HERE.parents[1]
-LIMITS = ("-max_len=8192", "-timeout=20", "-rss_limit_mb=1024", "-detect_leaks=0")
+LIMITS = ("-max_len=8192", "-timeout=20", "-rss_limit_mb=1024", "-detect_leaks=0",
+          "-entropic_scale_per_exec_time=1")
 FAST = {"ASAN_OPTIONS": "malloc_context_size=4:quarantine_size_mb=16"}
 
 
