@@ -57,6 +57,13 @@ class Limits(PCTest):
         self.assertIn(result.code, (0, 1), result.err)
         self.assertIn("\nd4998\n", result.out)
 
+    def test_a_shared_report_with_long_words_and_many_names(self):
+        report = json.loads(REPORT.read_text())
+        for text in ("." * MB, numbered("//hN ", 100_000)):
+            report["facts"]["distros"][0]["facts"]["os_name"] = text
+            files = {"/tmp/report": json.dumps(report)}
+            self.exits(self.capped("report --replay /tmp/report", files), 0, "581.57")
+
     def test_a_crowded_config_is_still_read_but_not_edited(self):
         for filler in ("a\n", "memroy=1\n", "dhcp=1\n", "[wsl2]\n", "#\ra\n"):
             content = "[wsl2]\n" + filler * (MB // len(filler) - 20) + "swap=1GB\n"

@@ -106,12 +106,15 @@ TEST(wsls_files_read_cleanly_or_say_how_wsl_misreads_them)
     expect_forms(CONF_WSL_CONF, "# note\n[Boot]\nSYSTEMD=True\n", "boot.systemd", of_linux);
 }
 
-TEST(a_line_that_powershell_has_appended_is_named)
+TEST(a_line_that_powershell_has_appended_is_read_or_named)
 {
     Conf conf =
         conf_parse(CONF_WSLCONFIG, LITERAL("[wsl2]\nmemory=8GB\ns\0w\0a\0p\0=\0000\0\r\0\n\0"));
     EXPECT_NUMBER(vm_sizes(&conf, TIB).memory, 8 * GIB);
     EXPECT_PART(conf_problems(&conf).items[0].message, "UTF-16");
+    Bytes mixed = LITERAL("[wslcuda]\nm\0i\0r\0r\0o\0r\0=\0c\0n\0\r\0\n\0");
+    EXPECT_TEXT(settings_parse(mixed).mirror, "cn");
+    EXPECT_PART(profile_read(saved(PROFILE_FILE, mixed), &(Profile){0}), "any one encoding");
 }
 
 TEST(settings_read_and_change_the_same_in_every_form)

@@ -53,7 +53,7 @@ static StrList expand_origin(const char *list, const char *path)
             rest = str_after(*item, "${ORIGIN}");
         const char *folder = rest ? str_format("%s%s", path_parent(path), rest) : *item;
         if (*folder == '/' && folder_exists(folder))
-            strlist_add_once(&folders, real_path(folder));
+            strlist_add_once(&folders, str_or(real_path(folder), folder));
     }
     return folders;
 }
