@@ -14,7 +14,8 @@ import corpus
 ROOT = corpus.HERE.parents[1]
 LIMITS = ("-max_len=8192", "-timeout=20", "-rss_limit_mb=1024", "-detect_leaks=0",
           "-entropic_scale_per_exec_time=1")
-FAST = {"ASAN_OPTIONS": "malloc_context_size=4:quarantine_size_mb=16"}
+# ASan would measure the whole text at each strstr, which makes a linear search quadratic.
+FAST = {"ASAN_OPTIONS": "malloc_context_size=4:quarantine_size_mb=16:intercept_strstr=0"}
 
 
 def build(folder):

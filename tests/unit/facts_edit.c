@@ -97,3 +97,20 @@ void facts_edit(Facts *facts, const char *path, const char *value)
 {
     edit_record(&(Edit){.names = str_split(path, "."), .value = value}, &facts_schema, facts);
 }
+
+Facts facts_by_chance(Facts facts, int edits, Chance *chance, StrList values)
+{
+    enum { DEEPEST = 6 };
+    StrList starts = STRLIST("host", "host.native", "lost", "distros.0", "distros.0.facts",
+                             "distros.0.facts.toolkits", "distros.0.facts.python");
+    for (int i = 0; i < edits; i++) {
+        const char *path = chance_pick(chance, starts);
+        for (int depth = 0; depth < DEEPEST; depth++) {
+            /* As an index it is 0 or 1, and as a name it is anything. */
+            size_t number = chance_below(chance, 2000);
+            path = str_format("%s.%zux%zu", path, number % 2, number);
+        }
+        facts_edit(&facts, path, chance_pick(chance, values));
+    }
+    return facts;
+}

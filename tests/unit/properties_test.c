@@ -74,20 +74,6 @@ TEST(any_value_of_an_ini_file_reads_back)
     }
 }
 
-/* Changes facts that are chosen by chance, each to one of the values. */
-static Facts arbitrary_facts(Facts facts, Chance *chance, StrList values)
-{
-    for (int i = 0; i < 150; i++) {
-        const char *path =
-            chance_pick(chance, STRLIST("host", "distros.0.facts", "distros.0", "lost"));
-        for (int depth = 0; depth < 6; depth++)
-            path =
-                str_format("%s.%zux%zu", path, chance_below(chance, 2), chance_below(chance, 999));
-        facts_edit(&facts, path, chance_pick(chance, values));
-    }
-    return facts;
-}
-
 static void expect_same_record(const Schema *schema, const char *a, const char *b);
 
 static void expect_same_field(const Field *field, const void *a, const void *b)
@@ -156,7 +142,7 @@ TEST(any_facts_survive_the_handshake)
                 "Zoë 王 \U0001F600", "a\r\n\x1B\x7F\\", "\uFEFF\u00A0[{,", "null");
     Chance chance = {3};
     for (int round = 0; round < 30; round++) {
-        Facts facts = arbitrary_facts(healthy, &chance, values);
+        Facts facts = facts_by_chance(healthy, 150, &chance, values);
         DistroFacts *distro = &facts.distros.items[0].facts;
         facts.host.taken_at = distro->taken_at = "now";
         facts.host.wslconfig.content = LITERAL("\xFF\xFEm\0");
@@ -180,7 +166,7 @@ TEST(no_finding_holds_a_control_character_from_the_facts)
     }
     Chance chance = {4};
     for (int round = 0; round < 200; round++) {
-        Facts facts = arbitrary_facts(healthy, &chance, values);
+        Facts facts = facts_by_chance(healthy, 150, &chance, values);
         Findings findings = checks_run(&facts);
         FOR_EACH (const Finding, finding, findings) {
             StrList texts =

@@ -18,7 +18,7 @@ __attribute__((constructor)) static void read_healthy_facts(void)
 
 /* Each line changes one fact of a healthy PC: its path, a space and its value, with | for a
  * newline. A path that starts with a dot is within the first distro's facts. A line "zh" chooses
- * Chinese. */
+ * Chinese, and one that starts with * spreads its words over facts by chance. */
 static Facts facts_of(Bytes input)
 {
     enum { MOST_EDITS = 100 };
@@ -29,6 +29,9 @@ static Facts facts_of(Bytes input)
             str_format("%s%s", *line == '.' ? "distros.0.facts" : "", str_until(line, " "));
         if (str_eq(line, "zh"))
             language_choose(line);
+        else if (*line == '*')
+            facts = facts_by_chance(facts, 20, &(Chance){bytes_hash(bytes_of(line))},
+                                    str_split(line + 1, " "));
         else
             facts_edit(&facts, path, str_replace(str_or(str_behind(line, " "), ""), "|", "\n"));
     }
