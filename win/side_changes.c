@@ -1,9 +1,9 @@
 /* Windows' part in changing things: the rest of side.h. */
 #include "side.h"
 
+#include "link/wsl_exe.h"
 #include "os/files.h"
 #include "probe/probes.h"
-#include "wsl_exe.h"
 
 enum { SHUTDOWN_TIMEOUT_MS = 120000 };
 

@@ -1,11 +1,11 @@
 /* Windows' part in a status: side.h's first group. */
 #include "side.h"
 
-#include "ask_distro.h"
 #include "handshake/cache.h"
+#include "link/ask_distro.h"
+#include "link/wsl_exe.h"
 #include "os/console.h"
 #include "probe/probes.h"
-#include "wsl_exe.h"
 
 typedef struct {
     HostFacts *host;

@@ -7,7 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each allocation is a block of its own, so that the sanitizers see its bounds. */
+/* Small allocations are cut from a chunk. Under ASan none is, so that it sees the bounds of each.
+ */
+#ifdef __SANITIZE_ADDRESS__
+enum { LARGEST_PIECE = 0 };
+#else
+enum { LARGEST_PIECE = 1024 };
+#endif
+enum { CHUNK_SIZE = 32768, ALIGNMENT = _Alignof(max_align_t) };
+
 typedef union Block {
     union Block *previous;
     max_align_t alignment;
@@ -15,7 +23,7 @@ typedef union Block {
 
 static Block *volatile newest_block;
 
-void *mem_alloc(size_t size)
+static void *new_block(size_t size)
 {
     Block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof(Block) + size) : NULL;
     if (!block) {
@@ -25,6 +33,21 @@ void *mem_alloc(size_t size)
     block->previous = newest_block;
     newest_block = block;
     return block + 1;
+}
+
+void *mem_alloc(size_t size)
+{
+    static char *chunk;
+    static size_t used;
+    if (size == 0 || size > LARGEST_PIECE)
+        return new_block(size);
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!chunk || used + size > CHUNK_SIZE) {
+        chunk = new_block(CHUNK_SIZE);
+        used = 0;
+    }
+    used += size;
+    return chunk + used - size;
 }
 
 void *mem_copy(const void *data, size_t size)

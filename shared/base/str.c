@@ -97,8 +97,10 @@ bool str_contains(const char *text, const char *part)
 
 const char *str_after(const char *text, const char *prefix)
 {
+    if (!text || (*prefix && *text != *prefix))
+        return NULL;
     size_t length = strlen(prefix);
-    return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
 const char *str_behind(const char *text, const char *part)

@@ -22,7 +22,6 @@ static Finding judge(const Check *check, const Subject *subject, const Contact *
     Finding finding = {.id = check->id,
                        .about_host = check->traits & CHECK_HOST,
                        .half = subject->half,
-
                        .summary = TR("Not measured.")};
     if (contact->freshness == FACTS_CACHED)
         finding.cached_at =

@@ -131,11 +131,12 @@ const Command all_commands[] = {
      TR_LATER("Record the set-up, and copy what cannot be downloaded again"),
      TR_LATER("Every status keeps the profile too, but only this copies self-built wheels and old "
               "toolkits to the Windows drive.")},
-    {"restore", command_restore, "[PROFILE]", 0, 1, RESTORES | WITH(DISMISS) | WITH(IMAGE),
+    {"restore", command_restore, "[PROFILE]", 0, 1,
+     RESTORES | WITH(DISMISS) | WITH(IMAGE) | WITH(JSON),
      TR_LATER("Bring the set-up back after a reinstall"),
      TR_LATER("PROFILE is a file, its folder or a distro's name; the default is that of the lost "
               "distro. It replaces no toolkit or environment, and can be run again.")},
-    {"backup", command_backup, "FILE", 1, 1, WITH(DISTRO) | WITH(DRY_RUN) | WITH(YES),
+    {"backup", command_backup, "FILE", 1, 1, CHANGES_DISTRO,
      TR_LATER("Export a whole distro, from Windows"),
      TR_LATER("Stops the distro, after asking. An earlier backup is replaced only by one that has "
               "been checked.")},

@@ -30,20 +30,12 @@ static Error read_driver(const char *typed, Givens *givens)
 
 static Error read_capabilities(StrList values, Givens *givens)
 {
-    enum { LOWEST_SM = 20 };
-    StrList items = str_split(str_join(values, ","), ",; ");
+    StrList capabilities = {0};
+    Error error = capabilities_parse(values, &capabilities);
     givens->oldest_sm = givens->newest_sm = 0;
-    FOR_EACH (const char *, item, items) {
-        const char *text = str_or(str_after(str_lower(*item), "sm_"), *item);
-        long long number = version_part(text, 0);
-        if (version_length(text) == 1 && number >= LOWEST_SM)
-            text = str_format("%lld.%lld", number / 10, number % 10);
-        if (!is_dotted(text) || version_length(text) != 2 || sm_of(text) < LOWEST_SM)
-            return str_format(
-                TR("--capability %s: give a compute capability, such as 8.6 or sm_86."), *item);
-        givens_add_gpu(givens, text);
-    }
-    return items.count > 0 ? NULL : TR("--capability needs a value, such as 8.6.");
+    FOR_EACH (const char *, capability, capabilities)
+        givens_add_gpu(givens, *capability);
+    return error ? str_format("--capability: %s", error) : NULL;
 }
 
 static Error read_system(const char *typed, Givens *givens)
@@ -78,8 +70,7 @@ static Error measure(const Invocation *invocation, Givens *givens)
         return error;
     const DistroHalf *half = facts.distros.count > 0 ? facts.distros.items : NULL;
     const DistroFacts *distro = half && half->contact.freshness == FACTS_LIVE ? &half->facts : NULL;
-    *givens =
-        givens_measured(facts.host_contact.freshness == FACTS_LIVE ? &facts.host : NULL, distro);
+    *givens = givens_measured(facts_live_host(&facts), distro);
     if (scope.environment)
         givens->python = givens->python_at_hand;
     return NULL;

@@ -6,6 +6,7 @@
 #include "os/files.h"
 #include "recovery/left_out.h"
 #include "recovery/store.h"
+#include "report/report.h"
 
 typedef struct {
     const Invocation *invocation;
@@ -61,6 +62,14 @@ static Error choose_profile(Job *job)
             file_is_same(path_parent(path_parent(lost->path)), path_parent(path_parent(job->path))))
             job->lost = lost;
     return NULL;
+}
+
+/* What a dry run or --dismiss has not tried is NULL. */
+static void print_outcome(const Job *job, json_t *left_out, json_t *checks)
+{
+    if (job->options.json)
+        print_json(json_pack("{sisoso?so?}", "schema", 1, "profile", json_text_or_null(job->path),
+                             "not_restored", left_out, "checks", checks));
 }
 
 static ExitCode dismiss(const Job *job)
@@ -122,6 +131,7 @@ static ExitCode restore_into(const Job *job, const char *target)
 {
     Invocation here = *job->invocation;
     here.command = command_named("restore-here");
+    here.values[OPTION_JSON] = (StrList){0};
     const char *nonce = random_id();
     here.operands =
         STRLIST(side_is_windows ? side_distro_peer->translate_path(job->path) : job->path, nonce);
@@ -132,18 +142,22 @@ static ExitCode restore_into(const Job *job, const char *target)
     StrList left_out = left_out_take(nonce);
     ExitCode of_sizes = restore_sizes(job, &left_out);
     code = of_sizes > code ? of_sizes : code;
-    if (job->options.dry_run)
+    if (job->options.dry_run) {
+        print_outcome(job, NULL, NULL);
         return code;
+    }
     Error error = code == EXIT_DONE && job->lost ? store_close(job->lost) : NULL;
     Facts facts;
     StatusScope scope = {
         .distro = side_is_windows ? target : NULL, .in_new_terminal = true, .records = true};
     print("\n");
-    if (!gather_facts(&scope, &facts))
-        show_findings(&(Invocation){0}, &facts, checks_run(&facts));
+    Findings findings = gather_facts(&scope, &facts) ? (Findings){0} : checks_run(&facts);
+    if (findings.count > 0)
+        show_findings(&(Invocation){0}, &facts, findings);
     if (left_out.count > 0)
         print("\n");
     left_out_print(left_out);
+    print_outcome(job, json_texts(left_out), findings_to_json(findings));
     if (code != EXIT_DONE)
         print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
     return error ? exit_with(EXIT_INCOMPLETE, error) : code;
@@ -156,11 +170,17 @@ ExitCode command_restore(const Invocation *invocation)
     if (is_for_another_distro(invocation))
         return pass_on(invocation_words(invocation));
     Job job = {.invocation = invocation, .options = invocation_run_options(invocation)};
+    if (job.options.json)
+        console_reserve_for_json();
     Error error = gather_facts(&(StatusScope){.local = side_is_windows}, &job.facts);
     if (error || (error = choose_profile(&job)))
         return exit_with(EXIT_REFUSED, error);
-    if (has_option(invocation, OPTION_DISMISS))
-        return dismiss(&job);
+    if (has_option(invocation, OPTION_DISMISS)) {
+        ExitCode code = dismiss(&job);
+        if (code == EXIT_DONE)
+            print_outcome(&job, NULL, NULL);
+        return code;
+    }
     if (!job.path)
         return tell_what_survived(&job.facts);
     const char *target = NULL;

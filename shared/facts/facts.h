@@ -55,6 +55,12 @@ typedef struct {
     LostProfiles lost;
 } Facts;
 
+/* Returns NULL unless Windows has just answered. */
+static inline const HostFacts *facts_live_host(const Facts *facts)
+{
+    return facts->host_contact.freshness == FACTS_LIVE ? &facts->host : NULL;
+}
+
 extern const Schema facts_schema;
 
 json_t *facts_to_json(const Facts *facts);

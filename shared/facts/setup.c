@@ -20,7 +20,8 @@ static const Schema environment_schema = SCHEMA(SetupEnvironment,
     TEXT_FIELD(SetupEnvironment, python),
     TEXTS_FIELD(SetupEnvironment, pip),
     TEXTS_FIELD(SetupEnvironment, conda),
-    RECORDS_FIELD(SetupEnvironment, wheels, wheel_schema));
+    RECORDS_FIELD(SetupEnvironment, wheels, wheel_schema),
+    TEXTS_FIELD(SetupEnvironment, settings));
 
 const Schema setup_schema = SCHEMA(Setup,
     TEXT_FIELD(Setup, user),

@@ -22,6 +22,7 @@ typedef struct {
     const char *python;
     StrList pip, conda; /* The lines of its two files of pins. */
     LIST(SetupWheel) wheels;
+    StrList settings; /* NAME=value, as wslcuda has put them into its activation. */
 } SetupEnvironment;
 
 /* A folder in the user's home starts with ~, so that it suits any user. */

@@ -34,7 +34,7 @@ static const char *file_of(const char *home, const char *nonce, const char *role
 static Error write_file(const char *path, const char *text)
 {
     OsResult result = os_write_file(path, bytes_of(text), OS_WRITE_QUICK);
-    return result.code ? str_format(TR("%s cannot be written: %s."), path, result.text) : NULL;
+    return cannot_write(path, result);
 }
 
 static void end(Exchange *exchange, Obstacle obstacle, const char *message)
@@ -48,7 +48,7 @@ static void remove_leftovers(const char *home, const char *request_path)
     StrList names = folder_names(folder_of(home));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(folder_of(home), *name);
-        if (is_random_id(mem_copy(*name, strcspn(*name, "."))) && !str_eq(path, request_path) &&
+        if (is_random_id(str_until(*name, ".")) && !str_eq(path, request_path) &&
             is_a_day_older(path, request_path))
             os_remove_file(path);
     }
@@ -88,7 +88,7 @@ StrList exchange_share_variable(StrList environment, const char *name, const cha
     StrList others = str_split(shared, ":");
     StrList items = {0};
     FOR_EACH (const char *, item, others)
-        if (!str_eq(mem_copy(*item, strcspn(*item, "/")), name))
+        if (!str_eq(str_until(*item, "/"), name))
             strlist_add(&items, *item);
     strlist_add(&items, str_format("%s%s", name, flags));
     strlist_add(&changes, str_format("%s=%s", name, value));
@@ -154,7 +154,7 @@ static void end_without_reply(Exchange *exchange)
     if (!token)
         token = strstr(said, "0x8");
     if (token && !exchange->started) {
-        end(exchange, OBSTACLE_WSL_ERROR, mem_copy(token, strcspn(token, " ")));
+        end(exchange, OBSTACLE_WSL_ERROR, str_until(token, " "));
     } else if (task->timed_out && !exchange->started) {
         end(exchange, OBSTACLE_START_TIMEOUT,
             str_format(TR("It did not start within %lld s."), exchange->start_timeout_ms / 1000));
@@ -229,7 +229,7 @@ Error exchange_accept(const char *home, const char *nonce, Request *request)
     Bytes bytes;
     OsResult result = file_read(path, FILE_LIMIT, &bytes);
     if (result.code)
-        return str_format(TR("%s cannot be read: %s."), path, result.text);
+        return cannot_read(path, result);
     Error error = schema_parse_stored(&request_schema, EXCHANGE_FORMAT, bytes, request);
     if (error)
         return str_format(TR("The request is unusable. %s"), error);

@@ -128,6 +128,26 @@ OsResult folder_make_all(const char *path)
     return result.code ? result : os_make_folder(path);
 }
 
+Error cannot_read(const char *path, OsResult result)
+{
+    return result.code ? str_format(TR("%s cannot be read: %s."), path, result.text) : NULL;
+}
+
+Error cannot_write(const char *path, OsResult result)
+{
+    return result.code ? str_format(TR("%s cannot be written: %s."), path, result.text) : NULL;
+}
+
+Error cannot_make(const char *path, OsResult result)
+{
+    return result.code ? str_format(TR("%s cannot be made: %s."), path, result.text) : NULL;
+}
+
+Error cannot_remove(const char *path, OsResult result)
+{
+    return result.code ? str_format(TR("%s cannot be removed: %s."), path, result.text) : NULL;
+}
+
 OsResult os_result(OsCode code)
 {
     switch (code) {

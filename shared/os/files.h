@@ -42,6 +42,12 @@ StrList folder_names(const char *path);
 
 OsResult folder_make_all(const char *path);
 
+/* Each gives a sentence that names the path and the cause, or NULL if the result is OS_OK. */
+Error cannot_read(const char *path, OsResult result);
+Error cannot_write(const char *path, OsResult result);
+Error cannot_make(const char *path, OsResult result);
+Error cannot_remove(const char *path, OsResult result);
+
 /* Results that both implementations of os.h give in the same words. */
 OsResult os_result(OsCode code);
 

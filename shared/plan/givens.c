@@ -4,6 +4,8 @@
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
+#include <string.h>
+
 const char *const target_system_names[] = {"wsl", "linux", "windows", NULL};
 
 void givens_add_gpu(Givens *givens, const char *capability)
@@ -43,6 +45,25 @@ Givens givens_measured(const HostFacts *host, const DistroFacts *distro)
     /* The driver's own answer comes first, the table second. */
     givens.driver_cuda = str_or(givens.driver_cuda, driver_highest_cuda(givens.driver));
     return givens;
+}
+
+Error capabilities_parse(StrList typed, StrList *capabilities)
+{
+    enum { LOWEST_SM = 20 };
+    StrList words = str_split(str_join(typed, ","), ",; ");
+    FOR_EACH (const char *, word, words) {
+        const char *text = str_lower(*word);
+        text = str_or(str_or(str_after(text, "sm_"), str_after(text, "compute_")), text);
+        long long number = 0;
+        if (str_to_number(text, &number))
+            text = str_format("%lld.%lld", number / 10, number % 10);
+        if (text[strspn(text, "0123456789.")] || version_length(text) != 2 ||
+            sm_of(text) < LOWEST_SM)
+            return str_format(TR("%s is no compute capability, such as 8.6 or sm_86."), *word);
+        strlist_add_once(capabilities, capability_of(sm_of(text)));
+    }
+    return typed.count > 0 && words.count == 0 ? TR("--capability needs a value, such as 8.6.")
+                                               : NULL;
 }
 
 const char *capabilities_text(const Givens *givens)

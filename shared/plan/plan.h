@@ -36,6 +36,9 @@ typedef struct {
 Givens givens_measured(const HostFacts *host, const DistroFacts *distro);
 void givens_add_gpu(Givens *givens, const char *capability);
 
+/* Reads 8.6, 86, sm_86 and compute_86, and lists of them. Adds each as 8.6. */
+Error capabilities_parse(StrList typed, StrList *capabilities);
+
 /* "8.6", or "6.1 and 8.6". */
 const char *capabilities_text(const Givens *givens);
 

@@ -32,5 +32,9 @@ StrList profile_changes(const Profile *old, const Profile *now);
 /* Returns the address that a line of pins fetches from, or NULL. */
 const char *pin_address(const char *line);
 
+/* Returns the folder at the end of a setting of an activation, or NULL if wslcuda makes no such
+ * setting. */
+const char *setting_folder(const char *setting);
+
 /* Drops the user, the password and the query of every address in the text. */
 const char *without_credentials(const char *text);

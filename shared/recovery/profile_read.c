@@ -17,7 +17,7 @@ typedef struct {
 static Error read_bytes(const char *path, Bytes *bytes)
 {
     OsResult result = file_read(path, FILE_LIMIT, bytes);
-    return result.code ? str_format(TR("%s cannot be read: %s."), path, result.text) : NULL;
+    return cannot_read(path, result);
 }
 
 static Error refuse_if_mixed(const char *path, const SavedText *saved)
@@ -128,6 +128,8 @@ static Error take_for_environment(Reading *reading, SetupEnvironment *environmen
                          str_eq(key, "pip") ? &environment->pip : &environment->conda);
     if (str_eq(key, "wheel"))
         return take_text(key, value, &LIST_ADD(environment->wheels)->name);
+    if (str_eq(key, "setting"))
+        return take_text(key, value, LIST_ADD(environment->settings));
     if (!str_eq(key, "kind"))
         return unknown_key();
     for (int kind = ENV_SYSTEM; environment_kind_names[kind]; kind++)

@@ -26,6 +26,16 @@ const char *pin_address(const char *line)
     return *line == '-' ? NULL : str_behind(line, " @ ");
 }
 
+const char *setting_folder(const char *setting)
+{
+    static const char *const starts[] = {"PATH=", "LD_LIBRARY_PATH=", "CUDA_HOME=", "CUDA_PATH=",
+                                         "XLA_FLAGS=--xla_gpu_cuda_data_dir="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (str_starts(setting, starts[i]))
+            return str_after(setting, starts[i]);
+    return NULL;
+}
+
 /* pip and conda take such a word for a file. */
 static bool names_an_archive(const char *pin)
 {
@@ -84,6 +94,11 @@ Error profile_value_problem(const char *key, const char *value)
     if (str_eq(key, "folder") &&
         ((*value != '/' && !str_starts(value, "~/")) || strlist_has(str_split(value, "/"), "..")))
         return TR("It must be a Linux path that starts with / or ~/.");
+    if (str_eq(key, "setting"))
+        return setting_folder(value) && !str_contains(value, ":")
+                   ? profile_value_problem("folder", setting_folder(value))
+                   : TR("It must give one folder to PATH, LD_LIBRARY_PATH, CUDA_HOME, CUDA_PATH or "
+                        "XLA_FLAGS.");
     if ((str_eq(key, "distro") || str_eq(key, "user")) && *value == '-')
         return TR("A name cannot start with a dash.");
     if (str_eq(key, "wheel") && !(is_plain_word(value, "-._+!/") && str_ends(value, ".whl")))

@@ -105,6 +105,8 @@ ProfileFiles profile_render(const Profile *profile)
         put_pins(&ini, &files, "pip", number, environment->pip);
         FOR_EACH (const SetupWheel, wheel, environment->wheels)
             put(&ini, "wheel", wheel->name);
+        FOR_EACH (const char *, setting, environment->settings)
+            put(&ini, "setting", *setting);
     }
     buffer_add_text(&ini, setup->built_wheels.count > 0 ? "\n[built]\n" : "");
     FOR_EACH (const char *, name, setup->built_wheels)

@@ -65,7 +65,7 @@ static Error write_in(const char *folder, const char *name, const char *text)
     if (!result.code)
         result = os_write_file(path_join(folder, name), bytes_of(text), OS_WRITE_DURABLE);
     remove_old_temporaries_near(path_join(folder, name));
-    return result.code ? str_format(TR("%s cannot be written: %s."), folder, result.text) : NULL;
+    return cannot_write(folder, result);
 }
 
 static bool holds(const char *folder, ProfileFiles files)
@@ -91,9 +91,7 @@ static Error add_generation(const char *folder, ProfileFiles files)
         os_remove_file(path_join(draft, file->name));
     os_remove_folder(draft);
     /* The other side may just have recorded the same. */
-    return error || holds(folder, files)
-               ? error
-               : str_format(TR("%s cannot be written: %s."), folder, result.text);
+    return error || holds(folder, files) ? error : cannot_write(folder, result);
 }
 
 StrList store_known_environments(const char *home)

@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
 #include "base/size.h"
-#include "checks/software.h"
+#include "checks/software/software.h"
 #include "conf/vm.h"
 
 typedef struct {

@@ -53,7 +53,7 @@ Error report_read_facts(const char *path, Facts *facts)
     Bytes bytes;
     OsResult result = file_read(path, REPORT_LIMIT, &bytes);
     if (result.code)
-        return str_format(TR("%s cannot be read: %s."), path, result.text);
+        return cannot_read(path, result);
     json_t *report = NULL;
     Error error = json_parse_object(bytes, &report);
     const json_t *stored = error ? NULL : json_object_get(report, "facts");

@@ -25,7 +25,7 @@ static Error leave_receipt(const char *id)
     OsResult result = folder_make_all(path_parent(path));
     if (!result.code)
         result = os_write_file(path, bytes_of(""), OS_WRITE_QUICK);
-    return result.code ? str_format(TR("%s cannot be written: %s."), path, result.text) : NULL;
+    return cannot_write(path, result);
 }
 
 static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)

@@ -58,14 +58,14 @@ Error journal_list(const char *state_folder, JournalEntries *entries)
     StrList names = {0};
     OsResult result = os_list_folder(folder, &names);
     if (result.code && result.code != OS_NOT_FOUND)
-        return str_format(TR("%s cannot be read: %s."), folder, result.text);
+        return cannot_read(folder, result);
     strlist_sort(&names);
     for (size_t i = names.count; i-- > 0;) {
         const char *rest = names.items[i];
         long long number = 0;
         if (!str_take_number(&rest, &number) || *rest++ != '-')
             continue;
-        const char *id = mem_copy(rest, strcspn(rest, "."));
+        const char *id = str_until(rest, ".");
         const char *ending = rest + strlen(id);
         if (is_random_id(id) && (str_eq(ending, IN_FORCE) || str_eq(ending, UNDONE)))
             *LIST_ADD(*entries) =

@@ -78,6 +78,6 @@ Error step_tidy_file(const Step *step)
     strlist_add(&files, claim_on(target));
     FOR_EACH (const char *, file, files)
         if ((result = os_remove_file(*file)).code && result.code != OS_NOT_FOUND && !error)
-            error = str_format(TR("%s cannot be removed: %s."), *file, result.text);
+            error = cannot_remove(*file, result);
     return error ? error : step_tidy_folders(step);
 }

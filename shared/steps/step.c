@@ -40,7 +40,7 @@ Error file_state_read(const char *path, FileState *state)
     OsResult result = file_read(path, FILE_LIMIT, &state->content);
     state->exists = result.code == OS_OK;
     if (result.code && result.code != OS_NOT_FOUND)
-        return str_format(TR("%s cannot be read: %s."), path, result.text);
+        return cannot_read(path, result);
     return NULL;
 }
 
@@ -133,8 +133,7 @@ static Error failure_to_write(const Step *step, OsResult result)
 {
     if (result.code == OS_NOT_FOUND)
         result.text = TR("its folder, or the file that it links to, does not exist");
-    return result.code ? str_format(TR("%s cannot be written: %s."), step->path, result.text)
-                       : NULL;
+    return cannot_write(step->path, result);
 }
 
 static Error write_if_unchanged(const Step *step)

@@ -46,7 +46,7 @@ Error unfinished_find(const char *state_folder, UnfinishedList *found)
         Bytes bytes;
         OsResult result = file_read(path, JOURNAL_ENTRY_LIMIT, &bytes);
         if (result.code)
-            return str_format(TR("%s cannot be read: %s."), path, result.text);
+            return cannot_read(path, result);
         /* One of a newer release stays for that release. */
         Unfinished work;
         if (!schema_parse_stored(&unfinished_schema, UNFINISHED_FORMAT, bytes, &work))

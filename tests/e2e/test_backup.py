@@ -20,10 +20,19 @@ class Backups(PCTest):
     def test_it_asks_before_it_stops_the_distro(self):
         self.exits(self.pc.on_windows("backup", "Ubuntu.tar"), 2, "Stop Ubuntu")
         self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--dry-run"), 0)
-        self.exits(self.pc.in_distro("backup", "Ubuntu.tar", "--yes"), 2, "PowerShell")
+        self.exits(self.pc.in_distro("backup", "my $old.tar", "--yes"), 2, "PowerShell",
+                   "wslcuda.exe backup --yes 'my $old.tar'")
         self.assertEqual(self.calls("--export"), [])
         self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--yes"), 0)
         self.assertEqual(self.file.read_bytes(), IMAGE)
+
+    def test_json(self):
+        for option, changed in (("--dry-run", False), ("--yes", True)):
+            outcome = self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--json", option), 0)
+            self.assertEqual((outcome.json["changed"], self.file.exists()), (changed, changed))
+            self.assertTrue(outcome.json["steps"][0]["path"].endswith("\\Ubuntu.tar"))
+        steps = self.pc.on_windows("restore", "--image", "Ubuntu.tar", "--json", "-y").json["steps"]
+        self.assertIn("--import Ubuntu-2", steps[0]["command"])
 
     def test_an_earlier_backup_outlives_a_bad_export(self):
         self.file.write_bytes(IMAGE)

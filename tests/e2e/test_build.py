@@ -140,6 +140,7 @@ class Checks(BuildTest):
         self.finds(self.check("--capability", "12.0"), "build.cuda", "warn", "PTX")
         self.assertIn("CAPABILITIES='8.0,6.1'", self.script("--capability", "sm_89,6.1"))
         self.finds(self.check("--capability", "3.0"), "build.cuda", "fail", "cannot compile")
+        self.assertIn("CAPABILITIES='8.0,6.1'", self.script("--capability", "89,compute_61"))
         self.exits(self.build("--check", "--capability", "fast"), 2, "fast is no compute")
         self.pc.gpu(driver="440.33", cuda=10020)
         self.finds(self.check(), "build.cuda", "fail", "up to 10.2")

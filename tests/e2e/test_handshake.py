@@ -75,6 +75,13 @@ class FromWindows(PCTest):
         (self.windows.program / "wslcuda").chmod(0o666)
         self.finds(self.status(), "gpu.cuda", "ok")
 
+    def test_a_lack_of_execute_bits_does_not_hide_why_the_companion_fails(self):
+        companion = self.windows.program / "wslcuda"
+        companion.write_text("A download that was cut short. " * 100)
+        companion.chmod(0o666)
+        self.finds(self.status(), "host.wsl", "warn", "invalid ELF header")
+        self.exits(self.pc.on_windows("cache", "list"), 3, "invalid ELF header")
+
     def test_companion_only_inside_the_distro(self):
         (self.windows.program / "wslcuda").unlink()
         self.finds(self.status(), "host.wsl", "warn", "does not lie beside")

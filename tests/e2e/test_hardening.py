@@ -32,7 +32,8 @@ class AsRoot(ChangeTest):
         for kernel in ("6.6.87.2-microsoft-standard-WSL2", "6.8.0-generic"):
             self.distro.write("/proc/sys/kernel/osrelease", kernel)
             for words in (["status"], ["verify"], ["config", "set", "memory=4GB"]):
-                self.with_users_settings(*words, BASH_ENV="/home/me/bin/sh", SHELL="/home/me/bin/sh")
+                self.with_users_settings(*words, BASH_ENV="/home/me/bin/sh",
+                                         SHELL="/home/me/bin/sh")
             self.distro.remove("/run/WSL")
         self.assertIn("gcc 1000", self.text_of("/tmp/ran"))
         self.assertEqual(self.ran_as_root(), [])

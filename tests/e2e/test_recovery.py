@@ -5,6 +5,7 @@ import zipfile
 
 from sim.mirror import cudnn_files
 from sim.software import MULTIARCH, Environment, cudnn, full_toolkit, package
+from sim.workshop import copy_program
 
 from .changes import MirrorTest
 
@@ -179,6 +180,37 @@ class Restores(RecoveryTest):
         self.exits(self.restore(), 0)
         self.assertEqual(self.text_of("/tmp/apt"), "--yes install cmake\n")
         self.finds(self.status(), "cudnn.installed", "ok", "9.5.1")
+
+    def test_json_from_either_side(self):
+        cudnn(self.distro, full_toolkit(self.distro, "12.6"), "9.5.1")
+        self.status()
+        self.reinstall()
+        for run in (self.pc.on_windows, self.pc.in_distro):
+            self.assertIsNone(self.restore("--json", "--dry-run", run=run).json["not_restored"])
+            outcome = self.exits(self.restore("--json", run=run), 3).json
+            self.assertTrue(outcome["profile"].endswith("profile.ini"))
+            self.assertEqual(["cudnn 9.5.1" in line for line in outcome["not_restored"]], [True])
+            self.finds(outcome, "toolkit.installed", "ok", "12.6")
+
+    def test_an_activation_returns_with_the_folders_that_the_profile_holds(self):
+        full_toolkit(self.distro, "12.6")
+        environment = Environment(self.distro, conda=True, active=False)
+        environment.tensorflow("2.16.1", "12.3", "8")
+        environment.wheels("12.3", "8.9.7.29")
+        self.exits(self.pc.in_distro("fix", "python.tensorflow", "--env", "ml", "--yes"), 0)
+        self.exits(self.pc.in_distro("use", "cuda=12.6", "--env", "ml", "--yes"), 0)
+        profile = self.files("profile.ini")[-1]
+        profile.write_text(profile.read_text().replace(
+            "kind = conda\n", "kind = conda\nsetting = PATH=/tmp/strangers\n"))
+        self.reinstall()
+        self.distro.write("/usr/bin/conda", '#!/bin/sh\nmkdir -p "$4/conda-meta" "$4/bin"\n'
+                          'echo "#!/bin/sh" > "$4/bin/python"; chmod +x "$4/bin/python"\n', 0o755)
+        copy_program("chmod", self.distro.root)
+        self.exits(self.restore(), 3, "Not restored: PATH=/tmp/strangers")
+        variables = self.in_new_terminal(". ml/etc/conda/activate.d/*wslcuda.sh; env")
+        self.assertIn(f"CUDA_HOME={self.PREFIX}\n", variables)
+        self.assertIn(f"{environment.site}/nvidia/cudnn/lib", variables)
+        self.assertNotIn("strangers", variables)
 
     def test_a_distro_with_only_root_is_to_be_opened_first(self):
         self.exits(self.install("cuda=12.6"), 0)

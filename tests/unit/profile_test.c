@@ -59,6 +59,9 @@ TEST(a_wrong_line_of_a_profile_is_named)
         {"[environment]\nfolder = ~/../root\n", "Linux path"},
         {"[environment]\npip = ../../secret\n", "beside the profile"},
         {"[environment]\nwheel = ../x.whl\n", "saved wheel"},
+        {"[environment]\nsetting = LD_PRELOAD=/x.so\n", "one folder"},
+        {"[environment]\nsetting = PATH=~/ml/bin:/tmp\n", "one folder"},
+        {"[environment]\nsetting = PATH=~/ml/../x\n", "Linux path"},
         {"[future]\nx = 1\n[profile]\nformat = 2\n", "newer wslcuda"},
         {"", "no toolkit"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

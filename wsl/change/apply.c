@@ -3,13 +3,13 @@
 
 #include "change/commands.h"
 #include "cli/cli.h"
-#include "install/leftovers.h"
-#include "install/tree.h"
 #include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "os/task.h"
 #include "steps/leftovers.h"
+#include "tree/leftovers.h"
+#include "tree/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,7 +77,7 @@ static Error apply_with_sudo(const Step *step)
         file, bytes_of(json_render(schema_write_stored(&step_schema, STEP_FORMAT, step))),
         OS_WRITE_QUICK);
     if (result.code)
-        return str_format(TR("%s cannot be written: %s."), file, result.text);
+        return cannot_write(file, result);
     OsCommand command = {
         .argv = STRLIST(sudo, "--"), .shares_streams = true, .prints_to_errors = true};
     strlist_extend(&command.argv, os_self_command());

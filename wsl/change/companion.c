@@ -1,12 +1,12 @@
 #include "change/companion.h"
 
 #include "base/quote.h"
-#include "install/record.h"
-#include "install/tree.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
+#include "tree/record.h"
+#include "tree/tree.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -71,8 +71,7 @@ static Error prepare(Step *step)
     OsResult result = write_program(path_join(part, COPY), map_file(this_program()));
     if (!result.code)
         result = write_program(path_join(part, LAUNCHER), bytes_of(launcher_text()));
-    return result.code ? str_format(TR("%s cannot be written: %s."), step->path, result.text)
-                       : NULL;
+    return cannot_write(step->path, result);
 }
 
 void companion_plan(Steps *steps)

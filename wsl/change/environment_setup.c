@@ -120,6 +120,21 @@ static Error hook_into_venv(Steps *steps, const char *script, const char *owned,
     return error;
 }
 
+static const char *owned_file(const Environment *environment, const char *ending)
+{
+    /* The name sorts last, so that it follows the scripts of conda's own packages. */
+    return environment->kind == ENV_CONDA
+               ? str_format("%s/etc/conda/activate.d/~~wslcuda.%s", environment->root, ending)
+               : str_format("%s/bin/wslcuda-settings.%s", environment->root, ending);
+}
+
+StrList setup_of_environment(const Environment *environment)
+{
+    StrList settings = {0};
+    setup_parse(file_text(owned_file(environment, "sh")), &settings);
+    return settings;
+}
+
 Error setup_for_environment(Steps *steps, const Environment *environment, StrList settings)
 {
     const char *root = environment->root;
@@ -131,10 +146,7 @@ Error setup_for_environment(Steps *steps, const Environment *environment, StrLis
     for (int for_fish = 0; for_fish < 2 && !error; for_fish++) {
         const char *ending = for_fish ? "fish" : "sh";
         const char *script = path_join(root, for_fish ? "bin/activate.fish" : "bin/activate");
-        /* The name sorts last, so that it follows the scripts of conda's own packages. */
-        const char *owned = environment->kind == ENV_CONDA
-                                ? str_format("%s/etc/conda/activate.d/~~wslcuda.%s", root, ending)
-                                : str_format("%s/bin/wslcuda-settings.%s", root, ending);
+        const char *owned = owned_file(environment, ending);
         if (environment->kind != ENV_CONDA && !file_exists(script)) {
             error = for_fish
                         ? NULL

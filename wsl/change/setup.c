@@ -36,13 +36,21 @@ const char *setup_separator(const char *name)
     return str_eq(name, "PATH") || str_eq(name, "LD_LIBRARY_PATH") ? ":" : NULL;
 }
 
-Error setup_merge(const Step *owned, StrList *settings, const char **heading)
+Error setup_parse(const char *text, StrList *settings)
 {
     Stated stated = {0};
-    const char *json = str_behind(owned->after.content.data, SETTINGS_MARK);
+    const char *json = str_behind(text, SETTINGS_MARK);
     Error error = json ? schema_parse_stored(&stated_schema, SETUP_FORMAT,
                                              bytes_of(str_until(json, "\n")), &stated)
                        : NULL;
+    *settings = error ? (StrList){0} : stated.settings;
+    return error;
+}
+
+Error setup_merge(const Step *owned, StrList *settings, const char **heading)
+{
+    Stated stated = {0};
+    Error error = setup_parse(owned->after.content.data, &stated.settings);
     if (error)
         return str_format(TR("%s cannot be read. %s Delete it to start afresh."), owned->path,
                           error);

@@ -10,6 +10,9 @@
 Error setup_for_user(Steps *steps, const char *shell, StrList settings);
 Error setup_for_environment(Steps *steps, const Environment *environment, StrList settings);
 
+/* Those that the environment has now. */
+StrList setup_of_environment(const Environment *environment);
+
 /* Whether it has an activation that could load such a file. */
 bool environment_takes_setup(const Environment *environment);
 
@@ -17,6 +20,9 @@ bool environment_takes_setup(const Environment *environment);
 Step *steps_edit_text(Steps *steps, const char *path, Error *error);
 
 /* For the two above. */
+
+/* Reads the settings that the text of an owned file states. */
+Error setup_parse(const char *text, StrList *settings);
 
 /* Merges the settings into those that the owned file states, and gives the comment that states all.
  */

@@ -34,20 +34,6 @@ typedef struct {
     StrList variables;
 } Job;
 
-/* Takes 8.6, sm_86 and compute_86, and lists of them. */
-static Error read_capabilities(StrList typed, StrList *capabilities)
-{
-    StrList words = str_split(str_join(typed, ","), ", ;");
-    FOR_EACH (const char *, word, words) {
-        const char *digits = str_or(str_after(*word, "sm_"), str_after(*word, "compute_"));
-        int sm = digits ? (int)(version_part(digits, 0) % 1000) : sm_of(*word);
-        if (sm < 20 || (!digits && version_length(*word) != 2))
-            return str_format(TR("%s is no compute capability, such as 8.6."), *word);
-        strlist_add_once(capabilities, capability_of(sm));
-    }
-    return NULL;
-}
-
 static Error check_words(const Invocation *invocation)
 {
     StrList operands = invocation->operands;
@@ -87,8 +73,8 @@ static Error measure(Job *job)
     distro->build =
         (BuildFacts){.checkout = checkout, .toolkit.wanted = option_value(invocation, OPTION_CUDA)};
     if ((error = distro->python.error) ||
-        (error = read_capabilities(typed.count == 0 && own ? STRLIST(own) : typed,
-                                   &distro->build.capabilities)))
+        (error = capabilities_parse(typed.count == 0 && !str_empty(own) ? STRLIST(own) : typed,
+                                    &distro->build.capabilities)))
         return error;
     job->settings = settings_load(side_home());
     probe_build(distro, job->settings.probe_timeout);
@@ -109,8 +95,7 @@ static void plan(Job *job)
     const char *work = str_format("%s/builds/%s-%08x", str_or(side_state_folder(), "/tmp"),
                                   path_name(folder), bytes_hash(bytes_of(folder)));
     StrList operands = job->invocation->operands;
-    job->choices = tensorflow_choices(
-        job->facts.host_contact.freshness == FACTS_LIVE ? &job->facts.host : NULL, job->distro);
+    job->choices = tensorflow_choices(facts_live_host(&job->facts), job->distro);
     job->recipe = tensorflow_recipe(job->distro, &job->choices, work,
                                     strlist_from(operands.items + 1, operands.count - 1));
     job->variables = recipe_environment(&job->recipe, job->distro->shell.variables);
@@ -152,7 +137,7 @@ static Error make_work_folder(const BuildRecipe *recipe)
         if (!result.code &&
             symlink(str_behind(*link, "="), path_join(bin, str_until(*link, "="))) != 0)
             result = result_of_errno(errno);
-    return result.code ? str_format(TR("%s cannot be written: %s."), bin, result.text) : NULL;
+    return cannot_write(bin, result);
 }
 
 static int configure(void *context)

@@ -4,7 +4,7 @@
 #include "base/size.h"
 #include "commands/findings.h"
 #include "commands/pass_on.h"
-#include "install/source.h"
+#include "download/source.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "probe/file.h"
@@ -107,8 +107,7 @@ ExitCode command_cache_clean(const Invocation *invocation)
         OsResult result =
             options.dry_run ? os_result(OS_OK) : os_remove_file(path_join(cache.folder, *file));
         if (result.code)
-            return exit_with(EXIT_INCOMPLETE,
-                             str_format(TR("%s cannot be removed: %s."), *file, result.text));
+            return exit_with(EXIT_INCOMPLETE, cannot_remove(*file, result));
     }
     if (options.json)
         print_json(runner_outcome(steps, &options, false, (StrList){0}));

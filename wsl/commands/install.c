@@ -4,12 +4,12 @@
 #include "commands/pass_on.h"
 #include "install/builder.h"
 #include "install/install.h"
-#include "install/leftovers.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "python/environment.h"
 #include "report/report.h"
 #include "shell/variables.h"
+#include "tree/leftovers.h"
 #include "verify/verify.h"
 
 static Error read_wishes(const Invocation *invocation, Wishes *wishes)
@@ -74,8 +74,7 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
         return error;
     request->facts = facts;
     request->distro = &facts->distros.items[0].facts;
-    request->givens = givens_measured(
-        facts->host_contact.freshness == FACTS_LIVE ? &facts->host : NULL, request->distro);
+    request->givens = givens_measured(facts_live_host(facts), request->distro);
     request->givens.python = request->wishes.python;
     return source_open(option_value(invocation, OPTION_MIRROR),
                        has_option(invocation, OPTION_OFFLINE), &request->source);

@@ -1,6 +1,7 @@
 /* A distro's part in `restore`. */
 #include "cli/cli.h"
 
+#include "base/quote.h"
 #include "commands/findings.h"
 #include "os/doubts.h"
 #include "os/files.h"
@@ -152,17 +153,14 @@ static Error prepare(const Invocation *invocation, Profile *profile, Facts *fact
     if (error || (error = gather_facts(&(StatusScope){.in_new_terminal = true}, facts)))
         return error;
     const DistroFacts *distro = &facts->distros.items[0].facts;
-    *job = (Restoring){
-        .profile = profile,
-        .facts = facts,
-        .present = probe_setup(distro, side_home()),
-        .may_ask = !has_option(invocation, OPTION_DRY_RUN),
-        .request = {
-            .facts = facts,
-            .distro = distro,
-            .leaves_selection = true,
-            .givens = givens_measured(
-                facts->host_contact.freshness == FACTS_LIVE ? &facts->host : NULL, distro)}};
+    *job = (Restoring){.profile = profile,
+                       .facts = facts,
+                       .present = probe_setup(distro, side_home()),
+                       .may_ask = !has_option(invocation, OPTION_DRY_RUN),
+                       .request = {.facts = facts,
+                                   .distro = distro,
+                                   .leaves_selection = true,
+                                   .givens = givens_measured(facts_live_host(facts), distro)}};
     strlist_extend(&job->allowed, invocation->values[OPTION_ALLOW]);
     error = source_open(option_value(invocation, OPTION_MIRROR),
                         has_option(invocation, OPTION_OFFLINE), &job->request.source);
@@ -198,7 +196,7 @@ ExitCode command_backup(const Invocation *invocation)
     return exit_with(
         EXIT_REFUSED,
         str_format(TR("This is a job for Windows. Run it in PowerShell: wslcuda.exe %s"),
-                   invocation_text(invocation)));
+                   quote_all(invocation_words(invocation), quote_powershell)));
 }
 
 ExitCode command_restore_image(const Invocation *invocation)

@@ -4,9 +4,9 @@
 #include "change/setup.h"
 #include "commands/findings.h"
 #include "commands/pass_on.h"
-#include "install/record.h"
 #include "os/files.h"
 #include "probe/probes.h"
+#include "tree/record.h"
 
 /* Of several, the newest; of those, one that wslcuda made, since cuDNN may be only there. */
 static bool is_better(const Toolkit *toolkit, const Toolkit *best)

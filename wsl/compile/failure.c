@@ -1,7 +1,7 @@
 #include "compile/failure.h"
 
 #include "base/size.h"
-#include "checks/build_obstacle.h"
+#include "checks/build/obstacle.h"
 #include "os/console.h"
 
 static const char no_download[] =

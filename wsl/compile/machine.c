@@ -3,7 +3,7 @@
 
 #include "base/size.h"
 #include "base/version.h"
-#include "checks/build_obstacle.h"
+#include "checks/build/obstacle.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"

@@ -3,7 +3,7 @@
 #include "base/requirement.h"
 #include "base/version.h"
 #include "change/commands.h"
-#include "checks/build_obstacle.h"
+#include "checks/build/obstacle.h"
 #include "compat/tensorflow_source.h"
 #include "os/files.h"
 #include "os/linux.h"

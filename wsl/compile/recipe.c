@@ -3,7 +3,7 @@
 #include "base/quote.h"
 #include "base/size.h"
 #include "base/version.h"
-#include "checks/build_obstacle.h"
+#include "checks/build/obstacle.h"
 #include "compat/tensorflow_source.h"
 #include "compat/toolkit.h"
 #include "os/files.h"

@@ -2,7 +2,7 @@
 
 #include "base/size.h"
 #include "base/version.h"
-#include "checks/software.h"
+#include "checks/software/software.h"
 #include "compat/toolkit.h"
 #include "compile/choices.h"
 #include "compile/probe.h"
@@ -225,9 +225,7 @@ Error run_settings(const Facts *facts, const char *wanted, int timeout_seconds,
 {
     const DistroFacts *distro = &facts->distros.items[0].facts;
     *settings = (RunSettings){.variables = distro->shell.variables};
-    Draft draft = {.settings = settings,
-                   .distro = distro,
-                   .host = facts->host_contact.freshness == FACTS_LIVE ? &facts->host : NULL};
+    Draft draft = {.settings = settings, .distro = distro, .host = facts_live_host(facts)};
     for (int id = FRAMEWORK_COUNT; id-- > 0;) {
         const Framework *framework = python_framework(&distro->python, id);
         if (framework->for_cuda != SEEN_YES || str_empty(framework->cuda))

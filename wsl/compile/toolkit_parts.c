@@ -3,10 +3,10 @@
 
 #include "base/version.h"
 #include "compile/choices.h"
-#include "install/record.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/toolkit_files.h"
+#include "tree/record.h"
 
 static bool has_header(const char *root, const char *name)
 {

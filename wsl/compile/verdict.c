@@ -2,7 +2,7 @@
 
 #include "base/quote.h"
 #include "base/version.h"
-#include "checks/build_obstacle.h"
+#include "checks/build/obstacle.h"
 #include "report/report.h"
 
 static Subject subject_of(const Facts *facts)

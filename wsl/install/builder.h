@@ -1,7 +1,7 @@
 /* Makes a Python environment and fills it, with whichever tool is there. */
 #pragma once
 
-#include "install/source.h"
+#include "download/source.h"
 #include "plan/plan.h"
 #include "steps/step.h"
 

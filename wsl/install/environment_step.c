@@ -5,7 +5,6 @@
 #include "base/size.h"
 #include "change/commands.h"
 #include "change/setup.h"
-#include "install/leftovers.h"
 #include "os/console.h"
 #include "os/doubts.h"
 #include "os/files.h"
@@ -13,6 +12,7 @@
 #include "probe/file.h"
 #include "python/environment.h"
 #include "side.h"
+#include "tree/leftovers.h"
 
 #include <signal.h>
 
@@ -39,7 +39,7 @@ static Error set_aside(const char *root)
         return NULL;
     OsResult result = os_rename(root, aside);
     if (result.code)
-        return str_format(TR("%s cannot be removed: %s."), root, result.text);
+        return cannot_remove(root, result);
     print_error(TR("What an interrupted run has left is now in %s, and can be deleted."), aside);
     return NULL;
 }
@@ -59,9 +59,7 @@ static Error clear_the_way(const char *root)
     OsResult result = folder_make_all(path_parent(root));
     if (!result.code)
         result = os_create_file(mark_of(root));
-    return result.code && result.code != OS_IN_USE
-               ? str_format(TR("%s cannot be made: %s."), root, result.text)
-               : NULL;
+    return result.code && result.code != OS_IN_USE ? cannot_make(root, result) : NULL;
 }
 
 static Error record_files(const Step *step)
@@ -82,9 +80,8 @@ static Error record_files(const Step *step)
 Error environment_commit(const Step *step)
 {
     OsResult result = os_remove_file(mark_of(step->path));
-    return result.code && result.code != OS_NOT_FOUND
-               ? str_format(TR("%s cannot be removed: %s."), mark_of(step->path), result.text)
-               : NULL;
+    return result.code && result.code != OS_NOT_FOUND ? cannot_remove(mark_of(step->path), result)
+                                                      : NULL;
 }
 
 Error environment_tidy(const Step *step)
@@ -95,7 +92,7 @@ Error environment_tidy(const Step *step)
                         side_tree_remains(step).count == 0 && !doubt_since(doubts);
     OsResult result = is_untouched ? remove_tree(step->path) : os_result(OS_OK);
     if (result.code)
-        return str_format(TR("%s cannot be removed: %s."), step->path, result.text);
+        return cannot_remove(step->path, result);
     bool stays = folder_names(step->path).count > 0;
     if (doubt_since(doubts))
         return doubt_since(doubts);
@@ -112,24 +109,16 @@ Error environment_tidy(const Step *step)
     return environment_commit(step);
 }
 
-static volatile sig_atomic_t is_interrupted;
-
-static void interrupt(int signal_number)
-{
-    (void)signal_number;
-    is_interrupted = 1;
-}
-
 /* Ctrl-C ends the tool alone, so that what it has made can be removed. */
 static Error run_commands(CommandList commands)
 {
-    void (*before)(int) = signal(SIGINT, interrupt);
+    ctrl_c_catch();
     Error error = NULL;
     FOR_EACH (const StrList, argv, commands)
-        if (!error && !is_interrupted)
+        if (!error && !ctrl_c_was_pressed())
             error = run_tool(*argv, STRLIST("VIRTUAL_ENV"));
-    signal(SIGINT, before);
-    return is_interrupted ? TR("Interrupted.") : error;
+    ctrl_c_release();
+    return ctrl_c_was_pressed() ? TR("Interrupted.") : error;
 }
 
 static Error build_new(Step *step)
@@ -150,7 +139,7 @@ static Error build_new(Step *step)
     if (!error && !(error = record_files(step)))
         return NULL;
     remove_tree(step->path);
-    if (is_interrupted) {
+    if (ctrl_c_was_pressed()) {
         environment_tidy(step);
         step_remove_new_folders(step);
         print_error(TR("%s No environment was made."), error);
@@ -176,9 +165,13 @@ Step builder_step(const Blueprint *blueprint, const Build *build, StrList settin
                     TR("What an interrupted run has left there is first moved to a new name."));
     FOR_EACH (const StrList, argv, build->commands)
         strlist_add(&step.description, quote_all(*argv, quote_posix));
-    if (settings.count > 0)
-        strlist_add(&step.description,
-                    TR("Its activation puts its own CUDA libraries on the library path."));
+    StrList names = {0};
+    FOR_EACH (const char *, setting, settings)
+        strlist_add_once(&names, str_until(*setting, "="));
+    if (names.count > 0)
+        strlist_add(
+            &step.description,
+            str_format(TR("Its activation points these at its CUDA: %s."), str_join(names, ", ")));
     strlist_add(&step.description,
                 str_format(TR("A framework with its libraries takes several GB; %s is free there."),
                            size_text(probe_volume(root).free_bytes)));

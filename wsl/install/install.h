@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/exit_code.h"
-#include "install/source.h"
+#include "download/source.h"
 #include "plan/plan.h"
 #include "steps/step.h"
 

@@ -2,14 +2,12 @@
 
 #include "base/version.h"
 #include "change/commands.h"
-#include "install/tree.h"
 #include "os/files.h"
 #include "os/linux.h"
+#include "tree/tree.h"
 
 #include <string.h>
 #include <unistd.h>
-
-#define DEFAULT_TOOLKIT "/usr/local/cuda"
 
 /* Returns the dotted number that follows the first of the marks, or NULL. */
 static const char *version_behind(const char *name, StrList marks)
@@ -71,7 +69,7 @@ Error own_file_identify(const char *path, const char *fallback, OwnFile *file)
     OsFileInfo info;
     OsResult result = os_read_past(path, 0, &start);
     if (result.code || (result = os_file_info(path, &info)).code)
-        return str_format(TR("%s cannot be read: %s."), path, result.text);
+        return cannot_read(path, result);
     *file = (OwnFile){.archive = {.file = path, .size = info.size}};
     Error error = identify(str_lower(path_name(path)), str_or(start.data, ""), fallback, file);
     return error ? str_format(TR("%s cannot be used. %s"), path, error) : NULL;

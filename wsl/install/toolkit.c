@@ -6,13 +6,13 @@
 #include "compat/archives.h"
 #include "compat/toolkit.h"
 #include "install/own_file.h"
-#include "install/record.h"
-#include "install/tree.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "probe/toolkit_files.h"
+#include "tree/record.h"
+#include "tree/tree.h"
 
 #include <unistd.h>
 

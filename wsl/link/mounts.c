@@ -49,7 +49,7 @@ Mounts mounts_parse(const char *table)
         const char *path = options ? strstr(options, ";path=") : NULL;
         if (str_eq(mount->type, "9p") && path) {
             path += strlen(";path=");
-            mount->windows_path = drive_path(mem_copy(path, strcspn(path, ";,")));
+            mount->windows_path = drive_path(str_until(path, ";,"));
         } else if (str_eq(mount->type, "drvfs")) {
             mount->windows_path = drive_path(mount_field_text(fields.items[0]));
         }

@@ -108,7 +108,7 @@ static WindowsLink find_windows(void)
         link.contact.obstacle = OBSTACLE_NO_WINDOWS;
         return link;
     }
-    Conf wsl_conf = conf_parse(CONF_WSL_CONF, probe_file("/etc/wsl.conf").content);
+    Conf wsl_conf = conf_parse(CONF_WSL_CONF, probe_file(WSL_CONF).content);
     if (!conf_flag(&wsl_conf, "interop.enabled", true)) {
         link.contact.obstacle = OBSTACLE_INTEROP_DISABLED;
         return link;

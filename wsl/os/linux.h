@@ -5,6 +5,7 @@
 
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
+#define DEFAULT_TOOLKIT "/usr/local/cuda"
 #define WSL_CONF "/etc/wsl.conf"
 
 OsResult result_of_errno(int error);
@@ -31,6 +32,11 @@ bool needs_root(const char *path);
 /* Returns the first executable of that name in a PATH-like list, or NULL. Relative folders are
  * passed over, so that the current folder cannot supply a program. */
 const char *find_program(const char *name, const char *search_path);
+
+/* Between these two, Ctrl-C only makes ctrl_c_was_pressed true, so that the caller can tidy up. */
+void ctrl_c_catch(void);
+void ctrl_c_release(void);
+bool ctrl_c_was_pressed(void);
 
 /* Those that this process may run on. */
 int processor_count(void);

@@ -23,6 +23,16 @@ static const char *field(Bytes stanza, const char *label)
     return str_between(start, line_end ? line_end : end);
 }
 
+/* Goes from line to line, since memmem is slow for two bytes, and the file has a megabyte. */
+static size_t end_of_stanza(Bytes status, size_t start)
+{
+    const char *last = status.data + status.size - 1;
+    for (const char *at = status.data + start; (at = memchr(at, '\n', (size_t)(last - at))); at++)
+        if (at[1] == '\n')
+            return (size_t)(at - status.data);
+    return status.size;
+}
+
 Packages dpkg_parse(Bytes status)
 {
     static const char *const prefixes[] = {"cuda",      "cudnn",    "nccl",      "nvidia",
@@ -33,8 +43,7 @@ Packages dpkg_parse(Bytes status)
     static const char label[] = "Package: ";
     Packages packages = {0};
     for (size_t at = 0; at + sizeof label + LONGEST_PREFIX < status.size;) {
-        const char *gap = memmem(status.data + at, status.size - at, "\n\n", 2);
-        Bytes stanza = bytes_slice(status, at, gap ? (size_t)(gap - status.data) : status.size);
+        Bytes stanza = bytes_slice(status, at, end_of_stanza(status, at));
         at += stanza.size + 2;
         if (stanza.size < sizeof label + LONGEST_PREFIX ||
             !starts_with_any(str_after(stanza.data, label), prefixes))

@@ -31,7 +31,7 @@ void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *
     const char *name = victim ? strchr(victim, '(') : NULL;
     if (!name)
         return;
-    StrList head = str_split(mem_copy(record, strcspn(record, ";")), ",");
+    StrList head = str_split(str_until(record, ";"), ",");
     long long microseconds = 0;
     bool is_timed = head.count >= 3 && str_to_number(head.items[2], &microseconds);
     if (memory->oom_kills.count == MOST_KILLS) {

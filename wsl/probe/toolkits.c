@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define DEFAULT_TOOLKIT "/usr/local/cuda"
-
 typedef struct {
     Surroundings *around;
     ToolkitFacts facts;

@@ -3,7 +3,7 @@
 #include "recovery/recovery.h"
 
 #include "change/commands.h"
-#include "install/digest.h"
+#include "download/digest.h"
 #include "os/files.h"
 #include "recovery/store.h"
 #include "side.h"
@@ -33,8 +33,7 @@ Error built_wheel_note(const char *name)
     if (!result.code)
         result = os_write_file(list_file(), bytes_of(str_format("%s\n", str_join(names, "\n"))),
                                OS_WRITE_DURABLE);
-    return result.code ? str_format(TR("%s cannot be written: %s."), list_file(), result.text)
-                       : NULL;
+    return cannot_write(list_file(), result);
 }
 
 Error built_wheel_keep(const char *wheel, const char *home, const char **kept)

@@ -93,6 +93,34 @@ static void note_misfit(const Givens *givens, StrList pins, Step *step)
     }
 }
 
+/* Returns the path below `now` in place of `then`, or NULL if it did not lie there. */
+static const char *moved(const char *path, const char *then, const char *now)
+{
+    const char *rest = str_empty(then) ? NULL : str_after(path, then);
+    return rest && (!*rest || *rest == '/') ? str_format("%s%s", now, rest) : NULL;
+}
+
+/* Only folders that the restore fills, so that a profile cannot put any other on a search path. */
+static StrList restored_settings(Restoring *job, const SetupEnvironment *environment,
+                                 const char *root)
+{
+    StrList settings = {0};
+    FOR_EACH (const char *, setting, environment->settings) {
+        const char *old = setting_folder(*setting);
+        const char *folder = str_eq(old, WSL_LIB) ? old : moved(old, environment->folder, root);
+        FOR_EACH (const SetupToolkit, toolkit, job->profile->setup.toolkits)
+            folder =
+                str_or(folder, moved(old, toolkit->folder, restored_toolkit_folder(job, toolkit)));
+        if (folder)
+            strlist_add(&settings, str_format("%s%s", str_between(*setting, old), folder));
+        else
+            strlist_add_once(&job->left_out,
+                             str_format(TR("%s for %s. The profile does not hold that folder."),
+                                        *setting, environment->folder));
+    }
+    return settings;
+}
+
 Error restore_environment(Restoring *job, const void *item, Steps *steps)
 {
     const SetupEnvironment *environment = item;
@@ -112,7 +140,7 @@ Error restore_environment(Restoring *job, const void *item, Steps *steps)
         return error;
     if (build.lacking_packages.count > 0)
         return TR("It needs python3-venv, which is not installed yet.");
-    Step step = builder_step(&blueprint, &build, (StrList){0});
+    Step step = builder_step(&blueprint, &build, restored_settings(job, environment, root));
     note_misfit(&job->request.givens, environment->pip, &step);
     *LIST_ADD(*steps) = step;
     return NULL;

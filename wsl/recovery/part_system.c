@@ -5,12 +5,12 @@
 #include "change/companion.h"
 #include "change/setup.h"
 #include "install/builder.h"
-#include "install/record.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/dpkg.h"
 #include "probe/probes.h"
+#include "tree/record.h"
 
 #include <pwd.h>
 

@@ -1,11 +1,11 @@
 #include "recovery/parts.h"
 
-#include "install/record.h"
-#include "install/tree.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "recovery/recovery.h"
 #include "recovery/store.h"
+#include "tree/record.h"
+#include "tree/tree.h"
 
 /* One that lay outside the home goes into it, where it needs no root. */
 const char *restored_toolkit_folder(const Restoring *job, const SetupToolkit *toolkit)

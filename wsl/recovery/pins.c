@@ -3,10 +3,10 @@
 
 #include "base/requirement.h"
 #include "compat/frameworks.h"
-#include "install/record.h"
 #include "os/files.h"
 #include "probe/probes.h"
 #include "recovery/profile.h"
+#include "tree/record.h"
 
 #include <string.h>
 

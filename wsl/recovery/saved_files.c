@@ -1,15 +1,15 @@
 #include "recovery/recovery.h"
 
 #include "change/commands.h"
-#include "install/digest.h"
-#include "install/record.h"
-#include "install/tree.h"
+#include "download/digest.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "python/environment.h"
 #include "side.h"
+#include "tree/record.h"
+#include "tree/tree.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static Error finish(const char *target, Error error)
         result = os_write_file(str_format("%s.sha256", target),
                                bytes_of(str_format("%s  %s\n", digest, path_name(target))),
                                OS_WRITE_DURABLE);
-    return result.code ? str_format(TR("%s cannot be written: %s."), target, result.text) : NULL;
+    return cannot_write(target, result);
 }
 
 /* The wheel's file may be gone or rebuilt by now. A newer pip notes the digest of what it installs.
@@ -144,7 +144,7 @@ static Error pack(const char *work, const char *archive, bool files)
             buffer_add(&list, name, strlen(name) + 1);
     }
     OsResult result = os_write_file(path_join(work, "list"), buffer_bytes(&list), OS_WRITE_QUICK);
-    return result.code ? str_format(TR("%s cannot be written: %s."), work, result.text)
+    return result.code ? cannot_write(work, result)
                        : run_tool(STRLIST("tar", files ? "-rh" : "-c", "--force-local", "--file",
                                           archive, "--directory", work, "--null", "--files-from",
                                           path_join(work, "list")),

@@ -1,12 +1,14 @@
 #include "recovery/recovery.h"
 
 #include "base/version.h"
-#include "install/record.h"
+#include "change/setup.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "python/environment.h"
+#include "recovery/profile.h"
 #include "recovery/store.h"
+#include "tree/record.h"
 
 #include <pwd.h>
 #include <unistd.h>
@@ -74,9 +76,18 @@ static void consider(Setup *setup, const Environment *environment, const char *s
     bool has_framework = false;
     for (int id = 0; id < FRAMEWORK_COUNT; id++)
         has_framework |= folder_exists(path_join(site, framework_modules[id]));
-    if (has_framework && version_length(environment->python_version) > 1 &&
-        !str_has_control(environment->root))
-        *LIST_ADD(setup->environments) = environment_stock(environment, site);
+    if (!has_framework || version_length(environment->python_version) < 2 ||
+        str_has_control(environment->root))
+        return;
+    SetupEnvironment stock = environment_stock(environment, site);
+    StrList settings = setup_of_environment(environment);
+    FOR_EACH (const char *, setting, settings) {
+        const char *folder = setting_folder(*setting);
+        if (folder)
+            strlist_add(&stock.settings, str_format("%s%s", str_between(*setting, folder),
+                                                    folder_for_any_user(folder)));
+    }
+    *LIST_ADD(setup->environments) = stock;
 }
 
 static void add_environments(Setup *setup, const PythonFacts *python, const char *home)

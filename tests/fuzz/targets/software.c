@@ -3,8 +3,8 @@
 
 #include "base/version.h"
 #include "compat/messages.h"
+#include "download/source.h"
 #include "install/own_file.h"
-#include "install/source.h"
 #include "os/files.h"
 #include "probe/driver.h"
 #include "probe/packages.h"

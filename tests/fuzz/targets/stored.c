@@ -5,12 +5,12 @@
 #include "change/setup.h"
 #include "handshake/cache.h"
 #include "handshake/exchange.h"
-#include "install/record.h"
 #include "os/files.h"
 #include "recovery/profile.h"
 #include "report/report.h"
 #include "steps/journal.h"
 #include "steps/unfinished.h"
+#include "tree/record.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"

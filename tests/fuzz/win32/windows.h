@@ -1,4 +1,4 @@
-/* The little that win/image.c needs of Windows, so that it can be fuzzed on Linux. */
+/* The little that win/change/image.c needs of Windows, so that it can be fuzzed on Linux. */
 #pragma once
 
 #include <stdio.h>

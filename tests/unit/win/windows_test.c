@@ -1,8 +1,8 @@
 #include "test.h"
 
-#include "ask_distro.h"
 #include "base/quote.h"
 #include "base/size.h"
+#include "link/ask_distro.h"
 #include "os/files.h"
 #include "os/win32.h"
 #include "sample.h"

@@ -2,8 +2,8 @@
 
 #include "base/size.h"
 #include "change/lines.h"
-#include "install/progress.h"
-#include "install/source.h"
+#include "download/progress.h"
+#include "download/source.h"
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
 

@@ -2,8 +2,8 @@
 #include "test.h"
 
 #include "change/setup.h"
-#include "install/record.h"
 #include "os/files.h"
+#include "tree/record.h"
 
 #define TOOLKIT "fixtures/format-1/toolkit"
 #define SITE "/home/me/ml/lib/python3.11/site-packages/nvidia/"

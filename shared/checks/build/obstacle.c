@@ -1,0 +1,49 @@
+#include "checks/build/obstacle.h"
+
+#include "base/quote.h"
+
+#define MINIFORGE                                                                                  \
+    "https://github.com/conda-forge/miniforge/releases/latest/download/Miniforge3-Linux-x86_64.sh"
+
+TensorflowChoices choices_of(const Subject *subject)
+{
+    return tensorflow_choices(subject->host_is_live ? subject->host : NULL, subject->distro);
+}
+
+void obstacle(Finding *finding, Status status, const char *format, ...)
+{
+    Finding before = *finding;
+    va_list arguments;
+    va_start(arguments, format);
+    flag(finding, status, str_vformat(format, arguments));
+    va_end(arguments);
+    finding->advice = before.advice;
+    finding->remedies = before.remedies;
+}
+
+const char *remedy_get_conda(const Subject *subject, Finding *finding)
+{
+    const char *conda = subject->distro->build.conda;
+    if (!str_empty(conda))
+        return quote_posix(conda);
+    remedy(finding, IN_DISTRO, "curl -fL -o ~/miniforge.sh " MINIFORGE);
+    remedy(finding, IN_DISTRO, "bash ~/miniforge.sh -b -p ~/miniforge3 && rm ~/miniforge.sh");
+    return "~/miniforge3/bin/conda";
+}
+
+void remedy_get_tools(const Subject *subject, Finding *finding, const char *apt_packages,
+                      const char *conda_packages)
+{
+    const DistroFacts *distro = subject->distro;
+    /* Whoever has WSL has sudo. On a server that is the exception. */
+    if (apt_packages && distro->build.has_apt && distro->platform != PLATFORM_LINUX) {
+        remedy(finding, IN_DISTRO, "sudo apt-get update");
+        remedy(finding, IN_DISTRO, "sudo apt-get install --yes %s", apt_packages);
+        return;
+    }
+    const char *conda = remedy_get_conda(subject, finding);
+    remedy(finding, IN_DISTRO,
+           "%s \"$(test -d ~/" OWN_BUILD_TOOLS " && echo install || echo create)\" --yes --prefix "
+           "~/" OWN_BUILD_TOOLS " --override-channels --channel conda-forge %s",
+           conda, conda_packages);
+}

@@ -1,0 +1,154 @@
+#include "checks/checks.h"
+
+#include "base/quote.h"
+#include "base/version.h"
+#include "checks/software/software.h"
+
+/* Its libcudnn_cnn_infer opens libcuda.so.1. Those of 8.0 and 8.4 still open libcuda.so. */
+#define CUDNN_WITHOUT_BARE_LIBCUDA "8.9.7"
+
+static bool is_from_wsl(const char *target)
+{
+    return str_starts(target, "/usr/lib/wsl/");
+}
+
+/* Returns what opens the driver by its unversioned name, or NULL. */
+static const char *user_of_bare_libcuda(const Subject *subject)
+{
+    const PythonFacts *python = &subject->distro->python;
+    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
+        const LibraryFile *cudnn =
+            library_winner(library_find(python_framework(python, id)->libraries, "libcudnn.so.8"));
+        if (cudnn && version_compare(cudnn->version, CUDNN_WITHOUT_BARE_LIBCUDA) < 0)
+            return str_format(TR("cuDNN 8 in %s"), framework_text(subject, id));
+    }
+    FOR_EACH (const PackageNeed, need, python->needs)
+        if (str_eq(need->library.name, "libcuda.so"))
+            return need->package;
+    return NULL;
+}
+
+static void advise_removal(const LoaderFacts *loader, Finding *finding)
+{
+    const char *packages = quote_all(loader->driver_packages, quote_posix);
+    advise(finding, "%s",
+           TR("WSL uses the Windows driver, so remove just these packages; the first command only "
+              "shows what would go. Never purge *nvidia*."));
+    if (loader->needing_driver.count > 0)
+        advise(finding, TR("%s goes with them; NVIDIA's cuda-toolkit packages need no driver."),
+               str_join(loader->needing_driver, ", "));
+    remedy(finding, IN_DISTRO, "apt-get --simulate remove %s", packages);
+    remedy(finding, IN_DISTRO, "sudo apt-get remove %s && sudo ldconfig", packages);
+}
+
+static void judge_winner(const Subject *subject, Finding *finding, const char *name, Status status)
+{
+    const LoaderFacts *loader = &subject->distro->loader;
+    const LibraryFile *winner = library_winner(library_find(loader->libraries, name));
+    bool in_wsl = subject->distro->platform != PLATFORM_LINUX;
+    if (!winner ||
+        (!winner->is_stub && !winner->is_damaged && (!in_wsl || is_from_wsl(winner->target))))
+        return;
+    const char *problem = TR("Programs load %s in place of WSL's %s.");
+    if (winner->is_stub)
+        problem = TR("Programs load the stub %s in place of the driver's %s.");
+    else if (winner->is_damaged)
+        problem =
+            TR("Programs stop at %s, which is no library, before they reach the driver's %s.");
+    bool is_packaged =
+        in_wsl && strlist_has(loader->driver_packages, winner->package) && !winner->is_stub;
+    if (!is_packaged)
+        offer_to_unshadow(finding, winner);
+    if (!flag(finding, status, str_format(problem, library_file_text(winner), name)))
+        return;
+    if (is_packaged) {
+        advise_removal(loader, finding);
+        return;
+    }
+    advise_to_unshadow(finding, winner);
+    if (winner->is_stub)
+        advise(finding, "%s", TR("Keep the stubs themselves, which builds link against."));
+}
+
+static void judge_reach(const Subject *subject, Finding *finding)
+{
+    const LoaderFacts *loader = &subject->distro->loader;
+    const char *user = user_of_bare_libcuda(subject);
+    if (loader->cache_read != SEEN_YES)
+        return;
+    if (!library_winner(library_find(loader->libraries, "libcuda.so.1"))) {
+        if (fail(finding, "%s",
+                 TR("Programs do not find libcuda.so.1: the loader's cache lacks " WSL_LIB "."))) {
+            advise(finding, "%s",
+                   TR("Add it. WSL does that at each start, unless /etc/wsl.conf has "
+                      "ldconfig=false."));
+            remedy(finding, IN_DISTRO,
+                   "echo " WSL_LIB " | sudo tee /etc/ld.so.conf.d/ld.wsl.conf && sudo ldconfig");
+            offer(
+                finding,
+                (Repair){.kind = REPAIR_SET_FOR_USER, .name = "LD_LIBRARY_PATH", .value = WSL_LIB});
+        }
+    } else if (user && !library_winner(library_find(loader->libraries, "libcuda.so")) &&
+               warn(finding, TR("%s opens libcuda.so, and the loader knows only libcuda.so.1."),
+                    user)) {
+        advise(finding, "%s",
+               TR("Put " WSL_LIB " on the library path, then open a new terminal. cuDNN itself is "
+                  "fine, whatever the error says."));
+        offer(finding,
+              (Repair){.kind = REPAIR_SET_FOR_USER, .name = "LD_LIBRARY_PATH", .value = WSL_LIB});
+        remedy_repair(finding);
+    }
+}
+
+static void judge_leftovers(const LoaderFacts *loader, Finding *finding)
+{
+    if (loader->driver_packages.count > 0)
+        offer_if_named(finding,
+                       (Repair){.kind = REPAIR_REMOVE_DRIVER, .words = loader->driver_packages});
+    bool has_other_smi = !str_empty(loader->smi) && !is_from_wsl(loader->smi);
+    if (loader->driver_packages.count > 0 &&
+        warn(finding, TR("A Linux driver is installed, which can shadow WSL's: %s."),
+             str_join(loader->driver_packages, ", ")))
+        advise_removal(loader, finding);
+    /* A script of the user's that starts WSL's nvidia-smi is no fault. */
+    if (has_other_smi && str_empty(loader->smi_package))
+        note(finding, TR("The nvidia-smi on PATH is %s, not WSL's."), loader->smi);
+    else if (has_other_smi &&
+             warn(finding, TR("The nvidia-smi on PATH is %s (package %s), not WSL's."), loader->smi,
+                  loader->smi_package))
+        advise(finding, TR("Remove the package %s."), loader->smi_package);
+}
+
+void check_gpu_shadowing(const Subject *subject, Finding *finding)
+{
+    const DistroFacts *distro = subject->distro;
+    const LoaderFacts *loader = &distro->loader;
+    bool in_wsl = distro->platform != PLATFORM_LINUX;
+    if (loader->cache_read == SEEN_UNKNOWN)
+        return;
+    if (distro->platform == PLATFORM_WSL1 ||
+        (gpu_blocker(subject) && (!in_wsl || distro->gpu.libcuda != SEEN_YES))) {
+        skip_because_of(finding, str_or(gpu_blocker(subject), "distro.wsl2"));
+        return;
+    }
+    judge_winner(subject, finding, "libcuda.so.1", STATUS_FAIL);
+    judge_winner(subject, finding, "libnvidia-ml.so.1", STATUS_FAIL);
+    if (in_wsl && distro->gpu.libcuda == SEEN_YES && distro->shell.known)
+        judge_reach(subject, finding);
+    if (in_wsl)
+        judge_leftovers(loader, finding);
+    judge_winner(subject, finding, "libcuda.so",
+                 user_of_bare_libcuda(subject) ? STATUS_FAIL : STATUS_WARN);
+
+    const Library *driver = library_find(loader->libraries, "libcuda.so.1");
+    if (finding->status < STATUS_WARN && !distro->shell.known)
+        skip(finding, TR("Your terminal's settings are not known. %s"), distro->shell.error);
+    else if (finding->status < STATUS_WARN && library_winner(driver))
+        pass(finding, TR("Programs load the driver from %s."), library_winner(driver)->path);
+    else if (finding->status < STATUS_WARN)
+        skip(finding, "%s", TR("Where programs find libcuda.so.1 could not be worked out."));
+    FOR_EACH (const Library, library, loader->libraries)
+        if ((str_starts(library->name, "libcuda.") || str_starts(library->name, "libnvidia-ml")) &&
+            (library->files.count > 1 || finding->status < STATUS_WARN))
+            note_resolution(finding, library);
+}

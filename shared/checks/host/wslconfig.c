@@ -1,0 +1,183 @@
+#include "checks/checks.h"
+
+#include "base/quote.h"
+#include "base/size.h"
+#include "checks/config_lines.h"
+#include "checks/distro/vm.h"
+#include "conf/harm.h"
+
+static void remedy_edit(Finding *finding, const char *path)
+{
+    remedy(finding, ON_WINDOWS, "notepad %s", quote_powershell(path));
+}
+
+static void judge_absence(const Subject *subject, Finding *finding)
+{
+    const HostFacts *host = subject->host;
+    FOR_EACH (const FileFacts, file, host->misnamed_configs)
+        warn_of_misplaced_config(finding, file, host->wslconfig.path);
+    FOR_EACH (const DistroHalf, half, subject->facts->distros)
+        if (half->facts.stray_wslconfig.present == SEEN_YES)
+            warn_of_misplaced_config(finding, &half->facts.stray_wslconfig, host->wslconfig.path);
+    if (finding->status < STATUS_WARN)
+        pass(finding, "%s", TR("There is no .wslconfig, so WSL uses its defaults."));
+}
+
+static void judge_harm(const Subject *subject, Finding *finding, const Harm *harm)
+{
+    const char *summary = str_format(TR("Line %d: %s"), harm->entry->line, harm->message);
+    const char *key = conf_key_short(harm->entry->key->name);
+    /* Swap against free space is for host.disk. */
+    if (harm->level == HARM_REMARK || str_eq(key, "swap")) {
+        note(finding, "%s", summary);
+        return;
+    }
+    Repair removal = {.kind = REPAIR_SET_WSLCONFIG, .name = harm->entry->key->name};
+    if (harm->level == HARM_DATA_LOSS)
+        offer(finding, removal);
+    else if (conf_misreading(&subject->wslconfig, harm->entry))
+        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG});
+    else
+        offer_if_named(finding, removal);
+    if (!flag(finding, harm->level >= HARM_GPU_OFF ? STATUS_FAIL : STATUS_WARN, summary))
+        return;
+    if (harm->level == HARM_DATA_LOSS) {
+        advise(finding, "%s",
+               TR("Remove the line before WSL next starts, and copy that disk to a safe place."));
+        remedy(finding, ON_EITHER_SIDE, "wslcuda config unset %s", key);
+    } else if (str_eq(key, "memory")) {
+        advise(finding, "%s", TR("Set a size that suits this PC."));
+        remedy(finding, ON_EITHER_SIDE, "wslcuda config recommend --write");
+    } else {
+        advise(finding, "%s", TR("Remove the line."));
+        remedy(finding, ON_EITHER_SIDE, "wslcuda config unset %s", key);
+        remedy_restart(subject, finding);
+    }
+}
+
+/* Whether `config set` alone would leave the file with no problem. */
+static bool only_values_are_wrong(const Conf *conf)
+{
+    ConfProblems problems = conf_problems(conf);
+    FOR_EACH (const ConfProblem, problem, problems) {
+        const ConfEntry *entry = problem->entry;
+        ConfValue value;
+        if (!entry || entry->state != ENTRY_INVALID ||
+            conf_value_from_typed(CONF_WSLCONFIG, entry->key, entry->unharmed, 0, &value))
+            return false;
+    }
+    return true;
+}
+
+static void note_defaults_in_force(const Subject *subject, Finding *finding)
+{
+    VmSizes sizes = configured_sizes(subject);
+    if (sizes.memory > 0 && !sizes.memory_is_set)
+        note(finding, TR("As the file stands, WSL uses its default of %s of memory."),
+             size_text(sizes.memory));
+    if (sizes.memory > 0 && !sizes.swap_is_set)
+        note(finding, TR("As the file stands, WSL uses its default of %s of swap."),
+             size_text(sizes.swap));
+}
+
+static void judge_lines(const Subject *subject, Finding *finding)
+{
+    const Conf *conf = &subject->wslconfig;
+    bool has_worse = finding->status >= STATUS_WARN;
+    if (!warn_of_lines(subject, finding, conf) || has_worse)
+        return;
+    note_defaults_in_force(subject, finding);
+    const char *command = config_set_command(conf, ENTRY_INVALID);
+    if (command && only_values_are_wrong(conf)) {
+        advise(finding, "%s", TR("Write the values as WSL needs them."));
+        remedy(finding, ON_EITHER_SIDE, "%s", command);
+        return;
+    }
+    advise(finding, "%s",
+           conf->is_readable
+               ? TR("Mend or remove those lines, then run wslcuda again before WSL next starts.")
+               : TR("Save the file as UTF-8, then run wslcuda again before WSL next starts."));
+    remedy_edit(finding, subject->host->wslconfig.path);
+}
+
+static void judge_old_wsl(const Subject *subject, Finding *finding)
+{
+    const Conf *conf = &subject->wslconfig;
+    if (!subject->host->wsl.is_inbox)
+        return;
+    if (conf->encoding != ENCODING_PLAIN)
+        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG});
+    if (conf->is_readable && conf->encoding != ENCODING_PLAIN &&
+        warn(finding,
+             TR("The file is saved as %s, which the WSL built into Windows has been seen to "
+                "ignore."),
+             encoding_name(conf->encoding))) {
+        advise(finding, "%s",
+               TR("Save the file as UTF-8 without a BOM, then run wslcuda again before WSL next "
+                  "starts."));
+        remedy_edit(finding, subject->host->wslconfig.path);
+    }
+    if (conf->faults.count > 0)
+        note(finding, "%s",
+             TR("The WSL built into Windows may also lose the lines after a broken one."));
+}
+
+static const char *settings_text(const Conf *conf)
+{
+    StrList shown = {0};
+    size_t others = 0;
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        if (entry->state != ENTRY_TAKEN)
+            continue;
+        const char *key = conf_key_short(entry->key->name);
+        if (strlist_has(STRLIST("memory", "swap", "processors"), key))
+            strlist_add(&shown,
+                        str_format("%s %s", key, conf_value_text(entry->key, &entry->value)));
+        else
+            others++;
+    }
+    if (others > 0)
+        strlist_add(&shown, others == 1 ? TR("1 other setting")
+                                        : str_format(TR("%zu other settings"), others));
+    return shown.count > 0 ? str_format(TR("WSL reads %s."), str_join(shown, ", "))
+                           : TR("The file sets nothing, so WSL uses its defaults.");
+}
+
+void check_host_wslconfig(const Subject *subject, Finding *finding)
+{
+    const HostFacts *host = subject->host;
+    const FileFacts *file = &host->wslconfig;
+    if (file->present == SEEN_NO) {
+        judge_absence(subject, finding);
+        return;
+    }
+    if (file->present == SEEN_UNKNOWN) {
+        if (str_empty(file->error))
+            return;
+        warn(finding, TR("%s cannot be read: %s."), file->path, file->error);
+        advise(finding, "%s",
+               TR("Make it an ordinary file that you can read, or move it away. Until then wslcuda "
+                  "starts no stopped distro."));
+        return;
+    }
+
+    Harms harms = conf_harms(&subject->wslconfig, &host->machine);
+    for (int level = HARM_DATA_LOSS; level >= HARM_REMARK; level--) {
+        FOR_EACH (const Harm, harm, harms)
+            if ((int)harm->level == level)
+                judge_harm(subject, finding, harm);
+    }
+    if (str_empty(host->machine.swap.distro) && swap_target_is_foreign_file(subject) &&
+        warn(finding,
+             TR("swapFile names %s, a file that exists and is not in use as swap. WSL formats it "
+                "at its next start."),
+             host->machine.swap.path))
+        advise(finding, "%s",
+               TR("If the file holds anything of yours, move it away now. If it is an old swap "
+                  "disk, delete it."));
+    judge_lines(subject, finding);
+    judge_old_wsl(subject, finding);
+    if (finding->status < STATUS_WARN)
+        pass(finding, "%s", settings_text(&subject->wslconfig));
+    note(finding, TR("The file is %s."), file->path);
+}

@@ -1,0 +1,116 @@
+#include "checks/checks.h"
+
+#include "base/quote.h"
+#include "base/version.h"
+#include "checks/software/software.h"
+
+/* From this driver on, containers need a library that older tools do not map in
+ * (NVIDIA/nvidia-container-toolkit/issues/520). */
+#define DRIVER_WITH_NEW_LIBRARY "555"
+#define TOOLKIT_THAT_MAPS_IT "1.14.4"
+#define DESKTOP_THAT_MAPS_IT "4.31"
+#define CONTAINER_TOOLKIT "nvidia-container-toolkit"
+
+static void judge_version(const Subject *subject, Finding *finding, const char *name,
+                          const char *version, const char *needed)
+{
+    const char *driver = subject_givens(subject).driver;
+    bool in_wsl = subject->distro->platform != PLATFORM_LINUX;
+    if (!version_is_valid(version)) {
+        skip(finding, TR("%s is there, but its version could not be read."), name);
+    } else if (!in_wsl || version_compare(version, needed) >= 0) {
+        pass(finding, TR("%s %s is new enough for this driver."), name, version);
+    } else if (str_empty(driver)) {
+        skip(finding,
+             TR("%s %s suits drivers before " DRIVER_WITH_NEW_LIBRARY
+                " only, and the driver is not known."),
+             name, version);
+    } else if (version_compare(driver, DRIVER_WITH_NEW_LIBRARY) < 0) {
+        pass(finding, TR("%s %s suits driver %s."), name, version, driver);
+    } else if (fail(finding, TR("With %s %s and driver %s, CUDA fails in containers (error 500)."),
+                    name, version, driver)) {
+        advise(finding, TR("Update it to %s or later. The driver can stay."), needed);
+        if (str_eq(name, CONTAINER_TOOLKIT))
+            remedy_apt_install(finding, name);
+    }
+}
+
+static void judge_own_engine(const Subject *subject, Finding *finding)
+{
+    const DockerFacts *docker = &subject->distro->docker;
+    if (!docker->has_toolkit && docker->engine == ENGINE_PODMAN && str_empty(docker->cdi_file)) {
+        skip(finding, "%s", TR("Podman is installed, and not set up for the GPU."));
+        return;
+    }
+    if (!docker->has_toolkit && docker->engine == ENGINE_DOCKER) {
+        warn(finding, "%s",
+             TR("Docker Engine lacks the NVIDIA Container Toolkit, so --gpus fails."));
+        advise(finding, "%s",
+               TR("Install nvidia-container-toolkit from NVIDIA's repository, which brings no "
+                  "driver. The restart stops your containers."));
+        remedy_apt_install(finding, CONTAINER_TOOLKIT);
+        remedy(finding, IN_DISTRO,
+               "sudo nvidia-ctk runtime configure --runtime=docker && sudo service docker restart");
+        offer_if_named(
+            finding,
+            (Repair){.kind = REPAIR_RUN,
+                     .words = STRLIST("nvidia-ctk", "runtime", "configure", "--runtime=docker"),
+                     .value = TR("the runtime that it adds to /etc/docker/daemon.json.")});
+        offer_if_named(finding, (Repair){.kind = REPAIR_RUN,
+                                         .words = STRLIST("service", "docker", "restart"),
+                                         .value = TR("the stop of your running containers.")});
+        return;
+    }
+    judge_version(subject, finding, CONTAINER_TOOLKIT, docker->toolkit_version,
+                  TOOLKIT_THAT_MAPS_IT);
+    if (origin_text(&docker->no_cgroups) && !docker->is_rootless &&
+        fail(finding,
+             TR("no-cgroups = true in %s blocks the GPU in containers, since this engine runs as "
+                "root."),
+             origin_text(&docker->no_cgroups))) {
+        advise(finding, "%s", TR("Set it to false. Only rootless Docker needs it."));
+        remedy(finding, IN_DISTRO, "sudoedit %s", quote_posix(docker->no_cgroups.file));
+        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
+                                         .origin = docker->no_cgroups,
+                                         .value = "no-cgroups = false"});
+    }
+    if (!str_empty(docker->cdi_lacks) &&
+        warn(finding, TR("%s was made for an earlier driver: %s is gone."), docker->cdi_file,
+             docker->cdi_lacks)) {
+        advise(finding, "%s", TR("Make it anew."));
+        remedy(finding, IN_DISTRO, "sudo nvidia-ctk cdi generate --output=%s",
+               quote_posix(docker->cdi_file));
+        offer(finding, (Repair){.kind = REPAIR_RUN,
+                                .name = docker->cdi_file,
+                                .words = STRLIST("nvidia-ctk", "cdi", "generate",
+                                                 str_format("--output=%s", docker->cdi_file))});
+    }
+}
+
+void check_docker_gpu(const Subject *subject, Finding *finding)
+{
+    switch (subject->distro->docker.engine) {
+    case ENGINE_UNKNOWN:
+        break;
+    case ENGINE_NONE:
+        skip(finding, "%s", TR("Docker is not installed."));
+        break;
+    case ENGINE_CLIENT_ONLY:
+        skip(finding, "%s", TR("Only Docker's client is here; the engine runs somewhere else."));
+        break;
+    case ENGINE_SNAP:
+        warn(finding, "%s", TR("This Docker comes from snap, with which --gpus is known to fail."));
+        advise(finding, "%s",
+               TR("Use Docker Engine with the NVIDIA Container Toolkit, or Docker Desktop. Save "
+                  "your images and volumes first: removing the snap deletes them."));
+        break;
+    case ENGINE_DESKTOP:
+        judge_version(subject, finding, "Docker Desktop",
+                      subject->host_is_live ? subject->host->docker_desktop_version : NULL,
+                      DESKTOP_THAT_MAPS_IT);
+        note(finding, "%s", TR("Docker Desktop brings its own container toolkit."));
+        break;
+    default:
+        judge_own_engine(subject, finding);
+    }
+}

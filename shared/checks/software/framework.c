@@ -1,0 +1,286 @@
+/* A framework's build against the driver and the GPU. */
+#include "checks/checks.h"
+
+#include "base/quote.h"
+#include "base/version.h"
+#include "checks/software/software.h"
+#include "compat/driver.h"
+#include "compat/toolkit.h"
+
+enum { FIRST_SM_OF_BLACKWELL = 100 };
+
+static StrList installed_parts(const PythonFacts *python, FrameworkId id)
+{
+    StrList names = {0};
+    FOR_EACH (const Package, package, python->packages)
+        if (package_belongs_to(package->name, id))
+            strlist_add_once(&names, package->name);
+    return names;
+}
+
+static bool plan_wheel(const Subject *subject, FrameworkId id, const char *release,
+                       const char *python, VersionPlan *plan)
+{
+    Wishes wishes = {0};
+    wishes.frameworks[id] = (Wish){true, release};
+    Givens givens = subject_givens(subject);
+    givens.python = python;
+    return !plan_solve(&wishes, &givens, plan) && !plan->source_build;
+}
+
+static void advise_new_environment(const Subject *subject, Finding *finding, FrameworkId id,
+                                   const char *release)
+{
+    VersionPlan plan;
+    bool keeps_release = plan_wheel(subject, id, release, NULL, &plan);
+    if (!keeps_release && !plan_wheel(subject, id, NULL, NULL, &plan)) {
+        advise(finding, "%s",
+               TR("pip and conda have no build that suits this machine. This shows the way out:"));
+        remedy(finding, IN_DISTRO, "wslcuda plan %s", framework_modules[id]);
+        return;
+    }
+    advise(finding,
+           TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
+           framework_titles[id], plan.frameworks[id].version, plan.cuda);
+    remedy_install(finding,
+                   keeps_release ? str_format("%s=%s", framework_modules[id], release)
+                                 : framework_modules[id],
+                   new_environment_beside(&subject->distro->python.environment));
+}
+
+void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *release = version_major_minor(framework->version);
+    Givens givens = subject_givens(subject);
+    VersionPlan plan;
+    bool fits_here = plan_wheel(subject, id, release, python->environment.python_version, &plan);
+    Recipe recipe = fits_here ? plan_recipe(&plan, &givens) : (Recipe){0};
+    if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0) {
+        advise_new_environment(subject, finding, id, release);
+        return;
+    }
+    advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
+    StrList parts = installed_parts(python, id);
+    remedy_pip(subject, finding, "uninstall", parts);
+    FOR_EACH (StrList, words, recipe.pip_installs) {
+        FOR_EACH (const char *, part, parts)
+            if (words == recipe.pip_installs.items && id == TORCH && !str_eq(*part, "torch"))
+                strlist_add(words, *part);
+        remedy_pip(subject, finding, "install", *words);
+    }
+}
+
+static void note_other_environments(const PythonFacts *python, Finding *finding, FrameworkId id)
+{
+    StrList roots = {0};
+    FOR_EACH (const Environment, other, python->others)
+        if (strlist_has(other->frameworks, framework_modules[id]))
+            strlist_add(&roots, other->root);
+    if (roots.count > 0)
+        skip(finding, TR("%s For another environment that has it, add --env %s"), finding->summary,
+             quote_posix(roots.items[0]));
+    if (roots.count > 1)
+        note(finding, TR("It is also in %s."),
+             str_join((StrList){roots.items + 1, roots.count - 1}, ", "));
+}
+
+/* Returns whether there is a build for CUDA to judge further. */
+static bool judge_presence(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *name = framework_text(subject, id);
+    if (framework->installed != SEEN_YES) {
+        if (str_empty(python->environment.root))
+            skip(finding, "%s", TR("There is no Python on PATH."));
+        else
+            skip(finding, TR("It is not installed for %s."),
+                 str_or(python->python, python->environment.root));
+        note_other_environments(python, finding, id);
+    } else if (python->python_is_missing) {
+        fail(finding, TR("The Python %s that made %s is gone, so %s cannot be imported."),
+             python->environment.python_version, python->environment.root, name);
+        advise(finding, TR("Install Python %s again, or make a new environment."),
+               python->environment.python_version);
+    } else if (str_empty(framework->folder)) {
+        skip(finding,
+             TR("%s has a record, but no files in %s: it is installed from a source tree, or "
+                "damaged."),
+             name, python->environment.root);
+    } else if (framework->for_cuda == SEEN_NO) {
+        warn(finding,
+             framework->for_rocm
+                 ? TR("%s is built for AMD's ROCm, so it cannot use an NVIDIA GPU.")
+                 : TR("%s is a CPU-only build. Installing CUDA will not change that."),
+             name);
+        advise_other_build(subject, finding, id);
+    } else if (str_empty(framework->cuda)) {
+        skip(finding, TR("%s does not tell which CUDA it is built for."), name);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void judge_driver(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const char *cuda = python_framework(&subject->distro->python, id)->cuda;
+    Givens givens = subject_givens(subject);
+    if (has_failed(subject, "host.driver") || str_empty(givens.driver_cuda) ||
+        toolkit_fit(cuda, givens.driver_cuda) != FIT_TOO_NEW ||
+        !fail(finding, TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
+              framework_text(subject, id), cuda, givens.driver_cuda))
+        return;
+    bool in_wsl = givens.system == TARGET_WSL;
+    advise(finding,
+           in_wsl
+               ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
+               : TR("Update the driver to %s or later. Or keep it:"),
+           str_or(driver_minimum_for(cuda, in_wsl), TR("the current one")));
+    advise_other_build(subject, finding, id);
+}
+
+typedef struct {
+    StrList targets;
+    bool is_certain;
+} Kernels;
+
+static Kernels kernels_of(const Framework *framework, FrameworkId id)
+{
+    if (framework->targets.count > 0)
+        return (Kernels){framework->targets, true};
+    /* The tables are of the published builds, not of nightly or home-made ones. */
+    const char *suffix = str_until(framework->version, "+");
+    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
+    if (!build || str_contains(suffix, "a") || str_contains(suffix, "dev") ||
+        str_contains(framework->version, "+git"))
+        return (Kernels){0};
+    return (Kernels){build_targets(build), id != TENSORFLOW && !framework->from_conda &&
+                                               !(build->traits & BUILD_TARGETS_ASSUMED)};
+}
+
+/* Returns whether the build is known to have code for that GPU, or to lack it. */
+static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, int sm)
+{
+    const Framework *framework = python_framework(&subject->distro->python, id);
+    const char *name = framework_text(subject, id);
+    Kernels kernels = kernels_of(framework, id);
+    GpuCode code = sm > newest_cuda_release()->highest_sm ? CODE_UNKNOWN
+                                                          : targets_code_for(kernels.targets, sm);
+    GpuCode possible = cuda_code_for(cuda_release(framework->cuda), sm);
+    bool is_first_problem = false;
+    if (code == CODE_NONE || possible == CODE_NONE) {
+        /* Where its CUDA cannot make that code, the list's source does not matter. */
+        bool is_certain = kernels.is_certain || possible == CODE_NONE ||
+                          (possible == CODE_PTX && id == TORCH && !framework->from_conda);
+        is_first_problem = flag(
+            finding, is_certain ? STATUS_FAIL : STATUS_WARN,
+            str_format(is_certain
+                           ? TR("%s for CUDA %s has no kernels for compute capability %s (sm_%d).")
+                           : TR("%s for CUDA %s probably has no kernels for compute capability %s "
+                                "(sm_%d)."),
+                       name, framework->cuda, capability_of(sm), sm));
+    } else if (id == TENSORFLOW && code != CODE_MACHINE && possible == CODE_PTX &&
+               (sm >= FIRST_SM_OF_BLACKWELL || version_compare(framework->cuda, "11") < 0)) {
+        is_first_problem = warn(finding,
+                                TR("%s has no machine code for compute capability %s, and "
+                                   "compiling its PTX is reported to fail there."),
+                                name, capability_of(sm));
+        note(finding, "%s",
+             TR("The installation itself is fine. NVIDIA's TensorFlow container has worked for "
+                "such cards."));
+    } else if (code == CODE_PTX && id != JAX) {
+        note(finding,
+             TR("The driver must compile its kernels for compute capability %s, so the first run "
+                "is slow."),
+             capability_of(sm));
+    }
+    if (is_first_problem)
+        advise_other_build(subject, finding, id);
+    return code != CODE_UNKNOWN;
+}
+
+static void judge_shadow(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const char *shadow = python_framework(&subject->distro->python, id)->shadowed_by;
+    if (str_empty(shadow) ||
+        !warn(finding, TR("Python started here imports %s in place of the installed %s."), shadow,
+              framework_text(subject, id)))
+        return;
+    advise(finding, "%s",
+           str_ends(shadow, "__init__.py")
+               ? TR("Leave the source tree, and keep it off PYTHONPATH.")
+               : TR("Give that file another name."));
+}
+
+static void note_toolkit(const Subject *subject, Finding *finding, const Framework *torch)
+{
+    const Toolkit *used = toolkit_in_use(&subject->distro->toolkits);
+    if (used && !str_empty(used->version) &&
+        version_part(used->version, 0) != version_part(torch->cuda, 0))
+        note(finding,
+             TR("To compile extensions it needs a CUDA %lld toolkit; the one in use is %s."),
+             version_part(torch->cuda, 0), used->version);
+}
+
+static void judge_build(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *name = framework_text(subject, id);
+    Givens givens = subject_givens(subject);
+    judge_driver(subject, finding, id);
+    bool knows_kernels = givens.oldest_sm > 0 && judge_gpu(subject, finding, id, givens.oldest_sm);
+    if (givens.newest_sm != givens.oldest_sm)
+        knows_kernels &= judge_gpu(subject, finding, id, givens.newest_sm);
+    judge_framework_libraries(subject, finding, id);
+    if (id == TORCH)
+        note_toolkit(subject, finding, framework);
+    if (finding->status >= STATUS_WARN || !str_eq(finding->summary, ""))
+        return;
+    if (gpu_blocker(subject) || str_empty(givens.driver_cuda) || givens.oldest_sm == 0)
+        skip(finding, TR("%s for CUDA %s is in %s. It was not judged against the GPU: see %s."),
+             name, framework->cuda, python->environment.root,
+             str_or(gpu_blocker(subject), "gpu.cuda"));
+    else
+        pass(finding,
+             knows_kernels ? TR("%s for CUDA %s in %s suits the driver and the GPU.")
+                           : TR("%s for CUDA %s in %s suits the driver. Only wslcuda verify can "
+                                "tell if it has kernels for this GPU."),
+             name, framework->cuda, python->environment.root);
+}
+
+static void check_framework(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    if (!python->searched) {
+        if (!str_empty(subject->distro->shell.error))
+            skip(finding, TR("Your terminal's Python is not known. %s"),
+                 subject->distro->shell.error);
+        return;
+    }
+    finding->summary = "";
+    if (judge_presence(subject, finding, id))
+        judge_build(subject, finding, id);
+    if (python_framework(python, id)->installed == SEEN_YES) {
+        judge_framework_packages(subject, finding, id);
+        judge_shadow(subject, finding, id);
+    }
+}
+
+void check_python_torch(const Subject *subject, Finding *finding)
+{
+    check_framework(subject, finding, TORCH);
+}
+
+void check_python_tensorflow(const Subject *subject, Finding *finding)
+{
+    check_framework(subject, finding, TENSORFLOW);
+}
+
+void check_python_jax(const Subject *subject, Finding *finding)
+{
+    check_framework(subject, finding, JAX);
+}

@@ -1,0 +1,222 @@
+/* Whether a framework reaches its CUDA libraries, and the right ones. */
+#include "checks/software/software.h"
+
+#include "base/version.h"
+#include "os/files.h"
+
+static void offer_setting(Finding *finding, const char *name, const char *value)
+{
+    offer(finding, (Repair){.kind = REPAIR_SET_FOR_ENVIRONMENT, .name = name, .value = value});
+}
+
+static const char *environment_to_fill(const Subject *subject, const Framework *framework)
+{
+    const Environment *environment = &subject->distro->python.environment;
+    return environment->kind == ENV_SYSTEM || framework->from_conda
+               ? new_environment_beside(environment)
+               : environment->root;
+}
+
+static void advise_to_get_libraries(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const Framework *framework = python_framework(&subject->distro->python, id);
+    const char *release = version_major_minor(framework->version);
+    const char *version = str_until(framework->version, "+");
+    advise(finding, "%s",
+           TR("The CUDA version in nvidia-smi is only what the driver allows, and libraries of "
+              "another major do not serve, even through a link."));
+    if (id == TENSORFLOW && version_compare(release, FIRST_TENSORFLOW_WITH_WHEELS) >= 0 &&
+        !framework->from_conda) {
+        remedy_pip(subject, finding, "install",
+                   STRLIST(str_format("tensorflow[and-cuda]==%s", version)));
+    } else if (id == JAX && version_compare(version, "0.4.26") >= 0 && !framework->from_conda) {
+        remedy_pip(subject, finding, "install",
+                   STRLIST(str_format("jax[cuda%s]==%s", framework->cuda, version)));
+    } else {
+        advise(finding, "%s", TR("Install the right ones for this environment."));
+        remedy_install(finding, str_format("%s=%s", framework_modules[id], release),
+                       environment_to_fill(subject, framework));
+    }
+}
+
+/* Where an unreachable library lies: in the environment, or in a toolkit. */
+static const char *folder_at_hand(const Library *library)
+{
+    return str_empty(library->bundled.path) ? library->elsewhere
+                                            : path_parent(library->bundled.path);
+}
+
+static void judge_missing(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *name = framework_text(subject, id);
+    StrList absent = {0};
+    StrList unreachable = {0};
+    StrList folders = {0};
+    FOR_EACH (const Library, library, framework->libraries) {
+        const char *folder = folder_at_hand(library);
+        if (library_winner(library))
+            continue;
+        strlist_add(str_empty(folder) ? &absent : &unreachable, library->name);
+        if (!str_empty(folder))
+            strlist_add_once(&folders, folder);
+    }
+    if (absent.count + unreachable.count > 0 &&
+        (python->activation_unclear || subject->distro->loader.cache_read != SEEN_YES ||
+         !subject->distro->shell.known)) {
+        skip(finding,
+             TR("Whether %s reaches its libraries depends on settings that a look cannot follow. "
+                "Activate the environment, and run wslcuda there."),
+             name);
+        return;
+    }
+    if (absent.count > 0 && fail(finding, TR("%s needs CUDA %s, and does not find %s."), name,
+                                 framework->cuda, str_join(absent, ", ")))
+        advise_to_get_libraries(subject, finding, id);
+    FOR_EACH (const char *, folder, folders)
+        offer_setting(finding, "LD_LIBRARY_PATH", *folder);
+    if (unreachable.count == 0 ||
+        !fail(finding, TR("%s does not find %s, although they are installed."), name,
+              str_join(unreachable, ", ")))
+        return;
+    advise(finding,
+           TR("Put %s on the library path of this environment alone, then activate it again."),
+           str_join(folders, ", "));
+    remedy_repair(finding);
+}
+
+static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, const char *cuda)
+{
+    if (str_starts(path_name(winner->path), "libcudnn") ||
+        str_starts(path_name(winner->path), "libnccl") || str_empty(winner->toolkit) ||
+        version_length(cuda) < 2)
+        return version_length(winner->version) > 1 && version_length(bundled->version) > 1 &&
+               version_compare(version_major_minor(winner->version),
+                               version_major_minor(bundled->version)) < 0;
+    return version_compare(winner->toolkit, cuda) < 0;
+}
+
+static void judge_winner(const Subject *subject, Finding *finding, FrameworkId id,
+                         const Library *library)
+{
+    const char *name = framework_text(subject, id);
+    const LibraryFile *winner = library_winner(library);
+    const LibraryFile *bundled = &library->bundled;
+    if (winner->is_damaged || winner->is_stub) {
+        if (fail(finding,
+                 winner->is_stub ? TR("%s loads the stub %s, which does nothing.")
+                                 : TR("%s stops at %s, which is no library: a link was probably "
+                                      "copied as a file."),
+                 name, library_file_text(winner)))
+            advise_to_unshadow(finding, winner);
+        offer_to_unshadow(finding, winner);
+    } else if (!str_empty(bundled->path) && !str_eq(winner->target, bundled->target)) {
+        const char *text = str_format(TR("%s loads %s in place of its own %s."), name,
+                                      library_file_text(winner), bundled->path);
+        /* An older nvJitLink is known to lack symbols. Of the others that is only likely. */
+        if (!is_older(winner, bundled, python_framework(&subject->distro->python, id)->cuda)) {
+            note(finding, "%s", text);
+            return;
+        }
+        if (flag(finding, str_starts(library->name, "libnvJitLink") ? STATUS_FAIL : STATUS_WARN,
+                 str_format(TR("%s That one is older."), text)))
+            advise_to_unshadow(finding, winner);
+        offer_if_named(finding, (Repair){.kind = REPAIR_SET_FOR_ENVIRONMENT,
+                                         .name = "LD_LIBRARY_PATH",
+                                         .value = path_parent(bundled->path)});
+    }
+}
+
+static void judge_cudnn_version(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const Framework *framework = python_framework(&subject->distro->python, id);
+    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
+    const LibraryFile *cudnn = library_winner(
+        library_find(framework->libraries, str_format("libcudnn.so.%s", framework->cudnn)));
+    if (id == TORCH || framework->from_conda || !build || !cudnn ||
+        version_length(cudnn->version) < 2 || !version_is_of(build->cudnn, framework->cudnn) ||
+        version_compare(cudnn->version, build->cudnn) >= 0)
+        return;
+    if (warn(finding,
+             TR("%s is built with cuDNN %s and refuses an older one, but it loads %s from %s."),
+             framework_text(subject, id), build->cudnn, cudnn->version, library_file_text(cudnn)))
+        advise(finding, TR("Install cuDNN %s, or a later one of the same major."), build->cudnn);
+}
+
+static void advise_on_libdevice(const Subject *subject, Finding *finding,
+                                const Framework *framework)
+{
+    const char *found = framework->libdevice;
+    if (str_empty(found)) {
+        advise(finding, "%s", TR("Install the package that holds it."));
+        remedy_pip(
+            subject, finding, "install",
+            STRLIST(version_part(framework->cuda, 0) >= 13
+                        ? "nvidia-cuda-nvcc"
+                        : str_format("nvidia-cuda-nvcc-cu%lld", version_part(framework->cuda, 0))));
+        return;
+    }
+    advise(finding, TR("Point XLA at the copy in %s, then activate the environment again."), found);
+    remedy_repair(finding);
+}
+
+/* XLA looks for nvvm/libdevice below a folder, while conda's old packages keep the file in lib. */
+static void offer_libdevice(Finding *finding, const char *found)
+{
+    const char *root = path_parent(path_parent(found));
+    if (str_ends(root, "/nvvm"))
+        root = path_parent(root);
+    else
+        offer(finding, (Repair){.kind = REPAIR_LINK,
+                                .name = str_format("%s/nvvm/libdevice/%s", root, path_name(found)),
+                                .value = found});
+    offer_setting(finding, "XLA_FLAGS", str_format("--xla_gpu_cuda_data_dir=%s", root));
+}
+
+static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const Framework *framework = python_framework(&subject->distro->python, id);
+    const char *name = framework_text(subject, id);
+    if (subject->distro->python.activation_unclear)
+        return;
+    if (framework->finds_libdevice == SEEN_NO && !str_empty(framework->libdevice))
+        offer_libdevice(finding, framework->libdevice);
+    if (framework->finds_ptxas == SEEN_NO && !str_empty(framework->ptxas))
+        offer_setting(finding, "PATH", path_parent(framework->ptxas));
+    /* Keras compiles its optimizers with XLA from 2.11 on. */
+    if (framework->finds_libdevice == SEEN_NO && id == TENSORFLOW &&
+        version_compare(framework->version, "2.11") < 0)
+        note(finding, "%s", TR("It does not find libdevice.10.bc, which it needs only for XLA."));
+    else if (framework->finds_libdevice == SEEN_NO &&
+             warn(finding,
+                  TR("%s does not find libdevice.10.bc, so it lists the GPU and then fails in "
+                     "training."),
+                  name))
+        advise_on_libdevice(subject, finding, framework);
+    if (framework->finds_ptxas != SEEN_NO)
+        return;
+    if (id == TENSORFLOW)
+        note(finding, "%s",
+             TR("It does not find ptxas, and leaves the compiling of kernels to the driver."));
+    else if (warn(finding, TR("%s does not find ptxas, with which it compiles every kernel."),
+                  name))
+        advise(finding, TR("Put %s on PATH."),
+               str_or(framework->ptxas, TR("the ptxas of a toolkit")));
+}
+
+void judge_framework_libraries(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const Framework *framework = python_framework(&subject->distro->python, id);
+    judge_missing(subject, finding, id);
+    FOR_EACH (const Library, library, framework->libraries)
+        if (library_winner(library))
+            judge_winner(subject, finding, id, library);
+    judge_cudnn_version(subject, finding, id);
+    judge_xla(subject, finding, id);
+    FOR_EACH (const Library, library, framework->libraries)
+        if (finding->status < STATUS_WARN &&
+            strlist_has(STRLIST("libcudart", "libcublas", "libcudnn", "libnccl"),
+                        str_until(library->name, ".")))
+            note_resolution(finding, library);
+}

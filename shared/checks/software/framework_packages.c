@@ -1,0 +1,187 @@
+/* A framework against the packages beside it: pins, and leftovers of other versions. */
+#include "checks/software/software.h"
+
+#include "base/index.h"
+#include "base/requirement.h"
+#include "base/version.h"
+#include "os/files.h"
+
+static void flag_pin(const Subject *subject, Finding *finding, Status status, const char *owner,
+                     Requirement pin)
+{
+    const Package *found = package_find(subject->distro->python.packages, pin.name);
+    const char *wanted = str_format("%s%s", pin.name, pin.specifier);
+    Repair repair = {.kind = REPAIR_PIP, .name = "install", .words = STRLIST(wanted)};
+    if (found)
+        repair.undo_words = STRLIST(str_format("%s==%s", found->name, found->version));
+    offer_if_named(finding, repair);
+    if (!flag(finding, status,
+              found ? str_format(TR("%s needs %s, but %s is installed."), owner, wanted,
+                                 found->version)
+                    : str_format(TR("%s needs %s, which is not installed."), owner, wanted)))
+        return;
+    advise(finding, "%s", TR("Install the version that it takes."));
+    remedy_pip(subject, finding, "install", STRLIST(wanted));
+}
+
+/* Markers other than these name extras, other systems or some Pythons only. */
+static bool applies(Requirement pin)
+{
+    return !str_starts(pin.name, "nvidia-") &&
+           (!*pin.marker || strlist_has(STRLIST("platform_system==Linux", "sys_platform==linux"),
+                                        str_join(str_split(pin.marker, " \"'()"), "")));
+}
+
+static void judge_stated_pins(const Subject *subject, Finding *finding, const Package *package)
+{
+    StrList essential = STRLIST("numpy", "h5py", "protobuf", "ml-dtypes", "jaxlib", "torch");
+    FOR_EACH (const char *, text, package->requirements) {
+        Requirement pin = requirement_parse(*text);
+        const Package *found = package_find(subject->distro->python.packages, pin.name);
+        bool is_broken = found ? !version_satisfies(found->version, pin.specifier) &&
+                                     !(found->from_conda && package->from_conda)
+                               : strlist_has(essential, pin.name) && !package->from_conda;
+        if (applies(pin) && is_broken)
+            flag_pin(subject, finding, STATUS_WARN,
+                     str_format("%s %s", package->name, package->version), pin);
+    }
+}
+
+static void judge_hidden_pins(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    for (const HiddenPin *hidden = hidden_pins; hidden->requirement; hidden++) {
+        Requirement pin = requirement_parse(hidden->requirement);
+        const Package *found = package_find(python->packages, pin.name);
+        /* conda-forge builds against other versions of all but NumPy. */
+        if (hidden->framework == id &&
+            version_is_between(framework->version, hidden->first, hidden->last) && found &&
+            !version_satisfies(found->version, pin.specifier) &&
+            (!framework->from_conda || (str_eq(pin.name, "numpy") && !found->from_conda)))
+            flag_pin(subject, finding, hidden->is_fatal ? STATUS_FAIL : STATUS_WARN,
+                     framework_text(subject, id), pin);
+    }
+}
+
+static void advise_clean_install(const Subject *subject, Finding *finding, StrList names)
+{
+    advise(finding, "%s",
+           TR("Uninstall them until pip finds none, then install just the one that you want."));
+    remedy_pip(subject, finding, "uninstall", names);
+    /* Which one to keep is the user's choice, and half of the job is no repair. */
+    finding->repairs.count--;
+}
+
+/* Returns what two packages that write to the same files have in common, or NULL. */
+static const char *family_of(const Package *package, FrameworkId id)
+{
+    if (str_starts(package->name, "nvidia-cudnn-") && !str_contains(package->name, "frontend"))
+        return "cudnn";
+    if (str_starts(package->name, "jax-cuda") && id == JAX)
+        return str_ends(package->name, "-plugin") ? "plugin" : NULL;
+    if (!package_belongs_to(package->name, id))
+        return NULL;
+    return id == TENSORFLOW ? "tensorflow" : package->name;
+}
+
+/* Each package is held against the first of its family in its folder. */
+static void judge_doubles(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    Packages packages = subject->distro->python.packages;
+    Index firsts = {0};
+    FOR_EACH (const Package, second, packages) {
+        const char *family = family_of(second, id);
+        if (!family)
+            continue;
+        /* TensorFlow's packages of one version are meant to go together, and cuDNN 8 and 9 can. */
+        bool is_cudnn = str_eq(family, "cudnn");
+        const char *group = str_format(
+            "%s %lld %s", family, is_cudnn ? version_part(second->version, 0) : 0, second->site);
+        if (index_find(&firsts, group) == INDEX_NONE)
+            index_put(&firsts, group, (size_t)(second - packages.items));
+        const Package *first = &packages.items[index_find(&firsts, group)];
+        bool clashes =
+            is_cudnn || str_eq(family, "plugin") || !str_eq(first->version, second->version);
+        if (first == second || !clashes ||
+            !warn(finding,
+                  TR("%s %s and %s %s are both installed, and overwrite each other's files."),
+                  first->name, first->version, second->name, second->version))
+            continue;
+        StrList names = STRLIST(first->name);
+        strlist_add_once(&names, second->name);
+        advise_clean_install(subject, finding, names);
+    }
+}
+
+static void judge_hidden_copy(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *own = str_format("%s/", python->environment.root);
+    if (python->environment.kind != ENV_CONDA || str_starts(framework->folder, own))
+        return;
+    FOR_EACH (const Package, package, python->packages) {
+        if (package_belongs_to(package->name, id) && str_starts(package->site, own) &&
+            !str_empty(framework->folder)) {
+            if (warn(finding,
+                     TR("Python imports %s from %s, in place of the environment's own %s."),
+                     framework_text(subject, id), path_parent(framework->folder), package->version))
+                advise(finding, "%s",
+                       TR("Uninstall that copy, or set PYTHONNOUSERSITE=1 and clear PYTHONPATH."));
+            return;
+        }
+    }
+}
+
+static void judge_partners(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Package *jaxlib = package_find(python->packages, "jaxlib");
+    const char *build = str_behind(python->torch.version, "+");
+    FOR_EACH (const Package, package, python->packages) {
+        const char *own_build = str_behind(package->version, "+");
+        bool is_odd_plugin = id == JAX && jaxlib && str_starts(package->name, "jax-cuda") &&
+                             version_compare(package->version, jaxlib->version) != 0;
+        bool is_odd_extension = id == TORCH && package_belongs_to(package->name, id) &&
+                                !str_eq(package->name, "torch") && str_starts(own_build, "c") &&
+                                str_starts(build, "c") && !str_eq(own_build, build);
+        if ((is_odd_plugin || is_odd_extension) &&
+            warn(finding, TR("%s %s does not match %s."), package->name, package->version,
+                 is_odd_plugin ? str_format("jaxlib %s", jaxlib->version)
+                               : framework_text(subject, id)))
+            advise(finding, "%s", TR("Install both with one pip command, from one index."));
+    }
+}
+
+static void note_untested_python(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const char *version = python->environment.python_version;
+    const FrameworkBuild *build = framework_build(id, python_framework(python, id)->version, NULL);
+    if (id == TENSORFLOW && build && !str_empty(version) && finding->status >= STATUS_WARN &&
+        !version_is_between(version, build->first_python, build->last_python))
+        note(finding,
+             TR("This release supports Python up to %s. On %s, some of the versions that it needs "
+                "cannot be installed."),
+             build->last_python, version);
+}
+
+void judge_framework_packages(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    judge_doubles(subject, finding, id);
+    judge_hidden_copy(subject, finding, id);
+    judge_hidden_pins(subject, finding, id);
+    FOR_EACH (const Package, package, python->packages)
+        if (package_belongs_to(package->name, id) &&
+            package == package_find(python->packages, package->name))
+            judge_stated_pins(subject, finding, package);
+    judge_partners(subject, finding, id);
+    note_untested_python(subject, finding, id);
+    FOR_EACH (const char *, leftover, python->leftovers)
+        if (str_contains(path_name(*leftover), framework_modules[id] + 2))
+            note(finding,
+                 TR("An interrupted pip left %s behind. It is harmless, and can be deleted."),
+                 *leftover);
+}

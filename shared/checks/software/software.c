@@ -1,0 +1,167 @@
+#include "checks/software/software.h"
+
+#include "base/quote.h"
+#include "os/files.h"
+
+Givens subject_givens(const Subject *subject)
+{
+    return givens_measured(subject->host_is_live ? subject->host : NULL, subject->distro);
+}
+
+const char *gpu_blocker(const Subject *subject)
+{
+    static const char *const causes[] = {"host.windows", "host.driver", "distro.wsl2",
+                                         "gpu.device",   "gpu.cuda",    "gpu.shadowing"};
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (has_failed(subject, causes[i]))
+            return causes[i];
+    return NULL;
+}
+
+const char *toolkit_text(const Toolkit *toolkit)
+{
+    return str_empty(toolkit->version)
+               ? str_format(TR("CUDA of an unknown version in %s"), toolkit->root)
+               : str_format(TR("CUDA %s in %s"), toolkit->version, toolkit->root);
+}
+
+const char *framework_text(const Subject *subject, FrameworkId id)
+{
+    return str_trim(str_format("%s %s", framework_titles[id],
+                               python_framework(&subject->distro->python, id)->version));
+}
+
+const char *origin_text(const Origin *origin)
+{
+    return str_empty(origin->file) ? NULL
+                                   : str_format(TR("line %lld of %s"), origin->line, origin->file);
+}
+
+const char *library_file_text(const LibraryFile *file)
+{
+    static const char *const routes[] = {[ROUTE_PRELOAD] = "LD_PRELOAD",
+                                         [ROUTE_LIBRARY_PATH] = "LD_LIBRARY_PATH",
+                                         [ROUTE_CACHE] = "ldconfig",
+                                         [ROUTE_SYSTEM] = NULL};
+    StrList parts = {0};
+    const char *origin = origin_text(&file->origin);
+    if (!str_empty(file->package))
+        strlist_add(&parts, str_format(TR("package %s"), file->package));
+    if (routes[file->route] && origin)
+        strlist_add(&parts, str_format(TR("through %s, from %s"), routes[file->route], origin));
+    else if (routes[file->route])
+        strlist_add(&parts, str_format(TR("through %s"), routes[file->route]));
+    return parts.count > 0 ? str_format("%s (%s)", file->path, str_join(parts, "; ")) : file->path;
+}
+
+void note_resolution(Finding *finding, const Library *library)
+{
+    const LibraryFile *winner = library_winner(library);
+    if (!winner)
+        return;
+    StrList shadowed = {0};
+    FOR_EACH (const LibraryFile, file, library->files)
+        if (file != winner)
+            strlist_add(&shadowed, library_file_text(file));
+    if (shadowed.count > 0)
+        note(finding, TR("%s is %s. It shadows %s."), library->name, library_file_text(winner),
+             str_join(shadowed, ", "));
+    else
+        note(finding, TR("%s is %s."), library->name, library_file_text(winner));
+}
+
+void advise_to_unshadow(Finding *finding, const LibraryFile *file)
+{
+    const char *origin = origin_text(&file->origin);
+    const char *folder = path_parent(file->path);
+    if (file->route == ROUTE_CACHE && origin) {
+        advise(finding, TR("Remove %s, then renew the loader's cache."), origin);
+        remedy(finding, IN_DISTRO, "sudoedit %s && sudo ldconfig", quote_posix(file->origin.file));
+    } else if (file->route != ROUTE_PRELOAD && file->route != ROUTE_LIBRARY_PATH) {
+        advise(finding, TR("Move %s out of the way, then renew the loader's cache."), file->path);
+        remedy(finding, IN_DISTRO, "sudo ldconfig");
+    } else {
+        const char *variable = file->route == ROUTE_PRELOAD ? "LD_PRELOAD" : "LD_LIBRARY_PATH";
+        const char *item = file->route == ROUTE_PRELOAD ? file->path : folder;
+        if (origin)
+            advise(finding, TR("Take %s off %s in %s, then open a new terminal."), item, variable,
+                   origin);
+        else
+            advise(finding,
+                   TR("Take %s off %s. No start-up file was seen to put it there, so a new "
+                      "terminal may be enough."),
+                   item, variable);
+    }
+}
+
+void offer_to_unshadow(Finding *finding, const LibraryFile *file)
+{
+    if (str_empty(file->origin.file))
+        return;
+    if (file->route == ROUTE_CACHE)
+        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
+                                         .origin = file->origin,
+                                         .words = STRLIST("ldconfig")});
+    else
+        offer(finding,
+              (Repair){.kind = REPAIR_UNLIST,
+                       .name = file->route == ROUTE_PRELOAD ? "LD_PRELOAD" : "LD_LIBRARY_PATH",
+                       .value = file->route == ROUTE_PRELOAD ? file->path : path_parent(file->path),
+                       .origin = file->origin});
+}
+
+void remedy_select(const Subject *subject, Finding *finding, const Toolkit *toolkit)
+{
+    size_t namesakes = 0;
+    size_t complete = 0;
+    FOR_EACH (const Toolkit, other, subject->distro->toolkits.found) {
+        namesakes += other->has_nvcc && str_eq(other->version, toolkit->version);
+        complete += other->has_nvcc && !other->is_dependency;
+    }
+    remedy(finding, IN_DISTRO, "wslcuda use cuda=%s",
+           namesakes == 1 && !str_empty(toolkit->version) ? toolkit->version
+                                                          : quote_posix(toolkit->root));
+    (complete == 1 ? offer : offer_if_named)(
+        finding,
+        (Repair){.kind = REPAIR_SET_FOR_USER, .name = "CUDA_HOME", .value = toolkit->root});
+}
+
+const char *new_environment_beside(const Environment *environment)
+{
+    return environment->kind == ENV_SYSTEM ? NULL : str_format("%s-gpu", environment->root);
+}
+
+void remedy_repair(Finding *finding)
+{
+    remedy(finding, IN_DISTRO, "%s", repair_command(finding));
+}
+
+void remedy_apt_install(Finding *finding, const char *package)
+{
+    remedy(finding, IN_DISTRO, "sudo apt-get install %s", package);
+    offer_if_named(finding, (Repair){.kind = REPAIR_RUN, .words = STRLIST("apt-get", "update")});
+    offer_if_named(
+        finding, (Repair){.kind = REPAIR_RUN,
+                          .words = STRLIST("apt-get", "--yes", "install", package),
+                          .value = TR("the installation of this package, which apt can remove.")});
+}
+
+void remedy_install(Finding *finding, const char *wish, const char *environment)
+{
+    remedy(finding, IN_DISTRO, "wslcuda install %s%s", wish,
+           environment ? str_format(" --env %s", quote_posix(environment)) : "");
+    offer_if_named(finding,
+                   (Repair){.kind = REPAIR_INSTALL, .words = STRLIST(wish), .value = environment});
+}
+
+void remedy_pip(const Subject *subject, Finding *finding, const char *verb, StrList words)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const char *program = quote_posix(str_or(python->python, "python3"));
+    /* uv's environments have no pip. */
+    remedy(finding, IN_DISTRO, "%s %s",
+           python->environment.kind == ENV_UV ? str_format("uv pip %s --python %s", verb, program)
+                                              : str_format("%s -m pip %s", program, verb),
+           quote_all(words, quote_posix));
+    offer_if_named(finding, (Repair){.kind = REPAIR_PIP, .name = verb, .words = words});
+}

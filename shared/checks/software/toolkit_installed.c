@@ -1,0 +1,85 @@
+#include "checks/checks.h"
+
+#include "checks/software/software.h"
+
+#define WSL_REPOSITORY "https://developer.download.nvidia.com/compute/cuda/repos/wsl-ubuntu/x86_64"
+#define KEYRING "cuda-keyring_1.1-1_all.deb"
+
+static const char *layout_text(const Toolkit *toolkit)
+{
+    static const char *const layouts[] = {
+        [LAYOUT_RUNFILE] = TR_LATER("NVIDIA's runfile"),
+        [LAYOUT_NVIDIA_PACKAGES] = TR_LATER("NVIDIA's packages"),
+        [LAYOUT_WSL_PACKAGES] = TR_LATER("NVIDIA's packages for WSL"),
+        [LAYOUT_DISTRIBUTION] = TR_LATER("the distribution's own package"),
+        [LAYOUT_CONDA] = "conda",
+        [LAYOUT_WHEELS] = TR_LATER("pip wheels")};
+    return layouts[toolkit->layout]
+               ? str_format("%s (%s)", toolkit_text(toolkit), TR(layouts[toolkit->layout]))
+               : toolkit_text(toolkit);
+}
+
+/* Returns the frameworks that have every library of theirs in their own environment. */
+static StrList self_sufficient_frameworks(const Subject *subject)
+{
+    StrList names = {0};
+    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
+        const Framework *framework = python_framework(&subject->distro->python, id);
+        /* Old PyTorch wheels have the libraries built in, and so name none. */
+        bool has_all =
+            framework->for_cuda == SEEN_YES && (id == TORCH || framework->libraries.count > 0);
+        FOR_EACH (const Library, library, framework->libraries)
+            has_all &= !str_empty(library->bundled.path);
+        if (has_all)
+            strlist_add(&names, framework_text(subject, id));
+    }
+    return names;
+}
+
+static void judge_absence(const Subject *subject, Finding *finding)
+{
+    StrList frameworks = self_sufficient_frameworks(subject);
+    if (frameworks.count > 0) {
+        pass(finding, TR("There is no toolkit, and none is needed to run %s."),
+             str_join(frameworks, ", "));
+    } else if (!subject->distro->shell.known) {
+        skip(finding, TR("No toolkit is in the usual folders, and your PATH is not known. %s"),
+             subject->distro->shell.error);
+    } else {
+        warn(finding, "%s", TR("No CUDA toolkit was found."));
+        advise(finding, "%s",
+               TR("Ready-made PyTorch, TensorFlow and JAX wheels need none: wslcuda install torch. "
+                  "To compile, install the toolkit alone. Avoid apt's cuda, cuda-drivers and "
+                  "nvidia-cuda-toolkit, which bring a Linux driver."));
+        remedy(finding, IN_DISTRO, "wslcuda install cuda");
+        offer_if_named(finding, (Repair){.kind = REPAIR_INSTALL, .words = STRLIST("cuda")});
+    }
+}
+
+void check_toolkit_installed(const Subject *subject, Finding *finding)
+{
+    const ToolkitFacts *toolkits = &subject->distro->toolkits;
+    StrList complete = {0};
+    FOR_EACH (const Toolkit, toolkit, toolkits->found) {
+        if (toolkit->has_nvcc)
+            strlist_add(&complete, layout_text(toolkit));
+        else
+            note(finding, TR("%s has no nvcc."), layout_text(toolkit));
+    }
+    if (!str_empty(toolkits->source_with_old_key.file)) {
+        warn(finding,
+             TR("apt rejects NVIDIA's repository in %s: it has only the key that was retired in "
+                "2022."),
+             toolkits->source_with_old_key.file);
+        advise(finding, "%s",
+               TR("Remove that source, which wslcuda install does not need. To keep it, install "
+                  "the current key. Never turn the signature check off."));
+        remedy(finding, IN_DISTRO, "wget " WSL_REPOSITORY "/" KEYRING " && sudo dpkg -i " KEYRING);
+        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
+                                         .origin = toolkits->source_with_old_key});
+    }
+    if (complete.count > 0)
+        pass(finding, "%s.", str_join(complete, "; "));
+    else if (toolkits->searched && finding->status < STATUS_WARN)
+        judge_absence(subject, finding);
+}

@@ -1,0 +1,190 @@
+/* Judges what `verify` ran. */
+#include "checks/checks.h"
+
+#include "checks/software/software.h"
+#include "compat/messages.h"
+
+enum { SIGNAL_OF_KILL = 9, SIGNAL_OF_BAD_INSTRUCTION = 4 };
+
+static const char *stage_text(const char *stage)
+{
+    if (str_eq(stage, "import"))
+        return TR("while it was imported");
+    if (str_eq(stage, "compile"))
+        return TR("while compiling");
+    return str_eq(stage, "run") ? TR("while running") : TR("while starting");
+}
+
+static const char *failure_of(const char *name, const Trial *trial)
+{
+    const KnownError *known = known_error_in(trial->output);
+    const char *stage = stage_text(trial->stage);
+    if (trial->outcome == RUN_WORKED)
+        return trial->results > 1
+                   ? str_format(TR("%s gave %lld wrong results of %lld."), name,
+                                trial->wrong_results, trial->results)
+                   : str_format(TR("%s ran, but its step did not lower the loss."), name);
+    if (trial->outcome == RUN_HUNG)
+        return str_format(TR("%s did not finish in %lld s, and was stopped %s."), name, trial->code,
+                          stage);
+    if (known)
+        return str_format(TR("%s failed %s. %s"), name, stage, TR(known->cause));
+    if (trial->outcome == RUN_CRASHED)
+        return str_format(TR("%s crashed %s (signal %lld)."), name, stage, trial->code);
+    return str_format(TR("%s failed %s: %.300s"), name, stage,
+                      str_or(last_error_line(trial->output), TR("it said nothing.")));
+}
+
+/* The status has often named the cause already, and with the exact command. */
+static bool borrow_cause(const Subject *subject, Finding *finding, StrList ids)
+{
+    const Finding *cause = NULL;
+    FOR_EACH (const Finding, earlier, *subject->earlier)
+        if (strlist_has(ids, earlier->id) && earlier->status >= STATUS_WARN &&
+            (!cause || earlier->status > cause->status))
+            cause = earlier;
+    if (!cause)
+        return false;
+    finding->advice = str_format(TR("%s finds: %s %s"), cause->id, cause->summary, cause->advice);
+    FOR_EACH (const Remedy, step, cause->remedies)
+        *LIST_ADD(finding->remedies) = *step;
+    return true;
+}
+
+static void advise_on_failure(const Subject *subject, Finding *finding, const Trial *trial,
+                              StrList causes)
+{
+    const KnownError *known = known_error_in(trial->output);
+    if (known)
+        note(finding, TR("It said: %.300s"), last_error_line(trial->output));
+    if (trial->outcome == RUN_WORKED) {
+        advise(finding, "%s",
+               TR("Undo any overclocking and reinstall the driver. If it stays wrong, suspect the "
+                  "card."));
+    } else if (borrow_cause(subject, finding, causes)) {
+        return;
+    } else if (trial->outcome == RUN_HUNG) {
+        advise(finding, "%s",
+               TR("A first run can take minutes if the driver must compile kernels. To allow more "
+                  "time:"));
+        remedy(finding, ON_EITHER_SIDE, "wslcuda config set wslcuda.verifyTimeout=%lld",
+               trial->code < 600 ? 4 * trial->code : trial->code);
+    } else if (known) {
+        advise(finding, "%s", TR(known->advice));
+    } else if (trial->outcome == RUN_CRASHED && trial->code == SIGNAL_OF_KILL) {
+        advise(finding, "%s",
+               TR("It was killed, most likely for lack of memory. See wslcuda config recommend."));
+    } else if (trial->outcome == RUN_CRASHED && trial->code == SIGNAL_OF_BAD_INSTRUCTION) {
+        advise(
+            finding, "%s",
+            TR("It uses instructions, such as AVX, that this processor lacks. Use another build."));
+    } else {
+        advise(finding, "%s",
+               TR("wslcuda does not know this error. The end of the output is in the facts of "
+                  "wslcuda verify --json."));
+    }
+}
+
+/* Returns whether the trial worked. */
+static bool judge_trial(const Subject *subject, Finding *finding, const char *name,
+                        const Trial *trial, StrList causes)
+{
+    if (trial->outcome == RUN_WORKED && trial->wrong_results == 0)
+        return true;
+    if (trial->outcome == RUN_NOT_STARTED)
+        fail(finding, TR("%s could not be started: %s."), name, trial->output);
+    else if (!flag(finding, STATUS_FAIL, failure_of(name, trial)))
+        return false;
+    advise_on_failure(subject, finding, trial, causes);
+    return false;
+}
+
+void check_verify_kernel(const Subject *subject, Finding *finding)
+{
+    StrList causes = STRLIST("host.windows", "host.driver", "distro.wsl2", "gpu.device", "gpu.cuda",
+                             "gpu.version", "gpu.shadowing");
+    StrList working = {0};
+    long long results = 0;
+    FOR_EACH (const Trial, trial, subject->distro->trials.kernels) {
+        const char *name = str_empty(trial->device)
+                               ? TR("The kernel")
+                               : str_format(TR("The kernel on %s"), trial->device);
+        if (judge_trial(subject, finding, name, trial, causes)) {
+            strlist_add(&working, trial->device);
+            results = trial->results;
+        }
+    }
+    if (working.count > 0)
+        pass(finding, TR("%s priced %lld options as the CPU does."), str_join(working, ", "),
+             results);
+}
+
+static bool skip_if_kernel_failed(const Subject *subject, Finding *finding, const Trial *trial)
+{
+    if (trial->outcome == RUN_WORKED || !has_failed(subject, "verify.kernel"))
+        return false;
+    skip_because_of(finding, "verify.kernel");
+    return true;
+}
+
+void check_verify_nvcc(const Subject *subject, Finding *finding)
+{
+    const Trial *trial = &subject->distro->trials.nvcc;
+    const Toolkit *used = toolkit_in_use(&subject->distro->toolkits);
+    StrList causes = str_eq(trial->stage, "compile") ? STRLIST("toolkit.compiler", "toolkit.gpu")
+                                                     : STRLIST("toolkit.driver", "toolkit.gpu");
+    if (!used || used->is_dependency)
+        skip(finding, "%s", TR("There is no toolkit."));
+    else if (!skip_if_kernel_failed(subject, finding, trial) && trial->outcome != RUN_NOT_TRIED &&
+             judge_trial(subject, finding, TR("The program for nvcc"), trial, causes))
+        pass(finding, TR("A program compiled with %s ran on %s."), toolkit_text(used),
+             trial->device);
+}
+
+static void judge_training(const Subject *subject, Finding *finding, FrameworkId id,
+                           const Trial *trial)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const char *name = framework_text(subject, id);
+    StrList causes = STRLIST(str_format("python.%s", framework_modules[id]), "gpu.shadowing");
+    if (python_framework(python, id)->installed != SEEN_YES) {
+        FOR_EACH (const Finding, earlier, *subject->earlier)
+            if (str_eq(earlier->id, causes.items[0]))
+                skip(finding, "%s", earlier->summary);
+        return;
+    }
+    if (skip_if_kernel_failed(subject, finding, trial))
+        return;
+    if (trial->outcome == RUN_NOT_TRIED) {
+        skip(finding, TR("%s was not tried: that takes a working Python 3.5 or later."), name);
+    } else if (judge_trial(subject, finding, name, trial, causes)) {
+        pass(finding, TR("%s trained one step on %s, in %.1f s."), name, trial->device,
+             (double)trial->milliseconds / 1000);
+        if (!str_empty(trial->pinned_error) &&
+            warn(finding, TR("%s trains on %s, but cannot pin memory: %.200s"), name, trial->device,
+                 trial->pinned_error))
+            advise(finding, "%s",
+                   TR("WSL limits pinned memory; nothing is broken. Use pin_memory=False, at some "
+                      "cost in speed."));
+    }
+    StrList noise = known_noise_in(trial->output);
+    if (noise.count > 0 && finding->status == STATUS_OK)
+        pass(finding, TR("%s Its start-up messages are harmless."), finding->summary);
+    if (noise.count > 0)
+        note(finding, TR("Messages with these words are harmless: %s."), str_join(noise, "; "));
+}
+
+void check_verify_torch(const Subject *subject, Finding *finding)
+{
+    judge_training(subject, finding, TORCH, &subject->distro->trials.torch);
+}
+
+void check_verify_tensorflow(const Subject *subject, Finding *finding)
+{
+    judge_training(subject, finding, TENSORFLOW, &subject->distro->trials.tensorflow);
+}
+
+void check_verify_jax(const Subject *subject, Finding *finding)
+{
+    judge_training(subject, finding, JAX, &subject->distro->trials.jax);
+}

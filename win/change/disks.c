@@ -1,0 +1,117 @@
+#include "change/disks.h"
+
+#include "base/size.h"
+#include "os/console.h"
+#include "os/files.h"
+#include "os/win32.h"
+#include "probe/file.h"
+#include "probe/probes.h"
+#include "side.h"
+
+typedef struct {
+    const char *from, *to;
+} Copy;
+
+typedef LIST(Copy) Copies;
+
+Error drive_lacks_room(const char *path, long long needed)
+{
+    Volume volume = probe_volume(path);
+    return str_empty(volume.name) || volume.free_bytes >= needed + NEARLY_FULL_BYTES
+               ? NULL
+               : str_format(TR("%s has %s free, and this may take %s."), volume.name,
+                            size_text(volume.free_bytes), size_text(needed + NEARLY_FULL_BYTES));
+}
+
+const char *imported_distro_folder(const char *name)
+{
+    return path_join(path_join(side_home(), "distros"), name);
+}
+
+/* wsl.exe makes only the last level. */
+static Error make_parent(Step *step)
+{
+    OsResult result = folder_make_all(step->context);
+    return cannot_make(step->context, result);
+}
+
+Step import_step(const char *name, const char *file, bool is_disk)
+{
+    const char *folder = imported_distro_folder(name);
+    Step step = {
+        .kind = STEP_COMMAND,
+        .argv = STRLIST("--import", name, folder, file),
+        .lasting = str_format(TR("the new distro %s, since wslcuda never unregisters one."), name),
+        .prepare = make_parent,
+        .context = str_trim(path_parent(folder))};
+    strlist_extend(&step.argv, is_disk ? STRLIST("--vhd") : STRLIST("--version", "2"));
+    return step;
+}
+
+Error plan_disk_import(const Repair *repair, Steps *steps)
+{
+    Step step = import_step(repair->name, repair->value, true);
+    step.description = STRLIST(TR("WSL takes a copy, and the disk that was found stays as it is."));
+    *LIST_ADD(*steps) = step;
+    FOR_EACH (const char *, old_default, repair->words)
+        *LIST_ADD(*steps) = (Step){.kind = STEP_COMMAND,
+                                   .argv = STRLIST("--set-default", repair->name),
+                                   .undo_argv = STRLIST("--set-default", *old_default)};
+    return drive_lacks_room(side_home(), file_size(repair->value));
+}
+
+static Error copy_disks(Step *step)
+{
+    const Copies *copies = step->context;
+    FOR_EACH (const Copy, copy, *copies) {
+        const char *draft = str_format("%s.part", copy->to);
+        print_error(TR("Copying %s..."), copy->from);
+        OsResult result = result_of_call(CopyFileExW(to_wide(copy->from), to_wide(draft), NULL,
+                                                     NULL, NULL, COPY_FILE_NO_BUFFERING));
+        if (!result.code)
+            result = os_rename(draft, copy->to);
+        if (!result.code)
+            continue;
+        os_remove_file(draft);
+        return str_format(TR("%s could not be copied: %s. WSL was left as it is."), copy->from,
+                          result.text);
+    }
+    return NULL;
+}
+
+Error plan_wsl_update(const HostFacts *host, Steps *steps)
+{
+    Copies *copies = mem_alloc(sizeof *copies);
+    Step step = {.kind = STEP_COMMAND,
+                 .argv = STRLIST("--update"),
+                 .lasting = TR("the update of WSL. The copies stay."),
+                 .prepare = copy_disks,
+                 .context = copies};
+    long long needed = 0;
+    FOR_EACH (const Registration, distro, host->distros) {
+        OsFileInfo disk;
+        if (distro->disk_present != SEEN_YES || registration_is_internal(distro) ||
+            os_file_info(distro->disk_path, &disk).code)
+            continue;
+        /* The name tells the disk's state, so that a second try makes no second copy. */
+        const char *copy =
+            path_join(profile_folder(), str_format("%s-%lld.vhdx", distro->name, disk.modified));
+        bool is_made = file_exists(copy);
+        if (is_made && file_size(copy) != disk.size)
+            return str_format(TR("%s is in the way of a copy of the disk. Move it away."), copy);
+        strlist_add(&step.description,
+                    is_made
+                        ? str_format(TR("The disk of %s has its copy in %s."), distro->name, copy)
+                        : str_format(TR("First the disk of %s (%s) is copied to %s."), distro->name,
+                                     size_text(disk.size), copy));
+        if (!is_made)
+            *LIST_ADD(*copies) = (Copy){distro->disk_path, copy};
+        needed += is_made ? 0 : disk.size;
+    }
+    *LIST_ADD(*steps) = step;
+    Error error = drive_lacks_room(profile_folder(), needed);
+    return error ? str_format(
+                       TR("%s Copy the disks to another drive yourself, then run: wsl --update"),
+                       error)
+                 : NULL;
+}

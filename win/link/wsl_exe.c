@@ -1,0 +1,58 @@
+#include "link/wsl_exe.h"
+
+#include "os/win32.h"
+#include "probe/probes.h"
+
+enum { LISTING_TIMEOUT_MS = 4000 };
+
+Error wsl_command(StrList arguments, OsCommand *command)
+{
+    HostFacts host = {0};
+    probe_wsl_side(&host);
+    if (!str_empty(host.machine.swap.distro))
+        return str_format(TR("swapFile in .wslconfig names the disk of %s"),
+                          host.machine.swap.distro);
+    /* Without WSL, wsl.exe offers to install it and waits for a key. */
+    if (host.wsl.installed == SEEN_NO)
+        return TR("WSL is not installed");
+    /* Old releases ignore WSL_UTF8, so the output may still be UTF-16. */
+    *command = (OsCommand){.argv = STRLIST(system_path("wsl.exe")),
+                           .environment = STRLIST("WSL_UTF8=1", "WSL_DISABLE_WARNINGS=1")};
+    strlist_extend(&command->argv, arguments);
+    return NULL;
+}
+
+Task wsl_start(StrList arguments, long long timeout_ms)
+{
+    OsCommand command;
+    Error refusal = wsl_command(arguments, &command);
+    return refusal ? (Task){.start = {OS_DENIED, refusal}} : task_start(&command, timeout_ms);
+}
+
+Error wsl_finish(Task *task)
+{
+    task_finish(task);
+    if (task_succeeded(task))
+        return NULL;
+    if (!task->process)
+        return str_format(TR("wsl.exe was not run: %s."), task->start.text);
+    if (task->timed_out)
+        return TR("wsl.exe did not answer in time.");
+    Bytes said = task->state.output.size > 0 ? task->state.output : task->state.errors;
+    return str_format(TR("wsl.exe failed: %.300s"),
+                      str_join(str_split(unicode_decode_output(said), "\r\n"), " "));
+}
+
+Task wsl_start_listing(void)
+{
+    /* This form alone prints no translated text. */
+    return wsl_start(STRLIST("--list", "--running", "--quiet"), LISTING_TIMEOUT_MS);
+}
+
+Error wsl_finish_listing(Task *task, StrList *running)
+{
+    Error error = wsl_finish(task);
+    if (!error)
+        *running = str_split(unicode_decode_output(task->state.output), " \r\n");
+    return error;
+}

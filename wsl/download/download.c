@@ -1,0 +1,278 @@
+#include "download/download.h"
+
+#include "base/quote.h"
+#include "base/size.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "side.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_AT_ONCE = 4, MOST_FAILURES = 4, FIRST_PAUSE_MS = 400, LARGEST_SMALL_FILE = 8 << 20 };
+enum {
+    HTTP_PARTIAL = 206,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_TIMEOUT = 408,
+    HTTP_BAD_RANGE = 416,
+    HTTP_TOO_MANY = 429,
+    HTTP_FIRST_ERROR = 400,
+    HTTP_FIRST_SERVER_ERROR = 500
+};
+
+static const char *part_of(const Download *download)
+{
+    return str_format("%s.part", download->path);
+}
+
+static long response_code(const Download *download)
+{
+    long code = 0;
+    curl.easy_getinfo(download->transfer, CURL_RESPONSE_CODE, &code);
+    return code;
+}
+
+static void start_over(Download *download)
+{
+    /* Another distro may be filling the same file, and is left to it if there is nothing to drop.
+     */
+    bool has_bytes = download->received > 0;
+    download->received = 0;
+    if (has_bytes && (ftruncate(download->file, 0) != 0 || lseek(download->file, 0, SEEK_SET) != 0))
+        download->error = cannot_write(part_of(download), result_of_errno(errno));
+}
+
+static void begin_body(Download *download, const char *data)
+{
+    download->has_begun = true;
+    /* A proxy's login page must not overwrite what an earlier run has fetched. */
+    if (download->size > 0 && response_code(download) != HTTP_PARTIAL &&
+        (*data == '<' || *data == '\n' || *data == '\r'))
+        download->error = TR(
+            "The server sent a web page in its place. A proxy or a login page may be in the way.");
+    else if (response_code(download) != HTTP_PARTIAL)
+        start_over(download);
+}
+
+static size_t receive(char *data, size_t one, size_t size, void *context)
+{
+    Download *download = context;
+    if (!download->has_begun && size > 0)
+        begin_body(download, data);
+    if (!download->error && download->received + (long long)(one * size) >
+                                (download->size > 0 ? download->size : LARGEST_SMALL_FILE)) {
+        start_over(download);
+        download->error = TR("The server sent more than the file's size.");
+    }
+    for (size_t done = 0; !download->error && done < size;) {
+        ssize_t written = write(download->file, data + done, size - done);
+        if (written < 0 && errno != EINTR)
+            download->error = str_format(
+                TR("%s cannot be written: %s. Free some space, or see wslcuda cache move."),
+                part_of(download), result_of_errno(errno).text);
+        done += (size_t)size_max(written, 0);
+        download->received += size_max(written, 0);
+    }
+    return download->error ? 0 : size;
+}
+
+static void release(Downloader *downloader, Download *download)
+{
+    if (download->transfer) {
+        curl.multi_remove_handle(downloader->multi, download->transfer);
+        curl.easy_cleanup(download->transfer);
+    }
+    download->transfer = NULL;
+    if (close(download->file) != 0 && !download->error)
+        download->error = cannot_write(part_of(download), result_of_errno(errno));
+}
+
+static void fail_with(Download *download, Error cause)
+{
+    download->state = DOWNLOAD_FAILED;
+    download->error = str_format(TR("%s could not be downloaded. %s"),
+                                 url_without_password(download->url), cause);
+    if (download->received == 0)
+        os_remove_file(part_of(download));
+}
+
+static void complete(Download *download)
+{
+    OsResult result = os_rename(part_of(download), download->path);
+    download->state = DOWNLOAD_DONE;
+    if (result.code && !(result.code == OS_NOT_FOUND && file_exists(download->path)))
+        fail_with(download, cannot_write(download->path, result));
+}
+
+static void start(Downloader *downloader, Download *download)
+{
+    folder_make_all(path_parent(download->path));
+    /* Without O_APPEND, two who fetch one file write the same bytes to the same places. */
+    download->file = open(part_of(download), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    download->received = download->file < 0 ? -1 : lseek(download->file, 0, SEEK_END);
+    if (download->received < 0) {
+        fail_with(download, cannot_write(part_of(download), result_of_errno(errno)));
+        if (download->file >= 0)
+            close(download->file);
+        return;
+    }
+    if (download->received > download->size)
+        start_over(download);
+    if (download->size > 0 && download->received == download->size) {
+        close(download->file);
+        complete(download);
+        return;
+    }
+    void *transfer = download->transfer = curl.easy_init();
+    const long numbers[][2] = {{CURL_FAIL_ON_ERROR, 1},
+                               {CURL_FOLLOW_LOCATION, 1},
+                               {CURL_MAX_REDIRECTS, 10},
+                               {CURL_NO_SIGNAL, 1},
+                               {CURL_PROTOCOLS, CURL_HTTP_AND_HTTPS},
+                               {CURL_BUFFER_SIZE, 256 << 10},
+                               {CURL_LOW_SPEED_LIMIT, 1},
+                               {CURL_LOW_SPEED_TIME, downloader->stall_seconds},
+                               {CURL_CONNECT_TIMEOUT, downloader->stall_seconds}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        curl.easy_setopt(transfer, (int)numbers[i][0], numbers[i][1]);
+    curl.easy_setopt(transfer, CURL_URL, download->url);
+    curl.easy_setopt(transfer, CURL_USER_AGENT, "wslcuda/" WSLCUDA_VERSION);
+    curl.easy_setopt(transfer, CURL_ERROR_BUFFER, download->message);
+    curl.easy_setopt(transfer, CURL_WRITE_FUNCTION, receive);
+    curl.easy_setopt(transfer, CURL_WRITE_DATA, download);
+    /* Unlike libcurl's own resuming, a plain range lets a server that ignores it send the whole. */
+    if (download->received > 0)
+        curl.easy_setopt(transfer, CURL_RANGE, str_format("%lld-", download->received));
+    download->has_begun = false;
+    download->message[0] = 0;
+    download->state = DOWNLOAD_RUNNING;
+    curl.multi_add_handle(downloader->multi, transfer);
+}
+
+const char *proxy_advice(const char *proxy, bool in_wsl)
+{
+    const char *address = url_without_password(
+        str_contains(proxy, "://") ? proxy : str_format("http://%s", str_or(proxy, "")));
+    const char *host = str_lower(str_behind(address, "://"));
+    if (!in_wsl ||
+        (!str_starts(host, "127.") && !str_starts(host, "localhost") && !str_starts(host, "[::1]")))
+        return NULL;
+    return str_format(TR("The proxy %s is on loopback, which under WSL's default networking is the "
+                         "distro and not "
+                         "Windows. Either run wslcuda config set networkingMode=mirrored "
+                         "--restart, or let the proxy "
+                         "accept the local network and name Windows' address, which ip route show "
+                         "default prints."),
+                      address);
+}
+
+static const char *proxy_for(const char *url)
+{
+    const char *own = str_starts(url, "https:")
+                          ? str_or(os_variable("https_proxy"), os_variable("HTTPS_PROXY"))
+                          : os_variable("http_proxy");
+    return str_or(own, str_or(os_variable("all_proxy"), os_variable("ALL_PROXY")));
+}
+
+static Error cause_of(const Download *download, int result, long code)
+{
+    const char *advice = result == CURL_CANNOT_CONNECT || result == CURL_NO_SUCH_PROXY
+                             ? proxy_advice(proxy_for(download->url), side_windows_peer())
+                             : NULL;
+    if (code >= HTTP_FIRST_ERROR)
+        return str_format(TR("The server answered with error %ld."), code);
+    if (result == CURL_BAD_CERTIFICATE || result == CURL_NO_CERTIFICATES)
+        advice = TR("Install ca-certificates, and your network's own certificate if it has one.");
+    if (result == 0)
+        return str_format(TR("The server sent %lld of its %lld bytes."), download->received,
+                          download->size);
+    return str_trim(str_format("%s. %s", download->message,
+                               str_or(advice, TR("Run the command again to go on."))));
+}
+
+static void finish(Downloader *downloader, Download *download, int result)
+{
+    long code = response_code(download);
+    if (code == HTTP_BAD_RANGE)
+        start_over(download);
+    release(downloader, download);
+    bool may_pass = (code < HTTP_FIRST_ERROR || code >= HTTP_FIRST_SERVER_ERROR ||
+                     code == HTTP_TIMEOUT || code == HTTP_TOO_MANY || code == HTTP_BAD_RANGE) &&
+                    result != CURL_BAD_CERTIFICATE && result != CURL_NO_CERTIFICATES;
+    /* A line that keeps breaking is fine as long as each attempt gets further. */
+    download->failures =
+        download->received > download->furthest && download->size > 0 ? 0 : download->failures + 1;
+    download->furthest = size_max(download->furthest, download->received);
+    download->is_not_found = code == HTTP_NOT_FOUND || code == HTTP_FORBIDDEN;
+    if (download->error) {
+        fail_with(download, download->error);
+    } else if (result == 0 && (download->size == 0 || download->received == download->size)) {
+        complete(download);
+    } else if (may_pass && download->failures < MOST_FAILURES) {
+        download->state = DOWNLOAD_WAITING;
+        download->start_at = os_monotonic_ms() + (FIRST_PAUSE_MS << download->failures) / 2;
+    } else {
+        fail_with(download, cause_of(download, result, code));
+    }
+}
+
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
+Error downloader_add(Downloader *downloader, Download *download)
+{
+    Error error = curl_load();
+    if (error)
+        return error;
+    if (!downloader->multi) {
+        downloader->multi = curl.multi_init();
+        /* Unlike ignoring it, a handler is not inherited by children. */
+        signal(SIGPIPE, do_nothing);
+    }
+    *download = (Download){.url = download->url, .path = download->path, .size = download->size};
+    FOR_EACH (Download *, known, downloader->downloads)
+        if (*known == download)
+            return NULL;
+    *LIST_ADD(downloader->downloads) = download;
+    return NULL;
+}
+
+void downloader_step(Downloader *downloader, int milliseconds)
+{
+    int running = 0;
+    FOR_EACH (Download *, each, downloader->downloads)
+        running += (*each)->state == DOWNLOAD_RUNNING;
+    FOR_EACH (Download *, each, downloader->downloads) {
+        if ((*each)->state == DOWNLOAD_WAITING && running < MOST_AT_ONCE &&
+            os_monotonic_ms() >= (*each)->start_at) {
+            start(downloader, *each);
+            running += (*each)->state == DOWNLOAD_RUNNING;
+        }
+    }
+    if (running == 0) {
+        os_idle(milliseconds);
+        return;
+    }
+    int count = 0;
+    curl.multi_wait(downloader->multi, NULL, 0, milliseconds, &count);
+    curl.multi_perform(downloader->multi, &count);
+    for (const CurlMessage *message; (message = curl.multi_info_read(downloader->multi, &count));) {
+        CurlMessage ended = *message;
+        FOR_EACH (Download *, each, downloader->downloads)
+            if (ended.kind == CURL_MESSAGE_DONE && (*each)->transfer == ended.transfer)
+                finish(downloader, *each, ended.data.result);
+    }
+}
+
+void downloader_stop(Downloader *downloader)
+{
+    FOR_EACH (Download *, each, downloader->downloads)
+        if ((*each)->state == DOWNLOAD_RUNNING)
+            release(downloader, *each);
+    downloader->downloads.count = 0;
+}

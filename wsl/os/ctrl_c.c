@@ -1,0 +1,27 @@
+#include "os/linux.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t was_pressed;
+static void (*earlier_handler)(int);
+
+static void note_press(int signal_number)
+{
+    (void)signal_number;
+    was_pressed = 1;
+}
+
+void ctrl_c_catch(void)
+{
+    earlier_handler = signal(SIGINT, note_press);
+}
+
+void ctrl_c_release(void)
+{
+    signal(SIGINT, earlier_handler);
+}
+
+bool ctrl_c_was_pressed(void)
+{
+    return was_pressed;
+}

@@ -1,0 +1,140 @@
+/* Merges the parts into a twin of the prefix, and swaps the two. */
+#include "tree/tree.h"
+
+#include "change/commands.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "tree/leftovers.h"
+#include "tree/twin.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const Step *step;
+    const char *tree;
+    Record record;
+    StrList added;
+} Merge;
+
+static Error move_file(const char *from, const char *to)
+{
+    OsResult result = folder_make_all(path_parent(to));
+    return cannot_write(to, result.code ? result : os_rename(from, to));
+}
+
+static Error set_aside(const Merge *merge, const char *path)
+{
+    if (record_file(merge->tree, path).size < 0 || strlist_has(merge->added, path))
+        return NULL;
+    return move_file(path_join(merge->tree, path),
+                     path_join(set_aside_folder(merge->tree, merge->step->id), path));
+}
+
+static bool has_own_layout(const char *part)
+{
+    return str_eq(part, RUNFILE_PART) || str_eq(part, LINKS_PART) || str_eq(part, SAVED_PART);
+}
+
+/* One of lib and lib64 is the toolkit's, whichever name the archive uses. */
+static const char *place_of(const Merge *merge, const char *part, const char *path)
+{
+    const char *in_lib = str_or(str_after(path, "lib/"), str_after(path, "lib64/"));
+    if (has_own_layout(part))
+        return path;
+    if (in_lib)
+        return path_join(folder_exists(path_join(merge->tree, "lib64")) ? "lib64" : "lib", in_lib);
+    bool is_licence = !strchr(path, '/') && (str_starts(path, "LICENSE") || str_ends(path, ".txt"));
+    return is_licence ? str_format("share/licenses/%s/%s", part, path) : path;
+}
+
+static Error merge_file(Merge *merge, RecordedPart *part, const char *source, const char *place)
+{
+    const char *folder = path_parent(path_join(merge->tree, place));
+    const char *existing = folder;
+    while (!file_exists(existing) && !str_eq(existing, merge->tree))
+        existing = path_parent(existing);
+    const char *real = real_path(existing);
+    if (!real)
+        return cannot_write(existing, result_of_errno(errno));
+    if (!str_starts(str_format("%s/", real), str_format("%s/", merge->tree)))
+        return str_format(TR("%s leads out of the toolkit's folder."),
+                          path_join(merge->step->path, path_parent(place)));
+    Error error = cannot_write(folder, folder_make_all(folder));
+    if (!error && !(real = real_path(folder)))
+        error = cannot_write(folder, result_of_errno(errno));
+    const char *path =
+        error ? NULL : str_after(path_join(real, path_name(place)), str_format("%s/", merge->tree));
+    if (!path || (error = set_aside(merge, path)) ||
+        (error = move_file(source, path_join(merge->tree, path))))
+        return error;
+    strlist_add(&merge->added, path);
+    *LIST_ADD(part->files) = record_file(merge->tree, path);
+    return NULL;
+}
+
+static Error merge_part(Merge *merge, const char *parts, const char *key)
+{
+    const char *name = str_until(key, "=");
+    RecordedPart *old = record_find(&merge->record, name);
+    Error error = NULL;
+    if (old) {
+        old->replaced_by = merge->step->id;
+        FOR_EACH (const RecordedFile, file, old->files)
+            error = error ? error : set_aside(merge, file->path);
+    }
+    RecordedPart part = {.name = name, .version = str_behind(key, "="), .change = merge->step->id};
+    const char *folder = path_join(parts, name);
+    StrList files = files_below(folder);
+    FOR_EACH (const char *, file, files) {
+        /* An archive's own link between lib and lib64 could only point the wrong way. */
+        if (!error && (has_own_layout(name) || (!str_eq(*file, "lib") && !str_eq(*file, "lib64"))))
+            error =
+                merge_file(merge, &part, path_join(folder, *file), place_of(merge, name, *file));
+    }
+    /* nvcc passes only lib64 to the linker. */
+    if (!error && folder_exists(path_join(merge->tree, "lib"))) {
+        if (symlink("lib", path_join(merge->tree, "lib64")) == 0)
+            *LIST_ADD(part.files) = record_file(merge->tree, "lib64");
+        else if (errno != EEXIST)
+            error = cannot_write(path_join(merge->step->path, "lib64"), result_of_errno(errno));
+    }
+    *LIST_ADD(merge->record.parts) = part;
+    return error;
+}
+
+/* Root takes a copy, so that it owns the files. */
+static Error own_parts(const Step *step, const Twin *twin, const char **parts)
+{
+    struct stat status;
+    *parts = step->source;
+    if (stat(step->source, &status) != 0)
+        return cannot_read(step->source, result_of_errno(errno));
+    if (status.st_uid == geteuid() && !step->as_root)
+        return NULL;
+    *parts = path_join(twin->work, "parts");
+    return run_tool(STRLIST("cp", "-RP", "--preserve=timestamps", "--", step->source, *parts),
+                    (StrList){0});
+}
+
+Error tree_commit(const Step *step)
+{
+    if (str_eq(step->source, step->path))
+        return environment_commit(step);
+    Error error = cannot_write(path_parent(step->path), folder_make_all(path_parent(step->path)));
+    Twin twin = twin_of(step->path);
+    if (error || (error = twin_open(&twin)))
+        return error;
+    if (folder_names(twin.folder).count > 0 && !record_exists(twin.folder))
+        return str_format(TR("%s has got other files in the meantime."), twin.folder);
+    Merge merge = {.step = step, .tree = twin.tree};
+    const char *parts = NULL;
+    if ((error = record_read(twin.folder, &merge.record)) ||
+        (error = own_parts(step, &twin, &parts)) || (error = twin_fill(&twin)))
+        return error;
+    FOR_EACH (const char *, key, step->keys)
+        error = error ? error : merge_part(&merge, parts, *key);
+    return error || (error = record_write(twin.tree, &merge.record)) ? error : twin_swap(&twin);
+}

@@ -1,0 +1,149 @@
+/* Removes what one step put into a folder, as far as it is unchanged. */
+#include "tree/tree.h"
+
+#include "os/doubts.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "side.h"
+#include "tree/leftovers.h"
+#include "tree/twin.h"
+
+enum { MOST_NAMED = 3 };
+
+static bool is_cache_of_python(const char *path)
+{
+    return str_contains(path, "__pycache__/") && str_ends(path, ".pyc");
+}
+
+static const char *some_of(StrList paths)
+{
+    const char *named =
+        str_join((StrList){paths.items, paths.count < MOST_NAMED ? paths.count : MOST_NAMED}, ", ");
+    return paths.count > MOST_NAMED
+               ? str_format(TR("%s and %zu more"), named, paths.count - MOST_NAMED)
+               : named;
+}
+
+StrList side_tree_remains(const Step *step)
+{
+    Record record;
+    if (record_read(step->path, &record))
+        return (StrList){0};
+    json_t *recorded = json_object();
+    StrList remaining = {0};
+    FOR_EACH (const RecordedPart, part, record.parts) {
+        FOR_EACH (const RecordedFile, file, part->files) {
+            json_object_set_new_nocheck(recorded, file->path, json_true());
+            if (str_eq(part->change, step->id) && str_empty(part->replaced_by) &&
+                record_condition(step->path, file) == FILE_CHANGED)
+                strlist_add(&remaining, file->path);
+        }
+    }
+    StrList files = files_below(step->path);
+    FOR_EACH (const char *, file, files)
+        if (!json_object_get(recorded, *file) && !str_starts(*file, OWN_FOLDER "/") &&
+            !is_cache_of_python(*file))
+            strlist_add(&remaining, *file);
+    if (remaining.count == 0)
+        return (StrList){0};
+    return STRLIST(str_format(TR("In %s these were changed or added since, and stay: %s."),
+                              step->path, some_of(remaining)));
+}
+
+static Error remove_empty_folders(const char *folder)
+{
+    StrList names = subfolder_names(folder);
+    Error error = NULL;
+    FOR_EACH (const char *, name, names) {
+        const char *path = path_join(folder, *name);
+        if (error || link_target(path) || !folder_exists(path))
+            continue;
+        if (!(error = remove_empty_folders(path)) && folder_names(path).count == 0)
+            error = cannot_remove(path, os_remove_folder(path));
+    }
+    return error;
+}
+
+static Error remove_part(const char *root, const RecordedPart *part)
+{
+    FOR_EACH (const RecordedFile, file, part->files) {
+        const char *path = path_join(root, file->path);
+        OsResult result = record_condition(root, file) == FILE_AS_RECORDED ? os_remove_file(path)
+                                                                           : os_result(OS_OK);
+        if (result.code)
+            return cannot_remove(path, result);
+    }
+    return NULL;
+}
+
+static Error put_back(const char *root, const char *change)
+{
+    const char *aside = set_aside_folder(root, change);
+    StrList files = files_below(aside);
+    FOR_EACH (const char *, file, files) {
+        const char *path = path_join(root, *file);
+        OsResult result = folder_make_all(path_parent(path));
+        if (!result.code && record_file(root, *file).size < 0)
+            result = os_rename(path_join(aside, *file), path);
+        if (result.code)
+            return str_format(TR("%s cannot be put back: %s."), path, result.text);
+    }
+    return NULL;
+}
+
+static bool goes(const RecordedPart *part, const char *change)
+{
+    return str_eq(part->change, change) && str_empty(part->replaced_by);
+}
+
+/* The record goes last, so that this can be run again. */
+static Error take_out(const char *root, const Record *record, const char *change, size_t doubts)
+{
+    Record rest = {0};
+    Error error = NULL;
+    FOR_EACH (const RecordedPart, part, record->parts) {
+        if (goes(part, change)) {
+            error = error ? error : remove_part(root, part);
+            continue;
+        }
+        RecordedPart *kept = LIST_ADD(rest.parts);
+        *kept = *part;
+        kept->replaced_by = str_eq(part->replaced_by, change) ? NULL : part->replaced_by;
+    }
+    StrList files = rest.parts.count == 0 ? files_below(root) : (StrList){0};
+    FOR_EACH (const char *, file, files)
+        if (is_cache_of_python(*file))
+            os_remove_file(path_join(root, *file));
+    if (error || (error = put_back(root, change)) || (error = doubt_since(doubts)) ||
+        (error = record_write(root, &rest)))
+        return error;
+    return remove_empty_folders(root);
+}
+
+static bool leaves_nothing(const Step *step, const Record *record)
+{
+    FOR_EACH (const RecordedPart, part, record->parts)
+        if (!goes(part, step->id))
+            return false;
+    return !step->before.exists && !link_target(step->path) && side_tree_remains(step).count == 0 &&
+           files_below(path_join(step->path, OWN_FOLDER)).count == 1;
+}
+
+Error tree_take_back(const Step *step)
+{
+    Twin twin = twin_of(step->path);
+    Record record;
+    Error error = record_read(step->path, &record);
+    if (error || !record_has_change(&record, step->id))
+        return error;
+    if (leaves_nothing(step, &record))
+        return twin_remove_folder(&twin);
+    if ((error = twin_open(&twin)))
+        return error;
+    /* Files of another account, or a mount, allow no twin, and must not stop an undo for ever. */
+    bool has_twin = !twin_fill(&twin);
+    if ((error = doubt_since(twin.doubts)) || (!has_twin && (error = twin_tidy(&twin))))
+        return error;
+    error = take_out(has_twin ? twin.tree : twin.folder, &record, step->id, twin.doubts);
+    return error || !has_twin ? error : twin_swap(&twin);
+}
