@@ -44,7 +44,8 @@ const char *obstacle_advice(const Contact *contact, bool of_host)
         contact->obstacle == OBSTACLE_NO_WINDOWS)
         return NULL;
     if (contact->obstacle == OBSTACLE_NO_PROGRAM)
-        return TR("Put wslcuda.exe and wslcuda into %LOCALAPPDATA%\\Programs\\wslcuda on Windows.");
+        return TR("Run wslcuda's setup program on Windows, or put wslcuda.exe and wslcuda into "
+                  "%LOCALAPPDATA%\\Programs\\wslcuda.");
     if (contact->obstacle == OBSTACLE_NO_INTEROP)
         return TR(
             "Run wslcuda.exe in PowerShell for the whole picture. systemd removes that handler "
