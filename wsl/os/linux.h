@@ -1,7 +1,7 @@
 /* What the Linux side needs beyond os/os.h. */
 #pragma once
 
-#include "os/os.h"
+#include "os/doubts.h"
 
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -9,6 +9,9 @@
 #define WSL_CONF "/etc/wsl.conf"
 
 OsResult result_of_errno(int error);
+
+/* The result of errno, which stays as it is. A fault is noted as a doubt. */
+OsResult failed_look(Look look, const char *path);
 
 /* Shows a large file without copying it. No zero byte follows. Empty if it cannot be read. */
 Bytes map_file(const char *path);
