@@ -2,10 +2,15 @@
 
 #include "recovery/profile.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define WORD_ENDS " \t\r\n\"',;"
+#define PIECE_ENDS WORD_ENDS "/\\:"
+
+/* Of each kind. Later ones share the stand-in with the number 0, which keeps the cost linear. */
+enum { MOST_NAMES = 200 };
 
 static bool is_alphanumeric(char c)
 {
@@ -17,6 +22,8 @@ static const char *stand_in_for(Aliases *aliases, const char *name, const char *
     FOR_EACH (const Alias, alias, *aliases)
         if (str_eq_nocase(alias->real, name) || str_eq(alias->stand_in, name))
             return alias->stand_in;
+    if (aliases->count == MOST_NAMES)
+        return str_format("%s0", kind);
     const char *stand_in = str_format("%s%zu", kind, aliases->count + 1);
     *LIST_ADD(*aliases) = (Alias){name, stand_in};
     return stand_in;
@@ -24,8 +31,7 @@ static const char *stand_in_for(Aliases *aliases, const char *name, const char *
 
 void redactor_add(Aliases *aliases, const char *name, const char *kind)
 {
-    enum { MOST_NAMES = 200 };
-    if (!str_empty(name) && aliases->count < MOST_NAMES &&
+    if (!str_empty(name) &&
         !strlist_has_nocase(STRLIST("root", "Public", "localhost", "linuxbrew"), name))
         stand_in_for(aliases, name, kind);
 }
@@ -130,6 +136,16 @@ static Match serial_id_at(Redactor *redactor, const char *text)
                    "S-1-5-21-0"};
 }
 
+static bool starts_mail_address(const char *text)
+{
+    enum { LONGEST_ADDRESS = 254 };
+    char piece[LONGEST_ADDRESS + 1];
+    snprintf(piece, sizeof piece, "%.*s", LONGEST_ADDRESS, text);
+    piece[strcspn(piece, PIECE_ENDS)] = 0;
+    const char *at = strchr(piece, '@');
+    return at && at > piece && is_alphanumeric(at[1]) && strchr(at, '.');
+}
+
 static Match credential_at(const char *text)
 {
     enum { SHORTEST_TOKEN = 20 };
@@ -138,10 +154,9 @@ static Match credential_at(const char *text)
     static const char *const keys[] = {"password", "passwd",   "pass",       "pwd",
                                        "token",    "secret",   "key",        "apikey",
                                        "auth",     "username", "credentials"};
-    size_t word = strcspn(text, WORD_ENDS "/\\:");
     for (size_t i = 0; i < COUNT_OF(tokens); i++)
-        if (str_starts(text, tokens[i]) && word >= SHORTEST_TOKEN)
-            return (Match){word, "removed"};
+        if (str_starts(text, tokens[i]) && strcspn(text, PIECE_ENDS) >= SHORTEST_TOKEN)
+            return (Match){strcspn(text, PIECE_ENDS), "removed"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         size_t length = length_of_prefix(text, keys[i]);
         if (length == 0 || text[length + strspn(text + length, " ")] != '=')
@@ -150,12 +165,7 @@ static Match credential_at(const char *text)
         return (Match){length + strcspn(text + length, WORD_ENDS),
                        str_format("%.*sremoved", (int)length, text)};
     }
-    const char *at = memchr(text, '@', word);
-    return (Match){at && at > text && is_alphanumeric(at[1]) &&
-                           memchr(at, '.', word - (size_t)(at - text))
-                       ? word
-                       : 0,
-                   "user@host"};
+    return (Match){starts_mail_address(text) ? strcspn(text, PIECE_ENDS) : 0, "user@host"};
 }
 
 /* The server of an address or of a network path. */
@@ -184,6 +194,8 @@ static Match match_at(Redactor *redactor, const char *start, const char *text, b
     const Alias *user = alias_at(&redactor->users, text, is_account);
     const Alias *host = alias_at(&redactor->hosts, text, false);
     const Alias *alias = host && (!user || strlen(host->real) > strlen(user->real)) ? host : user;
+    if (match.length == 0 && is_account && !user && redactor->users.count == MOST_NAMES)
+        match = (Match){strlen(account_at(text)), "user0"};
     if (match.length == 0 && !(is_account && user))
         match = credential_at(text);
     if (match.length == 0 && text > start && (text[-1] == '/' || text[-1] == '\\'))

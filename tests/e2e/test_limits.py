@@ -59,10 +59,12 @@ class Limits(PCTest):
 
     def test_a_shared_report_with_long_words_and_many_names(self):
         report = json.loads(REPORT.read_text())
-        for text in ("." * MB, numbered("//hN ", 100_000)):
+        for text in ("." * MB, "a@" * (MB // 2), numbered("//secretN ", 60_000),
+                     numbered("/home/secretN/ ", 50_000)):
             report["facts"]["distros"][0]["facts"]["os_name"] = text
             files = {"/tmp/report": json.dumps(report)}
-            self.exits(self.capped("report --replay /tmp/report", files), 0, "581.57")
+            shared = self.exits(self.capped("report --replay /tmp/report", files), 0, "581.57")
+            self.assertEqual(shared.out.count("secret"), 0)
 
     def test_a_crowded_config_is_still_read_but_not_edited(self):
         for filler in ("a\n", "memroy=1\n", "dhcp=1\n", "[wsl2]\n", "#\ra\n"):
