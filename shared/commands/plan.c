@@ -40,7 +40,7 @@ static Error read_capabilities(StrList values, Givens *givens)
 
 static Error read_system(const char *typed, Givens *givens)
 {
-    for (int i = 0; target_system_names[i]; i++) {
+    for (TargetSystem i = TARGET_WSL; i <= TARGET_WINDOWS; i++) {
         if (str_eq_nocase(typed, target_system_names[i])) {
             givens->system = i;
             return NULL;
