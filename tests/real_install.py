@@ -157,6 +157,8 @@ class Builder(AsUser):
         self.leaves_no_setting_behind(
             "bash", 'eval "$(micromamba shell hook -s bash)"; micromamba activate "./my env"; '
             "SHOW; micromamba deactivate; SHOW")
+        self.terminal("wslcuda undo --yes")
+        self.terminal("wslcuda --env 'my env'", codes=(0, 1))
         self.is_restored()
 
 

@@ -78,6 +78,13 @@ const char *cudnn_header(const char *root, const char **version)
     return header;
 }
 
+const char *nccl_header(const char *root, const char **version)
+{
+    const char *header = toolkit_header(root, "nccl.h");
+    *version = header_version(header, STRLIST("NCCL_MAJOR", "NCCL_MINOR", "NCCL_PATCH"));
+    return header;
+}
+
 /* Reads the first "MACRO > N" or "MACRO >= N" of a condition, as the newest that passes. */
 static long long newest_passing(const char *condition, const char *macro)
 {

@@ -12,8 +12,9 @@ const char *toolkit_header(const char *root, const char *name);
 /* Joins the numbers that a header defines under these names. Returns NULL without the first. */
 const char *header_version(const char *path, StrList names);
 
-/* Gives cudnn_version.h, else cudnn.h, else NULL. The version is NULL if the header has none. */
+/* Each gives the header that tells the version, or NULL. The version is NULL if it has none. */
 const char *cudnn_header(const char *root, const char **version);
+const char *nccl_header(const char *root, const char **version);
 
 /* Zero where crt/host_config.h does not tell. */
 typedef struct {

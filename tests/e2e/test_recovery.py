@@ -111,6 +111,14 @@ class Records(RecoveryTest):
 
 
 class Restores(RecoveryTest):
+    def test_a_toolkit_that_only_one_environment_knows_stays_on_record(self):
+        Environment(self.distro, active=False).torch("2.8.0", "12.6")
+        self.exits(self.install("cuda=12.6", "--prefix", "far/away", "--env", "ml"), 0)
+        self.status()
+        self.reinstall()
+        self.restore()
+        self.assertEqual(self.in_new_terminal("far/away/bin/nvcc"), "release 12.6")
+
     def test_under_another_name_and_user_and_undone_whole(self):
         self.mirror.publish("cudnn", "9.5.1", {"cudnn": cudnn_files("9.5.1")}, "cuda12")
         self.distro.append("/etc/wsl.conf", "[user]\ndefault=me\n[network]\nhostname=gpu\n")

@@ -17,13 +17,6 @@ typedef struct {
     const char *(*find_header)(const char *root, const char **version);
 } Product;
 
-static const char *nccl_header(const char *root, const char **version)
-{
-    const char *header = toolkit_header(root, "nccl.h");
-    *version = header_version(header, STRLIST("NCCL_MAJOR", "NCCL_MINOR", "NCCL_PATCH"));
-    return header;
-}
-
 static const char *find_library(const Product *product, const char *root, const char *version)
 {
     static const char *const places[] = {"lib64", "lib", "targets/x86_64-linux/lib",

@@ -5,6 +5,7 @@
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
+#include "probe/toolkit_files.h"
 #include "python/environment.h"
 #include "recovery/profile.h"
 #include "recovery/store.h"
@@ -52,6 +53,12 @@ static const Toolkit *active_toolkit(const ToolkitFacts *toolkits)
     return stands_alone(active) ? active : NULL;
 }
 
+static bool is_minimal(const char *root)
+{
+    return record_exists(root) && !file_exists(path_join(root, "share/licenses/libcublas")) &&
+           !file_exists(path_join(root, "include/cublas.h"));
+}
+
 /* One for each version: the active one, else the first. */
 static void add_toolkit(Setup *setup, const ToolkitFacts *toolkits, const Toolkit *toolkit)
 {
@@ -66,9 +73,7 @@ static void add_toolkit(Setup *setup, const ToolkitFacts *toolkits, const Toolki
         .cudnn = version_of(add_on_for(&toolkits->cudnn, toolkit->root, toolkit == active)),
         .nccl = version_of(add_on_for(&toolkits->nccl, toolkit->root, toolkit == active)),
         .is_active = toolkit == active,
-        .is_minimal = record_exists(toolkit->root) &&
-                      !file_exists(path_join(toolkit->root, "share/licenses/libcublas")) &&
-                      !file_exists(path_join(toolkit->root, "include/cublas.h"))};
+        .is_minimal = is_minimal(toolkit->root)};
 }
 
 static void consider(Setup *setup, const Environment *environment, const char *site)
@@ -118,6 +123,19 @@ static void add_environments(Setup *setup, const PythonFacts *python, const char
     }
 }
 
+/* The search for toolkits follows only the activation of the environment at hand. */
+static void add_toolkit_of_activation(Setup *setup, const char *folder)
+{
+    const char *root = linux_path_of_typed(folder);
+    SetupToolkit toolkit = {.folder = folder, .cuda = toolkit_version(root)};
+    if (!*toolkit.cuda || setup_toolkit(setup, toolkit.cuda) || environment_at(root).root)
+        return;
+    cudnn_header(root, &toolkit.cudnn);
+    nccl_header(root, &toolkit.nccl);
+    toolkit.is_minimal = is_minimal(root);
+    *LIST_ADD(setup->toolkits) = toolkit;
+}
+
 static StrList build_tools(const HostCompiler *compiler)
 {
     StrList names = STRLIST("build-essential", "g++", "clang", "make", "cmake", "ninja-build",
@@ -147,5 +165,10 @@ Setup probe_setup(const DistroFacts *distro, const char *home)
     FOR_EACH (const char *, root, roots)
         add_toolkit(&setup, &distro->toolkits, toolkit_at(&distro->toolkits, *root));
     add_environments(&setup, &distro->python, home);
+    FOR_EACH (const SetupEnvironment, environment, setup.environments) {
+        FOR_EACH (const char *, setting, environment->settings)
+            if (str_starts(*setting, "CUDA_HOME="))
+                add_toolkit_of_activation(&setup, setting_folder(*setting));
+    }
     return setup;
 }
