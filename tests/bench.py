@@ -1,6 +1,7 @@
 """Usage: bench.py BUILD_FOLDER. Times the status, here and on a simulated PC. Needs root."""
 
 import contextlib
+import itertools
 import os
 import statistics
 import subprocess
@@ -16,17 +17,17 @@ QUIET = dict(stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subproc
 BARE_PYTHON = ["/usr/bin/python3", "-I", "-S", "-c", "pass"]
 
 
-def medians(runs, *starts):
-    """In milliseconds. The commands take turns, so that a busy moment meets them alike."""
-    def once(start):
+def medians(runs, *jobs):
+    """In milliseconds. The jobs take turns, so that a busy moment meets them alike."""
+    def once(job):
         began = time.perf_counter()
-        start().wait()
+        job()
         return (time.perf_counter() - began) * 1000
-    return map(statistics.median, zip(*([once(start) for start in starts] for _ in range(runs))))
+    return map(statistics.median, zip(*([once(job) for job in jobs] for _ in range(runs))))
 
 
 def local_status(title, command, env=None):
-    ours, python = medians(300, *(lambda words=words: subprocess.Popen(words, env=env, **QUIET)
+    ours, python = medians(300, *(lambda words=words: subprocess.run(words, env=env, **QUIET)
                                   for words in (command, BARE_PYTHON)))
     measured = subprocess.run(["/usr/bin/time", "-f", "%M", *command], env=env, text=True,
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
@@ -51,21 +52,44 @@ def on_this_machine(build):
                          os.environ | {"HOME": home})
 
 
+@contextlib.contextmanager
+def open_console(windows):
+    """Yields a function that runs a line in cmd.exe. Without a console that is already there, each
+    wsl.exe would start one of its own."""
+    terminal, screen = os.openpty()
+    shell = windows.start(["cmd.exe", "/q", "/k"], env={"EXE": windows.exe}, stderr=screen,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def enter(line, expected):
+        shell.stdin.write(f"{line} & echo ENDED\r\n".encode())
+        shell.stdin.flush()
+        said = b"".join(itertools.takewhile(lambda text: b"ENDED" not in text, shell.stdout))
+        if expected.encode() not in said:
+            sys.exit(f"{line} has not printed {expected}, but:\n{said.decode()}")
+
+    enter("echo ready", "ready")
+    yield enter
+    shell.communicate(b"exit\r\n")
+    os.close(terminal)
+    os.close(screen)
+
+
 def on_a_simulated_pc(build):
-    with Workshop(build), contextlib.closing(PC()) as pc:
+    with Workshop(build), contextlib.closing(PC()) as pc, open_console(pc.windows) as enter:
         pc.distro.toolkit("12.6")
-        pc.in_distro("--version")
-        for title, fault, runs in [("answers at once", "none", 20), ("takes a second", "slow", 10),
+        if pc.in_distro("--json").json["handshake"] != "live":
+            sys.exit("the two sides have not met")
+        for title, fault, runs in [("answers at once", "none", 21), ("takes a second", "slow", 21),
                                    ("hangs", "hang", 3)]:
             pc.gpu(fault=fault)
             pc.windows.sync(pc.distros)
-            windows, distro = medians(
-                runs, lambda: pc.windows.start([pc.windows.exe], **QUIET),
-                lambda: pc.start_in_terminal(["wslcuda"], **QUIET))
+            windows, distro, wine = medians(
+                runs, lambda: enter('"%EXE%"', "memory.applied"),
+                lambda: pc.start_in_terminal(["wslcuda"], **QUIET).wait(),
+                lambda: enter('"%EXE%" --version', "wslcuda"))
             print(f"Combined status, with a driver that {title}: {windows / 1000:.2f} s from "
-                  f"Windows, {distro / 1000:.2f} s from the distro", flush=True)
-        wine, = medians(10, lambda: pc.windows.start([pc.windows.exe, "--version"], **QUIET))
-        print(f"Of that, each start of a program under Wine: {wine / 1000:.2f} s")
+                  f"Windows, {distro / 1000:.2f} s from the distro; Wine starts a program in "
+                  f"{wine / 1000:.2f} s", flush=True)
 
 
 if __name__ == "__main__":

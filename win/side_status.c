@@ -107,10 +107,10 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     if (error)
         return error;
 
-    /* Everything that waits is started first, and the main distro need not wait for the list. */
-    DriverProbe nvml = nvml_probe_start(inquiry.settings.probe_timeout);
+    /* Everything that waits is started first, and the main distro, with the longest way, leads. */
     if (!scope->local)
         ask_if_safe(&inquiry, inquiry.main);
+    DriverProbe nvml = nvml_probe_start(inquiry.settings.probe_timeout);
     Task listing = scope->local ? (Task){0} : start_listing(host);
     probe_system(host, own_environment);
     if (!scope->local)

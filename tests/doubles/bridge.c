@@ -11,13 +11,16 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <shellapi.h>
 #define PORT_FILE "C:\\pc\\port"
+#define main wmain
+typedef wchar_t *Word;
+int wmain(int argc, Word *argv);
 #else
 #include <netinet/in.h>
 #include <unistd.h>
 #define PORT_FILE "/run/pc/port"
 typedef int SOCKET;
+typedef char *Word;
 #endif
 
 enum { BRIDGE_FAILED = 99, LARGEST_FRAME = 65536 };
@@ -52,12 +55,10 @@ static void prepare(void)
     _setmode(2, _O_BINARY);
 }
 
-static void send_call(int argc, char **argv)
+static void send_call(int argc, Word *argv)
 {
-    (void)argv;
-    wchar_t **words = CommandLineToArgvW(GetCommandLineW(), &argc);
     for (int i = 1; i < argc; i++)
-        put('A', words[i], 2 * wcslen(words[i]));
+        put('A', argv[i], 2 * wcslen(argv[i]));
     put('R', GetCommandLineW(), 2 * wcslen(GetCommandLineW()));
     for (const wchar_t *item = GetEnvironmentStringsW(); *item; item += wcslen(item) + 1)
         put('E', item, 2 * wcslen(item));
@@ -68,7 +69,7 @@ static void prepare(void)
 {
 }
 
-static void send_call(int argc, char **argv)
+static void send_call(int argc, Word *argv)
 {
     for (int i = 1; i < argc; i++)
         put('A', argv[i], strlen(argv[i]));
@@ -78,7 +79,7 @@ static void send_call(int argc, char **argv)
 }
 #endif
 
-int main(int argc, char **argv)
+int main(int argc, Word *argv)
 {
     char port[16] = {0};
     FILE *file = fopen(PORT_FILE, "r");

@@ -12,6 +12,7 @@ from pathlib import Path
 # Spaces, two scripts and a character that cmd.exe obeys.
 WINDOWS_USER = "Zoë 王 & Co"
 PROGRAMS = ("bash", "sh", "env", "cat", "cp", "sleep", "id", "mv", "dirname")
+TIME_ZONES = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\Time Zones"
 
 
 def copy_once(source, place):
@@ -93,6 +94,8 @@ class Workshop:
     def start_wine(self):
         (self.folder / "wine").mkdir()
         self.wine("wineboot", "-i", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).wait()
+        # Each program that Wine starts would spend half of its start in a search of this list.
+        self.wine("reg", "delete", TIME_ZONES, "/f", stdout=subprocess.DEVNULL).wait()
         self.wineserver("-w")
         self.wineserver("-p")
         self.desktop = self.wine(self.windows_double("desktop.exe"), stdin=subprocess.PIPE,
