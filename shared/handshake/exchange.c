@@ -43,8 +43,13 @@ static void end(Exchange *exchange, Obstacle obstacle, const char *message)
     exchange->contact = (Contact){FACTS_ABSENT, obstacle, message};
 }
 
+/* Once in a run: with many distros, each request would look at all those before it. */
 static void remove_leftovers(const char *home, const char *request_path)
 {
+    static bool is_tidy;
+    if (is_tidy)
+        return;
+    is_tidy = true;
     StrList names = folder_names(folder_of(home));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(folder_of(home), *name);

@@ -1,19 +1,29 @@
 #include "link/wsl_exe.h"
 
 #include "os/win32.h"
+#include "probe/file.h"
 #include "probe/probes.h"
+#include "side.h"
 
 enum { LISTING_TIMEOUT_MS = 4000 };
 
+/* A status runs wsl.exe once for each distro, so their disks are looked at only if they matter. */
+static const char *distro_under_swap_file(void)
+{
+    const char *path = side_wslconfig_path();
+    if (!path)
+        return NULL;
+    Conf conf = conf_parse(CONF_WSLCONFIG, probe_file(path).content);
+    return conf_setting(&conf, "wsl2.swapFile") ? side_probe_machine(&conf).swap.distro : NULL;
+}
+
 Error wsl_command(StrList arguments, OsCommand *command)
 {
-    HostFacts host = {0};
-    probe_wsl_side(&host);
-    if (!str_empty(host.machine.swap.distro))
-        return str_format(TR("swapFile in .wslconfig names the disk of %s"),
-                          host.machine.swap.distro);
+    const char *endangered = distro_under_swap_file();
+    if (!str_empty(endangered))
+        return str_format(TR("swapFile in .wslconfig names the disk of %s"), endangered);
     /* Without WSL, wsl.exe offers to install it and waits for a key. */
-    if (host.wsl.installed == SEEN_NO)
+    if (probe_wsl_install().installed == SEEN_NO)
         return TR("WSL is not installed");
     /* Old releases ignore WSL_UTF8, so the output may still be UTF-16. */
     *command = (OsCommand){.argv = STRLIST(system_path("wsl.exe")),
