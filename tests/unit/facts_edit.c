@@ -103,7 +103,7 @@ Facts facts_by_chance(Facts facts, int edits, Chance *chance, StrList values)
     enum { DEEPEST = 6 };
     StrList starts = STRLIST("host", "host.native", "lost", "distros.0", "distros.0.facts",
                              "distros.0.facts.toolkits", "distros.0.facts.python");
-    for (int i = 0; i < edits; i++) {
+    for (int i = 0; i < edits && values.count > 0; i++) {
         const char *path = chance_pick(chance, starts);
         for (int depth = 0; depth < DEEPEST; depth++) {
             /* As an index it is 0 or 1, and as a name it is anything. */
