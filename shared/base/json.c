@@ -119,7 +119,7 @@ Error json_parse_object(Bytes bytes, json_t **object)
     bool is_plain = !bytes_have_zero(bytes) && encoding_detect(bytes) == ENCODING_PLAIN &&
                     unicode_is_valid_utf8(bytes);
     if (!is_plain)
-        bytes = bytes_of(unicode_decode_file(bytes));
+        bytes = bytes_of(unicode_past_marks(unicode_decode_file(bytes)));
     char *text = mem_copy(bytes.data, bytes.size);
     Error refusal = prepare(text);
     if (refusal)

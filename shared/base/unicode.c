@@ -154,6 +154,13 @@ const char *unicode_decode_output(Bytes output)
     return unicode_decode(output, bytes_have_zero(output) ? ENCODING_UTF16LE_BARE : ENCODING_PLAIN);
 }
 
+const char *unicode_past_marks(const char *text)
+{
+    while (str_starts(text, "\uFEFF"))
+        text += strlen("\uFEFF");
+    return text;
+}
+
 static void add_utf16le(Buffer *buffer, unsigned unit)
 {
     buffer_add_char(buffer, unit & 0xFF);

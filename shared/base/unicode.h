@@ -32,6 +32,10 @@ const char *unicode_decode_file(Bytes bytes);
 /* The same for what a Windows program prints, which is UTF-16LE or UTF-8 and has no mark. */
 const char *unicode_decode_output(Bytes output);
 
+/* Skips all byte-order marks at the start. A script that takes one for text adds another each time
+ * it saves. */
+const char *unicode_past_marks(const char *text);
+
 /* Returns the text as UTF-8 or UTF-16LE, whichever the encoding is, without a mark. */
 Bytes unicode_encode(const char *text, Encoding encoding);
 

@@ -32,9 +32,9 @@ static const char *line_at(const Conf *conf, size_t start)
 /* People type these on a Chinese keyboard, or bring them from other formats. */
 static const char *with_plain_signs(const char *text)
 {
-    static const char *const pairs[][2] = {{"\uFF1D", "="}, {"\uFF1A", ":"},  {"\u3010", "["},
-                                           {"\u3011", "]"}, {"\u3000", " "},  {"\u00A0", " "},
-                                           {"\u200B", ""},  {"\u201C", "\""}, {"\u201D", "\""}};
+    static const char *const pairs[][2] = {
+        {"\uFF1D", "="}, {"\uFF1A", ":"}, {"\u3010", "["},  {"\u3011", "]"},  {"\u3000", " "},
+        {"\u00A0", " "}, {"\u200B", ""},  {"\u201C", "\""}, {"\u201D", "\""}, {"\uFEFF", ""}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         text = str_replace(text, pairs[i][0], pairs[i][1]);
     return text;
@@ -129,6 +129,15 @@ static bool mend_entry(const Conf *conf, const ConfEntry *entry, MendOptions opt
                         edited);
 }
 
+/* Web pages indent with no-break spaces, and joined files have a byte-order mark in the middle. */
+static bool remove_odd_indentation(const Conf *conf, size_t start, Bytes *edited)
+{
+    const char *line = line_at(conf, start);
+    const char *text = strstr(line, str_trim(with_plain_signs(line)));
+    return text && !str_is_ascii(str_between(line, text)) &&
+           replace_line(conf, start, text, edited);
+}
+
 static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions options, Bytes *edited)
 {
     const char *line = str_trim(with_plain_signs(line_at(conf, fault->line_start)));
@@ -144,6 +153,8 @@ static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions opt
     if (*head == '[' && str_ends(head, "]") &&
         replace_line(conf, fault->line_start,
                      str_trim(str_format("%s %s", head, as_comment(comment))), edited))
+        return true;
+    if (remove_odd_indentation(conf, fault->line_start, edited))
         return true;
     FOR_EACH (const ConfEntry, entry, conf->entries)
         if (entry->line_start == fault->line_start && mend_entry(conf, entry, options, edited))
@@ -171,6 +182,19 @@ static Error too_much_to_mend(void)
                       MOST_KILOBYTES, CONF_MOST_LINES, MOST_PROBLEMS);
 }
 
+/* Returns NULL if the text cannot be kept whole. A file in a legacy code page keeps its bytes. */
+static const char *plain_text_of(const Conf *conf)
+{
+    bool is_plain = conf->encoding == ENCODING_PLAIN;
+    const char *text =
+        is_plain ? mem_copy(conf->bytes.data, conf->bytes.size) : unicode_decode_file(conf->bytes);
+    if (is_plain ? bytes_have_zero(conf->bytes) : str_contains(text, "\uFFFD"))
+        return NULL;
+    text = str_replace(str_replace(str_replace(text, "\x1A", ""), "\r\n", "\n"), "\r", "\n");
+    text = unicode_past_marks(text);
+    return encoding_detect(bytes_of(text)) == ENCODING_PLAIN ? text : NULL;
+}
+
 Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *mended)
 {
     Conf conf = conf_parse(dialect, bytes);
@@ -184,12 +208,9 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
     if (conf.is_crowded || bytes.size > MOST_KILOBYTES * KIB)
         return too_much_to_mend();
 
-    /* A file in a legacy code page keeps its bytes. */
-    const char *text = conf.encoding == ENCODING_PLAIN ? mem_copy(bytes.data, bytes.size)
-                                                       : unicode_decode_file(bytes);
-    if (conf.encoding == ENCODING_PLAIN ? bytes_have_zero(bytes) : str_contains(text, "\uFFFD"))
+    const char *text = plain_text_of(&conf);
+    if (!text)
         return TR("It is not whole text in any one encoding, so wslcuda leaves it alone.");
-    text = str_replace(str_replace(str_replace(text, "\x1A", ""), "\r\n", "\n"), "\r", "\n");
     bool keeps_crlf = !needs_lf && str_contains(unicode_decode_file(bytes), "\r\n");
     Bytes current = bytes_of(keeps_crlf ? str_replace(text, "\n", "\r\n") : text);
     for (int edits = 0; edits < MOST_EDITS; edits++) {
@@ -204,6 +225,9 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
     if (conf.is_readable && !options.for_old_wsl && result.entries.count == conf.entries.count &&
         conf_problems(&result).count == problem_count)
         return NULL;
-    *mended = current;
+    /* A new encoding can wake a boot command too. */
+    if (options.may_guess || conf_setting(&conf, "boot.command") ||
+        !conf_setting(&result, "boot.command"))
+        *mended = current;
     return NULL;
 }

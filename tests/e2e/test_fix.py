@@ -77,6 +77,12 @@ class Configs(FixTest):
         self.exits(self.pc.on_windows("fix", "--yes", "--restart"), 0)
         self.assertIn(["--shutdown"], self.pc.wsl_calls)
 
+    def test_a_byte_order_mark_that_hides_a_boot_command_goes_only_if_named(self):
+        text = "[boot]\ncommand=true\n"
+        self.distro.write("/etc/wsl.conf", f"\ufeff\ufeff{text}")
+        self.round_trip("distro.conf", named=True,
+                        then=lambda: self.assertEqual(self.text_of("/etc/wsl.conf"), text))
+
     def test_the_default_user(self):
         self.distro.default_uid = 0
         self.distro.write("/etc/wsl.conf", "[boot]\nsystemd=true\n")

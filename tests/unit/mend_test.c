@@ -20,6 +20,7 @@ TEST(what_is_plainly_meant_is_mended)
         {"[wsl2]\nmemory=1.5GB ; why\n", "[wsl2]\nmemory=1536MB # why\n"},
         {"; note\n[wsl2]\nswap=0\n", "# note\n[wsl2]\nswap=0\n"},
         {"\u3010wsl2\u3011\nmemory\uFF1D8GB\n", "[wsl2]\nmemory=8GB\n"},
+        {"[wsl2]\n\u00A0 \u00A0memory=8 gb\n", "[wsl2]\nmemory=8GB\n"},
         {"[wsl2]\nswap=1GB\nswap=2GB\n", "[wsl2]\nswap=1GB\n# swap=2GB\n"},
         {"[wsl2]\nswapFile=D:\\wsl\\swap.vhdx\n", "[wsl2]\nswapFile=D:\\\\wsl\\\\swap.vhdx\n"},
         {"[wsl2]\r\n memory = 8GB\n", "[wsl2]\r\n memory = 8GB\n"}};
@@ -41,8 +42,26 @@ TEST(a_guess_is_made_only_when_allowed)
 
 TEST(mending_does_not_wake_a_boot_command_unasked)
 {
-    const char *text = "; note\n[boot]\ncommand=reboot\n";
-    EXPECT_TEXT(mended(CONF_WSL_CONF, text, (MendOptions){0}), text);
+    StrList asleep = STRLIST("; note\n[boot]\ncommand=reboot\n", "\uFEFF[boot]\ncommand=reboot\n",
+                             "[boot]\n\u00A0command=reboot\n");
+    FOR_EACH (const char *, text, asleep) {
+        EXPECT_TEXT(mended(CONF_WSL_CONF, *text, (MendOptions){0}), *text);
+        const char *named = mended(CONF_WSL_CONF, *text, (MendOptions){.may_guess = true});
+        EXPECT(!str_eq(named, *text) && str_ends(named, "[boot]\ncommand=reboot\n"));
+    }
+}
+
+TEST(stray_byte_order_marks_are_all_removed)
+{
+    static const char *const marked[] = {"\uFEFF\uFEFF[wsl2]\nswap=0\n",
+                                         "\uFEFF\uFEFF\uFEFF[wsl2]\nswap=0\n",
+                                         "[wsl2]\n\uFEFFswap=0\n"};
+    for (size_t i = 0; i < COUNT_OF(marked); i++)
+        EXPECT_TEXT(mended(CONF_WSLCONFIG, marked[i], (MendOptions){0}), "[wsl2]\nswap=0\n");
+    EXPECT_TEXT(mended(CONF_WSL_CONF, "\uFEFF\uFEFF[boot]\nsystemd=true\n", (MendOptions){0}),
+                "[boot]\nsystemd=true\n");
+    EXPECT_TEXT(mended(CONF_WSL_CONF, "# joined\n\uFEFF[boot]\nsystemd=true\n", (MendOptions){0}),
+                "# joined\n[boot]\nsystemd=true\n");
 }
 
 TEST(text_that_cannot_be_kept_whole_is_not_mended)
@@ -51,6 +70,9 @@ TEST(text_that_cannot_be_kept_whole_is_not_mended)
     EXPECT_PART(conf_mend(CONF_WSLCONFIG, LITERAL("[wsl2]\nswap=1GB\nm\0e\0m\0"), (MendOptions){0},
                           &result),
                 "leaves it alone");
+    EXPECT_PART(
+        conf_mend(CONF_WSLCONFIG, LITERAL("\x1A\xFF\xFE[wsl2]\n"), (MendOptions){0}, &result),
+        "leaves it alone");
 }
 
 TEST(a_change_is_taken_out_of_a_file_that_was_edited_since)

@@ -40,6 +40,7 @@ static Forms saved_forms(const char *text)
                         {"indented", bytes_of(str_replace(text, "\n", " \t\n\n\t "))},
                         {"nbsp", bytes_of(str_replace(text, "\n", "\n\u00A0\u00A0"))},
                         {"bom", bytes_of(marked)},
+                        {"bom-twice", bytes_of(str_format("\uFEFF%s", marked))},
                         {"utf16", in_units(marked, 2, false)},
                         {"utf16-bare", in_units(text, 2, false)},
                         {"utf16be", in_units(marked, 2, true)},
@@ -98,8 +99,9 @@ TEST(wsls_files_read_cleanly_or_say_how_wsl_misreads_them)
     StrList causes = STRLIST("cr:CR alone", "nbsp:outside ASCII", "utf16-bare:without a byte-order",
                              "utf16be:big-endian", "colon:a plain =", "full-width:outside ASCII",
                              "wide-space:outside ASCII", "semicolon-note:Only a # comment");
-    StrList of_windows = STRLIST("utf32:zero bytes");
-    StrList of_linux = STRLIST("bom:byte-order mark", "utf16:UTF-16", "utf32:reads nothing");
+    StrList of_windows = STRLIST("utf32:zero bytes", "bom-twice:outside ASCII");
+    StrList of_linux = STRLIST("bom:byte-order mark", "bom-twice:byte-order mark", "utf16:UTF-16",
+                               "utf32:reads nothing");
     strlist_extend(&of_windows, causes);
     strlist_extend(&of_linux, causes);
     expect_forms(CONF_WSLCONFIG, "# note\n[WSL2]\nDHCP=True\n", "wsl2.dhcp", of_windows);

@@ -92,7 +92,7 @@ static void judge_lines(const Subject *subject, Finding *finding)
                                  : TR("Save the file as UTF-8 without a BOM."));
     }
     if (conf->encoding == ENCODING_UTF8_BOM)
-        remedy(finding, IN_DISTRO, "sudo sed -i.bak '1s/^\\xEF\\xBB\\xBF//' /etc/wsl.conf");
+        remedy(finding, IN_DISTRO, "sudo sed -E -i.bak '1s/^(\\xEF\\xBB\\xBF)+//' /etc/wsl.conf");
     else if (!conf->is_readable)
         remedy(finding, IN_DISTRO,
                "sudo cp -n /etc/wsl.conf /etc/wsl.conf.utf16 && sudo iconv -f UTF-16 -t UTF-8 -o "
