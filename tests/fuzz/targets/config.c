@@ -73,7 +73,7 @@ FUZZ_TARGET(config_edit)
 
 static size_t line_count(Bytes bytes)
 {
-    return str_split(unicode_decode_file(bytes), "\r\n\x1A").count;
+    return str_split(str_replace(unicode_decode_file(bytes), "\uFEFF", ""), "\r\n\x1A").count;
 }
 
 /* The bits of the first byte choose the file and the options. */
