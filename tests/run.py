@@ -39,6 +39,8 @@ def run_end_to_end_tests(word):
 
 def main(build, word=""):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
+    # Started in the background, this ignores Ctrl-C, and so would every program under test.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     results = []
     with Workshop(build) as workshop, tempfile.TemporaryDirectory() as scratch:
         if not word:

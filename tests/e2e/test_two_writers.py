@@ -139,6 +139,18 @@ class HalfBuiltEnvironment(WritersTest):
         self.interrupt_the_build(signal.SIGINT)
         self.assertFalse(self.distro.path("/home/me/venvs").exists())
 
+    def test_a_background_job_does_not_take_ctrl_c_for_its_own(self):
+        self.distro.write("/usr/bin/uv", f"#!/bin/sh\nmkdir -p {self.ROOT}/bin\n"
+                          "until [ -e /home/me/go ]; do sleep 0.1; done; exit 7\n", 0o755)
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        build = self.begin(self.pc.start_in_distro, "install", "torch=2.8", "--yes")
+        self.wait_until(self.distro.path(f"{self.ROOT}/bin").exists)
+        os.killpg(build.pid, signal.SIGINT)
+        self.distro.write("/home/me/go", "")
+        self.assertGreater(build.wait(PATIENCE_SECONDS), 0, build.said())
+        self.assertIn("No environment was made", build.said())
+        self.assertNotIn("Interrupted", build.said())
+
     def test_one_that_a_kill_leaves_is_named_and_not_touched(self):
         self.interrupt_the_build(signal.SIGKILL)
         self.distro.write(f"{self.ROOT}/bin/python", "finished by hand")

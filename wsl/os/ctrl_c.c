@@ -13,7 +13,10 @@ static void note_press(int signal_number)
 
 void ctrl_c_catch(void)
 {
-    earlier_handler = signal(SIGINT, note_press);
+    /* A script's background job starts with it ignored: a press is meant for another program. */
+    earlier_handler = signal(SIGINT, SIG_IGN);
+    if (earlier_handler != SIG_IGN)
+        signal(SIGINT, note_press);
 }
 
 void ctrl_c_release(void)
