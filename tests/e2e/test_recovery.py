@@ -1,6 +1,7 @@
 """Profiles, save and restore."""
 
 import json
+import os
 import zipfile
 
 from sim.mirror import cudnn_files
@@ -256,27 +257,56 @@ class Restores(RecoveryTest):
 
 
 class RealPython(RecoveryTest):
-    def test_a_venv_with_a_self_built_wheel_returns_without_a_network(self):
-        self.give_python()
+    def build_wheel(self, says="built by me", more=()):
         info = "torch-2.4.0+mine.dist-info"
-        files = {"torch/__init__.py": "def main(): print('built by me')\n",
+        files = {"torch/__init__.py": f"def main(): print('{says}')\n",
+                 "torch-2.4.0+mine.data/purelib/torch/moved.py": "",
+                 "torch-2.4.0+mine.data/data/share/mine.txt": "outside site-packages",
                  f"{info}/METADATA": "Metadata-Version: 2.1\nName: torch\nVersion: 2.4.0+mine\n",
                  f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-                 f"{info}/entry_points.txt": "[console_scripts]\nmine = torch:main\n"}
-        with zipfile.ZipFile(self.distro.path(f"/home/me/{WHEEL}"), "w") as wheel:
+                 f"{info}/entry_points.txt": "[console_scripts]\nmine = torch:main\n",
+                 **dict.fromkeys(more, "")}
+        with zipfile.ZipFile(self.wheel, "w") as wheel:
             for name, text in files.items():
                 wheel.writestr(name, text)
             wheel.writestr(f"{info}/RECORD", "".join(f"{name},,\n" for name in files))
+
+    def install_wheel(self):
+        self.wheel = self.distro.path(f"/home/me/{WHEEL}")
+        self.give_python()
+        self.build_wheel()
         self.in_new_terminal(f"python3 -m venv ml && ml/bin/pip install --no-index ./{WHEEL}")
+
+    def save_anew(self):
+        for saved in self.files(WHEEL):
+            saved.unlink()
+        self.exits(self.pc.in_distro("save", "--yes"), 0)
+        return self.files(WHEEL)[0]
+
+    def test_a_venv_with_a_self_built_wheel_returns_without_a_network(self):
+        self.install_wheel()
         self.recovery("warn", WHEEL)
-        self.exits(self.pc.in_distro("save", "--yes"), 0)
-        self.assertEqual(self.files(WHEEL)[0].read_bytes(),
-                         self.distro.path(f"/home/me/{WHEEL}").read_bytes())
-        self.files(WHEEL)[0].unlink()
-        self.distro.write(f"/home/me/{WHEEL}", "a later build")
-        self.exits(self.pc.in_distro("save", "--yes"), 0)
+        self.assertEqual(self.save_anew().read_bytes(), self.wheel.read_bytes())
+        self.wheel.write_text("a later build")
+        self.save_anew()
         self.reinstall()
         self.give_python()
         self.exits(self.restore("--offline"), 0)
         self.assertEqual(self.in_new_terminal("ml/bin/mine"), "built by me")
         self.recovery("ok")
+
+    def test_without_a_digest_from_pip_the_content_tells_which_build_was_installed(self):
+        self.install_wheel()
+        origin = next(self.distro.path("/home/me/ml").rglob("direct_url.json"))
+        origin.write_text(json.dumps({**json.loads(origin.read_text()), "archive_info": {}}))
+        os.utime(self.wheel, (2**31 - 1, 2**31 - 1))
+        self.assertEqual(self.save_anew().read_bytes(), self.wheel.read_bytes())
+        for name, replace in (("other code", lambda: self.build_wheel("built by us")),
+                              ("one more file", lambda: self.build_wheel(more=["torch/new.py"])),
+                              ("no wheel", lambda: self.wheel.write_text("cut off"))):
+            with self.subTest(name):
+                replace()
+                os.utime(self.wheel, (0, 0))
+                with zipfile.ZipFile(self.save_anew()) as saved:
+                    self.assertIn(b"built by me", saved.read("torch/__init__.py"))
+                    self.assertNotIn("torch/new.py", saved.namelist())

@@ -15,18 +15,32 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Packs what a RECORD lists. Scripts are left out, since pip makes them anew from the entry points.
- */
-static const char repack_program[] =
-    "import csv, os, sys, zipfile\n"
-    "site, info = os.path.split(sys.argv[1]); os.chdir(site)\n"
+/* Copies the original wheel if it holds the very files that a RECORD lists, else packs those.
+ * Scripts are then left out, since pip makes them anew from the entry points. */
+static const char copy_or_repack_program[] =
+    "import csv, os, re, shutil, sys, zipfile, zlib\n"
+    "record, target, original = sys.argv[1:]\n"
+    "site, info = os.path.split(record); os.chdir(site)\n"
     "own = [info + '/' + n for n in ('RECORD', 'INSTALLER', 'REQUESTED', 'direct_url.json')]\n"
-    "rows = [r for r in csv.reader(open(own[0])) if r and r[0] not in own\n"
-    "        and not r[0].startswith(('..', '/')) and '__pycache__' not in r[0]]\n"
-    "with zipfile.ZipFile(sys.argv[2], 'w', zipfile.ZIP_DEFLATED, True) as wheel:\n"
+    "def counts(name):\n"
+    "    return not (name in own or name.startswith(('..', '/')) or name.endswith('/')\n"
+    "                or '__pycache__' in name or re.match('[^/]+[.]data/', name))\n"
+    "def crc(name, value=0):\n"
+    "    with open(name, 'rb') as file:\n"
+    "        for part in iter(lambda: file.read(1 << 20), b''): value = zlib.crc32(part, value)\n"
+    "    return value\n"
+    "rows = [r for r in csv.reader(open(own[0])) if r and counts(r[0])]\n"
+    "try:\n"
+    "    packed = {re.sub('^[^/]+[.]data/(pure|plat)lib/', '', m.filename): m.CRC\n"
+    "              for m in zipfile.ZipFile(original).infolist()}\n"
+    "except (OSError, zipfile.BadZipFile): packed = {}\n"
+    "packed = {name: packed[name] for name in packed if counts(name)}\n"
+    "if packed and packed == {r[0]: crc(r[0]) for r in rows}:\n"
+    "    shutil.copyfile(original, target); sys.exit()\n"
+    "with zipfile.ZipFile(target, 'w', zipfile.ZIP_DEFLATED, True) as wheel:\n"
     "    for row in rows: wheel.write(row[0])\n"
-    "    wheel.writestr(own[0], ''.join('\"%s\",%s,%s\\n' % tuple(r) for r in rows + [[own[0], '', "
-    "'']]))\n";
+    "    rows.append([own[0], '', ''])\n"
+    "    wheel.writestr(own[0], ''.join('\"%s\",%s,%s\\n' % tuple(r) for r in rows))\n";
 
 const char *saved_digest(const char *file)
 {
@@ -70,22 +84,14 @@ static Error finish(const char *target, Error error)
     return cannot_write(target, result);
 }
 
-/* The wheel's file may be gone or rebuilt by now. A newer pip notes the digest of what it installs.
- */
-static bool file_is_what_was_installed(const SetupWheel *wheel)
+/* The wheel's file may be gone or rebuilt by now, and its date proves nothing. A newer pip notes
+ * the digest of what it installs. */
+static bool is_known_to_be_installed(const SetupWheel *wheel)
 {
-    if (str_empty(wheel->record))
-        return true;
-    const char *origin = path_join(wheel->record, "direct_url.json");
     const char *digest = NULL;
-    OsFileInfo file;
-    OsFileInfo installed;
-    if (!str_ends(wheel->file, ".whl") || os_file_info(wheel->file, &file).code ||
-        os_file_info(origin, &installed).code)
-        return false;
-    return str_contains(file_text(origin), "sha256")
-               ? !digest_of_file(wheel->file, &digest) && str_contains(file_text(origin), digest)
-               : file.modified <= installed.modified;
+    return str_empty(wheel->record) ||
+           (str_ends(wheel->file, ".whl") && !digest_of_file(wheel->file, &digest) &&
+            str_contains(file_text(path_join(wheel->record, "direct_url.json")), digest));
 }
 
 static Error save_by(StrList argv, const char *target)
@@ -105,10 +111,11 @@ Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, c
 {
     Environment found = environment_at(linux_path_of_typed(environment->folder));
     const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
-    return file_is_what_was_installed(wheel) ? save_file(wheel->file, target)
-                                             : save_by(STRLIST(python, "-I", "-c", repack_program,
-                                                               wheel->record, draft_of(target)),
-                                                       target);
+    if (is_known_to_be_installed(wheel))
+        return save_file(wheel->file, target);
+    return save_by(STRLIST(python, "-I", "-c", copy_or_repack_program, wheel->record,
+                           draft_of(target), wheel->file),
+                   target);
 }
 
 static void link_namesakes(const char *example, const char *word, const char *folder)
