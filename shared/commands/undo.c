@@ -5,6 +5,7 @@
 #include "os/console.h"
 #include "os/os.h"
 #include "side.h"
+#include "steps/carry_out.h"
 
 static bool was_passed_on(const Change *change)
 {
@@ -63,13 +64,9 @@ static ExitCode undo_change(const JournalEntry *entry, const Change *change,
 {
     Plan plan = {.undoes = entry};
     StrList kept = {0};
-    for (size_t i = change->steps.count; i-- > 0;) {
-        Step undo;
-        Error error = step_plan_undo(&change->steps.items[i], plan.steps, &undo, &kept);
-        if (error)
-            return exit_with(EXIT_INCOMPLETE, error);
-        *LIST_ADD(plan.steps) = undo;
-    }
+    Error error = steps_plan_undo(change->steps, &plan.steps, &kept);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
     print(TR("Take back \"%s\" of %s.\n"), change->command, change->time);
     FOR_EACH (const char *, sentence, kept)
         print_folded(0, *sentence);

@@ -15,17 +15,33 @@ Error steps_in_doubt(Steps steps)
     return doubt ? str_format(TR("%s Nothing was changed."), doubt) : NULL;
 }
 
-/* Without it Windows would drop its own entry, and its undo would reach the wrong change. */
-static Error leave_receipt(const char *id)
+/* NULL unless Windows has passed this command on. */
+static const char *receipt_path(void)
 {
     const char *home = os_variable(HOME_VARIABLE);
+    const char *id = os_variable(CHANGE_ID_VARIABLE);
     if (side_is_windows || !is_random_id(id) || str_empty(home))
         return NULL;
-    const char *path = journal_receipt(home, id);
+    return journal_receipt(home, id);
+}
+
+/* Without it Windows would drop its own entry, and its undo would reach the wrong change. */
+static Error leave_receipt(void)
+{
+    const char *path = receipt_path();
+    if (!path)
+        return NULL;
     OsResult result = folder_make_all(path_parent(path));
     if (!result.code)
         result = os_write_file(path, bytes_of(""), OS_WRITE_QUICK);
     return cannot_write(path, result);
+}
+
+/* The receipt stays while an earlier part of the same command stands. */
+static void withdraw_receipt(void)
+{
+    if (receipt_path() && !journal_holds(side_state_folder(), os_variable(CHANGE_ID_VARIABLE)))
+        os_remove_file(receipt_path());
 }
 
 static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
@@ -38,7 +54,7 @@ static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
         return error;
     const char *id = os_variable(CHANGE_ID_VARIABLE);
     Change change = {is_random_id(id) ? id : random_id(), time_stamp(), plan->command, steps};
-    if (!(error = leave_receipt(id)))
+    if (!(error = leave_receipt()))
         error = journal_add(side_state_folder(), &change, entry);
     return error ? str_format(TR("%s Nothing was changed."), error) : NULL;
 }
@@ -66,7 +82,7 @@ static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry,
     while (at < steps.count && !(error = step_apply(&steps.items[at])))
         at++;
     if (!error)
-        return plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+        return NULL;
     bool is_lone_file = at == 0 && step_is_on_file(steps.items) && steps.items[0].argv.count == 0;
     *is_partial = (plan->undoes && !is_lone_file) || plan->is_journalled || !roll_back(steps, at);
     if (*is_partial)
@@ -82,23 +98,51 @@ static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry,
                       error);
 }
 
-Error steps_carry_out(const Plan *plan, Steps steps)
+Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry)
 {
+    *entry = (JournalEntry){0};
     if (steps.count == 0)
-        return plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+        return NULL;
     Unfinished work = {.job = runner_job(), .steps = steps};
     Error error = unfinished_note(side_state_folder(), &work);
     /* To undo an install is how a full disk gets room again. */
     if (error && !plan->undoes)
         return str_format(TR("%s Nothing was changed."), error);
-    JournalEntry entry = {0};
     bool is_partial = false;
-    if (!(error = get_ready(plan, steps, &entry)))
-        error = apply_all(plan, steps, &entry, &is_partial);
+    if (!(error = get_ready(plan, steps, entry)))
+        error = apply_all(plan, steps, entry, &is_partial);
+    if (error)
+        withdraw_receipt();
     Error untidy = unfinished_tidy(&work);
     if (untidy)
         print_error(TR("%s The next change or undo tidies up."), untidy);
     else if (!is_partial)
         unfinished_forget(&work);
+    return error;
+}
+
+Error steps_plan_undo(Steps done, Steps *undo, StrList *kept)
+{
+    for (size_t i = done.count; i-- > 0;) {
+        Step step;
+        Error error = step_plan_undo(&done.items[i], *undo, &step, kept);
+        if (error)
+            return error;
+        if (step_changes_something(&step))
+            *LIST_ADD(*undo) = step;
+    }
+    return NULL;
+}
+
+Error steps_take_back(Steps done, const JournalEntry *entry, StrList *kept)
+{
+    Plan plan = {.undoes = entry};
+    JournalEntry none;
+    Error error = steps_plan_undo(done, &plan.steps, kept);
+    if (!error)
+        error = steps_carry_out(&plan, plan.steps, &none);
+    if (!error)
+        error = journal_mark_undone(entry);
+    withdraw_receipt();
     return error;
 }

@@ -6,5 +6,12 @@
 /* Says why the steps may rest on a file that could not be read. */
 Error steps_in_doubt(Steps steps);
 
-/* `steps` are those of the plan that change something. An error says what stands afterwards. */
-Error steps_carry_out(const Plan *plan, Steps steps);
+/* `steps` are those of the plan that change something. `entry` gets their new journal entry, if
+ * they have one. An error says what stands afterwards. */
+Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry);
+
+/* Makes the steps that take back those of a change. `kept` is as in step_plan_undo. */
+Error steps_plan_undo(Steps done, Steps *undo, StrList *kept);
+
+/* Takes back what was just carried out, so that neither side's next undo meets it. */
+Error steps_take_back(Steps done, const JournalEntry *entry, StrList *kept);

@@ -92,6 +92,54 @@ static bool get_consent(Steps steps, const GateVerdict *verdict, const RunOption
     return steps.count == 0 || runner_ask(options, TR("Go ahead?"));
 }
 
+/* Says why the goal does not hold and what stands, and returns the steps that do. */
+static Steps settle_miss(const Plan *plan, Steps steps, const JournalEntry *entry, Error miss)
+{
+    print_error("%s", miss);
+    if (plan->undoes)
+        print_error("%s", TR("Run wslcuda undo again, or pass over this change with --skip."));
+    if (!entry->path)
+        return steps;
+    if (plan->goal.takes_back && !gate_would_refuse_undo(steps)) {
+        StrList kept = {0};
+        Error error = steps_take_back(steps, entry, &kept);
+        print_error("%s", error ? str_format(TR("The change could not be taken back. %s"), error)
+                                : TR("So the change was taken back."));
+        FOR_EACH (const char *, sentence, kept)
+            print_error("%s", *sentence);
+        if (!error)
+            return (Steps){0};
+    }
+    print_error("%s", TR("The change stands. To take it back: wslcuda undo"));
+    return steps;
+}
+
+/* Leaves in `steps` those that stand afterwards. */
+static ExitCode reach_goal(const Plan *plan, Steps *steps)
+{
+    JournalEntry entry;
+    Error error = steps_carry_out(plan, *steps, &entry);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    Error miss = plan->goal.measure ? plan->goal.measure(plan->goal.context) : NULL;
+    if (miss) {
+        *steps = settle_miss(plan, *steps, &entry, miss);
+        return EXIT_CHECK_FAILED;
+    }
+    error = plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+}
+
+static void say_done(const Plan *plan, Steps steps, const RunOptions *options)
+{
+    if (steps.count == 0)
+        print("%s\n", TR("No file needs to change."));
+    else if (options->dry_run)
+        print("%s\n", TR("This is a dry run: nothing was changed."));
+    else
+        print("%s\n", plan->undoes ? TR("Done.") : TR("Done. To take it back: wslcuda undo"));
+}
+
 ExitCode runner_run(const Plan *plan, const RunOptions *options)
 {
     if (options->restart && !side_wsl_control)
@@ -122,21 +170,17 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
 
     if (!options->dry_run && !get_consent(steps, &verdict, options))
         return EXIT_REFUSED;
-    error = options->dry_run ? NULL : steps_carry_out(plan, steps);
-    if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
-    if (steps.count == 0)
-        print("%s\n", TR("No file needs to change."));
-    else if (options->dry_run)
-        print("%s\n", TR("This is a dry run: nothing was changed."));
-    else
-        print("%s\n", plan->undoes ? TR("Done.") : TR("Done. To take it back: wslcuda undo"));
+    ExitCode code = options->dry_run ? EXIT_DONE : reach_goal(plan, &steps);
+    if (code == EXIT_INCOMPLETE)
+        return code;
+    if (code == EXIT_DONE)
+        say_done(plan, steps, options);
 
     bool needs_restart = changes_live_wslconfig(steps);
-    StrList running = needs_restart || options->restart
-                          ? restart_announce(options->restart && !options->dry_run)
-                          : (StrList){0};
+    bool wants_restart = options->restart && code == EXIT_DONE;
+    bool restarts = wants_restart && !options->dry_run;
+    StrList running = needs_restart || wants_restart ? restart_announce(restarts) : (StrList){0};
     if (options->json)
         print_json(runner_outcome(steps, options, needs_restart, running));
-    return options->restart && !options->dry_run ? restart_now() : EXIT_DONE;
+    return restarts ? restart_now() : code;
 }

@@ -1,5 +1,5 @@
-/* The one way in which wslcuda changes a machine: gate, preview, consent, journal, apply, and last
- * of all the restart. */
+/* The one way in which wslcuda changes a machine: gate, preview, consent, journal, apply, measure,
+ * and last of all the restart. */
 #pragma once
 
 #include "base/exit_code.h"
@@ -13,9 +13,19 @@ typedef struct {
     const char *job; /* The command and its operands, to tell when one is run again. */
 } RunOptions;
 
+/* What a plan is for. */
+typedef struct {
+    /* After the steps, also if there are none; not in a dry run. Says why the goal does not hold.
+     */
+    Error (*measure)(void *context);
+    void *context;
+    bool takes_back; /* A miss takes the steps back. Else they stay, for undo. */
+} Goal;
+
 typedef struct {
     const char *command; /* As the journal shows it. */
     Steps steps;
+    Goal goal;
     const JournalEntry *undoes; /* Marked as undone, in place of a new entry. */
     bool is_journalled;         /* The steps are the rest of a change that has its entry. */
 } Plan;
@@ -35,6 +45,8 @@ const char *runner_job(void);
  * this one. */
 void runner_end(void);
 
+/* Says "Done" only if the goal holds. Else it says why not and what stands, and returns
+ * EXIT_CHECK_FAILED. */
 ExitCode runner_run(const Plan *plan, const RunOptions *options);
 
 /* Asks unless consent is given. Without a terminal it says what to add, and the answer is no. */
