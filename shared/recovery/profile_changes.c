@@ -1,5 +1,7 @@
 #include "recovery/profile.h"
 
+#include "recovery/addresses.h"
+
 static void compare(StrList *changes, const char *what, const char *old, const char *now)
 {
     if (!str_eq(old, now))
@@ -30,6 +32,15 @@ static StrList sorted_copy(StrList pins)
 {
     StrList copy = strlist_from(pins.items, pins.count);
     strlist_sort(&copy);
+    return copy;
+}
+
+/* An older profile may hold a secret. */
+static StrList shared_copy(StrList pins)
+{
+    StrList copy = {0};
+    FOR_EACH (const char *, pin, pins)
+        strlist_add(&copy, pin_to_share(*pin));
     return copy;
 }
 
@@ -65,8 +76,8 @@ StrList profile_changes(const Profile *old, const Profile *now)
                 after ? after->python : NULL);
         if (!after)
             continue;
-        compare_pins(&changes, before->folder, before->conda, after->conda);
-        compare_pins(&changes, before->folder, before->pip, after->pip);
+        compare_pins(&changes, before->folder, shared_copy(before->conda), after->conda);
+        compare_pins(&changes, before->folder, shared_copy(before->pip), after->pip);
     }
     return changes;
 }

@@ -54,7 +54,7 @@ static bool is_pin(const char *line)
 {
     const char *address = pin_address(line);
     if (address)
-        return is_plain_word(address, "-._~:/@%+=#&") &&
+        return is_plain_word(address, "-._~:/@%+=#&[]") &&
                (*line == '-' || is_plain_word(str_between(line, address - strlen(" @ ")), "-._"));
     return is_plain_word(line, "-._+!=<>~*,[]") && !names_an_archive(line);
 }

@@ -3,6 +3,7 @@
 #include "base/ini_file.h"
 #include "base/quote.h"
 #include "base/unicode.h"
+#include "recovery/addresses.h"
 #include "recovery/profile_values.h"
 
 #include <string.h>
@@ -56,8 +57,10 @@ static void put_pins(Buffer *ini, ProfileFiles *files, const char *tool, size_t 
     put(ini, tool, name);
     Buffer text = {0};
     FOR_EACH (const char *, pin, pins) {
+        /* The companion that took stock may be of an older release. */
+        const char *line = pin_to_share(*pin);
         buffer_add_text(&text,
-                        pin_from_line(*pin) && !str_has_control(*pin) ? *pin : left_out(*pin));
+                        pin_from_line(line) && !str_has_control(line) ? line : left_out(line));
         buffer_add_char(&text, '\n');
     }
     *LIST_ADD(*files) = (ProfileFile){name, buffer_text(&text)};

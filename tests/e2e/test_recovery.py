@@ -77,9 +77,9 @@ class Records(RecoveryTest):
         self.status()
         kept = "".join(path.read_text() for path in self.files() if path.is_file())
         self.assertNotIn("s3cret", kept)
-        for line in ("tool @ git+https://git.invalid/tool@abc", "python=3.11.9=h0_0",
-                     "--index-url https://pip.invalid/simple",
-                     "--channel https://conda.invalid/own"):
+        for line in ("tool @ git+https://git.invalid/PRIVATE@abc", "python=3.11.9=h0_0",
+                     "--index-url https://pip.invalid/PRIVATE",
+                     "--channel https://conda.invalid/PRIVATE"):
             self.assertIn(f"{line}\n", kept)
         self.assertIsNone(self.profiles()[0]["error"])
 

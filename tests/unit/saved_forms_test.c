@@ -202,7 +202,7 @@ TEST(whatever_is_recorded_opens_again)
     FOR_EACH (const SetupEnvironment, environment, again.setup.environments) {
         EXPECT_TEXT(environment->folder, "~/a ;b # c ");
         EXPECT_TEXT(str_join(environment->conda, "|"), "backports.tarfile=1.2.0=pyhd8ed1ab_1");
-        EXPECT_TEXT(str_join(environment->pip, "|"), "b==1");
+        EXPECT_TEXT(str_join(environment->pip, "|"), "a @ https://a.test/PRIVATE|b==1");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "change/commands.h"
 
 #include "base/quote.h"
+#include "change/private_addresses.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -35,7 +36,7 @@ Error run_tool(StrList argv, StrList environment)
     command.argv.items[0] = *name == '/' ? name : find_tool(name);
     if (!command.argv.items[0])
         return str_format(TR("%s is not installed."), name);
-    Task task = task_run(&command);
+    Task task = private_address_is_in(argv) ? private_command_run(&command) : task_run(&command);
     if (!task.process)
         return str_format(TR("%s cannot be started: %s."), name, task.start.text);
     return task_succeeded(&task)

@@ -1,11 +1,13 @@
 #include "recovery/parts.h"
 
 #include "base/requirement.h"
+#include "change/private_addresses.h"
 #include "install/builder.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "python/environment.h"
+#include "recovery/addresses.h"
 #include "recovery/recovery.h"
 
 #include <string.h>
@@ -36,26 +38,40 @@ static Error add_saved_wheels(Restoring *job, const SetupEnvironment *environmen
     return NULL;
 }
 
+/* An address that the user gives needs no consent. One that the profile holds whole may be secret
+ * all the same. */
+static Error admit_address(Restoring *job, const char *pin)
+{
+    const char *address = pin_address(pin);
+    const char *shown = address_to_share(address);
+    if (job->request.source.is_offline)
+        return str_format(TR("%s needs a network. Leave out --offline."), pin_to_share(pin));
+    if (address_is_withheld(address))
+        return find_whole_address(job, pin_to_share(pin));
+    if (!is_well_known(address) &&
+        !has_consent(job, "index", str_format(TR("The profile installs packages from %s."), shown)))
+        return str_format(
+            TR("It installs from %s, which needs a consent of its own: add --allow index."), shown);
+    if (!str_eq(shown, address))
+        private_address_add(pin_to_share(pin), address);
+    return NULL;
+}
+
 /* Options come last, where conda wants them. */
 static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList *words)
 {
     StrList options = {0};
     FOR_EACH (const char *, pin, pins) {
-        const char *address = pin_address(*pin);
         bool is_option = **pin == '-';
         if (strlist_has(passed_over, package_name_normalised(str_until(*pin, "= "))) ||
             (is_option && job->request.source.is_offline))
             continue;
-        if (address && job->request.source.is_offline)
-            return str_format(TR("%s needs a network. Leave out --offline."), *pin);
-        if (address && !is_well_known(address) &&
-            !has_consent(job, "index",
-                         str_format(TR("The profile installs packages from %s."), address)))
-            return str_format(
-                TR("It installs from %s, which needs a consent of its own: add --allow index."),
-                address);
+        Error error = pin_address(*pin) ? admit_address(job, *pin) : NULL;
+        if (error)
+            return error;
+        const char *shown = pin_to_share(*pin);
         strlist_extend(is_option ? &options : words,
-                       is_option ? str_split(*pin, " ") : STRLIST(*pin));
+                       is_option ? str_split(shown, " ") : STRLIST(shown));
     }
     if (words->count > 0)
         strlist_extend(words, options);
@@ -64,6 +80,7 @@ static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList
 
 static Error make_recipe(Restoring *job, const SetupEnvironment *environment, Recipe *recipe)
 {
+    private_addresses_forget();
     StrList words = {0};
     StrList passed_over =
         job->request.source.is_offline ? STRLIST("pip", "setuptools", "wheel") : STRLIST("pip");

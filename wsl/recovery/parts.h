@@ -11,7 +11,8 @@ typedef struct {
     InstallRequest request; /* What every toolkit's request starts from. */
     StrList allowed;
     bool may_ask;
-    StrList left_out; /* A sentence for each thing that a plan passes over. */
+    StrList typed_addresses; /* A pin, a newline, and what was typed for it. */
+    StrList left_out;        /* A sentence for each thing that a plan passes over. */
 } Restoring;
 
 /* Adds the steps that are still needed, which may be none. */
@@ -27,3 +28,7 @@ const char *find_saved(const Restoring *job, const char *name);
 
 /* For what a profile could use to run a stranger's code. --yes does not give it. */
 bool has_consent(Restoring *job, const char *key, const char *what);
+
+/* For a pin whose address is withheld: takes the user's own, or asks, and hands it to
+ * private_addresses.h. */
+Error find_whole_address(Restoring *job, const char *pin);

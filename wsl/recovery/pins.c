@@ -5,7 +5,7 @@
 #include "compat/frameworks.h"
 #include "os/files.h"
 #include "probe/probes.h"
-#include "recovery/profile.h"
+#include "recovery/addresses.h"
 #include "tree/record.h"
 
 #include <string.h>
@@ -124,29 +124,26 @@ static void add_package(SetupEnvironment *stock, const char *site, const char *e
         add_local_build(stock, record, percent_decoded(str_after(url, "file://")), origin);
     else if (url && vcs)
         pin = str_format("%s @ %s+%s@%s", name,
-                         str_or(json_string_value(json_object_get(vcs, "vcs")), "git"),
-                         without_credentials(url),
+                         str_or(json_string_value(json_object_get(vcs, "vcs")), "git"), url,
                          str_or(json_string_value(json_object_get(vcs, "commit_id")), "HEAD"));
     else if (url)
-        pin = str_format("%s @ %s", name, without_credentials(url));
+        pin = str_format("%s @ %s", name, url);
     if (!str_starts(url, "file://"))
         add_cached_build(stock, stem);
     const char *build = str_starts(name, "torch") && !url ? str_behind(version, "+") : NULL;
     if (str_starts(build, "cu") || str_eq(build, "cpu"))
         strlist_add_once(&stock->pip, str_format("--extra-index-url " TORCH_INDEX "%s", build));
-    strlist_add(&stock->pip, pin);
+    strlist_add(&stock->pip, pin_to_share(pin));
 }
 
-static void add_indexes(SetupEnvironment *stock, const char *file)
+static void add_indexes(SetupEnvironment *stock, const char *root)
 {
-    StrList lines = str_lines(file_text(file));
-    FOR_EACH (const char *, line, lines) {
-        const char *key = str_replace(str_trim(str_until(*line, "=")), "_", "-");
-        StrList urls = str_split(str_behind(*line, "="), " \t");
-        FOR_EACH (const char *, url, urls)
-            if (str_eq(key, "index-url") || str_eq(key, "extra-index-url"))
-                strlist_add_once(&stock->pip,
-                                 str_format("--%s %s", key, without_credentials(*url)));
+    StrList files = pip_config_files_of_user();
+    strlist_add(&files, path_join(root, "pip.conf"));
+    FOR_EACH (const char *, file, files) {
+        StrList pins = pip_config_indexes(*file);
+        FOR_EACH (const char *, pin, pins)
+            strlist_add_once(&stock->pip, pin_to_share(*pin));
     }
 }
 
@@ -183,8 +180,9 @@ static void add_conda_pins(SetupEnvironment *stock, const char *meta)
             continue;
         const char *channel = str_replace(
             str_replace(str_between(line, package - 2), "/linux-64", ""), "/noarch", "");
-        channel = without_credentials(channel);
-        channel = str_or(str_behind(channel, "conda.anaconda.org/"), channel);
+        channel = address_to_share(channel);
+        if (!address_is_withheld(channel))
+            channel = str_or(str_behind(channel, "conda.anaconda.org/"), channel);
         if (!str_ends(channel, "conda-forge"))
             strlist_add_once(&channels, str_format("--channel %s", channel));
     }
@@ -200,11 +198,8 @@ SetupEnvironment environment_stock(const Environment *environment, const char *s
     FOR_EACH (const char *, entry, entries)
         if (str_ends(*entry, ".dist-info"))
             add_package(&stock, site, *entry);
-    if (stock.pip.count > 0) {
-        add_indexes(&stock, path_join(user_home(), ".pip/pip.conf"));
-        add_indexes(&stock, path_join(user_home(), ".config/pip/pip.conf"));
-        add_indexes(&stock, path_join(environment->root, "pip.conf"));
-    }
+    if (stock.pip.count > 0)
+        add_indexes(&stock, environment->root);
     if (environment->kind == ENV_CONDA)
         add_conda_pins(&stock, path_join(environment->root, "conda-meta"));
     return stock;

@@ -8,6 +8,10 @@ Setup probe_setup(const DistroFacts *distro, const char *home);
 
 SetupEnvironment environment_stock(const Environment *environment, const char *site);
 
+/* Gives the indexes of a pip.conf as lines of pins, with their secrets. */
+StrList pip_config_indexes(const char *file);
+StrList pip_config_files_of_user(void);
+
 /* Writes the home folder as ~. */
 const char *folder_for_any_user(const char *path);
 

@@ -1,0 +1,26 @@
+/* Addresses in what is shared. A secret can stand anywhere but in the host, so an address is kept
+ * whole only if all of it is known to be harmless. */
+#pragma once
+
+#include "base/str.h"
+
+/* Returns the address itself, or else SCHEME://HOST/PRIVATE. A repository keeps its commit. */
+const char *address_to_share(const char *address);
+
+/* The same for the address in a line of pins. */
+const char *pin_to_share(const char *line);
+
+/* Whether only its host is on record. */
+bool address_is_withheld(const char *address);
+
+/* With its port. An odd password can make it doubtful, and then it is "unknown.invalid". */
+const char *address_host(const char *address);
+
+/* Returns the "@COMMIT" that ends the address of a repository, or "". */
+const char *address_commit(const char *address);
+
+/* Returns the parts that may be secret, such as a password, a token or an account. */
+StrList address_secrets(const char *address);
+
+/* Splits a list at blanks, but not at one inside a password. */
+StrList addresses_in(const char *text);

@@ -1,0 +1,105 @@
+"""An index that needs a secret, with real pip."""
+
+import io
+import os
+import pty
+import zipfile
+
+from sim.mirror import Handler, Mirror
+
+from .changes import ChangeTest
+
+TOKEN = "s3cretT0ken"
+WHEEL = "torch-2.4.0-py3-none-any.whl"
+
+
+def wheel():
+    info, data = "torch-2.4.0.dist-info", io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("torch/__init__.py", "")
+        archive.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: torch\nVersion: 2.4.0\n")
+        archive.writestr(f"{info}/WHEEL",
+                         "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr(f"{info}/RECORD", "")
+    return data.getvalue()
+
+
+class Pages(Handler):
+    def end_headers(self):
+        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "a/wheel")
+        super().end_headers()
+
+
+class PrivateIndex(ChangeTest):
+    def setUp(self):
+        super().setUp()
+        self.give_python()
+        self.index, self.pypi = Mirror(Pages), Mirror(Pages)
+        self.addCleanup(self.index.close)
+        self.addCleanup(self.pypi.close)
+        self.address = f"{self.index.url}/{TOKEN}/simple"
+        self.index.files = {f"/{TOKEN}/simple/torch/": f'<a href="{WHEEL}">w</a>'.encode(),
+                            f"/{TOKEN}/simple/torch/{WHEEL}": wheel()}
+        self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.pypi.url}/simple\n"
+                          "disable-pip-version-check = true\n")
+
+    def profile(self, pins):
+        version = self.distro.path("/usr/bin/python3").readlink().name.removeprefix("python")
+        self.distro.write("/home/me/p/profile.ini",
+                          f"[environment]\nfolder=~/ml\nkind=venv\npython={version}\npip=p.txt\n")
+        self.distro.write("/home/me/p/p.txt", pins)
+
+    def restore(self, *args, **options):
+        return self.pc.in_distro("restore", "p", "--yes", "--json", *args, **options)
+
+    def stays_secret(self, shown):
+        self.assertNotIn(TOKEN, shown)
+        for top in (self.windows.home, self.distro.path("/home/me/.local/state")):
+            self.assertEqual([path for path in top.rglob("*")
+                              if path.is_file() and TOKEN.encode() in path.read_bytes()], [])
+
+    def is_restored(self):
+        return any(self.distro.path("/home/me/ml").rglob("torch-2.4.0.dist-info"))
+
+    def test_without_the_address_no_index_is_asked_and_with_pips_own_it_returns(self):
+        self.profile(f"torch==2.4.0\n--extra-index-url {self.index.url}/PRIVATE\n")
+        refused = self.exits(self.restore("--allow", "index"), 3, "WSLCUDA_ADDRESSES=URL")
+        self.assertIn("~/ml", refused.json["not_restored"][0])
+        self.assertEqual(self.pypi.requests + self.index.requests, [])
+        self.distro.write("/home/me/.config/pip/pip.conf",
+                          f"[global]\nextra-index-url =\n  {self.address}\n")
+        self.stays_secret(self.exits(self.restore(), 0, "Looking in indexes").text)
+        self.assertTrue(self.is_restored())
+        recorded = next((self.windows.home / "profiles").rglob("pip-1.txt")).read_text()
+        self.assertIn(f"--extra-index-url {self.index.url}/PRIVATE\n", recorded)
+
+    def test_a_terminal_is_asked_once_and_shows_nothing_of_the_answer(self):
+        self.profile(f"torch==2.4.0\n--index-url {self.index.url}/PRIVATE\n")
+        ours, theirs = pty.openpty()
+        process = self.pc.start_in_distro("restore", "p", "--yes", stdin=theirs, stdout=theirs,
+                                          stderr=theirs)
+        os.close(theirs)
+        screen = b""
+        with self.assertRaises(OSError):  # how a terminal says that its program has ended
+            while True:
+                screen += os.read(ours, 4096)
+                if screen.endswith(b"leaves it out): "):
+                    os.write(ours, f"{self.address}\n".encode())
+        os.close(ours)
+        self.assertEqual((process.wait(), screen.count(b"Its whole address")), (0, 1), screen)
+        self.stays_secret(screen.decode())
+        self.assertTrue(self.is_restored())
+        self.assertEqual(self.pypi.requests, [])
+
+    def test_a_package_gets_its_address_from_the_variable_and_a_failure_shows_no_secret(self):
+        self.profile(f"torch @ {self.index.url}/PRIVATE\n")
+        for folder, code in (("gone", 3), ("torch", 0)):
+            given = {"WSLCUDA_ADDRESSES": f"torch={self.address}/{folder}/{WHEEL}"}
+            self.stays_secret(self.exits(self.restore(env=given), code).text)
+        self.assertTrue(self.is_restored())
+
+    def test_an_older_profile_that_holds_the_token_restores_without_showing_it(self):
+        self.profile(f"torch==2.4.0\n--index-url {self.address}\n")
+        self.stays_secret(self.exits(self.restore(), 3, "--allow index").text)
+        self.stays_secret(self.exits(self.restore("--allow", "index"), 0).text)
+        self.assertTrue(self.is_restored())
