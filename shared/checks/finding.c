@@ -41,6 +41,7 @@ void skip(Finding *finding, const char *format, ...)
 bool flag(Finding *finding, Status status, const char *summary)
 {
     summary = unicode_visible(summary);
+    finding->problem_count++;
     if (status <= finding->status) {
         strlist_add(&finding->details, summary);
         return false;
@@ -84,9 +85,19 @@ void remedy(Finding *finding, Place place, const char *format, ...)
     *LIST_ADD(finding->remedies) = (Remedy){place, text};
 }
 
+static bool could_have_effect(const Repair *repair, const DistroFacts *distro)
+{
+    EnvironmentKind kind = distro->python.environment.kind;
+    if (repair->kind == REPAIR_SET_FOR_ENVIRONMENT)
+        return kind == ENV_VENV || kind == ENV_UV || kind == ENV_CONDA;
+    /* csh cannot read the file that holds the user's settings. */
+    return repair->kind != REPAIR_SET_FOR_USER || !str_ends(distro->shell.shell, "csh");
+}
+
 void offer(Finding *finding, Repair repair)
 {
-    *LIST_ADD(finding->repairs) = repair;
+    if (!finding->half || could_have_effect(&repair, &finding->half->facts))
+        *LIST_ADD(finding->repairs) = repair;
 }
 
 void offer_if_named(Finding *finding, Repair repair)

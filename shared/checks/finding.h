@@ -25,6 +25,8 @@ typedef struct {
     const char *advice;
     LIST(Remedy) remedies; /* Commands to paste, in order. */
     Repairs repairs;       /* For all of its problems, not just the one in the summary. */
+    size_t problem_count;
+    bool awaits_restart; /* The files are right already, and WSL has not read them yet. */
 } Finding;
 
 typedef LIST(Finding) Findings;
@@ -45,7 +47,8 @@ void note(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void advise(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void remedy(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
 
-/* What `fix` may do: the first without being asked for this check, the second only then. */
+/* What `fix` may do: the first without being asked for this check, the second only then. A repair
+ * that could have no effect in that distro is left out. */
 void offer(Finding *finding, Repair repair);
 void offer_if_named(Finding *finding, Repair repair);
 

@@ -34,7 +34,11 @@ static void print_fix(int indent, const Finding *finding)
     if (finding->status < STATUS_WARN || !repair_command(finding) ||
         (finding->remedies.count == 1 && str_starts(finding->remedies.items[0].text, "wslcuda ")))
         return;
-    print_styled(STYLE_DIM, str_format("%*s%s\n", indent, "", TR("Or, with a preview and undo:")));
+    const char *heading = TR("Or, with a preview and undo:");
+    FOR_EACH (const Repair, repair, finding->repairs)
+        if (repair_runs_wsl(repair))
+            heading = TR("Or in PowerShell, with a preview and undo:");
+    print_styled(STYLE_DIM, str_format("%*s%s\n", indent, "", heading));
     print_styled(STYLE_CYAN, str_format("%*s  %s\n", indent, "", repair_command(finding)));
 }
 

@@ -9,6 +9,15 @@ static void offer_setting(Finding *finding, const char *name, const char *value)
     offer(finding, (Repair){.kind = REPAIR_SET_FOR_ENVIRONMENT, .name = name, .value = value});
 }
 
+static void remedy_setting(Finding *finding)
+{
+    if (finding->repairs.count == 0)
+        advise(finding, "%s",
+               TR("This Python has no activation that could hold a setting, and a global one "
+                  "would break other programs. wslcuda install makes an environment."));
+    remedy_repair(finding);
+}
+
 static const char *environment_to_fill(const Subject *subject, const Framework *framework)
 {
     const Environment *environment = &subject->distro->python.environment;
@@ -83,7 +92,7 @@ static void judge_missing(const Subject *subject, Finding *finding, FrameworkId 
     advise(finding,
            TR("Put %s on the library path of this environment alone, then activate it again."),
            str_join(folders, ", "));
-    remedy_repair(finding);
+    remedy_setting(finding);
 }
 
 static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, const char *cuda)
@@ -158,20 +167,22 @@ static void advise_on_libdevice(const Subject *subject, Finding *finding,
         return;
     }
     advise(finding, TR("Point XLA at the copy in %s, then activate the environment again."), found);
-    remedy_repair(finding);
+    remedy_setting(finding);
 }
 
 /* XLA looks for nvvm/libdevice below a folder, while conda's old packages keep the file in lib. */
 static void offer_libdevice(Finding *finding, const char *found)
 {
     const char *root = path_parent(path_parent(found));
-    if (str_ends(root, "/nvvm"))
-        root = path_parent(root);
-    else
+    bool needs_link = !str_ends(root, "/nvvm");
+    size_t offered = finding->repairs.count;
+    offer_setting(finding, "XLA_FLAGS",
+                  str_format("--xla_gpu_cuda_data_dir=%s", needs_link ? root : path_parent(root)));
+    /* The link alone would not be found. */
+    if (needs_link && finding->repairs.count > offered)
         offer(finding, (Repair){.kind = REPAIR_LINK,
                                 .name = str_format("%s/nvvm/libdevice/%s", root, path_name(found)),
                                 .value = found});
-    offer_setting(finding, "XLA_FLAGS", str_format("--xla_gpu_cuda_data_dir=%s", root));
 }
 
 static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)

@@ -133,7 +133,8 @@ const char *new_environment_beside(const Environment *environment)
 
 void remedy_repair(Finding *finding)
 {
-    remedy(finding, IN_DISTRO, "%s", repair_command(finding));
+    if (repair_command(finding))
+        remedy(finding, IN_DISTRO, "%s", repair_command(finding));
 }
 
 void remedy_apt_install(Finding *finding, const char *package)
