@@ -12,10 +12,11 @@ set(inih_source "${WSLCUDA_DEPS}/inih-r59")
 add_library(inih STATIC "${inih_source}/ini.c")
 target_include_directories(inih SYSTEM PUBLIC "${inih_source}")
 target_compile_options(inih PRIVATE "${without_folder}")
-# A line may be as long as the largest file that is read, and indentation means nothing.
+# A line may be as long as the largest file that is read, and indentation means nothing. inih knows
+# no quotes, inside which it would see a comment, so it leaves a value's comment in.
 target_compile_definitions(inih PUBLIC
-    INI_HANDLER_LINENO=1 INI_ALLOW_MULTILINE=0 INI_USE_STACK=0 INI_ALLOW_REALLOC=1
-    INI_MAX_LINE=4194304)
+    INI_HANDLER_LINENO=1 INI_CALL_HANDLER_ON_NEW_SECTION=1 INI_ALLOW_MULTILINE=0
+    INI_ALLOW_INLINE_COMMENTS=0 INI_USE_STACK=0 INI_ALLOW_REALLOC=1 INI_MAX_LINE=67108864)
 
 set(jansson_source "${WSLCUDA_DEPS}/jansson-2.14/src")
 set(json_inline inline)

@@ -66,11 +66,11 @@ static const char *value_until(const char *start, const char *closer)
     }
 }
 
-/* Takes what follows the sign. */
-static const char *value_in(const char *text)
+/* Takes the quotes and the comment off a value, which inih leaves on. */
+static const char *bare_value(const char *text)
 {
     const char *start = past_blanks(text);
-    if (start > text && is_comment(start))
+    if (is_comment(start))
         return "";
     for (size_t i = 0; i < COUNT_OF(quotes); i++) {
         const char *inside = str_after(start, quotes[i][0]);
@@ -84,76 +84,54 @@ static const char *value_in(const char *text)
 const char *ini_file_literal(const char *value)
 {
     const char *literal = value;
-    for (size_t i = 0; i < COUNT_OF(quotes) && !str_eq(value_in(str_format(" %s", literal)), value);
-         i++)
+    for (size_t i = 0; i < COUNT_OF(quotes) && !str_eq(bare_value(literal), value); i++)
         literal = str_format("%s%s%s", quotes[i][0], value, quotes[i][1]);
     return literal;
 }
 
-typedef struct {
-    const char *value;
-    int section_line;
-} Line;
-
-typedef struct {
-    IniFile *file;
-    LIST(Line) lines;
-} Reading;
-
-/* Returns where the value starts, and gives where the key ends. */
-static const char *past_sign(const char *line, const char **key_end)
+/* inih knows only ASCII's signs, and a Chinese keyboard gives others. A value keeps its own. */
+static const char *with_plain_signs(const char *line)
 {
-    for (*key_end = line; **key_end; ++*key_end) {
-        if (**key_end == '=' || **key_end == ':')
-            return *key_end + 1;
-        if (str_starts(*key_end, "\uFF1D") || str_starts(*key_end, "\uFF1A"))
-            return *key_end + strlen("\uFF1D");
+    line = past_blanks(line);
+    if (*line == '[' || str_starts(line, "\u3010"))
+        return with_plain_blanks(str_replace(str_replace(line, "\u3010", "["), "\u3011", "]"));
+    for (const char *at = line; *at && *at != '=' && *at != ':'; at++) {
+        const char *rest = str_after(at, "\uFF1D");
+        if (rest || (rest = str_after(at, "\uFF1A")))
+            return str_format("%s=%s", str_between(line, at), rest);
     }
-    return NULL;
+    return line;
 }
 
-/* inih gets the line in plain signs, and without the value, in whose quotes it would see comments.
- */
-static const char *plain_form(const char *text, Line *line, int number)
-{
-    text = past_blanks(text);
-    if (*text == '[' || str_starts(text, "\u3010")) {
-        line->section_line = number;
-        return with_plain_blanks(str_replace(str_replace(text, "\u3010", "["), "\u3011", "]"));
-    }
-    const char *key_end = NULL;
-    const char *rest = past_sign(text, &key_end);
-    line->value = rest ? value_in(rest) : "";
-    return rest ? str_format("%s=", with_plain_blanks(str_between(text, key_end))) : text;
-}
-
+/* inih's handler. It gives no name for a header, and counts a 0 as a bad line. */
 static int collect(void *context, const char *section, const char *name, const char *value,
-                   int number)
+                   int line)
 {
-    (void)value;
-    Reading *reading = context;
-    const Line *line = &reading->lines.items[number - 1];
-    *LIST_ADD(reading->file->entries) =
-        (IniEntry){str_lower(str_join(str_split(section, " "), " ")), str_lower(name), line->value,
-                   number, line->section_line};
+    IniFile *file = context;
+    if (!name) {
+        file->last_section_line = line;
+        return !str_contains(section, " ;");
+    }
+    const char *key = str_trim(with_plain_blanks(name));
+    /* The sign stands in a comment. */
+    if (str_contains(key, " ;") || str_contains(key, "\t;"))
+        return 0;
+    *LIST_ADD(file->entries) =
+        (IniEntry){str_lower(str_join(str_split(section, " "), " ")), str_lower(key),
+                   bare_value(value), line, file->last_section_line};
     return 1;
 }
 
 IniFile ini_file_parse(Bytes content)
 {
     IniFile file = {.saved = saved_text_decode(content)};
-    StrList texts = str_lines(file.saved.text);
-    if (texts.count > INI_MOST_LINES) {
+    StrList lines = str_lines(file.saved.text);
+    if (lines.count > INI_MOST_LINES) {
         file.error = str_format(TR("It has more than %d lines."), INI_MOST_LINES);
         return file;
     }
-    Reading reading = {.file = &file};
-    Line line = {.value = ""};
-    FOR_EACH (const char *, text, texts) {
-        *text = plain_form(*text, &line, (int)reading.lines.count + 1);
-        *LIST_ADD(reading.lines) = line;
-    }
-    file.last_section_line = line.section_line;
-    file.first_bad_line = ini_parse_string(str_join(texts, "\n"), collect, &reading);
+    FOR_EACH (const char *, line, lines)
+        *line = with_plain_signs(*line);
+    file.first_bad_line = ini_parse_string(str_join(lines, "\n"), collect, &file);
     return file;
 }
