@@ -2,7 +2,6 @@
 
 #include "base/unicode.h"
 
-#include <limits.h>
 #include <string.h>
 
 static void keep_allocated(void *memory)
@@ -35,38 +34,31 @@ json_t *json_texts(StrList texts)
     return array;
 }
 
-/* A number too large for Jansson travels as a string that starts with a zero character, which no
- * real text can, and json_render takes the quotes off. */
-json_t *json_unsigned(unsigned long long number)
-{
-    if (number <= LLONG_MAX)
-        return json_integer((json_int_t)number);
-    char *marked = str_format("?%llu", number);
-    size_t length = strlen(marked);
-    marked[0] = 0;
-    return json_stringn_nocheck(marked, length);
-}
-
 void json_put(json_t *object, const char *name, json_t *value)
 {
     json_object_set_new(object, name, value);
 }
 
+const char *json_dumped(const json_t *value)
+{
+    return json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+}
+
 const char *json_render(const json_t *value)
 {
-    static const char mark[] = "\"\\u0000";
-    const char *rest = json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    Buffer text = {0};
-    for (const char *found; (found = strstr(rest, mark));) {
-        buffer_add(&text, rest, (size_t)(found - rest));
-        const char *digits = found + strlen(mark);
-        size_t length = strspn(digits, "0123456789");
-        buffer_add(&text, digits, length);
-        rest = digits + length + 1;
-    }
-    buffer_add_text(&text, rest);
-    buffer_add_char(&text, '\n');
-    return buffer_text(&text);
+    return str_format("%s\n", json_dumped(value));
+}
+
+const char *json_member(const char *name, const char *dumped)
+{
+    return str_format("%s: %s", json_dumped(json_text(name)), dumped);
+}
+
+const char *json_object_of(StrList members)
+{
+    if (members.count == 0)
+        return "{}";
+    return str_format("{\n  %s\n}", str_replace(str_join(members, ",\n"), "\n", "\n  "));
 }
 
 static char *past_string(char *text)

@@ -14,14 +14,17 @@ json_t *json_text(const char *text);
 json_t *json_text_or_null(const char *text);
 json_t *json_texts(StrList texts);
 
-/* A number over the whole unsigned range, which Jansson lacks. Good for json_render only. */
-json_t *json_unsigned(unsigned long long number);
-
 void json_put(json_t *object, const char *name, json_t *value);
 
 /* Returns indented JSON with a final newline. It is pure ASCII, because Windows PowerShell reads a
  * program's output in the legacy code page, where UTF-8 can swallow a quote or backslash. */
 const char *json_render(const json_t *value);
+
+/* Jansson's integers end below 2^63. An object that may hold a larger one is put together as text,
+ * from values that are JSON text already. */
+const char *json_dumped(const json_t *value);
+const char *json_member(const char *name, const char *dumped);
+const char *json_object_of(StrList members);
 
 /* A value takes up to a hundred times its size in the file, so the file's size alone is no limit.
  */

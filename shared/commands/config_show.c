@@ -11,18 +11,32 @@
 #include "side.h"
 #include "steps/restart.h"
 
-static json_t *value_to_json(const ConfEntry *entry)
+/* WSL's sizes take all of 64 bits. */
+static const char *dumped_value(const ConfEntry *entry)
 {
     switch (entry->key->type) {
     case CONF_SIZE:
-        return json_unsigned(entry->value.size);
+        return str_format("%llu", entry->value.size);
     case CONF_BOOL:
-        return json_boolean(entry->value.number);
+        return json_dumped(json_boolean(entry->value.number));
     case CONF_INT:
-        return json_integer(entry->value.number);
+        return json_dumped(json_integer(entry->value.number));
     default:
-        return json_text(entry->value.text);
+        return json_dumped(json_text(entry->value.text));
     }
+}
+
+static const char *dumped_settings(const Conf *conf)
+{
+    StrList settings = {0};
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        if (entry->state != ENTRY_TAKEN)
+            continue;
+        StrList members = STRLIST(json_member("value", dumped_value(entry)),
+                                  json_member("line", json_dumped(json_integer(entry->line))));
+        strlist_add(&settings, json_member(str_lower(entry->name), json_object_of(members)));
+    }
+    return json_object_of(settings);
 }
 
 static json_t *remark_to_json(int line, const char *message)
@@ -30,13 +44,8 @@ static json_t *remark_to_json(int line, const char *message)
     return json_pack("{siso}", "line", line, "message", json_text(message));
 }
 
-static json_t *config_to_json(const Conf *conf, Harms harms)
+static StrList members_of(const Conf *conf, Harms harms)
 {
-    json_t *settings = json_object();
-    FOR_EACH (const ConfEntry, entry, conf->entries)
-        if (entry->state == ENTRY_TAKEN)
-            json_put(settings, str_lower(entry->name),
-                     json_pack("{sosi}", "value", value_to_json(entry), "line", entry->line));
     json_t *problem_list = json_array();
     ConfProblems problems = conf_problems(conf);
     FOR_EACH (const ConfProblem, problem, problems)
@@ -44,7 +53,9 @@ static json_t *config_to_json(const Conf *conf, Harms harms)
     json_t *risks = json_array();
     FOR_EACH (const Harm, harm, harms)
         json_array_append_new(risks, remark_to_json(harm->entry->line, harm->message));
-    return json_pack("{sososo}", "settings", settings, "problems", problem_list, "risks", risks);
+    return STRLIST(json_member("settings", dumped_settings(conf)),
+                   json_member("problems", json_dumped(problem_list)),
+                   json_member("risks", json_dumped(risks)));
 }
 
 static void print_remark(int line, const char *message)
@@ -116,12 +127,13 @@ ExitCode command_config_show(const Invocation *invocation)
     Harms harms = conf_harms(&conf, &machine);
     if (has_option(invocation, OPTION_JSON)) {
         console_reserve_for_json();
-        json_t *shown = json_pack("{sisosb}", "schema", 1, "path", json_text(target.path), "exists",
-                                  file.exists);
-        json_object_update(shown, config_to_json(&conf, harms));
+        StrList shown = STRLIST(json_member("schema", json_dumped(json_integer(1))),
+                                json_member("path", json_dumped(json_text(target.path))),
+                                json_member("exists", json_dumped(json_boolean(file.exists))));
+        strlist_extend(&shown, members_of(&conf, harms));
         if (target.is_live)
-            json_put(shown, "wslcuda", show_own_settings(true));
-        print_json(shown);
+            strlist_add(&shown, json_member("wslcuda", json_dumped(show_own_settings(true))));
+        print_json_text(json_object_of(shown));
     } else {
         print_styled(STYLE_BOLD, str_format("%s\n", target.path));
         if (!file.exists)

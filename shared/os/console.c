@@ -70,6 +70,11 @@ void print_json(const json_t *value)
     write_result(OS_STDOUT, json_render(value));
 }
 
+void print_json_text(const char *dumped)
+{
+    write_result(OS_STDOUT, str_format("%s\n", dumped));
+}
+
 void console_reserve_for_json(void)
 {
     result_stream = OS_STDERR;

@@ -23,6 +23,7 @@ void print_styled(Style style, const char *text);
 void print_folded(size_t indent, const char *text);
 
 void print_json(const json_t *value);
+void print_json_text(const char *dumped);
 
 /* Keeps standard output for print_json alone: other results go to standard error from now on. */
 void console_reserve_for_json(void);
