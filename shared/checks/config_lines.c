@@ -1,9 +1,7 @@
 #include "checks/config_lines.h"
 
 #include "base/version.h"
-
-/* The newest WSL whose keys conf/keys.c lists. */
-#define NEWEST_KNOWN_WSL "2.9.4"
+#include "data/milestones.h"
 
 enum { MOST_LINES_SHOWN = 12 };
 

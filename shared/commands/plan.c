@@ -17,9 +17,8 @@ static bool is_dotted(const char *text)
 
 static Error read_driver(const char *typed, Givens *givens)
 {
-    enum { LOWEST_DRIVER = 100 };
     const char *driver = str_or(driver_from_windows_version(typed), typed);
-    if (!is_dotted(driver) || version_part(driver, 0) < LOWEST_DRIVER)
+    if (!is_dotted(driver) || version_part(driver, 0) < LOWEST_DRIVER_NUMBER)
         return str_format(
             TR("--driver %s: give the driver's version, such as 560.94, and not CUDA's."), typed);
     /* A bare branch stands for any of its drivers. */

@@ -6,7 +6,7 @@
 #define NVIDIA_DOWNLOADS "https://developer.download.nvidia.com/compute"
 #define NVIDIA_DOWNLOADS_CN "https://developer.download.nvidia.cn/compute"
 
-/* The known manifests of "cuda" or "cudnn", newest first. */
+/* The known manifests of "cuda", "cudnn" or "nccl", newest first. NCCL's also name a CUDA. */
 StrList archive_labels(const char *product);
 
 /* The compiler comes first. A release has only some of them. None is a driver. */

@@ -1,10 +1,7 @@
 /* Which NVIDIA driver runs which CUDA. */
 #pragma once
 
-#include <stdbool.h>
-
-/* The first driver branch with GPU support in WSL. */
-#define WSL_FIRST_DRIVER "495"
+#include "data/milestones.h"
 
 #define DRIVER_DOWNLOAD_PAGE "https://www.nvidia.com/drivers"
 
@@ -14,6 +11,9 @@ const char *driver_from_windows_version(const char *version);
 /* Returns the highest CUDA of the driver's branch, or "" for a driver outside the table.
  * The driver's own answer is better, where there is one. */
 const char *driver_highest_cuda(const char *driver);
+
+/* Whether only users' reports tell that figure. */
+bool driver_highest_cuda_is_unconfirmed(const char *driver);
 
 /* Returns the oldest driver that runs this toolkit's programs at all, or "" if it is not known. */
 const char *driver_minimum_for(const char *cuda, bool windows);

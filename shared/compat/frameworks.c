@@ -1,6 +1,7 @@
 #include "compat/frameworks.h"
 
 #include "base/version.h"
+#include "data/packages.h"
 
 #define RELEASES "pytorch/pytorch, RELEASE.md"
 #define MEASURED "moi90/pytorch_compute_capabilities"
@@ -206,22 +207,6 @@ StrList build_targets(const FrameworkBuild *build)
     return targets;
 }
 
-void tensorflow_source_range(const char *version, const char **first_cuda, const char **last_cuda)
-{
-    /* The upper ends up to 2.7 are Spack's. The others reach one major back from the tested CUDA,
-     * and forward to the end of its major. */
-    static const struct {
-        const char *last, *first_cuda, *last_cuda;
-    } ranges[] = {{"1.4", "8.0", "8.0"},   {"1.12", "8.0", "9.2"},   {"2.3", "9.0", "10.2"},
-                  {"2.7", "10.1", "11.4"}, {"2.14", "10.2", "11.8"}, {"2.17", "11.8", "12.6"},
-                  {NULL, "12.1", "12.9"}};
-    size_t i = 0;
-    while (ranges[i].last && !version_is_between(version, NULL, ranges[i].last))
-        i++;
-    *first_cuda = ranges[i].first_cuda;
-    *last_cuda = ranges[i].last_cuda;
-}
-
 const HiddenPin hidden_pins[] = {
     {TENSORFLOW, true, "1.0", "2.17", "numpy<2", "tensorflow/tensorflow/issues/91042"},
     {TENSORFLOW, false, "1.0", "2.11", "protobuf<3.21", "spack/spack-packages, py_tensorflow"},
@@ -232,10 +217,8 @@ const HiddenPin hidden_pins[] = {
 
 const char *library_opened_by(const char *package, const char *version)
 {
-    /* SYSTRAN/faster-whisper/issues/885 and microsoft/WSL/issues/8587. */
-    if (str_eq(package, "ctranslate2") && version_is_between(version, "3", "4.4"))
-        return "libcudnn_ops_infer.so.8";
-    if (str_eq(package, "bitsandbytes") && version_is_between(version, "0.32", "0.40"))
-        return "libcuda.so";
+    FOR_ROWS (OpenedLibrary, row, opened_libraries)
+        if (str_eq(package, row->package) && version_is_between(version, row->first, row->last))
+            return row->library;
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* The published builds of PyTorch, TensorFlow and JAX. */
 #pragma once
 
-#include "base/str.h"
+#include "data/milestones.h"
 #include "facts/python.h"
 
 typedef enum {
@@ -33,9 +33,7 @@ const FrameworkBuild *framework_build(FrameworkId id, const char *version, const
 /* As in Framework. */
 StrList build_targets(const FrameworkBuild *build);
 
-#define LAST_TENSORFLOW_FOR_WINDOWS "2.10"
 #define TORCH_INDEX "https://download.pytorch.org/whl/"
-#define FIRST_TENSORFLOW_WITH_WHEELS "2.15"
 
 /* The CUDA releases that this TensorFlow's source is known to compile with. */
 void tensorflow_source_range(const char *version, const char **first_cuda, const char **last_cuda);

@@ -1,11 +1,7 @@
 /* What each release of TensorFlow needs to be built, where its checkout does not say. */
 #pragma once
 
-#include "base/str.h"
-
-#define FIRST_TENSORFLOW_WITH_CUDA_PATHS "1.14"
-#define FIRST_TENSORFLOW_WITH_WHEEL_TARGET "2.17"
-#define FIRST_HERMETIC_TENSORFLOW "2.18"
+#include "data/milestones.h"
 
 /* Returns NULL for a release that is newer than the table. */
 const char *tensorflow_tested_bazel(const char *version);
@@ -15,6 +11,11 @@ StrList tensorflow_build_packages(const char *version);
 
 /* The wheel's pins on NumPy and h5py. */
 StrList tensorflow_wheel_pins(const char *version);
+
+/* Whether those have no first-hand source. */
+bool tensorflow_wheel_pins_are_unconfirmed(const char *version);
+
+const char *tensorflow_oldest_gcc(const char *version);
 
 /* Whether an old pin on that package can rule out a new Python. */
 bool pin_can_limit_python(const char *package);

@@ -1,52 +1,11 @@
 #include "compat/toolkit.h"
 
 #include "base/version.h"
-
-#define SPACK "spack/spack-packages, build_systems/cuda.py"
-#define NIXPKGS "NixOS/nixpkgs, cuda-modules/_cuda/db/bootstrap"
-#define OWN_FILES "the toolkit's crt/host_config.h and nvcc --list-gpu-code"
-#define SUPPORT_MATRIX "docs.nvidia.com/deeplearning/cudnn, support matrix"
-#define MANIFESTS "NVIDIA's cuDNN manifests"
-
-/* The runfiles' names are those in public install scripts. */
-const CudaRelease cuda_releases[] = {
-    {"8.0", 20, 62, "5", "3", 0, 0, "cuda_8.0.61_375.26_linux.run", SPACK},
-    {"9.0", 30, 72, "6", "3", 0, 0, "cuda_9.0.176_384.81_linux.run", SPACK},
-    {"9.1", 30, 72, "6", "4", 0, 0, "cuda_9.1.85_387.26_linux.run", SPACK},
-    {"9.2", 30, 72, "7", "5", 0, 0, "cuda_9.2.148_396.37_linux.run", SPACK},
-    {"10.0", 30, 75, "7", "6", 0, 0, "cuda_10.0.130_410.48_linux.run", SPACK},
-    {"10.1", 30, 75, "8", "8", 0, 0, "cuda_10.1.243_418.87.00_linux.run", SPACK},
-    {"10.2", 30, 75, "8", "8", 0, 0, "cuda_10.2.89_440.33.01_linux.run", SPACK},
-    {"11.0", 35, 80, "9", "9", 0, 0, "cuda_11.0.3_450.51.06_linux.run", NIXPKGS},
-    {"11.1", 35, 86, "10", "10", 0, 0, "cuda_11.1.1_455.32.00_linux.run", NIXPKGS},
-    {"11.2", 35, 86, "10", "11", 0, 0, "cuda_11.2.2_460.32.03_linux.run", NIXPKGS},
-    {"11.3", 35, 86, "10", "11", 0, 0, "cuda_11.3.1_465.19.01_linux.run", NIXPKGS},
-    {"11.4", 35, 87, "11", "12", 0, 0, NULL, NIXPKGS},
-    {"11.5", 35, 87, "11", "12", 0, 0, NULL, NIXPKGS},
-    {"11.6", 35, 87, "11", "12", 0, 0, NULL, NIXPKGS},
-    {"11.7", 35, 87, "11", "13", 0, 0, NULL, NIXPKGS},
-    {"11.8", 35, 90, "11", "14", 0, 0, NULL, NIXPKGS},
-    {"12.0", 50, 90, "12", "14", 1910, 1939, NULL, NIXPKGS},
-    {"12.1", 50, 90, "12", "15", 1910, 1939, NULL, NIXPKGS},
-    {"12.2", 50, 90, "12", "16", 1910, 1939, NULL, NIXPKGS},
-    {"12.3", 50, 90, "12", "16", 1910, 1939, NULL, NIXPKGS},
-    {"12.4", 50, 90, "13", "17", 1910, 1949, NULL, NIXPKGS},
-    {"12.5", 50, 90, "13", "17", 1910, 1949, NULL, NIXPKGS},
-    {"12.6", 50, 90, "13", "18", 1910, 1949, NULL, NIXPKGS},
-    {"12.8", 50, 120, "14", "19", 1910, 1949, NULL, NIXPKGS},
-    {"12.9", 50, 121, "14", "19", 1910, 1949, NULL, NIXPKGS},
-    {"13.0", 75, 121, "15", "20", 1920, 1949, NULL, OWN_FILES},
-    {"13.1", 75, 121, "15", "21", 1920, 1949, NULL, OWN_FILES},
-    {"13.2", 75, 121, "15", "21", 1920, 1959, NULL, OWN_FILES},
-    {"13.3", 75, 121, "15", "21", 0, 0, NULL, NIXPKGS},
-    {"13.4", 75, 121, "16", "22", 0, 0, NULL, NIXPKGS},
-    {"13.5", 75, 121, "16", "22", 0, 0, NULL, NIXPKGS},
-    {0},
-};
+#include "data/compilers.h"
 
 const CudaRelease *cuda_release(const char *version)
 {
-    for (const CudaRelease *release = cuda_releases; release->cuda; release++)
+    FOR_ROWS (CudaRelease, release, cuda_releases)
         if (version_is_of(version, release->cuda))
             return release;
     return NULL;
@@ -54,7 +13,19 @@ const CudaRelease *cuda_release(const char *version)
 
 const CudaRelease *newest_cuda_release(void)
 {
-    return &cuda_releases[COUNT_OF(cuda_releases) - 2];
+    const CudaRelease *newest = cuda_releases;
+    while (newest[1].source)
+        newest++;
+    return newest;
+}
+
+const char *newest_cuda_of(const char *major)
+{
+    const char *newest = major;
+    FOR_ROWS (CudaRelease, release, cuda_releases)
+        if (version_is_of(release->cuda, major))
+            newest = release->cuda;
+    return newest;
 }
 
 int sm_of(const char *capability)
@@ -97,7 +68,7 @@ GpuCode targets_code_for(StrList targets, int sm)
 
 const CudaRelease *first_cuda_for(int sm)
 {
-    for (const CudaRelease *release = cuda_releases; release->cuda; release++)
+    FOR_ROWS (CudaRelease, release, cuda_releases)
         if (release->lowest_sm <= sm && sm <= release->highest_sm)
             return release;
     return NULL;
@@ -111,33 +82,15 @@ const CudaRelease *last_cuda_for(int sm)
     return last;
 }
 
-/* Read from conda-forge's builds of 9.2 to 13.2. Up to 10.0 each name ends in the release. */
-static const struct {
-    const char *stem;
-    const char *for_10, *for_11_0, *for_11, *for_12, *for_13;
-} sonames[] = {
-    {"cudart", "", "11.0", "11.0", "12", "13"}, {"cublas", "10", "11", "11", "12", "13"},
-    {"cublasLt", "10", "11", "11", "12", "13"}, {"cufft", "10", "10", "10", "11", "12"},
-    {"curand", "10", "10", "10", "10", "10"},   {"cusolver", "10", "10", "11", "11", "12"},
-    {"cusparse", "10", "11", "11", "12", "12"}, {"nvJitLink", NULL, NULL, NULL, "12", "13"},
-};
-
 const char *cuda_soname(const char *stem, const char *cuda)
 {
-    for (size_t i = 0; i < COUNT_OF(sonames); i++) {
-        if (!str_eq(sonames[i].stem, stem) || !version_is_between(cuda, "8", "13"))
+    const char *start = str_format("lib%s.so.", stem);
+    FOR_ROWS (CudaLibraryNames, names, cuda_library_names) {
+        if (!version_is_between(cuda, names->first, names->last))
             continue;
-        const char *by_major[] = {sonames[i].for_10, sonames[i].for_11, sonames[i].for_12,
-                                  sonames[i].for_13};
-        const char *ending = "";
-        if (version_is_of(cuda, "11.0"))
-            ending = sonames[i].for_11_0;
-        else if (version_compare(cuda, "10.1") >= 0)
-            ending = by_major[version_part(cuda, 0) - 10];
-        else if (!sonames[i].for_10 || str_eq(stem, "cublasLt"))
-            ending = NULL;
-        return ending ? str_format("lib%s.so.%s", stem, str_or(ending, version_major_minor(cuda)))
-                      : NULL;
+        FOR_EACH (const char *const, name, names->libraries)
+            if (str_starts(*name, start))
+                return *name;
     }
     return NULL;
 }
@@ -148,22 +101,26 @@ const char *windows_runtime_dll(const char *cuda)
     return str_format("cudart64_%s.dll", str_replace(str_or(ending, cuda), ".", ""));
 }
 
-const CudnnRange cudnn_ranges[] = {
-    {"5.1", "6.0", "8", "8", 30, "spack/spack-packages, packages/cudnn"},
-    {"7.0", "7.4", "8", "10", 30, "spack/spack-packages, packages/cudnn"},
-    {"7.5", "7.6.5", "9", "10", 30, SUPPORT_MATRIX},
-    {"8.0", "8.4.1", "10.1", "11", 30, SUPPORT_MATRIX},
-    {"8.5", "8.7.0", "10.2", "11", 35, SUPPORT_MATRIX},
-    {"8.8", "8.9.7", "11", "12", 50, MANIFESTS},
-    {"9.0", "9.10.2", "11", "12", 50, SUPPORT_MATRIX},
-    {"9.11", "9.11.1", "12", "12", 75, "immich-app/immich/pull/23110"},
-    {"9.12", "9.28.1", "12", "13", 75, MANIFESTS},
-    {0},
-};
+const CudaWheels *cuda_wheels_of(const char *cuda)
+{
+    FOR_ROWS (CudaWheels, wheels, cuda_wheels)
+        if (version_is_of(cuda, wheels->major))
+            return wheels;
+    return NULL;
+}
+
+const char *oldest_cuda_for_glibc(const char *glibc)
+{
+    const char *oldest = NULL;
+    FOR_ROWS (GlibcLimit, limit, glibc_limits)
+        if (version_is_between(glibc, limit->glibc, NULL))
+            oldest = limit->oldest_cuda;
+    return oldest;
+}
 
 const CudnnRange *cudnn_range(const char *version)
 {
-    for (const CudnnRange *range = cudnn_ranges; range->first; range++)
+    FOR_ROWS (CudnnRange, range, cudnn_ranges)
         if (version_is_between(version, range->first, version_major_minor(range->last)))
             return range;
     return NULL;
@@ -172,23 +129,29 @@ const CudnnRange *cudnn_range(const char *version)
 const char *newest_cudnn_for(const char *cuda, int sm)
 {
     const char *newest = NULL;
-    for (const CudnnRange *range = cudnn_ranges; range->first; range++)
+    FOR_ROWS (CudnnRange, range, cudnn_ranges)
         if (version_is_between(cuda, range->first_cuda, range->last_cuda) &&
             (sm == 0 || sm >= range->lowest_sm))
             newest = range->last;
-    /* Of their ranges, only these first releases have a build for that CUDA. */
-    if (newest && (version_is_of(cuda, "8.0") || version_is_of(cuda, "9.1")))
-        return "7.1";
-    return newest && version_is_of(cuda, "10.1") ? "8.0.5" : newest;
+    FOR_ROWS (CudnnLimit, limit, cudnn_limits)
+        if (newest && limit->newest_cudnn && version_is_of(cuda, limit->cuda))
+            return limit->newest_cudnn;
+    return newest;
+}
+
+const char *oldest_cudnn_for(const char *cuda)
+{
+    const char *oldest = NULL;
+    FOR_ROWS (CudnnLimit, limit, cudnn_limits)
+        if (limit->oldest_cudnn && version_is_between(cuda, limit->cuda, NULL))
+            oldest = limit->oldest_cudnn;
+    return oldest;
 }
 
 StrList cudnn_parts(const char *version)
 {
-    if (version_is_of(version, "8"))
-        return STRLIST("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer",
-                       "adv_train");
-    if (version_is_of(version, "9"))
-        return STRLIST("graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled",
-                       "engines_runtime_compiled");
+    FOR_ROWS (CudnnMajor, row, cudnn_majors)
+        if (version_is_of(version, row->major))
+            return strlist_of(row->parts);
     return (StrList){0};
 }

@@ -1,27 +1,19 @@
 /* What each CUDA release works with: GPUs, compilers, library names and cuDNN. */
 #pragma once
 
-#include "base/str.h"
+#include "data/cuda.h"
+#include "data/cudnn.h"
+#include "data/milestones.h"
 
-typedef struct {
-    const char *cuda;
-    int lowest_sm, highest_sm; /* 86 stands for compute capability 8.6. */
-    const char *newest_gcc, *newest_clang;
-    int oldest_msvc, newest_msvc; /* As _MSC_VER; 0 where no source confirms it. */
-    const char *runfile;          /* For releases that NVIDIA has no archives of. */
-    const char *source;
-} CudaRelease;
-
-/* Oldest first. Ends with a zeroed one. */
-extern const CudaRelease cuda_releases[];
-
-#define FIRST_NCCL_FOR_WSL "2.12"
 #define CUDA_ARCHIVE_PAGE "https://developer.nvidia.com/cuda-toolkit-archive"
 #define CUDNN_ARCHIVE_PAGE "https://developer.nvidia.com/rdp/cudnn-archive"
 
 /* Returns NULL for a release that is not in the table. */
 const CudaRelease *cuda_release(const char *version);
 const CudaRelease *newest_cuda_release(void);
+
+/* Turns "12" into "12.9". Gives the major itself if it is not in the table. */
+const char *newest_cuda_of(const char *major);
 
 /* Turns "8.6" into 86. Returns 0 for anything else. */
 int sm_of(const char *capability);
@@ -50,20 +42,19 @@ const char *cuda_soname(const char *stem, const char *cuda);
 /* Gives "cudart64_110.dll" for any CUDA 11. */
 const char *windows_runtime_dll(const char *cuda);
 
-typedef struct {
-    const char *first, *last; /* `last` is also the release to choose. */
-    const char *first_cuda, *last_cuda;
-    int lowest_sm;
-    const char *source;
-} CudnnRange;
+/* Returns NULL for a major that NVIDIA has no wheels of, or that is not in the table. */
+const CudaWheels *cuda_wheels_of(const char *cuda);
 
-/* Oldest first. Ends with a zeroed one. */
-extern const CudnnRange cudnn_ranges[];
+/* The oldest CUDA that compiles against the headers of this glibc, or NULL for any. */
+const char *oldest_cuda_for_glibc(const char *glibc);
 
 const CudnnRange *cudnn_range(const char *version);
 
 /* Returns the newest cuDNN for that CUDA and GPU, or NULL. The GPU may be 0. */
 const char *newest_cudnn_for(const char *cuda, int sm);
+
+/* The oldest cuDNN to build with together with that CUDA, or NULL for any in its range. */
+const char *oldest_cudnn_for(const char *cuda);
 
 /* The libraries that libcudnn opens, as in "ops" for libcudnn_ops.so.9. */
 StrList cudnn_parts(const char *version);

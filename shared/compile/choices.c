@@ -9,7 +9,6 @@
 /* Rules of thumb: most files take under 1 GB to compile, and the CUDA kernels several. */
 #define BYTES_PER_BAZEL_JOB (5 * GIB / 2)
 #define BYTES_OF_BAZEL_ITSELF (2 * GIB)
-#define FIRST_CUDNN_FOR_BLACKWELL "9.8.0"
 
 static Target target_for(const CudaRelease *release, int sm)
 {
@@ -105,18 +104,14 @@ static void choose_hermetic_cuda(const BuildFacts *build, int newest_sm, Tensorf
 {
     const Checkout *checkout = &build->checkout;
     const CudaRelease *first = first_cuda_for(newest_sm);
-    choices->cuda = str_or(checkout->default_cuda, "12.5.1");
-    choices->cudnn = str_or(checkout->default_cudnn, "9.3.0");
+    choices->cuda = str_or(checkout->default_cuda, DEFAULT_HERMETIC_CUDA);
+    choices->cudnn = str_or(checkout->default_cudnn, DEFAULT_HERMETIC_CUDNN);
     if (!str_empty(build->toolkit.wanted))
         choices->cuda = release_of(checkout, build->toolkit.wanted);
     else if (first && cuda_code_for(cuda_release(choices->cuda), newest_sm) == CODE_PTX)
         choices->cuda = str_or(release_of(checkout, first->cuda), choices->cuda);
-    const char *least_cudnn = version_compare(choices->cuda, "13") >= 0 ? "9.12.0"
-                              : version_compare(choices->cuda, "12.8") >= 0
-                                  ? FIRST_CUDNN_FOR_BLACKWELL
-                                  : choices->cudnn;
-    choices->cudnn =
-        version_compare(choices->cudnn, least_cudnn) < 0 ? least_cudnn : choices->cudnn;
+    if (version_compare(choices->cudnn, oldest_cudnn_for(choices->cuda)) < 0)
+        choices->cudnn = oldest_cudnn_for(choices->cuda);
 }
 
 static const Compiler *clang_from(Compilers compilers, const char *oldest)

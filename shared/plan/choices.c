@@ -4,8 +4,6 @@
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
-enum { OLDEST_SM_OF_WHEELS = 35 };
-
 static bool is_wished(const FrameworkBuild *build, const char *version)
 {
     if (!version)

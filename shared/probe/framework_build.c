@@ -86,7 +86,7 @@ static void read_tensorflow(const Package *package, Framework *tensorflow)
                                               "tensorflow_core/python/platform/build_info.py"));
     if (file)
         tensorflow_build_info_parse(file_text(file), tensorflow);
-    else if (package && version_is_of(package->version, "1"))
+    else if (package && version_is_of(package->version, LAST_TENSORFLOW_TOLD_BY_NAME))
         tensorflow->for_cuda = seen_if(str_ends(package->name, "-gpu"));
     const FrameworkBuild *tested = framework_build(TENSORFLOW, tensorflow->version, NULL);
     if (tensorflow->for_cuda == SEEN_YES && str_empty(tensorflow->cuda) && tested &&
@@ -109,7 +109,7 @@ static void read_jax(Packages packages, Framework *jax)
         const FrameworkBuild *build =
             framework_build(JAX, jaxlib ? jaxlib->version : jax->version, jax->cuda);
         jax->cudnn = build ? str_until(build->cudnn, ".") : NULL;
-    } else if (!jaxlib || version_compare(jaxlib->version, "0.4.30") >= 0 ||
+    } else if (!jaxlib || version_compare(jaxlib->version, FIRST_JAXLIB_WITHOUT_CUDA) >= 0 ||
                !folder_exists(path_join(jaxlib->site, "jaxlib/cuda"))) {
         jax->for_cuda = SEEN_NO;
     }

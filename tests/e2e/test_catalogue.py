@@ -1,6 +1,7 @@
 """The catalogues in locale/ against the messages in the source. No program is run."""
 
 import ast
+import json
 import re
 import shutil
 import subprocess
@@ -153,6 +154,11 @@ class CatalogueUpdate(unittest.TestCase):
             "shared/message.h": "#pragma once\n#define TR(text) text\n#define TR_LATER(t) t\n",
             "win/b.c": 'char *table[] = {TR_LATER("It is gone " "now.")};\n',
             "wsl/z.h": '#define LIB "/usr/lib"\n',
+            "shared/data/sources.json": json.dumps({
+                "sources": {"about": "", "type": "Source", "columns": {"key": "text"},
+                            "becomes": "nothing", "rows": [{"key": "manual"}]},
+                "codes": {"about": "", "type": "Code", "columns": {"meaning": "message"},
+                          "rows": [{"meaning": 'A "row".', "source": "manual"}]}}),
             "locale/xx.po": 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
                             'msgid "It is gone."\nmsgstr "没了。"\n\n'
                             'msgid "Kept.\\n"\nmsgstr "保留。\\n"\n'}
@@ -160,11 +166,13 @@ class CatalogueUpdate(unittest.TestCase):
             (root / name).parent.mkdir(exist_ok=True)
             (root / name).write_text(text, encoding="utf-8")
         shutil.copy(ROOT / "locale/update", root / "locale")
+        shutil.copytree(ROOT / "scripts/tables", root / "scripts/tables")
 
         update(root)
         text = (root / "locale/xx.po").read_text(encoding="utf-8")
         self.assertEqual(list(entries_of(text).items()),
-                         [("Kept.\n", "保留。\n"), ("No /usr/lib here.", ""), ("It is gone now.", "")])
+                         [("Kept.\n", "保留。\n"), ("No /usr/lib here.", ""), ("It is gone now.", ""),
+                          ('A "row".', "")])
         self.assertNotIn("没了", text)
         update(root)
         self.assertEqual((root / "locale/xx.po").read_text(encoding="utf-8"), text)

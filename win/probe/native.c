@@ -70,11 +70,13 @@ static bool is_cudnn_dll(const char *path)
 static void find_runtime_dlls(NativeFacts *native, StrList folders)
 {
     /* Listing every folder of PATH would be slow, so the names are tried in turn. */
-    StrList names = STRLIST("cudnn64_7.dll", "cudnn64_8.dll", "cudnn64_9.dll");
+    StrList names = {0};
+    FOR_ROWS (CudnnMajor, cudnn, cudnn_majors)
+        strlist_add(&names, str_format("cudnn64_%s.dll", cudnn->major));
     if (native->tensorflow.for_cuda == SEEN_YES && native->tensorflow.cuda) {
         strlist_add(&names, windows_runtime_dll(native->tensorflow.cuda));
-        strlist_add_once(&names,
-                         str_format("cudnn64_%s.dll", str_or(native->tensorflow.cudnn, "8")));
+        if (!str_empty(native->tensorflow.cudnn))
+            strlist_add_once(&names, str_format("cudnn64_%s.dll", native->tensorflow.cudnn));
     }
     FOR_EACH (const char *, name, names)
         if (find_on_path(folders, *name))
@@ -120,17 +122,16 @@ static StrList visual_studio_folders(void)
 
 static void find_compilers(NativeFacts *native)
 {
-    /* Toolset 14.N is the compiler 19.N, and Visual Studio 2015 is 14.0. */
-    enum { MSVC_OF_2015 = 1900 };
     StrList folders = visual_studio_folders();
     FOR_EACH (const char *, folder, folders) {
         StrList toolsets = folder_names(path_join(*folder, "VC\\Tools\\MSVC"));
+        /* Visual Studio 2015 has the first toolset, and no folder for it. */
         if (file_exists(path_join(*folder, "VC\\bin\\cl.exe")))
-            strlist_add(&toolsets, "14.0");
+            strlist_add(&toolsets, MSVC_TOOLSET_MAJOR);
         FOR_EACH (const char *, toolset, toolsets)
-            if (version_is_between(*toolset, "14", "14.99"))
+            if (version_is_of(*toolset, MSVC_TOOLSET_MAJOR) && version_part(*toolset, 1) < 100)
                 *LIST_ADD(native->compilers) =
-                    (VisualStudio){*folder, MSVC_OF_2015 + version_part(*toolset, 1)};
+                    (VisualStudio){*folder, MSVC_OF_FIRST_TOOLSET + version_part(*toolset, 1)};
     }
 }
 

@@ -4,49 +4,14 @@
 #include "checks/build/obstacle.h"
 #include "os/console.h"
 
-static const char no_download[] =
-    TR_LATER("Bazel could not download a dependency. Behind a proxy, set https_proxy. What it has "
-             "fetched is kept, so another try often gets further.");
-static const char no_module[] =
-    TR_LATER("A Python package is missing. Install the one that the line names, with pip.");
-
-static const KnownFailure failures[] = {
-    {"Killed signal terminated program", NULL},
-    {"internal compiler error: Killed", NULL},
-    {"died due to signal 9", NULL},
-    {"failed: (Killed)", NULL},
-    {"unable to execute command: Killed", NULL},
-    {"terminated with signal 9", NULL},
-    {"Server terminated abruptly", NULL},
-    {"virtual memory exhausted", NULL},
-    {"out of memory allocating", NULL},
-    {"java.lang.OutOfMemoryError", NULL},
-    {"No space left on device", TR_LATER("The disk is full. Free some space.")},
-    {"Error downloading", no_download},
-    {"UnknownHostException", no_download},
-    {"could not download Bazel", no_download},
-    {"ModuleNotFoundError", no_module},
-    {"ImportError: No module named", no_module},
-    {"Python.h: No such file", TR_LATER("Python's headers are missing. Install python3-dev.")},
-    {"unsupported GNU version",
-     TR_LATER("nvcc does not accept this gcc. Name an older one in GCC_HOST_COMPILER_PATH.")},
-    {"Unsupported gpu architecture", TR_LATER("This CUDA does not know the GPU. Name an older one "
-                                              "of its generation with --capability.")},
-    {"'cc1plus'", TR_LATER("This gcc lacks its C++ part. Install the g++ of the same version.")},
-    {"undeclared inclusion(s)",
-     TR_LATER("The compiler has changed since Bazel first saw it. Run bazel clean --expunge in the "
-              "checkout, which starts the build afresh.")},
-    {"Unrecognized option", TR_LATER("This Bazel does not know that option.")},
-};
-
 const KnownFailure *failure_in_line(const char *line)
 {
     /* Bazel warns of each mirror that fails, and then takes the next. */
     if (str_starts(line, "WARNING"))
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(failures); i++)
-        if (str_contains(line, failures[i].sign))
-            return &failures[i];
+    FOR_ROWS (KnownFailure, failure, known_failures)
+        if (str_contains(line, failure->sign))
+            return failure;
     return NULL;
 }
 

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "compile/child.h"
+#include "data/error_lines.h"
 #include "facts/facts.h"
-
-typedef struct {
-    const char *sign;        /* A part of a line. */
-    const char *explanation; /* NULL for a lack of memory, whose advice depends on the machine. */
-} KnownFailure;
 
 /* Returns NULL for a line that tells of none. */
 const KnownFailure *failure_in_line(const char *line);

@@ -90,7 +90,7 @@ static void add_switches(Draft *draft)
     StrList off = STRLIST("TF_NEED_ROCM", "TF_SET_ANDROID_WORKSPACE");
     if (!draft->checkout->is_hermetic)
         strlist_add(&off, "TF_NEED_TENSORRT");
-    if (!is_from(draft, "2.5"))
+    if (!is_from(draft, LIKELY_FIRST_TENSORFLOW_NOT_ASKING_FOR_SYCL))
         strlist_extend(&off, STRLIST("TF_NEED_OPENCL_SYCL", "TF_DOWNLOAD_CLANG", "TF_NEED_MPI",
                                      "TF_CONFIGURE_IOS"));
     if (!is_from(draft, FIRST_TENSORFLOW_WITH_CUDA_PATHS))
@@ -102,8 +102,9 @@ static void add_switches(Draft *draft)
         suggest(draft, *name, "0");
     if (!is_from(draft, FIRST_TENSORFLOW_WITH_CUDA_PATHS))
         suggest(draft, "TF_NEED_JEMALLOC", "1");
-    if (!is_from(draft, "2.2"))
-        suggest(draft, "TF_ENABLE_XLA", is_from(draft, "1.12") ? "1" : "0");
+    if (!is_from(draft, LIKELY_FIRST_TENSORFLOW_NOT_ASKING_FOR_XLA))
+        suggest(draft, "TF_ENABLE_XLA",
+                is_from(draft, LIKELY_FIRST_TENSORFLOW_WITH_XLA_BY_DEFAULT) ? "1" : "0");
     /* Old releases would take -march=native, and the wheel should outlive this processor. */
     suggest(draft, "CC_OPT_FLAGS", "-Wno-sign-compare");
 }
@@ -114,7 +115,10 @@ static void add_nccl(Draft *draft)
         add_on_at(&draft->distro->toolkits.nccl, draft->distro->build.toolkit.nccl_root);
     if (!nccl || str_empty(nccl->header_version) || str_empty(nccl->library)) {
         /* Each of these means: fetch its source. */
-        set(draft, "TF_NCCL_VERSION", is_from(draft, "1.13") ? "" : "1.3");
+        set(draft, "TF_NCCL_VERSION",
+            is_from(draft, LIKELY_FIRST_TENSORFLOW_FETCHING_NCCL)
+                ? ""
+                : LIKELY_NCCL_THAT_OLD_TENSORFLOW_FETCHES);
         return;
     }
     set(draft, "TF_NCCL_VERSION", str_format("%lld", version_part(nccl->header_version, 0)));
@@ -162,9 +166,9 @@ StrList bazel_resource_flags(const char *bazel, long long jobs, long long memory
 {
     long long megabytes = memory_bytes / MIB;
     StrList flags = STRLIST(str_format("--jobs=%lld", jobs));
-    if (!bazel || version_compare(bazel, "7.1") >= 0)
+    if (!bazel || version_compare(bazel, FIRST_BAZEL_WITH_NAMED_RESOURCES) >= 0)
         strlist_add(&flags, str_format("--local_resources=memory=%lld", megabytes));
-    else if (version_compare(bazel, "1.0") >= 0)
+    else if (version_compare(bazel, FIRST_BAZEL_WITH_RAM_RESOURCES) >= 0)
         strlist_add(&flags, str_format("--local_ram_resources=%lld", megabytes));
     else
         strlist_add(&flags, str_format("--local_resources=%lld,%lld,1.0", megabytes, jobs));
@@ -199,9 +203,9 @@ static void add_commands(Draft *draft, StrList arguments)
         strlist_extend(&argv, STRLIST("--config=cuda_wheel",
                                       str_format("--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES=%s",
                                                  capabilities_of(draft))));
-    if (is_from(draft, "2.20"))
+    if (is_from(draft, LIKELY_FIRST_TENSORFLOW_WITH_PYWRAP_RULES))
         strlist_add(&argv, "--repo_env=USE_PYWRAP_RULES=1");
-    if (is_from(draft, "2.14") && !str_empty(python))
+    if (is_from(draft, LIKELY_FIRST_TENSORFLOW_WITH_OWN_PYTHON) && !str_empty(python))
         strlist_add(&argv, str_format("--repo_env=%s_PYTHON_VERSION=%s",
                                       checkout->is_hermetic ? "HERMETIC" : "TF", python));
     strlist_extend(&argv, bazel_resource_flags(bazel_version(draft), draft->choices->jobs,

@@ -3,6 +3,7 @@
 
 #include "base/version.h"
 #include "compile/choices.h"
+#include "data/milestones.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/toolkit_files.h"
@@ -34,8 +35,10 @@ static void seek(BuildToolkit *toolkit, const char *name)
 {
     /* conda keeps these in a folder of their own. */
     StrList roots = STRLIST(toolkit->root, path_join(toolkit->root, "targets/x86_64-linux"));
-    /* NVIDIA's packages of 10.1 and 10.2 put cuBLAS into the system's folders. */
-    if (str_contains(name, "cublas") && version_is_between(toolkit->version, "10.1", "10.2"))
+    /* Some of NVIDIA's packages put cuBLAS into the system's folders. */
+    if (str_contains(name, "cublas") &&
+        version_is_between(toolkit->version, FIRST_CUDA_WITH_OWN_CUBLAS,
+                           LIKELY_LAST_CUDA_WITH_CUBLAS_IN_USR))
         strlist_add(&roots, "/usr");
     FOR_EACH (const char *, root, roots) {
         if (!(str_ends(name, ".h") ? has_header : has_library)(*root, name))

@@ -79,7 +79,7 @@ static void add_labels_in(StrList *labels, const char *text)
     }
 }
 
-/* Newest first. NCCL's labels also name a CUDA, and only NVIDIA's listing knows them. */
+/* Newest first. For NCCL the server's listing counts, and the table only where there is none. */
 static Error candidate_labels(Source *source, const Order *order, StrList *labels)
 {
     StrList all = str_eq(order->product, "nccl") ? (StrList){0} : archive_labels(order->product);
@@ -89,7 +89,12 @@ static Error candidate_labels(Source *source, const Order *order, StrList *label
         const char *listing = cached(source, order->product, "index.html");
         bool found = false;
         error = fetch(source, address(source, order->product, ""), listing, &found);
-        add_labels_in(&all, file_text(listing));
+        StrList listed = {0};
+        add_labels_in(&listed, file_text(listing));
+        if (listed.count == 0)
+            listed = archive_labels(order->product);
+        FOR_EACH (const char *, label, listed)
+            strlist_add_once(&all, *label);
         os_remove_file(listing);
     }
     if (version_length(order->version) >= 2)

@@ -83,12 +83,12 @@ static OwnFolders folders_of(const PythonFacts *python, FrameworkId id, const Fr
     }
     if (binaries.count == 0)
         strlist_add(&all.after, framework->folder);
-    /* TensorFlow 2.16 misses its wheels (tensorflow/tensorflow/issues/63341). PyTorch and JAX open
-     * theirs by path if the loader does not find them. */
-    if (id == TENSORFLOW && version_is_of(framework->version, "2.16"))
+    if (id == TENSORFLOW && version_is_of(framework->version, TENSORFLOW_MISSING_ITS_WHEELS))
         return (OwnFolders){without(all.before, wheels), without(all.after, wheels)};
+    /* PyTorch and JAX open their wheels' libraries by path if the loader does not find them. */
     if (id != TENSORFLOW ||
-        (binaries.count == 0 && version_compare(framework->version, "2.14") >= 0))
+        (binaries.count == 0 &&
+         version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_FOR_WHEELS) >= 0))
         strlist_extend(&all.after, wheels);
     return all;
 }
@@ -187,7 +187,7 @@ static Libraries resolve_all(Surroundings *around, FrameworkId id, Framework *fr
     if (python->environment.kind == ENV_CONDA)
         strlist_add(&resolution.bundles, path_join(python->environment.root, "lib"));
     /* JAX tells only the major, and the names changed within CUDA 11. */
-    const char *cuda = id == JAX ? str_format("%s.8", framework->cuda) : framework->cuda;
+    const char *cuda = id == JAX ? newest_cuda_of(framework->cuda) : framework->cuda;
     StrList names =
         id == TORCH ? needs_of_torch(python, framework) : sonames_for(cuda, framework->cudnn);
     FOR_EACH (const char *, name, names)

@@ -3,6 +3,7 @@
 #include "probe/software.h"
 
 #include "base/version.h"
+#include "compat/toolkit.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "shell/variables.h"
@@ -13,8 +14,8 @@ static StrList wheel_roots(const PythonFacts *python)
 {
     StrList roots = {0};
     FOR_EACH (const char *, site, python->sites)
-        strlist_extend(
-            &roots, STRLIST(path_join(*site, "nvidia/cuda_nvcc"), path_join(*site, "nvidia/cu13")));
+        FOR_ROWS (CudaWheels, wheels, cuda_wheels)
+            strlist_add_once(&roots, str_format("%s/nvidia/%s", *site, wheels->nvcc_folder));
     return roots;
 }
 
@@ -29,10 +30,12 @@ static StrList searched_roots(const Surroundings *around, FrameworkId id,
                             path_join(framework->folder, "python/platform/cuda"),
                             path_join(path_parent(framework->folder), "jaxlib/cuda"),
                             str_or(variable_in(variables, "CUDA_DIR"), ""));
-    if (id == JAX || (version_compare(framework->version, "2.14") >= 0 &&
-                      !version_is_of(framework->version, "2.16")))
+    if (id == JAX ||
+        (version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_FOR_WHEELS) >= 0 &&
+         !version_is_of(framework->version, TENSORFLOW_MISSING_ITS_WHEELS)))
         strlist_extend(&roots, wheel_roots(around->python));
-    if (id == JAX || version_compare(framework->version, "2.18") >= 0)
+    if (id == JAX ||
+        version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_IN_ENVIRONMENT) >= 0)
         strlist_extend(&roots, STRLIST("/opt/cuda", around->python->environment.root));
     if (id == JAX)
         strlist_add(&roots, str_or(variable_in(variables, "CUDA_ROOT"), ""));

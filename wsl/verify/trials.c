@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "base/version.h"
 #include "compile/choices.h"
+#include "data/milestones.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -170,7 +171,7 @@ static Trial try_framework(const Bench *bench, FrameworkId id)
     const PythonFacts *python = &bench->distro->python;
     Trial trial = {0};
     if (python_framework(python, id)->installed != SEEN_YES || str_empty(python->python) ||
-        !version_is_between(python->environment.python_version, "3.5", NULL))
+        !version_is_between(python->environment.python_version, OLDEST_PYTHON_OF_TRIALS, NULL))
         return trial;
     const char *script = place(bench, "train.py", embedded_train_py, &trial);
     return script ? attempt(bench, framework_titles[id],

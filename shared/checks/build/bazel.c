@@ -2,9 +2,9 @@
 
 #include "base/version.h"
 #include "checks/build/obstacle.h"
+#include "data/milestones.h"
 
 #define RELEASES "https://github.com/bazelbuild/bazel/releases/download"
-#define FIRST_BAZEL_AS_ONE_FILE "0.19"
 
 static void advise_bazel(Finding *finding, const char *version)
 {
@@ -14,7 +14,7 @@ static void advise_bazel(Finding *finding, const char *version)
               "Bazelisk on PATH would do too."),
            version);
     remedy(finding, IN_DISTRO, "mkdir -p %s", folder);
-    if (version_compare(version, FIRST_BAZEL_AS_ONE_FILE) >= 0) {
+    if (version_compare(version, LIKELY_FIRST_BAZEL_AS_ONE_FILE) >= 0) {
         remedy(finding, IN_DISTRO, "curl -fL -o %s/bazel " RELEASES "/%s/bazel-%s-linux-x86_64",
                folder, version, version);
         remedy(finding, IN_DISTRO, "chmod +x %s/bazel", folder);

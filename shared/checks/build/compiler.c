@@ -2,21 +2,19 @@
 
 #include "base/version.h"
 #include "checks/build/obstacle.h"
+#include "compat/tensorflow_source.h"
 #include "compat/toolkit.h"
-
-#define TESTED_CLANG "18"
 
 static void advise_gcc(const Subject *subject, Finding *finding, const char *newest)
 {
-    enum { OLDEST_IN_UBUNTU = 9, OLDEST_IN_CONDA = 7, NEWEST_WORTH_HAVING = 12 };
-    long long major = str_empty(newest) ? NEWEST_WORTH_HAVING : version_part(newest, 0);
-    major = major < NEWEST_WORTH_HAVING ? major : NEWEST_WORTH_HAVING;
+    long long major = str_empty(newest) ? NEWEST_GCC_TO_ADVISE : version_part(newest, 0);
+    major = major < NEWEST_GCC_TO_ADVISE ? major : NEWEST_GCC_TO_ADVISE;
     advise(finding, TR("Install g++ %lld beside the system's compiler; wslcuda then finds it."),
            major);
-    if (major >= OLDEST_IN_UBUNTU)
+    if (major >= LIKELY_OLDEST_GCC_IN_UBUNTU)
         remedy_get_tools(subject, finding, str_format("g++-%lld", major),
                          str_format("gxx_linux-64=%lld", major));
-    else if (major >= OLDEST_IN_CONDA)
+    else if (major >= LIKELY_OLDEST_GCC_IN_CONDA_FORGE)
         remedy_get_tools(subject, finding, NULL, str_format("gxx_linux-64=%lld", major));
 }
 
@@ -26,14 +24,6 @@ static void advise_clang(const Subject *subject, Finding *finding)
            TR("Install clang " TESTED_CLANG " and its linker; wslcuda then finds them."));
     remedy_get_tools(subject, finding, "clang-" TESTED_CLANG " lld",
                      "clangxx=" TESTED_CLANG " lld=" TESTED_CLANG);
-}
-
-/* TensorFlow went to C++14 in 2.1, and to C++17 in 2.10. */
-static const char *oldest_gcc_for(const char *tensorflow)
-{
-    if (version_compare(tensorflow, "2.10") >= 0)
-        return "7";
-    return version_compare(tensorflow, "2.1") >= 0 ? "5" : "4.8";
 }
 
 static void judge_gcc(const Subject *subject, Finding *finding, const TensorflowChoices *choices)
@@ -46,7 +36,7 @@ static void judge_gcc(const Subject *subject, Finding *finding, const Tensorflow
         str_or(other ? NULL : build->toolkit.newest_gcc, release ? release->newest_gcc : NULL);
     const Compiler *gcc = gcc_for(build->compilers, cuda, newest);
     const Compiler *any = gcc_for(build->compilers, NULL, NULL);
-    const char *oldest = oldest_gcc_for(build->checkout.version);
+    const char *oldest = tensorflow_oldest_gcc(build->checkout.version);
     if (!any)
         obstacle(finding, STATUS_FAIL, "%s", TR("There is no g++."));
     else if (!gcc)

@@ -1,12 +1,11 @@
 #include "checks/checks.h"
 
 #include "base/quote.h"
+#include "base/size.h"
 #include "base/version.h"
 #include "checks/build/obstacle.h"
 #include "compat/tensorflow_source.h"
 #include "compat/toolkit.h"
-
-#define LAST_CUDNN_BEFORE_HERMETIC "8"
 
 static bool runs_here(const Subject *subject, const char *cuda)
 {
@@ -50,10 +49,13 @@ static const char *cudnn_to_install(const Subject *subject, const char *cuda)
 {
     const FrameworkBuild *tested =
         framework_build(TENSORFLOW, subject->distro->build.checkout.version, NULL);
-    const char *newest = newest_cudnn_for(cuda, 0);
-    long long major = tested ? version_part(tested->cudnn, 0) : version_part(newest, 0);
-    /* CUDA 11 has no cuDNN before 8. */
-    return str_format("cudnn=%lld", version_compare(cuda, "11") >= 0 ? 8 : major);
+    long long major = version_part(tested ? tested->cudnn : LAST_CUDNN_BEFORE_HERMETIC, 0);
+    /* A later CUDA than the tested one may have no cuDNN of the tested major. */
+    FOR_ROWS (CudnnRange, range, cudnn_ranges)
+        if (version_part(range->last, 0) >= major &&
+            version_is_between(cuda, NULL, range->last_cuda))
+            return str_format("cudnn=%lld", size_max(major, version_part(range->first, 0)));
+    return str_format("cudnn=%lld", major);
 }
 
 static void advise_install(const Subject *subject, Finding *finding, const char *cuda)
@@ -177,7 +179,7 @@ static void judge_nccl(const Subject *subject, Finding *finding)
     const BuildFacts *build = &subject->distro->build;
     const AddOns *all = &subject->distro->toolkits.nccl;
     const AddOn *nccl = add_on_at(all, build->toolkit.nccl_root);
-    bool is_asked_for = version_compare(build->wanted_nccl, "2") >= 0;
+    bool is_asked_for = version_compare(build->wanted_nccl, NCCL_MAJOR) >= 0;
     if (nccl && !str_empty(nccl->header_version) && !str_empty(nccl->library)) {
         note(finding, TR("NCCL %s in %s is used."), nccl->header_version, nccl->root);
         return;

@@ -47,7 +47,6 @@ static bool is_supported(const Checkout *checkout, const char *python)
 
 const char *python_for_new_environment(const Subject *subject)
 {
-    enum { NEWEST_MINOR = 14, OLDEST_MINOR = 6 };
     const Checkout *checkout = &subject->distro->build.checkout;
     const PythonFacts *python = &subject->distro->python;
     const char *present = python->environment.python_version;
@@ -58,12 +57,13 @@ const char *python_for_new_environment(const Subject *subject)
         return NULL;
     if (suits)
         return present;
-    for (int minor = NEWEST_MINOR; minor > OLDEST_MINOR; minor--) {
-        const char *version = str_format("3.%d", minor);
+    long long oldest = version_part(OLDEST_PYTHON_TO_BUILD_WITH, 1);
+    for (long long minor = version_part(NEWEST_PYTHON_TO_BUILD_WITH, 1); minor > oldest; minor--) {
+        const char *version = str_format("3.%lld", minor);
         if (is_supported(checkout, version) && !unmet_pin(checkout, version))
             return version;
     }
-    return str_format("3.%d", OLDEST_MINOR);
+    return OLDEST_PYTHON_TO_BUILD_WITH;
 }
 
 const char *folder_for_new_environment(const Subject *subject)
@@ -80,6 +80,12 @@ static void judge_version(const Subject *subject, Finding *finding)
     const char *pin = unmet_pin(checkout, version);
     if (str_empty(python->python))
         obstacle(finding, STATUS_FAIL, "%s", TR("There is no Python on PATH."));
+    else if (pin && checkout->pins.count == 0 &&
+             tensorflow_wheel_pins_are_unconfirmed(checkout->version))
+        obstacle(finding, STATUS_WARN,
+                 TR("The finished wheel is reported to need %s, which is made for Python up to %s, "
+                    "and not for %s."),
+                 pin, newest_python_for(pin), version);
     else if (pin)
         obstacle(finding, STATUS_FAIL,
                  TR("The finished wheel could not be installed on Python %s: it needs %s, which "
@@ -134,7 +140,7 @@ static void advise_new_environment(const Subject *subject, Finding *finding, con
     if (build->checkout.uses_patchelf)
         strlist_add(&words, "patchelf");
     advise(finding, TR("Make an environment with Python %s, and name it with --env."), version);
-    if (!str_empty(build->uv) && version_compare(version, "3.8") >= 0) {
+    if (!str_empty(build->uv) && version_compare(version, LIKELY_OLDEST_PYTHON_OF_UV) >= 0) {
         remedy(finding, IN_DISTRO, "%s venv --seed --python %s --python-preference only-managed %s",
                quote_posix(build->uv), version, folder);
     } else {

@@ -3,8 +3,7 @@
 #include "base/quote.h"
 #include "base/version.h"
 #include "checks/config_lines.h"
-
-#define FIRST_GOOD_KERNEL "5.10.43.3"
+#include "data/milestones.h"
 
 static void offer_with_backup(const Subject *subject, Finding *finding, StrList words)
 {

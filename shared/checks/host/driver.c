@@ -2,10 +2,9 @@
 
 #include "base/version.h"
 #include "compat/driver.h"
+#include "compat/toolkit.h"
 
 enum { DEVICE_DISABLED = 22 };
-
-#define FIRST_SUPPORTED_CAPABILITY "6.0"
 
 static void advise_driver(Finding *finding)
 {
@@ -75,8 +74,7 @@ static void judge_modes(const Subject *subject, Finding *finding)
             if (warn(finding, TR("%s is in MCDM mode, which is not known to work in WSL."),
                      gpu->name))
                 advise(finding, "%s", TR("If Linux does not see the card, switch it to WDDM."));
-        } else if (!str_empty(gpu->capability) &&
-                   version_compare(gpu->capability, FIRST_SUPPORTED_CAPABILITY) < 0) {
+        } else if (!str_empty(gpu->capability) && sm_of(gpu->capability) < FIRST_SM_FOR_WSL) {
             if (warn(finding,
                      TR("%s is older than Pascal, the first generation that NVIDIA supports in "
                         "WSL."),

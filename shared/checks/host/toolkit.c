@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "compat/driver.h"
 #include "compat/toolkit.h"
+#include "data/compilers.h"
 #include "plan/plan.h"
 
 #include <string.h>
@@ -21,15 +22,10 @@ static const char *dll_named(StrList paths, const char *start)
 
 static const char *visual_studio_text(long long msvc)
 {
-    static const struct {
-        long long first;
-        const char *year;
-    } years[] = {{1950, "2026"}, {1930, "2022"}, {1920, "2019"},
-                 {1910, "2017"}, {1900, "2015"}, {0, "2013"}};
-    size_t i = 0;
-    while (years[i].first > msvc && i + 1 < COUNT_OF(years))
-        i++;
-    return str_format("Visual Studio %s (MSVC %lld.%02lld)", years[i].year, msvc / 100, msvc % 100);
+    const VisualStudioName *name = visual_studios;
+    while (name[1].source && name[1].msvc <= msvc)
+        name++;
+    return str_format("Visual Studio %s (MSVC %lld.%02lld)", name->year, msvc / 100, msvc % 100);
 }
 
 static void judge_driver_and_gpu(const HostFacts *host, Finding *finding, const char *cuda)
@@ -74,7 +70,7 @@ static void judge_visual_studio(const NativeFacts *native, Finding *finding)
         advise(finding,
                TR("Add an MSVC toolset from 14.%02lld to 14.%02lld in the Visual Studio Installer, "
                   "or use another toolkit."),
-               oldest > 1900 ? oldest % 100 : 0, newest % 100);
+               oldest > MSVC_OF_FIRST_TOOLSET ? oldest % 100 : 0, newest % 100);
 }
 
 static void judge_cudnn(const NativeFacts *native, Finding *finding)
@@ -149,11 +145,14 @@ static void judge_tensorflow(const NativeFacts *native, Finding *finding)
     } else if (tensorflow->for_cuda == SEEN_YES && !str_empty(tensorflow->cuda)) {
         judge_tensorflow_libraries(native, finding);
     }
-    if (native->avx == SEEN_NO && version_compare(tensorflow->version, "1.6") >= 0) {
+    if (native->avx == SEEN_NO &&
+        version_compare(tensorflow->version, LIKELY_FIRST_TENSORFLOW_WITH_AVX) >= 0) {
         if (warn(finding,
                  TR("This processor has neither AVX nor AVX2, so TensorFlow %s does not load."),
                  tensorflow->version))
-            advise(finding, "%s", TR("Use TensorFlow 1.5, or build it from source."));
+            advise(finding, "%s",
+                   TR("Use TensorFlow " LIKELY_LAST_TENSORFLOW_WITHOUT_AVX
+                      ", or build it from source."));
     } else if (native->avx2 != SEEN_UNKNOWN) {
         note(finding, "%s",
              native->avx2 == SEEN_YES ? TR("The processor has AVX2.")

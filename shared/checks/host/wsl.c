@@ -2,8 +2,7 @@
 
 #include "base/quote.h"
 #include "base/version.h"
-
-enum { FIRST_BUILD_WITH_INSTALL_COMMAND = 19041 };
+#include "data/milestones.h"
 
 static void advise_virtualisation(Finding *finding)
 {
@@ -31,7 +30,8 @@ static bool judge_installation(const Subject *subject, Finding *finding, size_t 
     } else if (wsl->virtualisation == SEEN_NO) {
         fail(finding, "%s", TR("Virtualisation is turned off, and WSL2 needs it."));
         advise_virtualisation(finding);
-    } else if (wsl->installed == SEEN_NO && build > 0 && build < FIRST_BUILD_WITH_INSTALL_COMMAND) {
+    } else if (wsl->installed == SEEN_NO && build > 0 &&
+               build < FIRST_WINDOWS_BUILD_WITH_WSL_INSTALL) {
         skip_because_of(finding, "host.windows");
     } else if (wsl->installed == SEEN_NO) {
         fail(finding, "%s", TR("WSL is not installed."));

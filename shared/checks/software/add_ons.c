@@ -145,7 +145,6 @@ static const AddOn *judge(const Subject *subject, Finding *finding, const Produc
 
 static void judge_cudnn_fit(const Subject *subject, Finding *finding, const AddOn *cudnn)
 {
-    enum { VOLTA = 70 };
     const char *version = version_of(cudnn);
     const CudnnRange *range = version_length(version) > 1 ? cudnn_range(version) : NULL;
     const Toolkit *holder = toolkit_at(&subject->distro->toolkits, cudnn->root);
@@ -160,12 +159,13 @@ static void judge_cudnn_fit(const Subject *subject, Finding *finding, const AddO
                        version, cudnn->cuda_major, cuda);
     else if (cuda && range && !version_is_between(cuda, range->first_cuda, range->last_cuda))
         problem = str_format(TR("cuDNN %s has no build for CUDA %s."), version, cuda);
-    else if (range && sm > 0 && sm < range->lowest_sm && sm < VOLTA)
+    else if (range && sm > 0 && sm < range->lowest_sm && sm < FIRST_VOLTA_SM)
         problem = str_format(TR("cuDNN %s has dropped compute capability %s."), version,
                              capability_of(sm));
     if (problem && flag(finding, STATUS_WARN, problem))
         advise(finding, TR("Install cuDNN %s, built for CUDA %s."),
-               str_or(newest_cudnn_for(str_or(cuda, "12"), sm), version), str_or(cuda, "12"));
+               str_or(newest_cudnn_for(str_or(cuda, USUAL_CUDA), sm), version),
+               str_or(cuda, USUAL_CUDA));
 }
 
 static void judge_other_users(const Subject *subject, Finding *finding)

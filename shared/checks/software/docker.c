@@ -3,12 +3,8 @@
 #include "base/quote.h"
 #include "base/version.h"
 #include "checks/software/software.h"
+#include "data/milestones.h"
 
-/* From this driver on, containers need a library that older tools do not map in
- * (NVIDIA/nvidia-container-toolkit/issues/520). */
-#define DRIVER_WITH_NEW_LIBRARY "555"
-#define TOOLKIT_THAT_MAPS_IT "1.14.4"
-#define DESKTOP_THAT_MAPS_IT "4.31"
 #define CONTAINER_TOOLKIT "nvidia-container-toolkit"
 
 static void judge_version(const Subject *subject, Finding *finding, const char *name,
@@ -22,10 +18,10 @@ static void judge_version(const Subject *subject, Finding *finding, const char *
         pass(finding, TR("%s %s is new enough for this driver."), name, version);
     } else if (str_empty(driver)) {
         skip(finding,
-             TR("%s %s suits drivers before " DRIVER_WITH_NEW_LIBRARY
+             TR("%s %s suits drivers before " FIRST_DRIVER_WITH_DXGDMAL
                 " only, and the driver is not known."),
              name, version);
-    } else if (version_compare(driver, DRIVER_WITH_NEW_LIBRARY) < 0) {
+    } else if (version_compare(driver, FIRST_DRIVER_WITH_DXGDMAL) < 0) {
         pass(finding, TR("%s %s suits driver %s."), name, version, driver);
     } else if (fail(finding, TR("With %s %s and driver %s, CUDA fails in containers (error 500)."),
                     name, version, driver)) {
@@ -62,7 +58,7 @@ static void judge_own_engine(const Subject *subject, Finding *finding)
         return;
     }
     judge_version(subject, finding, CONTAINER_TOOLKIT, docker->toolkit_version,
-                  TOOLKIT_THAT_MAPS_IT);
+                  FIRST_CONTAINER_TOOLKIT_WITH_DXGDMAL);
     if (origin_text(&docker->no_cgroups) && !docker->is_rootless &&
         fail(finding,
              TR("no-cgroups = true in %s blocks the GPU in containers, since this engine runs as "
@@ -107,7 +103,7 @@ void check_docker_gpu(const Subject *subject, Finding *finding)
     case ENGINE_DESKTOP:
         judge_version(subject, finding, "Docker Desktop",
                       subject->host_is_live ? subject->host->docker_desktop_version : NULL,
-                      DESKTOP_THAT_MAPS_IT);
+                      FIRST_DOCKER_DESKTOP_WITH_DXGDMAL);
         note(finding, "%s", TR("Docker Desktop brings its own container toolkit."));
         break;
     default:
