@@ -96,6 +96,9 @@ static bool could_have_effect(const Repair *repair, const DistroFacts *distro)
 
 void offer(Finding *finding, Repair repair)
 {
+    if (repair.kind == REPAIR_UNLIST && repair.origin.edit == LINE_CANNOT_BE_EDITED)
+        return;
+    repair.must_be_named |= repair.origin.edit == LINE_MUST_BE_NAMED;
     if (!finding->half || could_have_effect(&repair, &finding->half->facts))
         *LIST_ADD(finding->repairs) = repair;
 }

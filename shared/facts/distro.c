@@ -61,6 +61,11 @@ static const Schema swap_schema = SCHEMA(SwapFacts,
     TEXTS_FIELD(SwapFacts, fstab_paths),
     TEXTS_FIELD(SwapFacts, boot_commands));
 
+static const Schema carriage_return_schema = SCHEMA(CarriageReturn,
+    TEXT_FIELD(CarriageReturn, variable),
+    TEXT_FIELD(CarriageReturn, item),
+    RECORD_FIELD(CarriageReturn, origin, origin_schema));
+
 static const Schema shell_schema = SCHEMA(ShellFacts,
     BOOL_FIELD(ShellFacts, known),
     TEXT_FIELD(ShellFacts, error),
@@ -71,7 +76,8 @@ static const Schema shell_schema = SCHEMA(ShellFacts,
     TEXT_FIELD(ShellFacts, ld_library_path),
     TEXT_FIELD(ShellFacts, conda_prefix),
     BOOL_FIELD(ShellFacts, limits_devices),
-    TEXT_FIELD(ShellFacts, cuda_visible_devices));
+    TEXT_FIELD(ShellFacts, cuda_visible_devices),
+    RECORDS_FIELD(ShellFacts, carriage_returns, carriage_return_schema));
 
 static const Schema docker_schema = SCHEMA(DockerFacts,
     ENUM_FIELD(DockerFacts, engine, engine_names),

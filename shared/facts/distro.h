@@ -54,14 +54,21 @@ typedef struct {
     StrList boot_commands; /* Commands that run swapon at each start. */
 } SwapFacts;
 
+/* A CUDA folder in a variable, spoilt by the line end of a file that was saved on Windows. */
+typedef struct {
+    const char *variable, *item;
+    Origin origin;
+} CarriageReturn;
+
 /* What the user's terminal sees. */
 typedef struct {
     bool known;
-    const char *error; /* Why it is not known. */
+    const char *error; /* Why it is not known, or only up to a program that cannot be asked. */
     const char *shell;
     const char *path, *cuda_home, *cuda_path, *ld_library_path, *conda_prefix;
     bool limits_devices;
     const char *cuda_visible_devices;
+    LIST(CarriageReturn) carriage_returns;
     /* Never stored, since an environment holds secrets: */
     StrList variables;
     const char *folder; /* Where the user stands; NULL if that is not known. */

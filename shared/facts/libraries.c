@@ -16,10 +16,13 @@ const LibraryFile *library_winner(const Library *library)
 static const char *const route_names[] = {"unknown", "preload", "own", "library_path",
                                           "cache",   "system",  NULL};
 
+static const char *const line_edit_names[] = {"plain", "must_be_named", "impossible", NULL};
+
 /* clang-format off */
 const Schema origin_schema = SCHEMA(Origin,
     TEXT_FIELD(Origin, file),
-    NUMBER_FIELD(Origin, line));
+    NUMBER_FIELD(Origin, line),
+    ENUM_FIELD(Origin, edit, line_edit_names));
 
 static const Schema file_schema = SCHEMA(LibraryFile,
     TEXT_FIELD(LibraryFile, path),

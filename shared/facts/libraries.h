@@ -3,11 +3,21 @@
 
 #include "facts/common.h"
 
+/* What it takes for wslcuda to get an item out of a shell file's line. */
+typedef enum {
+    LINE_IS_PLAIN,
+    LINE_MUST_BE_NAMED, /* It does more than set the variable, or is not the user's alone. */
+    LINE_CANNOT_BE_EDITED,
+} LineEdit;
+
 /* The line of a start-up or loader file that causes something. The file is empty if none does. */
 typedef struct {
     const char *file;
     long long line;
+    LineEdit edit;
 } Origin;
+
+typedef LIST(Origin) Origins;
 
 /* In the loader's order, except that a program's own folders can stand on either side of
  * LD_LIBRARY_PATH. */

@@ -54,7 +54,8 @@ static const Schema pointer_schema = SCHEMA(ToolkitPointer,
     TEXT_FIELD(ToolkitPointer, variable),
     TEXT_FIELD(ToolkitPointer, value),
     TEXT_FIELD(ToolkitPointer, root),
-    RECORD_FIELD(ToolkitPointer, origin, origin_schema));
+    RECORD_FIELD(ToolkitPointer, origin, origin_schema),
+    BOOL_FIELD(ToolkitPointer, is_chosen));
 
 static const Schema compiler_schema = SCHEMA(HostCompiler,
     SEEN_FIELD(HostCompiler, present),

@@ -30,6 +30,7 @@ typedef struct {
     const char *value; /* For PATH, the nvcc found; for the library path, one folder. */
     const char *root;  /* Empty if it leads to no toolkit. */
     Origin origin;
+    bool is_chosen; /* It is the CUDA_HOME that wslcuda has set for the user. */
 } ToolkitPointer;
 
 /* The host compiler that the toolkit in use would start. */

@@ -100,6 +100,9 @@ typedef struct {
     const char *user;      /* For root on Linux: run as this account. Else NULL. */
     bool prints_to_errors; /* With shared streams: keeps its output off standard output. */
     bool shares_streams;   /* Else it gets no input or terminal, and its output is collected. */
+    /* On Linux, without shared streams: */
+    Bytes input;             /* Its input after all, of at most 1 MB. */
+    bool prints_to_terminal; /* Its output is collected through a pseudo-terminal, if there is one. */
 } OsCommand;
 
 typedef struct {

@@ -7,9 +7,13 @@ const char *report_headline(Findings findings)
     size_t counts[STATUS_FAIL + 1] = {0};
     bool cuda_starts = false;
     bool kernel_works = false;
+    bool terminal_is_unknown = false;
     FOR_EACH (const Finding, finding, findings) {
         counts[finding->status]++;
         kernel_works |= str_eq(finding->id, "verify.kernel") && finding->status == STATUS_OK;
+        terminal_is_unknown |=
+            str_eq(finding->id, "gpu.shadowing") && finding->status == STATUS_SKIP &&
+            finding->half && !finding->cached_at && !str_empty(finding->half->facts.shell.error);
         cuda_starts |=
             str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached_at;
     }
@@ -23,6 +27,9 @@ const char *report_headline(Findings findings)
     if (!cuda_starts && !kernel_works)
         return warnings > 0 ? TR("Not ready yet: Linux has not been seen to use the GPU.")
                             : TR("No problem was found, but the GPU was not tried from Linux.");
+    /* The GPU was tried with WSL's own driver, which the terminal's settings may shadow. */
+    if (terminal_is_unknown)
+        return TR("CUDA starts, but your terminal's settings could not be checked.");
     if (warnings == 0)
         return TR("Ready: Linux can use the GPU.");
     return warnings == 1 ? TR("Linux can use the GPU, with 1 warning.")

@@ -243,7 +243,7 @@ class LoginShell(PCTest):
 
     def test_shell_that_gives_no_answer(self):
         self.pc.on_windows("config", "set", "wslcuda.probeTimeout=3")
-        for line, cause in [("exec sh", "ended without"), ("sleep 600", "in time")]:
+        for line, cause in [("exit", "ended without"), ("sleep 600", "in time")]:
             with self.subTest(line):
                 self.distro.write("/home/me/.bashrc", line + "\n")
                 report = self.status()

@@ -31,6 +31,9 @@ def copy_program(name, root):
     source = shutil.which(name, path="/usr/bin:/bin")
     copy_once(source, root / "usr/bin" / name)
     copy_libraries_of(source, root)
+    if name == "zsh":
+        for module in Path("/usr/lib").glob("*/zsh/*/zsh/parameter.so"):
+            copy_once(module, root / module.relative_to("/"))
 
 
 def end_marked_processes(mark):

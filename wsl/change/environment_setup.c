@@ -2,7 +2,10 @@
 #include "change/setup.h"
 
 #include "base/quote.h"
+#include "change/loaders.h"
 #include "os/files.h"
+#include "shell/stated.h"
+#include "shell/syntax.h"
 
 #include <string.h>
 
@@ -97,14 +100,14 @@ static Error write_owned(Steps *steps, const char *path, StrList *settings, bool
                    heading, leave_line(for_fish), buffer_text(&script.saving),
                    buffer_text(&script.setting), buffer_text(&script.leaving));
     owned->after = (FileState){true, bytes_of(text)};
-    return NULL;
+    return syntax_check_edit(path, owned->before.content, owned->after.content);
 }
 
 /* A venv has no hooks, so its script gets one line to load the file and one to leave. */
 static Error hook_into_venv(Steps *steps, const char *script, const char *owned, bool for_fish)
 {
     const char *path = quote_any_shell(owned);
-    Error error = setup_add_line(
+    Error error = loader_put_last(
         steps, script,
         str_format("test ! -r %s || %s %s # wslcuda", path, for_fish ? "source" : ".", path));
     Step *step = error ? NULL : steps_edit_text(steps, script, &error);
@@ -117,10 +120,10 @@ static Error hook_into_venv(Steps *steps, const char *script, const char *owned,
         step->after.content =
             bytes_of(str_format("%.*s    %s\n%s", (int)(strlen(text) - strlen(body)), text,
                                 leave_line(for_fish), body));
-    return error;
+    return step ? syntax_check_edit(script, step->before.content, step->after.content) : error;
 }
 
-static const char *owned_file(const Environment *environment, const char *ending)
+const char *setup_file_of(const Environment *environment, const char *ending)
 {
     /* The name sorts last, so that it follows the scripts of conda's own packages. */
     return environment->kind == ENV_CONDA
@@ -131,7 +134,7 @@ static const char *owned_file(const Environment *environment, const char *ending
 StrList setup_of_environment(const Environment *environment)
 {
     StrList settings = {0};
-    setup_parse(file_text(owned_file(environment, "sh")), &settings);
+    stated_parse(file_text(setup_file_of(environment, "sh")), &settings);
     return settings;
 }
 
@@ -146,7 +149,7 @@ Error setup_for_environment(Steps *steps, const Environment *environment, StrLis
     for (int for_fish = 0; for_fish < 2 && !error; for_fish++) {
         const char *ending = for_fish ? "fish" : "sh";
         const char *script = path_join(root, for_fish ? "bin/activate.fish" : "bin/activate");
-        const char *owned = owned_file(environment, ending);
+        const char *owned = setup_file_of(environment, ending);
         if (environment->kind != ENV_CONDA && !file_exists(script)) {
             error = for_fish
                         ? NULL

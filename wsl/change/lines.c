@@ -1,144 +1,96 @@
 #include "change/lines.h"
 
 #include "change/setup.h"
-#include "os/console.h"
 #include "os/files.h"
-#include "shell/script.h"
-#include "shell/variables.h"
-#include "shell/words.h"
+#include "probe/blame.h"
+#include "shell/sites.h"
+#include "shell/syntax.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *name, *item;
-    StrList variables; /* Without that variable. */
-} Unlisting;
-
-static bool is_item(const Unlisting *job, const char *piece)
+static Bytes with_statement(const char *text, Statement statement, const char *replacement)
 {
-    const char *value = shell_expand(piece, job->variables);
-    return *value && (str_eq(value, job->item) || file_is_same(value, job->item));
+    return bytes_of(str_format("%.*s%s%s", (int)statement.start, text, replacement,
+                               text + statement.start + strlen(statement.text)));
 }
 
-/* Splits at each colon outside braces. */
-static StrList pieces_of(const char *text)
+/* A comment alone may leave an `if` empty, which bash refuses. */
+static const char *as_comment(const char *path, const char *text, Statement statement)
 {
-    StrList pieces = {0};
-    int depth = 0;
-    for (const char *start = text;; text++) {
-        depth += (*text == '{') - (*text == '}');
-        if (*text && (*text != ':' || depth > 0))
-            continue;
-        strlist_add(&pieces, str_between(start, text));
-        if (!*text)
-            return pieces;
-        start = text + 1;
-    }
+    int indent = (int)strspn(statement.text, " \t");
+    const char *rest = str_replace(statement.text + indent, "\n", "\n# ");
+    const char *comment = str_format("%.*s# %s", indent, statement.text, rest);
+    if (syntax_is_valid(path, with_statement(text, statement, comment)) == SEEN_YES)
+        return comment;
+    return str_format("%.*strue # %s", indent, statement.text, rest);
 }
 
-/* Returns the word without the item, "" if nothing else would be added, or NULL if it lacks it. */
-static const char *word_without(const Unlisting *job, const char *word)
+/* Empty lines make up for those that went, since other edits go by line numbers. */
+static const char *as_long_as(const char *edited, const char *statement)
 {
-    size_t length = strlen(word);
-    bool is_quoted =
-        length > 1 && strchr("\"'", *word) && strchr(word + 1, *word) == word + length - 1;
-    const char *quote = mem_copy(word, is_quoted);
-    StrList pieces = pieces_of(mem_copy(word + is_quoted, length - (is_quoted ? 2 : 0)));
-    const char *own = str_format("${%s:+", job->name);
-    Buffer rest = {0};
-    bool was_found = false;
-    FOR_EACH (const char *, piece, pieces) {
-        bool goes = is_item(job, str_format("%s%s%s", quote, *piece, quote));
-        was_found |= goes;
-        /* The usual ${NAME:+:$NAME} brings its own colon. */
-        if (goes && str_contains(*piece, own) && !str_starts(*piece, own) && rest.size > 0)
-            buffer_add_text(&rest, strstr(*piece, own));
-        else if (!goes || str_contains(*piece, own))
-            buffer_add_text(&rest, str_format("%s%s", rest.size > 0 ? ":" : "",
-                                              goes ? str_format("$%s", job->name) : *piece));
-    }
-    const char *edited = str_format("%s%s%s", quote, buffer_text(&rest), quote);
-    if (!was_found)
-        return NULL;
-    return str_split(shell_expand(edited, job->variables), ":").count > 0 ? edited : "";
-}
-
-static const char *with_word_replaced(const char *line, const char *word, const char *replacement)
-{
-    const char *found = strstr(line, word);
-    for (const char *later = found; later; later = strstr(later + 1, word))
-        if ((later == line || char_is_blank(later[-1])) && strchr(" \t;&|", later[strlen(word)]))
-            return str_format("%.*s%s%s", (int)(later - line), line, replacement,
-                              later + strlen(word));
-    return NULL;
-}
-
-static const char *as_comment(const char *line)
-{
-    /* An indented line may be all that its `if` holds, and that must not be empty. */
-    size_t indent = strspn(line, " \t");
-    return str_format("%.*s%s# %s", (int)indent, line, indent > 0 ? "true " : "", line + indent);
-}
-
-static const char *command_without(const Unlisting *job, const char *line, StrList words,
-                                   bool is_alone, bool *is_plain)
-{
-    const char *start = str_format("%s=", job->name);
-    bool lists_words = (str_eq(words.items[0], "set") || str_eq(words.items[0], "setenv")) &&
-                       strlist_has(words, job->name);
-    FOR_EACH (const char *, word, words) {
-        const char *value = lists_words ? *word : str_after(*word, start);
-        const char *rest = value ? word_without(job, value) : NULL;
-        if (!rest)
-            continue;
-        *is_plain = is_alone && (lists_words || words.count == 1 ||
-                                 (words.count == 2 && str_eq(words.items[0], "export")));
-        if (lists_words)
-            return *rest || !str_eq(word[-1], job->name) || word < words.items + words.count - 1 ||
-                           !is_alone
-                       ? with_word_replaced(line, *word, rest)
-                       : as_comment(line);
-        if (!*rest && *is_plain)
-            return as_comment(line);
-        return with_word_replaced(
-            line, *word, str_format("%s%s", start, str_or(rest, str_format("\"$%s\"", job->name))));
-    }
-    return NULL;
-}
-
-const char *line_without_item(const char *line, const char *name, const char *item,
-                              StrList variables, bool *is_plain)
-{
-    Unlisting job = {name, item, variables_with(variables, name, NULL)};
-    Commands commands = str_ends(line, "\\") ? (Commands){0} : shell_commands(line);
-    const char *edited = NULL;
-    FOR_EACH (const StrList, words, commands)
-        if (!edited)
-            edited = command_without(&job, line, *words, commands.count == 1, is_plain);
+    for (size_t count = str_lines(edited).count; count < str_lines(statement).count; count++)
+        edited = str_format("%s\n", edited);
     return edited;
 }
 
-static const char *unlisted(const Repair *repair, const Step *step, const char *line)
+static Error edit_site(const Site *site, StrList items, StrList variables, Steps *steps)
 {
-    /* The line may use variables that earlier lines set and do not export. */
-    ScriptReading reading = {.variables = variables_of_process()};
-    script_read(&reading, step->path);
-    bool is_plain = false;
-    const char *edited =
-        line_without_item(line, repair->name, repair->value, reading.variables, &is_plain);
-    if (edited && (repair->was_named || (is_plain && !step->as_root)))
-        return edited;
-    print_folded(
-        0,
-        str_format(edited ? TR("Line %lld of %s does more than set %s, or is not yours alone. Name "
-                               "the check to have it edited.")
-                          : TR("Line %lld of %s sets %s in a way that wslcuda cannot edit safely."),
-                   repair->origin.line, step->path, repair->name));
-    return line;
+    const char *path = site->origin.file;
+    Error error = NULL;
+    Step *step = steps_edit_text(steps, path, &error);
+    if (!step)
+        return error;
+    const char *text = step->after.content.data;
+    Statement statement = statement_at(text, site->origin.line);
+    Unlisted edit = site_without(site, statement, items, variables);
+    if (!edit.text)
+        return str_format(TR("Line %lld of %s sets %s in a way that wslcuda cannot edit safely."),
+                          site->origin.line, path, site->run.name);
+    Bytes before = step->after.content;
+    step->after.content = with_statement(
+        text, statement, edit.is_idle ? as_comment(path, text, statement) : as_long_as(edit.text, statement.text));
+    return syntax_check_edit(path, before, step->after.content);
+}
+
+static StrList items_to_go(Repairs repairs, const char *name)
+{
+    StrList items = {0};
+    FOR_EACH (const Repair, repair, repairs)
+        if (repair->kind == REPAIR_UNLIST && str_eq(repair->name, name))
+            strlist_add_once(&items, repair->value);
+    return items;
+}
+
+Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
+{
+    StrList names = {0};
+    FOR_EACH (const Repair, repair, repairs)
+        if (repair->kind == REPAIR_UNLIST)
+            strlist_add_once(&names, repair->name);
+    if (names.count == 0)
+        return NULL;
+    Login login = setup_login();
+    Assignments runs = assignments_of_user(distro, is_inside_question() ? NULL : &login);
+    StrList variables = distro->shell.variables;
+    Error error = NULL;
+    FOR_EACH (const char *, name, names) {
+        StrList items = items_to_go(repairs, *name);
+        Sites sites = sites_of(runs, *name, items, variables);
+        FOR_EACH (const Site, site, sites)
+            if (!error)
+                error = edit_site(site, items, variables, steps);
+    }
+    return error;
 }
 
 Error repair_line(const Repair *repair, Steps *steps)
 {
+    if (repair->kind == REPAIR_UNLIST) {
+        ShellProbe probe = shell_probe_start(SHELL_OF_CALLER, 0);
+        Repairs one = {0};
+        *LIST_ADD(one) = *repair;
+        return repair_lists(&(DistroFacts){.shell = shell_probe_finish(&probe)}, one, steps);
+    }
     Error error = NULL;
     Step *step = steps_edit_text(steps, repair->origin.file, &error);
     const char *text = step ? str_or(step->after.content.data, "") : NULL;
@@ -151,11 +103,20 @@ Error repair_line(const Repair *repair, Steps *steps)
     /* Two findings can name one line. */
     if (!strlist_has(str_lines(step->before.content.data), line))
         return NULL;
-    const char *edited = repair->kind == REPAIR_UNLIST
-                             ? unlisted(repair, step, line)
-                             : str_or(repair->value, str_format("# %s", line));
     step->after.content =
-        bytes_of(str_format("%.*s%s%s", (int)(start - text), text, edited, start + strlen(line)));
+        with_statement(text, (Statement){.start = (size_t)(start - text), .text = line},
+                       str_or(repair->value, str_format("# %s", line)));
     step->argv = repair->words;
     return NULL;
+}
+
+Error repair_line_ends(const Repair *repair, Steps *steps)
+{
+    Error error = NULL;
+    Step *step = steps_edit_text(steps, repair->origin.file, &error);
+    if (!step)
+        return error;
+    step->after.content = bytes_of(str_replace(str_or(step->after.content.data, ""), "\r\n", "\n"));
+    step->description = STRLIST(TR("Each line loses its carriage return."));
+    return syntax_check_edit(step->path, step->before.content, step->after.content);
 }

@@ -1,13 +1,16 @@
 /* Edits of single lines in the user's own files. */
 #pragma once
 
+#include "facts/distro.h"
 #include "steps/repair.h"
 #include "steps/step.h"
 
-/* Returns the line without that item in the variable, or NULL if it cannot be told apart. A line
- * that then does nothing becomes a comment. *is_plain says that the line does nothing else. */
-const char *line_without_item(const char *line, const char *name, const char *item,
-                              StrList variables, bool *is_plain);
+/* For all REPAIR_UNLIST among them at once, since several can meet in one line, and one item can come from
+ * several. It asks a new terminal which lines run. */
+Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps);
 
-/* For REPAIR_UNLIST and REPAIR_REPLACE_LINE. */
+/* For REPAIR_REPLACE_LINE. */
 Error repair_line(const Repair *repair, Steps *steps);
+
+/* For REPAIR_LINE_ENDS. */
+Error repair_line_ends(const Repair *repair, Steps *steps);

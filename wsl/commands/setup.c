@@ -21,13 +21,12 @@ ExitCode command_setup(const Invocation *invocation)
         print_folded(0,
                      str_format(TR("%s has only root so far. Once it has a user, run this again."),
                                 side_name()));
-    Plan plan = {.command = invocation_text(invocation)};
-    ShellProbe shell = shell_probe_start(SHELL_OF_CALLER, 0);
+    StrList settings = STRLIST(companion_path_setting());
+    Plan plan = {.command = invocation_text(invocation), .goal = setup_goal(NULL, settings)};
     Error error = runner_begin(&options);
     if (!error) {
         companion_plan(&plan.steps);
-        error = setup_for_user(&plan.steps, shell_probe_finish(&shell).shell,
-                               STRLIST(companion_path_setting()));
+        error = setup_for_user(&plan.steps, login_shell(), settings);
     }
     ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
     if (code == EXIT_DONE && !options.dry_run)

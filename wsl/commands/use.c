@@ -59,13 +59,13 @@ ExitCode command_use(const Invocation *invocation)
     if (error || (error = choose(&distro->toolkits, invocation->operands.items[0], &root)))
         return exit_with(EXIT_REFUSED, error);
 
-    Plan plan = {.command = invocation_text(invocation)};
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", root));
     if (!str_empty(distro->shell.cuda_path))
         strlist_add(&settings, str_format("CUDA_PATH=%s", root));
+    const Environment *environment = scope.environment ? &distro->python.environment : NULL;
+    Plan plan = {.command = invocation_text(invocation), .goal = setup_goal(environment, settings)};
     if (!(error = runner_begin(&options)))
-        error = scope.environment
-                    ? setup_for_environment(&plan.steps, &distro->python.environment, settings)
+        error = environment ? setup_for_environment(&plan.steps, environment, settings)
                     : setup_for_user(&plan.steps, distro->shell.shell, settings);
     ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
     if (code != EXIT_DONE || options.dry_run)

@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum { STREAM_COUNT = 2, MOST_WATCHED = 64, EXEC_FAILED = 127 };
@@ -43,14 +44,41 @@ static bool become(const char *user)
            setuid(account->pw_uid) == 0;
 }
 
+static int open_input(Bytes input)
+{
+    if (input.size == 0)
+        return open("/dev/null", O_RDONLY | O_CLOEXEC);
+    /* The pipe must hold it all, since no one reads until the program has started. */
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[1], F_SETPIPE_SZ, (int)input.size) < 0)
+        return -1;
+    return write(ends[1], input.data, input.size) == (ssize_t)input.size ? ends[0] : -1;
+}
+
+/* As pipe2. The child's end passes bytes unchanged, and cannot be waited on for a key. */
+static bool open_pseudo_terminal(int ends[2])
+{
+    struct termios mode;
+    ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    const char *name = ends[0] >= 0 && unlockpt(ends[0]) == 0 ? ptsname(ends[0]) : NULL;
+    ends[1] = name ? open(name, O_WRONLY | O_NOCTTY | O_CLOEXEC) : -1;
+    if (ends[1] >= 0 && tcgetattr(ends[1], &mode) == 0) {
+        cfmakeraw(&mode);
+        if (tcsetattr(ends[1], TCSANOW, &mode) == 0)
+            return true;
+    }
+    close_once(&ends[0]);
+    close_once(&ends[1]);
+    return false;
+}
+
 /* In its own session a child cannot take the terminal, or be stopped for trying. It then misses
  * Ctrl-C, so it is tied to this process's life instead. */
-static bool detach(int output, int errors)
+static bool detach(int input, int output, int errors)
 {
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    return setsid() >= 0 && nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
+    return setsid() >= 0 && input >= 0 && dup2(input, STDIN_FILENO) >= 0 &&
            dup2(output, STDOUT_FILENO) >= 0 && dup2(errors, STDERR_FILENO) >= 0;
 }
 
@@ -58,7 +86,7 @@ static bool detach(int output, int errors)
 static void run_child(const OsCommand *command, int output, int errors)
 {
     if ((command->user && !become(command->user)) ||
-        (!command->shares_streams && !detach(output, errors)) ||
+        (!command->shares_streams && !detach(open_input(command->input), output, errors)) ||
         (command->prints_to_errors && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) ||
         (command->folder && chdir(command->folder) != 0))
         return;
@@ -80,7 +108,8 @@ OsResult os_start(const OsCommand *command, OsProcess **process)
     int ends[PIPE_COUNT][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
     bool has_pipes = true;
     for (int i = command->shares_streams ? FAILURE : OUTPUT; i < PIPE_COUNT && has_pipes; i++)
-        has_pipes = pipe2(ends[i], O_CLOEXEC) == 0;
+        has_pipes = (i == OUTPUT && command->prints_to_terminal && open_pseudo_terminal(ends[i])) ||
+ pipe2(ends[i], O_CLOEXEC) == 0;
     pid_t id = has_pipes ? fork() : -1;
     int error = id < 0 ? errno : 0;
     if (id == 0) {

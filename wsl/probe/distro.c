@@ -1,6 +1,7 @@
 #include "probe/probes.h"
 
 #include "os/files.h"
+#include "probe/blame.h"
 #include "probe/software.h"
 
 DistroFacts probe_distro(ShellSource source, const char *environment, int timeout_seconds)
@@ -15,5 +16,6 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
     facts.shell = shell_probe_finish(&shell);
     probe_software(&facts, environment, timeout_seconds);
     facts.gpu = gpu_probe_finish(&gpu, &facts.shell);
+    blame_lines(&facts, source, timeout_seconds);
     return facts;
 }

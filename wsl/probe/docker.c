@@ -29,7 +29,7 @@ static Origin find_no_cgroups(void)
     for (size_t i = 0; i < lines.count; i++)
         if (str_eq(str_join(str_split(str_until(lines.items[i], "#"), " \t"), ""),
                    "no-cgroups=true"))
-            return (Origin){file, (long long)i + 1};
+            return (Origin){.file = file, .line = (long long)i + 1};
     return (Origin){0};
 }
 

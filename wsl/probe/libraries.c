@@ -70,11 +70,7 @@ void describe_library_file(Surroundings *around, LibraryFile *file)
     if (wheel)
         file->version = wheel->version;
     file->toolkit = toolkit_holding(around->toolkits, file->target);
-    if (file->route == ROUTE_LIBRARY_PATH)
-        file->origin = variable_origin(around, "LD_LIBRARY_PATH", path_parent(file->path));
-    else if (file->route == ROUTE_PRELOAD)
-        file->origin = variable_origin(around, "LD_PRELOAD", file->path);
-    else if (file->route == ROUTE_CACHE)
+    if (file->route == ROUTE_CACHE)
         file->origin = loader_conf_origin(path_parent(file->path));
 }
 

@@ -5,6 +5,7 @@
 #include "os/linux.h"
 #include "os/task.h"
 #include "probe/driver.h"
+#include "probe/terminal.h"
 
 typedef enum {
     SHELL_OF_CALLER,     /* This process was started from the user's terminal. */
@@ -33,8 +34,7 @@ SwapAreas swap_areas_parse(const char *table);
 
 typedef struct {
     ShellSource source;
-    const char *shell, *mark;
-    Task task;
+    TerminalQuestion question;
 } ShellProbe;
 
 ShellProbe shell_probe_start(ShellSource source, int timeout_seconds);

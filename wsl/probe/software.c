@@ -5,19 +5,6 @@
 #include "python/environment.h"
 #include "shell/variables.h"
 
-Origin variable_origin(Surroundings *around, const char *variable, const char *item)
-{
-    if (!around->startup_is_read) {
-        around->startup_is_read = true;
-        around->startup.variables = around->shell->variables;
-        StrList files = startup_files(around->shell->shell, around->shell->variables);
-        strlist_extend(&files, activation_files(&around->python->environment));
-        FOR_EACH (const char *, file, files)
-            script_read(&around->startup, *file);
-    }
-    return script_origin(&around->startup, variable, item);
-}
-
 static void choose_environment(DistroFacts *facts, const char *name, const char *search_path)
 {
     PythonFacts *python = &facts->python;

@@ -4,7 +4,6 @@
 
 #include "facts/distro.h"
 #include "loader/search.h"
-#include "shell/script.h"
 
 /* What the user's programs start in. */
 typedef struct {
@@ -14,16 +13,11 @@ typedef struct {
     const PythonFacts *python;
     const ToolkitFacts *toolkits;
     Packages conda; /* Of the Python environment. */
-    bool startup_is_read;
-    ScriptReading startup;
 } Surroundings;
 
 /* `environment` is the value of --env, or NULL. The shell's facts become those of a terminal in
  * which that environment is active. */
 void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds);
-
-/* The line of a start-up or activation file that puts the item into the variable. */
-Origin variable_origin(Surroundings *around, const char *variable, const char *item);
 
 /* Resolves a library, and says of each file where it comes from. */
 Library resolve_library(Surroundings *around, const char *name, OwnFolders own);

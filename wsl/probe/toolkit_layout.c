@@ -74,7 +74,7 @@ Origin probe_apt_source_with_old_key(void)
         }
         if (!may_be_in_armour && any_holds(keyrings, RETIRED_KEY) &&
             !any_holds(keyrings, CURRENT_KEY))
-            return (Origin){source->file, source->line};
+            return (Origin){.file = source->file, .line = source->line};
     }
     return (Origin){0};
 }

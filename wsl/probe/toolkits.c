@@ -4,6 +4,7 @@
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "probe/toolkit_files.h"
+#include "shell/stated.h"
 
 #include <string.h>
 
@@ -52,10 +53,13 @@ static void consider_children(Search *search, const char *folder)
 
 static void add_pointer(Search *search, const char *variable, const char *value, const char *root)
 {
-    const char *item = str_eq(variable, "PATH") ? path_parent(value) : value;
-    ToolkitPointer pointer = {variable, value, root,
-                              variable_origin(search->around, variable, item)};
-    *LIST_ADD(search->facts.pointers) = pointer;
+    *LIST_ADD(search->facts.pointers) =
+        (ToolkitPointer){.variable = variable,
+                         .value = value,
+                         .root = root,
+                         .is_chosen = str_eq(variable, "CUDA_HOME") &&
+                                      strlist_has(stated_for_user(user_home()),
+                                                  str_format("CUDA_HOME=%s", value))};
 }
 
 static void follow_nvcc(Search *search)

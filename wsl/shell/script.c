@@ -1,7 +1,7 @@
 #include "shell/script.h"
 
 #include "os/files.h"
-#include "shell/variables.h"
+#include "shell/trace.h"
 #include "shell/words.h"
 
 #include <string.h>
@@ -11,17 +11,11 @@ enum { MOST_FILES = 64, LARGEST_LOADED_FILE = 32768 };
 
 enum { MOST_ASSIGNMENTS = 50000, MOST_EXPANDED_BYTES = 8 << 20 };
 
-typedef struct {
-    ScriptReading *reading;
-    const char *left_out;
-} Expansion;
-
 static const char *find_variable(void *context, const char *name)
 {
-    const Expansion *expansion = context;
-    ScriptReading *reading = expansion->reading;
+    ScriptReading *reading = context;
     size_t position = index_find(&reading->positions, name);
-    if (position == INDEX_NONE || (expansion->left_out && str_eq(name, expansion->left_out)))
+    if (position == INDEX_NONE)
         return NULL;
     const char *value = reading->variables.items[position] + strlen(name) + strlen("=");
     if (reading->expanded_bytes <= MOST_EXPANDED_BYTES)
@@ -30,9 +24,9 @@ static const char *find_variable(void *context, const char *name)
     return reading->expanded_bytes > MOST_EXPANDED_BYTES ? UNCLEAR : value;
 }
 
-static const char *expanded(ScriptReading *reading, const char *word, const char *left_out)
+static const char *expanded(ScriptReading *reading, const char *word)
 {
-    return shell_expand_in(word, (Scope){find_variable, &(Expansion){reading, left_out}});
+    return shell_expand_in(word, (Scope){find_variable, reading});
 }
 
 /* The list is changed in place from here on, so it must be the reading's own. */
@@ -50,13 +44,18 @@ static void index_variables(ScriptReading *reading)
 
 static void assign(ScriptReading *reading, Origin origin, const char *name, const char *word)
 {
-    if (reading->assignments.count == MOST_ASSIGNMENTS) {
+    if (reading->assigned == MOST_ASSIGNMENTS) {
         reading->is_cut_short = true;
         return;
     }
-    const char *addition = str_contains(word, name) ? expanded(reading, word, name) : NULL;
-    const char *value = expanded(reading, word, NULL);
-    *LIST_ADD(reading->assignments) = (Assignment){origin, name, addition ? addition : value};
+    reading->assigned++;
+    const char *value = expanded(reading, word);
+    if (strlist_has(JUDGED_VARIABLES, name)) {
+        Assignment *assignment = LIST_ADD(reading->assignments);
+        const char *before = str_contains(word, name) ? find_variable(reading, name) : NULL;
+        *assignment = (Assignment){.name = name, .before = str_or(before, ""), .after = value};
+        *LIST_ADD(assignment->stack) = origin;
+    }
     size_t position = index_find(&reading->positions, name);
     if (position == INDEX_NONE)
         index_put(&reading->positions, name, reading->variables.count);
@@ -111,7 +110,7 @@ static bool is_one_of(const char *word, const char *words)
 
 static void follow(ScriptReading *reading, Origin origin, StrList words)
 {
-    while (words.count > 1 && is_one_of(words.items[0], " then else do { and or "))
+    while (words.count > 1 && is_one_of(words.items[0], " then else do { "))
         words = without_first(words);
     const char *verb = words.items[0];
     StrList operands = operands_of(words);
@@ -122,12 +121,10 @@ static void follow(ScriptReading *reading, Origin origin, StrList words)
         return;
     else if (is_one_of(verb, " export declare typeset "))
         assign_each(reading, origin, operands);
-    else if (is_one_of(verb, " set setenv ") && operands.count > 1)
-        assign(reading, origin, operands.items[0], str_join(without_first(operands), ":"));
-    else if (str_eq(verb, "fish_add_path"))
-        assign(reading, origin, "PATH", str_format("%s:$PATH", str_join(operands, ":")));
+    else if (str_eq(verb, "setenv") && operands.count > 1)
+        assign(reading, origin, operands.items[0], operands.items[1]);
     else if (is_one_of(verb, " source . \\. "))
-        load(reading, expanded(reading, operands.items[0], NULL));
+        load(reading, expanded(reading, operands.items[0]));
 }
 
 static bool opens_function(const char *line)
@@ -143,7 +140,7 @@ void script_read(ScriptReading *reading, const char *path)
     if (strlist_has(reading->files, path) || os_file_info(path, &info).code || info.size == 0)
         return;
     reading->is_cut_short |= reading->files.count == MOST_FILES || info.size > FILE_LIMIT;
-    if (reading->files.count == MOST_FILES || reading->assignments.count == MOST_ASSIGNMENTS)
+    if (reading->files.count == MOST_FILES || reading->assigned == MOST_ASSIGNMENTS)
         return;
     if (reading->files.count == 0)
         index_variables(reading);
@@ -151,33 +148,20 @@ void script_read(ScriptReading *reading, const char *path)
     StrList lines = str_lines(file_text(path));
     bool in_function = false;
     for (size_t i = 0; i < lines.count; i++) {
-        Origin origin = {path, (long long)i + 1};
+        Origin origin = {.file = path, .line = (long long)i + 1};
         Buffer joined = {0};
         for (; str_ends(lines.items[i], "\\") && i + 1 < lines.count; i++)
             buffer_add(&joined, lines.items[i], strlen(lines.items[i]) - 1);
         buffer_add_text(&joined, lines.items[i]);
         const char *line = buffer_text(&joined);
         if (in_function || opens_function(line)) {
-            in_function = *line != '}' && !str_eq(line, "end");
+            in_function = *line != '}';
             continue;
         }
         Commands commands = shell_commands(line);
         FOR_EACH (const StrList, words, commands)
             follow(reading, origin, *words);
     }
-}
-
-Origin script_origin(const ScriptReading *reading, const char *name, const char *item)
-{
-    Origin origin = {0};
-    FOR_EACH (const Assignment, assignment, reading->assignments) {
-        StrList items =
-            str_eq(assignment->name, name) ? str_split(assignment->addition, ":;") : (StrList){0};
-        FOR_EACH (const char *, added, items)
-            if (str_eq(*added, item) || (**added == '/' && file_is_same(*added, item)))
-                origin = assignment->origin;
-    }
-    return origin;
 }
 
 static void add_each_in(StrList *files, const char *folder, const char *ending)
@@ -194,29 +178,15 @@ static void add_all(StrList *files, const char *folder, StrList names)
         strlist_add(files, path_join(folder, *name));
 }
 
-StrList startup_files(const char *shell, StrList variables)
+StrList untraceable_files(const char *shell, const char *home)
 {
-    const char *home = str_or(variable_in(variables, "HOME"), "/nonexistent");
     StrList files = STRLIST("/etc/environment");
-    if (str_ends(shell, "fish")) {
-        const char *folder = path_join(
-            str_or(variable_in(variables, "XDG_CONFIG_HOME"), path_join(home, ".config")), "fish");
-        add_each_in(&files, path_join(folder, "conf.d"), ".fish");
-        add_all(&files, folder, STRLIST("config.fish"));
-    } else if (str_ends(shell, "csh")) {
+    if (shell_kind(shell) == SHELL_CSH) {
         add_each_in(&files, "/etc/profile.d", ".csh");
         add_all(&files, home, STRLIST(".cshrc", ".tcshrc", ".login"));
-    } else if (str_ends(shell, "zsh")) {
+    } else if (!shell_can_trace(shell_kind(shell))) {
         add_each_in(&files, "/etc/profile.d", ".sh");
-        add_all(&files, "/etc/zsh", STRLIST("zshenv", "zprofile", "zshrc"));
-        add_all(&files, str_or(variable_in(variables, "ZDOTDIR"), home),
-                STRLIST(".zshenv", ".zprofile", ".zshrc", ".zlogin"));
-    } else {
-        add_all(&files, "/etc", STRLIST("profile", "bash.bashrc", "bashrc"));
-        add_each_in(&files, "/etc/profile.d", ".sh");
-        strlist_add(&files, str_or(first_existing(home, STRLIST(".bash_profile", ".bash_login")),
-                                   path_join(home, ".profile")));
-        add_all(&files, home, STRLIST(".bashrc"));
+        strlist_extend(&files, STRLIST("/etc/profile", path_join(home, ".profile")));
     }
     return files;
 }

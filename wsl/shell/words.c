@@ -33,13 +33,17 @@ Commands shell_commands(const char *line)
     Commands commands = {0};
     StrList *words = NULL;
     while (*(line += strspn(line, " \t")) && *line != '#') {
-        if (strchr(";&|", *line)) {
+        if (str_starts(line, "\\\n")) {
+            line += 2;
+            continue;
+        }
+        if (strchr(";&|\n", *line)) {
             words = NULL;
             line++;
             continue;
         }
         const char *start = line;
-        while (*line && !strchr(" \t;&|", *line))
+        while (*line && !strchr(" \t;&|\n", *line))
             line = past_piece(line, 0);
         if (!words)
             words = LIST_ADD(commands);

@@ -1,4 +1,4 @@
-/* The words of one line of sh, csh or fish. Nothing is ever run. */
+/* The words of one statement of sh, csh or fish. Nothing is ever run. */
 #pragma once
 
 #include "base/str.h"

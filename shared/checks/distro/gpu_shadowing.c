@@ -41,13 +41,23 @@ static void advise_removal(const LoaderFacts *loader, Finding *finding)
     remedy(finding, IN_DISTRO, "sudo apt-get remove %s && sudo ldconfig", packages);
 }
 
+static bool is_wrong(const LibraryFile *file, bool in_wsl)
+{
+    return file->is_stub || file->is_damaged || (in_wsl && !is_from_wsl(file->target));
+}
+
+static bool is_of_driver_package(const LoaderFacts *loader, const LibraryFile *file, bool in_wsl)
+{
+    return in_wsl && strlist_has(loader->driver_packages, file->package) && !file->is_stub;
+}
+
 static void judge_winner(const Subject *subject, Finding *finding, const char *name, Status status)
 {
     const LoaderFacts *loader = &subject->distro->loader;
-    const LibraryFile *winner = library_winner(library_find(loader->libraries, name));
+    const Library *library = library_find(loader->libraries, name);
+    const LibraryFile *winner = library_winner(library);
     bool in_wsl = subject->distro->platform != PLATFORM_LINUX;
-    if (!winner ||
-        (!winner->is_stub && !winner->is_damaged && (!in_wsl || is_from_wsl(winner->target))))
+    if (!winner || !is_wrong(winner, in_wsl))
         return;
     const char *problem = TR("Programs load %s in place of WSL's %s.");
     if (winner->is_stub)
@@ -55,13 +65,15 @@ static void judge_winner(const Subject *subject, Finding *finding, const char *n
     else if (winner->is_damaged)
         problem =
             TR("Programs stop at %s, which is no library, before they reach the driver's %s.");
-    bool is_packaged =
-        in_wsl && strlist_has(loader->driver_packages, winner->package) && !winner->is_stub;
-    if (!is_packaged)
-        offer_to_unshadow(finding, winner);
+    /* With the winner gone, the next in line would take its place. */
+    FOR_EACH (const LibraryFile, file, library->files) {
+        if (!is_wrong(file, in_wsl) || is_of_driver_package(loader, file, in_wsl))
+            break;
+        offer_to_unshadow(finding, file);
+    }
     if (!flag(finding, status, str_format(problem, library_file_text(winner), name)))
         return;
-    if (is_packaged) {
+    if (is_of_driver_package(loader, winner, in_wsl)) {
         advise_removal(loader, finding);
         return;
     }
@@ -141,7 +153,7 @@ void check_gpu_shadowing(const Subject *subject, Finding *finding)
                  user_of_bare_libcuda(subject) ? STATUS_FAIL : STATUS_WARN);
 
     const Library *driver = library_find(loader->libraries, "libcuda.so.1");
-    if (finding->status < STATUS_WARN && !distro->shell.known)
+    if (finding->status < STATUS_WARN && (!distro->shell.known || !str_empty(distro->shell.error)))
         skip(finding, TR("Your terminal's settings are not known. %s"), distro->shell.error);
     else if (finding->status < STATUS_WARN && library_winner(driver))
         pass(finding, TR("Programs load the driver from %s."), library_winner(driver)->path);

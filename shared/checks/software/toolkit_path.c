@@ -2,6 +2,12 @@
 
 #include "checks/software/software.h"
 
+static bool is_same_toolkit(const Toolkit *named, const Toolkit *used)
+{
+    return named == used ||
+           (named && !str_empty(used->version) && str_eq(named->version, used->version));
+}
+
 static void advise_on_pointer(Finding *finding, const ToolkitPointer *pointer, const Toolkit *used)
 {
     const char *origin = origin_text(&pointer->origin);
@@ -22,13 +28,23 @@ static void advise_on_pointer(Finding *finding, const ToolkitPointer *pointer, c
         advise(finding, "%s", TR("No start-up file was seen to set it."));
 }
 
+/* The user has said which toolkit is meant, so it is PATH that is wrong. */
+static void restore_choice(const Subject *subject, Finding *finding, const Toolkit *chosen,
+                           const Toolkit *used)
+{
+    const ToolkitPointer *nvcc = toolkit_pointer(&subject->distro->toolkits, "PATH");
+    warn(finding, TR("%s names %s, but the nvcc in use is %s."), "CUDA_HOME", toolkit_text(chosen),
+         toolkit_text(used));
+    if (nvcc && origin_text(&nvcc->origin))
+        advise(finding, TR("%s gets onto PATH in %s."), nvcc->value, origin_text(&nvcc->origin));
+    advise(finding, "%s", TR("Choose your toolkit again, then open a new terminal."));
+    remedy_select(subject, finding, chosen);
+}
+
 static void judge_pointer(const Subject *subject, Finding *finding, const ToolkitPointer *pointer,
                           const Toolkit *used)
 {
     const Toolkit *named = toolkit_at(&subject->distro->toolkits, pointer->root);
-    if (named == used ||
-        (named && !str_empty(used->version) && str_eq(named->version, used->version)))
-        return;
     const char *summary =
         named ? str_format(TR("%s names %s, but the nvcc in use is %s."), pointer->variable,
                            toolkit_text(named), toolkit_text(used))
@@ -54,15 +70,51 @@ static void judge_pointer(const Subject *subject, Finding *finding, const Toolki
 }
 
 /* An environment's own libraries on the library path are there for its framework. */
-static const ToolkitPointer *first_toolkit_on_library_path(const ToolkitFacts *toolkits)
+static bool is_toolkit_on_library_path(const ToolkitFacts *toolkits, const ToolkitPointer *pointer)
 {
+    const Toolkit *named = toolkit_at(toolkits, pointer->root);
+    return str_eq(pointer->variable, "LD_LIBRARY_PATH") && named && named->layout != LAYOUT_CONDA &&
+           named->layout != LAYOUT_WHEELS;
+}
+
+static void judge_pointers(const Subject *subject, Finding *finding, const Toolkit *used)
+{
+    const ToolkitFacts *toolkits = &subject->distro->toolkits;
     FOR_EACH (const ToolkitPointer, pointer, toolkits->pointers) {
-        const Toolkit *named = toolkit_at(toolkits, pointer->root);
-        if (str_eq(pointer->variable, "LD_LIBRARY_PATH") && named &&
-            named->layout != LAYOUT_CONDA && named->layout != LAYOUT_WHEELS)
-            return pointer;
+        bool is_library = is_toolkit_on_library_path(toolkits, pointer);
+        bool agrees = is_same_toolkit(toolkit_at(toolkits, pointer->root), used);
+        /* The library path comes last, and what stands behind the right toolkit does no harm. */
+        if (is_library && agrees)
+            return;
+        if (!agrees && (is_library || str_starts(pointer->variable, "CUDA_")))
+            judge_pointer(subject, finding, pointer, used);
     }
-    return NULL;
+}
+
+/* Returns the toolkit that `wslcuda use` chose, if another nvcc has got in front of it. */
+static const Toolkit *overridden_choice(const ToolkitFacts *toolkits, const Toolkit *used)
+{
+    const ToolkitPointer *home = toolkit_pointer(toolkits, "CUDA_HOME");
+    const Toolkit *chosen = home && home->is_chosen ? toolkit_at(toolkits, home->root) : NULL;
+    bool is_of_environment = used->layout == LAYOUT_CONDA || used->is_dependency;
+    return chosen && chosen->has_nvcc && !is_same_toolkit(chosen, used) && !is_of_environment
+               ? chosen
+               : NULL;
+}
+
+/* The folder cannot be found then, so there may seem to be no toolkit at all. */
+static void judge_line_ends(const ShellFacts *shell, Finding *finding)
+{
+    FOR_EACH (const CarriageReturn, each, shell->carriage_returns) {
+        const char *origin = origin_text(&each->origin);
+        if (each > shell->carriage_returns.items)
+            continue;
+        warn(finding, TR("%s has a carriage return in it, from a file with Windows line ends."),
+             each->variable);
+        if (origin)
+            advise(finding, TR("It is set in %s."), origin);
+        advise(finding, "%s", TR("Save that file with LF line ends, then open a new terminal."));
+    }
 }
 
 static void judge_nvcc(const Subject *subject, Finding *finding, const Toolkit *used)
@@ -94,17 +146,20 @@ void check_toolkit_path(const Subject *subject, Finding *finding)
              subject->distro->shell.error);
         return;
     }
+    if (subject->distro->shell.carriage_returns.count > 0) {
+        judge_line_ends(&subject->distro->shell, finding);
+        return;
+    }
     if (!used) {
         skip(finding, "%s", TR("There is no toolkit."));
         return;
     }
-    judge_nvcc(subject, finding, used);
-    const ToolkitPointer *pointers[] = {toolkit_pointer(toolkits, "CUDA_HOME"),
-                                        toolkit_pointer(toolkits, "CUDA_PATH"),
-                                        first_toolkit_on_library_path(toolkits)};
-    for (size_t i = 0; i < COUNT_OF(pointers); i++)
-        if (pointers[i])
-            judge_pointer(subject, finding, pointers[i], used);
+    const Toolkit *chosen = overridden_choice(toolkits, used);
+    if (chosen)
+        restore_choice(subject, finding, chosen, used);
+    else
+        judge_nvcc(subject, finding, used);
+    judge_pointers(subject, finding, chosen ? chosen : used);
     const ToolkitPointer *nvcc = toolkit_pointer(toolkits, "PATH");
     if (finding->status < STATUS_WARN && nvcc)
         pass(finding,

@@ -2,7 +2,6 @@
 #include "fuzz.h"
 #include "promises.h"
 
-#include "change/lines.h"
 #include "link/mounts.h"
 #include "loader/cache.h"
 #include "loader/elf.h"
@@ -13,6 +12,8 @@
 #include "recovery/profile.h"
 #include "recovery/recovery.h"
 #include "shell/script.h"
+#include "shell/statement.h"
+#include "shell/unlist.h"
 
 #include <string.h>
 
@@ -28,15 +29,36 @@ FUZZ_TARGET(shell_script)
     machine_add_files(input);
     ScriptReading reading = {.variables = usual_variables()};
     script_read(&reading, "/rc");
-    script_origin(&reading, "PATH", "/cuda/bin");
+    assignments_origin(reading.assignments, "PATH", "/cuda/bin");
 }
 
+/* What PATH was, what it became, and then the file whose first statement did that. */
 FUZZ_TARGET(shell_line)
 {
-    bool is_plain = false;
-    const char *edited =
-        line_without_item(take_line(&input), "PATH", "/cuda/bin", usual_variables(), &is_plain);
-    REQUIRE(!str_contains(edited, "\n"));
+    Assignment run = {.name = "PATH", .before = take_line(&input)};
+    run.after = take_line(&input);
+    const char *text = mem_copy(input.data, input.size);
+    Statement statement = statement_at(text, 1);
+    if (!statement.text)
+        return;
+    REQUIRE(str_starts(text + statement.start, statement.text));
+    Unlisted edit = statement_without(statement.text, &run, STRLIST("/cuda/bin"), usual_variables());
+    REQUIRE(str_lines(edit.text).count <= str_lines(statement.text).count);
+}
+
+/* What a traced shell prints, with | for a zero byte and M for the mark. */
+FUZZ_TARGET(shell_answer)
+{
+    machine_add_file("/home/me/.bashrc", bytes_of("add() { PATH=$1:$PATH; }\nadd /cuda/bin\n"));
+    char *output = mem_copy(input.data, input.size);
+    for (size_t i = 0; i < input.size; i++)
+        if (output[i] == '|')
+            output[i] = '\0';
+    Trace trace = {0};
+    answer_read((Bytes){output, input.size}, "M", "/home/me", &trace);
+    FOR_EACH (const Assignment, assignment, trace.assignments)
+        REQUIRE(strlist_has(JUDGED_VARIABLES, assignment->name));
+    assignments_origin(trace.assignments, "PATH", "/cuda/bin");
 }
 
 /* A script of conda's, and then its stored variables. */

@@ -1,33 +1,10 @@
 #include "test.h"
 
 #include "base/size.h"
-#include "change/lines.h"
 #include "download/progress.h"
 #include "download/source.h"
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
-
-TEST(an_item_leaves_its_line_and_the_rest_stays)
-{
-    static const char *const cases[][2] = {
-        {"export L=/stubs", "# export L=/stubs"},
-        {"export L=$S:$L", "# export L=$S:$L"},
-        {"  export L=/stubs${L:+:$L}", "  true # export L=/stubs${L:+:$L}"},
-        {"export L=\"/a:/stubs:$L\" # why", "export L=\"/a:$L\" # why"},
-        {"export L=/a:/stubs${L:+:$L}", "export L=/a${L:+:$L}"},
-        {"export A=1 L=/stubs", "export A=1 L=\"$L\""},
-        {"set -gx L /a /stubs", "set -gx L /a "},
-        {"export L=/stubs2", "(none)"},
-        {"export L=$(echo /stubs)", "(none)"},
-        {"export L=/stubs:\\", "(none)"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        bool is_plain = false;
-        EXPECT_TEXT(
-            str_or(line_without_item(cases[i][0], "L", "/stubs", STRLIST("S=/stubs"), &is_plain),
-                   "(none)"),
-            cases[i][1]);
-    }
-}
 
 static Error parse_entry(const char *path, const char *digest, const char *size, Archives *archives)
 {

@@ -4,6 +4,7 @@
 #include "os/files.h"
 #include "probe/dpkg.h"
 #include "probe/software.h"
+#include "shell/script.h"
 #include "shell/variables.h"
 #include "shell/words.h"
 #include "verify/verify.h"
@@ -24,16 +25,16 @@ TEST(shell_words_expand_as_in_sh)
         EXPECT_TEXT(shell_expand(cases[i][0], STRLIST("A=/a b", "HOME=/home")), cases[i][1]);
 }
 
-TEST(the_line_that_adds_a_folder)
+TEST(the_line_that_adds_a_folder_in_a_file_that_is_only_read)
 {
-    const char *loaded = test_file("loaded.sh", "setenv L /csh\nset -gx L /fish $L\n");
+    const char *loaded = test_file("loaded.csh", "setenv PATH /csh\n");
     const char *file =
-        test_file("rc", str_format("# export L=/comment\r\n"
-                                   "R=/r; [ -d $R ] && export X=1 L=\"$R/lib:$L\" # L=/no\r\n"
-                                   "later() {\n  L=/function\n}\n"
-                                   "L=/once command\n"
-                                   "if true; then L=$L:\\\n/joined; fi\n"
-                                   "export L=/last:$L\n"
+        test_file("rc", str_format("# export PATH=/comment\r\n"
+                                   "R=/r; [ -d $R ] && export X=1 PATH=\"$R/lib:$PATH\" # PATH=/no\r\n"
+                                   "later() {\n  PATH=/function\n}\n"
+                                   "PATH=/once command\n"
+                                   "if true; then PATH=$PATH:\\\n/joined; fi\n"
+                                   "export PATH=/last:$PATH\n"
                                    "source '%s'\n",
                                    loaded));
     ScriptReading reading = {0};
@@ -41,13 +42,14 @@ TEST(the_line_that_adds_a_folder)
     static const struct {
         const char *folder;
         int line;
-    } cases[] = {{"/r/lib", 2},   {"/joined", 7}, {"/last", 9},     {"/csh", 1}, {"/fish", 2},
+    } cases[] = {{"/r/lib", 2},   {"/joined", 7}, {"/last", 9},     {"/csh", 1},
                  {"/comment", 0}, {"/no", 0},     {"/function", 0}, {"/once", 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_context(cases[i].folder);
-        EXPECT_NUMBER(script_origin(&reading, "L", cases[i].folder).line, cases[i].line);
+        EXPECT_NUMBER(assignments_origin(reading.assignments, "PATH", cases[i].folder).line,
+                      cases[i].line);
     }
-    EXPECT_TEXT(script_origin(&reading, "L", "/fish").file, loaded);
+    EXPECT_TEXT(assignments_origin(reading.assignments, "PATH", "/csh").file, loaded);
 }
 
 TEST(a_shell_file_cannot_blow_up_or_loop)
