@@ -156,36 +156,3 @@ const char *distro_driver_version(const DistroFacts *distro)
 {
     return str_or(distro->gpu.smi.driver_version, distro->gpu.nvml.driver_version);
 }
-
-Repairs config_settings(const Conf *conf, ConfEntryState state)
-{
-    Repairs settings = {0};
-    StrList keys = {0};
-    FOR_EACH (const ConfEntry, entry, conf->entries) {
-        const ConfKey *key = conf_key_find(CONF_WSLCONFIG, entry->name);
-        ConfValue value;
-        bool is_wanted =
-            entry->state == state || (state == ENTRY_TAKEN && entry->state == ENTRY_INVALID);
-        /* Free text and paths are left out: no one quoting serves both PowerShell and a Linux
-         * shell. */
-        if (!is_wanted || !key || key->type == CONF_PATH || key->type == CONF_TEXT ||
-            key->type == CONF_MAC || strlist_has(keys, key->name) ||
-            conf_value_from_typed(CONF_WSLCONFIG, key, entry->unharmed, 0, &value))
-            continue;
-        strlist_add(&keys, key->name);
-        *LIST_ADD(settings) = (Repair){.kind = REPAIR_SET_WSLCONFIG,
-                                       .name = key->name,
-                                       .value = value.text,
-                                       .words = STRLIST(entry->name)};
-    }
-    return settings;
-}
-
-const char *config_set_command(const Conf *conf, ConfEntryState state)
-{
-    Repairs settings = config_settings(conf, state);
-    StrList words = {0};
-    FOR_EACH (const Repair, setting, settings)
-        strlist_add(&words, str_format("%s=%s", conf_key_short(setting->name), setting->value));
-    return words.count > 0 ? str_format("wslcuda config set %s", str_join(words, " ")) : NULL;
-}

@@ -54,9 +54,3 @@ const char *failure_text(const char *name, const DriverAnswer *answer);
 
 /* Returns the driver's version as Linux sees it, or "". */
 const char *distro_driver_version(const DistroFacts *distro);
-
-/* Those of the lines that are safe to carry over, each with its name in that file as its word. */
-Repairs config_settings(const Conf *conf, ConfEntryState state);
-
-/* Returns a `config set` command for them, or NULL. */
-const char *config_set_command(const Conf *conf, ConfEntryState state);

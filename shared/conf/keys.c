@@ -110,9 +110,29 @@ const ConfKey *conf_key_find(ConfDialect dialect, const char *name)
     return NULL;
 }
 
+/* Returns how many keys have the word, and gives the last. */
+static int keys_with_word(ConfDialect dialect, const char *word, const ConfKey **found)
+{
+    int count = 0;
+    for (const ConfKey *key = conf_keys(dialect); key->name; key++) {
+        if (str_eq_nocase(conf_key_word(key->name), word)) {
+            *found = key;
+            count++;
+        }
+    }
+    return count;
+}
+
 const ConfKey *conf_key_of_other_file(ConfDialect dialect, const char *name)
 {
-    return conf_key_find(dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG, name);
+    ConfDialect other = dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG;
+    const ConfKey *key = conf_key_find(other, name);
+    if (key)
+        return key;
+    const char *word = conf_key_word(name);
+    bool is_only_there =
+        keys_with_word(dialect, word, &key) == 0 && keys_with_word(other, word, &key) == 1;
+    return is_only_there ? key : NULL;
 }
 
 const ConfKey *conf_key_guess(ConfDialect dialect, const char *name)
@@ -130,6 +150,11 @@ const ConfKey *conf_key_guess(ConfDialect dialect, const char *name)
         if (whole ? str_eq(key->name, whole) : str_eq(conf_key_word(key->name), word))
             return key;
     return NULL;
+}
+
+const char *conf_key_section(const char *name)
+{
+    return strchr(name, '.') ? str_until(name, ".") : "";
 }
 
 const char *conf_key_word(const char *name)

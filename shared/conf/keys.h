@@ -23,12 +23,16 @@ const ConfKey *conf_keys(ConfDialect dialect);
 /* Ignores letter case. Returns NULL for a key that WSL does not know. */
 const ConfKey *conf_key_find(ConfDialect dialect, const char *name);
 
-/* The same among the keys of WSL's other file. */
+/* For a name that this file lacks: the key of WSL's other file that has that name, or else the only
+ * one in either file that has its word. */
 const ConfKey *conf_key_of_other_file(ConfDialect dialect, const char *name);
 
 /* For an unknown name, returns the key that was probably meant: the same word in another section,
  * or a near spelling. NULL if there is none. */
 const ConfKey *conf_key_guess(ConfDialect dialect, const char *name);
+
+/* Returns the part before the word, or "". */
+const char *conf_key_section(const char *name);
 
 /* Returns the part after the section. */
 const char *conf_key_word(const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "conf/edit.h"
+#include "conf/headers.h"
 #include "conf/problems.h"
 
 #include <string.h>
@@ -97,13 +98,45 @@ static bool disable(const Conf *conf, size_t start, Bytes *edited)
     return true;
 }
 
+/* Keeps the comment, and gives a setting that follows the bracket a line of its own. */
+static bool rewrite_header(const Conf *conf, size_t start, const char *section, Bytes *edited)
+{
+    const char *line = with_plain_signs(line_at(conf, start));
+    const char *comment = line + foreign_comment_in(line);
+    const char *head = str_between(line, comment);
+    const char *rest = str_trim(str_or(str_behind(head, "]"), ""));
+    const char *gap = " # ";
+    if (str_contains(rest, "="))
+        gap = str_contains(conf->bytes.data, "\r\n") ? "\r\n" : "\n";
+    const char *text = str_format("[%s]%s%s %s", section, *rest ? gap : "", rest, as_comment(comment));
+    return replace_line(conf, start, str_trim(text), edited);
+}
+
+/* The lines that wake must not outrank those that WSL takes already. */
+static bool mend_header(const Conf *conf, const ConfHeader *header, Bytes *edited)
+{
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        if (entry->state != ENTRY_UNKNOWN || entry->line < header->line)
+            continue;
+        if (conf_header_above(conf, entry).line != header->line)
+            break;
+        const char *word = conf_text(conf, entry->name_start, entry->name_end);
+        if (conf_setting(conf, str_format("%s.%s", header->section, word)))
+            return disable(conf, entry->line_start, edited);
+    }
+    return rewrite_header(conf, header->line_start, header->section, edited);
+}
+
 /* A key under the wrong header, or misspelt: sets the right one, and disables the line. */
 static bool move_setting(const Conf *conf, const ConfEntry *entry, MendOptions options,
                          Bytes *edited)
 {
     const ConfKey *key = conf_key_guess(conf->dialect, entry->name);
-    if (conf_belongs_in_other_file(conf, entry))
+    ConfHeader header = conf_header_above(conf, entry);
+    if (conf_belongs_in_other_file(conf, entry) || header.kind == HEADER_FOREIGN)
         return false;
+    if (header.kind == HEADER_MISTYPED)
+        return mend_header(conf, &header, edited);
     if (!key || conf_first_occurrence(conf, key->name) ||
         (!options.may_guess &&
          !str_eq_nocase(conf_key_word(key->name), conf_key_word(entry->name))))
@@ -120,12 +153,10 @@ static bool mend_entry(const Conf *conf, const ConfEntry *entry, MendOptions opt
     if (entry->state == ENTRY_DUPLICATE)
         return conf_first_occurrence(conf, entry->name)->state == ENTRY_TAKEN &&
                disable(conf, entry->line_start, edited);
-    if (entry->state == ENTRY_UNKNOWN)
+    if (!entry->key)
         return move_setting(conf, entry, options, edited);
-    const ConfKey *key = conf_key_find(conf->dialect, entry->name);
-    return key &&
-           replace_line(conf, entry->line_start,
-                        rewritten_setting(conf, key, line_at(conf, entry->line_start), options),
+    const char *line = line_at(conf, entry->line_start);
+    return replace_line(conf, entry->line_start, rewritten_setting(conf, entry->key, line, options),
                         edited);
 }
 
@@ -136,6 +167,28 @@ static bool remove_odd_indentation(const Conf *conf, size_t start, Bytes *edited
     const char *text = strstr(line, str_trim(with_plain_signs(line)));
     return text && !str_is_ascii(str_between(line, text)) &&
            replace_line(conf, start, text, edited);
+}
+
+static bool mend_broken_header(const Conf *conf, const ConfFault *fault, MendOptions options,
+                               Bytes *edited)
+{
+    ConfHeader header = {.line = fault->line,
+                         .line_start = fault->line_start,
+                         .section = conf_section_spelt(line_at(conf, fault->line_start))};
+    if (header.section)
+        return mend_header(conf, &header, edited);
+    /* Without the header, its lines would count for the section before it. */
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        if (entry->state == ENTRY_TAKEN || entry->line < fault->line)
+            continue;
+        if (conf_header_above(conf, entry).line != fault->line)
+            break;
+        if (mend_entry(conf, entry, options, edited))
+            return true;
+        if (options.may_guess)
+            return disable(conf, entry->line_start, edited);
+    }
+    return options.may_guess && disable(conf, fault->line_start, edited);
 }
 
 static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions options, Bytes *edited)
@@ -154,6 +207,8 @@ static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions opt
         replace_line(conf, fault->line_start,
                      str_trim(str_format("%s %s", head, as_comment(comment))), edited))
         return true;
+    if (conf_fault_is_in_header(fault))
+        return mend_broken_header(conf, fault, options, edited);
     if (remove_odd_indentation(conf, fault->line_start, edited))
         return true;
     FOR_EACH (const ConfEntry, entry, conf->entries)
@@ -162,16 +217,36 @@ static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions opt
     return options.may_guess && disable(conf, fault->line_start, edited);
 }
 
+static bool is_read_wrongly(const Conf *conf, const ConfEntry *entry)
+{
+    return entry->state != ENTRY_DROPPED &&
+           (entry->state != ENTRY_TAKEN || conf_misreading(conf, entry));
+}
+
+bool conf_key_may_be_new(const Conf *conf, const ConfEntry *entry)
+{
+    return entry->state == ENTRY_UNKNOWN && !conf_belongs_in_other_file(conf, entry) &&
+           !conf_key_guess(conf->dialect, entry->name);
+}
+
+/* A setting of .wslconfig goes from wsl.conf only once it has been moved. */
+static bool must_stay(const Conf *conf, const ConfEntry *entry, MendOptions options)
+{
+    return (options.for_newer_wsl && conf_key_may_be_new(conf, entry)) ||
+           (conf->dialect == CONF_WSL_CONF && conf_belongs_in_other_file(conf, entry));
+}
+
 static bool mend_one(const Conf *conf, MendOptions options, Bytes *edited)
 {
     FOR_EACH (const ConfFault, fault, conf->faults)
         if (mend_fault(conf, fault, options, edited))
             return true;
     FOR_EACH (const ConfEntry, entry, conf->entries)
-        if (entry->state != ENTRY_DROPPED &&
-            (entry->state != ENTRY_TAKEN || conf_misreading(conf, entry)) &&
-            mend_entry(conf, entry, options, edited))
+        if (is_read_wrongly(conf, entry) && mend_entry(conf, entry, options, edited))
             return true;
+    FOR_EACH (const ConfEntry, entry, conf->entries)
+        if (options.may_guess && is_read_wrongly(conf, entry) && !must_stay(conf, entry, options))
+            return disable(conf, entry->line_start, edited);
     return false;
 }
 
@@ -195,7 +270,7 @@ static const char *plain_text_of(const Conf *conf)
     return encoding_detect(bytes_of(text)) == ENCODING_PLAIN ? text : NULL;
 }
 
-Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *mended)
+static Error mend(ConfDialect dialect, Bytes bytes, MendOptions options, int most_edits, Bytes *mended)
 {
     Conf conf = conf_parse(dialect, bytes);
     bool has_crlf = bytes_find(bytes, 0, "\r\n") < bytes.size;
@@ -213,7 +288,8 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
         return TR("It is not whole text in any one encoding, so wslcuda leaves it alone.");
     bool keeps_crlf = !needs_lf && str_contains(unicode_decode_file(bytes), "\r\n");
     Bytes current = bytes_of(keeps_crlf ? str_replace(text, "\n", "\r\n") : text);
-    for (int edits = 0; edits < MOST_EDITS; edits++) {
+    int edits = 0;
+    for (; edits < most_edits; edits++) {
         Conf now = conf_parse(dialect, current);
         if (now.is_crowded || conf_problems(&now).count > MOST_PROBLEMS)
             return too_much_to_mend();
@@ -222,7 +298,8 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
     }
     /* Where nothing was mended, mixed line ends and a readable encoding are no reason to write. */
     Conf result = conf_parse(dialect, current);
-    if (conf.is_readable && !options.for_old_wsl && result.entries.count == conf.entries.count &&
+    bool needs_plain = options.for_old_wsl && (needs_lf || conf.encoding != ENCODING_PLAIN);
+    if (edits == 0 && conf.is_readable && !needs_plain && result.entries.count == conf.entries.count &&
         conf_problems(&result).count == problem_count)
         return NULL;
     /* A new encoding can wake a boot command too. */
@@ -230,4 +307,15 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
         !conf_setting(&result, "boot.command"))
         *mended = current;
     return NULL;
+}
+
+Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *mended)
+{
+    return mend(dialect, bytes, options, MOST_EDITS, mended);
+}
+
+bool conf_would_mend(ConfDialect dialect, Bytes bytes, MendOptions options)
+{
+    Bytes mended;
+    return !mend(dialect, bytes, options, 1, &mended) && !bytes_eq(mended, bytes);
 }

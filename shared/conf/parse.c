@@ -134,10 +134,11 @@ static void read_header(Reader *reader, size_t line_start)
     }
     reader->section_length = reader->name.size;
     reader->section_is_sound = !reader->conf->is_crowded;
+    int line = reader->line;
     finish_line(reader, line_start);
     if (reader->section_is_sound)
         *LIST_ADD(reader->conf->sections) = (ConfSection){
-            mem_copy(reader->name.data, reader->name.size), reader->offset, reader->offset};
+            mem_copy(reader->name.data, reader->name.size), reader->offset, reader->offset, line_start, line};
 }
 
 static const char *read_key_name(Reader *reader)

@@ -37,6 +37,8 @@ typedef struct {
     const char *name;
     size_t header_end; /* After the header's line. */
     size_t body_end;   /* After the last key's line. */
+    size_t line_start;
+    int line;
 } ConfSection;
 
 typedef enum {

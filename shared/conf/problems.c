@@ -1,6 +1,7 @@
 #include "conf/problems.h"
 
 #include "base/size.h"
+#include "conf/headers.h"
 #include "os/files.h"
 
 const char *conf_written_value(const Conf *conf, const ConfEntry *entry)
@@ -84,23 +85,40 @@ bool conf_belongs_in_other_file(const Conf *conf, const ConfEntry *entry)
     return entry->state == ENTRY_UNKNOWN && conf_key_of_other_file(conf->dialect, entry->name);
 }
 
-static const char *unknown_key_message(const Conf *conf, const ConfEntry *entry)
+static const char *other_file_message(const Conf *conf, const ConfEntry *entry)
 {
-    const char *excerpt = conf_excerpt(conf, entry->line_start);
+    const ConfKey *key = conf_key_of_other_file(conf->dialect, entry->name);
+    return str_format(
+        conf->dialect == CONF_WSLCONFIG
+            ? TR("WSL ignores \"%s\" here. It belongs in /etc/wsl.conf inside a distro, under [%s].")
+            : TR("WSL ignores \"%s\" here. It belongs in .wslconfig on Windows, under [%s]."),
+        conf_excerpt(conf, entry->line_start), conf_key_section(key->name));
+}
+
+static const char *unknown_key_message(const Conf *conf, const ConfEntry *entry, int *header_line)
+{
     if (conf_belongs_in_other_file(conf, entry))
+        return other_file_message(conf, entry);
+    const char *excerpt = conf_excerpt(conf, entry->line_start);
+    ConfHeader header = conf_header_above(conf, entry);
+    if (header.kind == HEADER_MISTYPED || (header.kind == HEADER_KNOWN && header.is_broken))
+        *header_line = header.line;
+    if (header.kind == HEADER_MISTYPED)
         return str_format(
-            conf->dialect == CONF_WSLCONFIG
-                ? TR("WSL ignores \"%s\" here. It belongs in /etc/wsl.conf inside a distro.")
-                : TR("WSL ignores \"%s\" here. It belongs in .wslconfig on Windows."),
-            excerpt);
+            TR("WSL knows no section %s, and ignores what stands under it. Did you mean [%s]?"),
+            conf_excerpt(conf, header.line_start), header.section);
     const ConfKey *meant = conf_key_guess(conf->dialect, entry->name);
     if (!meant)
         return str_format(TR("WSL ignores \"%s\": %s is not a known key."), excerpt, entry->name);
-    const char *word = conf_key_word(meant->name);
-    if (!str_eq_nocase(word, conf_key_word(entry->name)))
+    if (header.kind == HEADER_FOREIGN && conf->dialect == CONF_WSLCONFIG)
+        return str_format(TR("WSL ignores \"%s\" under %s. It has no section for one distro: under "
+                             "[%s] the setting would hold for all of them."),
+                          excerpt, conf_excerpt(conf, header.line_start),
+                          conf_key_section(meant->name));
+    if (!str_eq_nocase(conf_key_word(meant->name), conf_key_word(entry->name)))
         return str_format(TR("WSL ignores \"%s\". Did you mean %s?"), excerpt, meant->name);
     return str_format(TR("WSL ignores \"%s\", because it does not stand under [%s]."), excerpt,
-                      str_between(meant->name, word - 1));
+                      conf_key_section(meant->name));
 }
 
 static const char *invalid_value_message(const Conf *conf, const ConfEntry *entry)
@@ -160,10 +178,10 @@ const char *conf_misreading(const Conf *conf, const ConfEntry *entry)
     return type == CONF_PATH ? path_misreading(entry) : NULL;
 }
 
-static const char *entry_message(const Conf *conf, const ConfEntry *entry)
+static const char *entry_message(const Conf *conf, const ConfEntry *entry, int *header_line)
 {
     if (entry->state == ENTRY_UNKNOWN)
-        return unknown_key_message(conf, entry);
+        return unknown_key_message(conf, entry, header_line);
     if (entry->state == ENTRY_INVALID)
         return invalid_value_message(conf, entry);
     if (entry->state == ENTRY_DUPLICATE)
@@ -179,7 +197,7 @@ static const char *entry_message(const Conf *conf, const ConfEntry *entry)
 static ConfProblem fault_problem(const Conf *conf, const ConfFault *fault, const ConfEntry *entry)
 {
     return (ConfProblem){fault->line, fault_message(conf, fault), entry,
-                         fault->kind >= FAULT_COMMENT_HIDES_LINES};
+                         fault->kind >= FAULT_COMMENT_HIDES_LINES, 0};
 }
 
 ConfProblems conf_problems(const Conf *conf)
@@ -194,10 +212,11 @@ ConfProblems conf_problems(const Conf *conf)
             *LIST_ADD(problems) =
                 fault_problem(conf, fault, fault->line_start == entry->line_start ? entry : NULL);
         }
-        const char *message = entry_message(conf, entry);
+        int header_line = 0;
+        const char *message = entry_message(conf, entry, &header_line);
         if (message)
             *LIST_ADD(problems) =
-                (ConfProblem){entry->line, message, entry, entry->state == ENTRY_TAKEN};
+                (ConfProblem){entry->line, message, entry, entry->state == ENTRY_TAKEN, header_line};
     }
     for (; next_fault < conf->faults.count; next_fault++)
         *LIST_ADD(problems) = fault_problem(conf, &conf->faults.items[next_fault], NULL);

@@ -8,6 +8,7 @@ typedef struct {
     const char *message;
     const ConfEntry *entry; /* NULL unless the problem is in a key's line. */
     bool is_silent;         /* WSL itself prints no warning. */
+    int header_line;        /* Of a mistyped or broken header that is the cause, or 0. */
 } ConfProblem;
 
 typedef LIST(ConfProblem) ConfProblems;

@@ -4,7 +4,7 @@
 #include "change/commands.h"
 #include "change/lines.h"
 #include "change/setup.h"
-#include "conf/mend.h"
+#include "checks/config_lines.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -40,7 +40,7 @@ static Error edit_wsl_conf(Planner *planner, const Repair *repair)
         step->keys = (StrList){0};
         return error;
     }
-    MendOptions options = {repair->was_named, planner->facts->host.wsl.is_inbox};
+    MendOptions options = mend_options(&planner->facts->host, repair->was_named);
     error = conf_mend(CONF_WSL_CONF, step->after.content, options, &step->after.content);
     if (repair->was_named)
         step->after.content = without_keys(step->after.content, repair->words);
@@ -61,12 +61,16 @@ static void add_link(Planner *planner, const Repair *repair)
                                         .new_folders = missing_folders_of(repair->name)};
 }
 
+/* If the line is there already, the command that applies it is what is left to do. */
 static Error add_line(Planner *planner, const Repair *repair)
 {
     Error error = setup_add_line(planner->steps, repair->name, repair->value);
     Step *step = error ? NULL : steps_edit_text(planner->steps, repair->name, &error);
-    if (step)
+    if (step && step_changes_something(step))
         step->argv = repair->words;
+    else if (step)
+        *LIST_ADD(*planner->steps) =
+            (Step){.kind = STEP_COMMAND, .as_root = true, .argv = repair->words};
     return error;
 }
 
@@ -156,9 +160,5 @@ Error side_plan_repairs(const Facts *facts, Repairs repairs, StrList allowed, St
         error = setup_for_user(steps, planner.distro->shell.shell, planner.for_user);
     if (error || planner.for_environment.count == 0)
         return error;
-    if (environment_takes_setup(environment))
-        return setup_for_environment(steps, environment, planner.for_environment);
-    print_folded(0, TR("This Python has no activation that could hold a setting, and a global one "
-                       "would break other programs. wslcuda install makes an environment."));
-    return NULL;
+    return setup_for_environment(steps, environment, planner.for_environment);
 }

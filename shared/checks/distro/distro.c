@@ -3,6 +3,7 @@
 #include "base/quote.h"
 #include "base/version.h"
 #include "checks/config_lines.h"
+#include "conf/harm.h"
 #include "data/milestones.h"
 
 static void offer_with_backup(const Subject *subject, Finding *finding, StrList words)
@@ -67,19 +68,51 @@ static void remedy_reread(const Subject *subject, Finding *finding)
     remedy_with_wsl(subject, finding, str_format("--terminate %s", distro_word(subject)));
 }
 
+/* Says why the gate would not let the setting into .wslconfig, or returns NULL. */
+static const char *objection_to(const Subject *subject, const Repair *setting)
+{
+    const char *text = str_format("[%s]\n%s=%s\n", conf_key_section(setting->name),
+                                  conf_key_word(setting->name), setting->value);
+    Conf conf = conf_parse(CONF_WSLCONFIG, bytes_of(text));
+    Harms harms = conf_harms(&conf, &subject->facts->host.machine);
+    FOR_EACH (const Harm, harm, harms)
+        if (harm->level > HARM_REMARK)
+            return harm->message;
+    return NULL;
+}
+
+/* Returns the settings that can move to .wslconfig. One that it would refuse stays in its line. */
+static Repairs offer_moves(const Subject *subject, Finding *finding)
+{
+    const Conf *conf = &subject->wsl_conf;
+    Repairs moves = {0};
+    StrList refused = {0};
+    Repairs settings = config_settings(conf, ENTRY_UNKNOWN);
+    FOR_EACH (const Repair, setting, settings) {
+        const char *objection = objection_to(subject, setting);
+        if (objection) {
+            note(finding, TR("%s cannot move there as it is. %s"), conf_key_short(setting->name), objection);
+            strlist_add(&refused, setting->name);
+        } else {
+            *LIST_ADD(moves) = *setting;
+            offer_if_named(finding, *setting);
+        }
+    }
+    StrList going = {0};
+    FOR_EACH (const ConfEntry, entry, conf->entries)
+        if (conf_belongs_in_other_file(conf, entry) &&
+            !strlist_has(refused, conf_key_of_other_file(conf->dialect, entry->name)->name))
+            strlist_add(&going, entry->name);
+    offer_mending(subject, finding, conf, going);
+    return moves;
+}
+
 static void judge_lines(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wsl_conf;
     if (!warn_of_lines(subject, finding, conf))
         return;
-    Repair mending = {.kind = REPAIR_MEND_WSL_CONF};
-    Repairs moves = config_settings(conf, ENTRY_UNKNOWN);
-    FOR_EACH (const Repair, setting, moves) {
-        strlist_extend(&mending.words, setting->words);
-        offer_if_named(finding, *setting);
-    }
-    offer(finding, mending);
-    const char *move = config_set_command(conf, ENTRY_UNKNOWN);
+    const char *move = config_set_command(offer_moves(subject, finding));
     if (move) {
         advise(finding, "%s",
                TR("Set those values in .wslconfig, where they apply to every distro, and remove "
@@ -111,7 +144,7 @@ static void judge_line_ends(const Subject *subject, Finding *finding)
              TR("/etc/wsl.conf has Windows line ends, which the WSL built into Windows cannot "
                 "read."))) {
         advise(finding, "%s", TR("Convert them."));
-        offer(finding, (Repair){.kind = REPAIR_MEND_WSL_CONF});
+        offer_mending(subject, finding, &subject->wsl_conf, (StrList){0});
         remedy(finding, IN_DISTRO, "sudo sed -i.bak 's/\\r$//' /etc/wsl.conf");
         remedy_reread(subject, finding);
     }

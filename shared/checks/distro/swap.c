@@ -115,6 +115,7 @@ static void advise_wsl_swap(const Subject *subject, Finding *finding, long long 
     long long wanted = size_round_up(size_max(swap_from_wsl(swap) + by_hand, GIB), GIB);
     VmSizes sizes = configured_sizes(subject);
     if (sizes.swap_is_set && sizes.swap >= wanted) {
+        finding->awaits_restart = true;
         advise(finding, "%s",
                TR(".wslconfig already sets that much swap, so the hand-made swap can go after "
                   "WSL's next start."));

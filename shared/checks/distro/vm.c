@@ -1,5 +1,7 @@
 #include "checks/distro/vm.h"
 
+#include "conf/mend.h"
+
 VmSizes configured_sizes(const Subject *subject)
 {
     return subject->wslconfig_is_known
@@ -10,7 +12,8 @@ VmSizes configured_sizes(const Subject *subject)
 void explain_unapplied_config(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wslconfig;
-    if (config_is_newer_than_vm(subject->host, subject->distro))
+    finding->awaits_restart = config_is_newer_than_vm(subject->host, subject->distro);
+    if (finding->awaits_restart)
         note(finding, "%s", TR(".wslconfig was changed after WSL started."));
     else if (conf->encoding != ENCODING_PLAIN)
         note(finding,
@@ -22,8 +25,8 @@ void explain_unapplied_config(const Subject *subject, Finding *finding)
              TR(".wslconfig is older than WSL's start, so the cause is unknown. If a restart does "
                 "not help, "
                 "attach the output of wslcuda status --json to a bug report."));
-    if (!config_is_newer_than_vm(subject->host, subject->distro) &&
-        conf->encoding != ENCODING_PLAIN)
+    if (!finding->awaits_restart && conf->encoding != ENCODING_PLAIN &&
+        conf_would_mend(CONF_WSLCONFIG, conf->bytes, (MendOptions){.for_old_wsl = true}))
         offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG, .name = "UTF-8"});
     advise(finding, "%s", TR("WSL reads .wslconfig only when it starts, so restart it."));
     remedy_restart(subject, finding);

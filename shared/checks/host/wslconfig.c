@@ -14,13 +14,54 @@ static void remedy_edit(Finding *finding, const char *path)
 static void judge_absence(const Subject *subject, Finding *finding)
 {
     const HostFacts *host = subject->host;
+    size_t at_hand = host->misnamed_configs.count;
     FOR_EACH (const FileFacts, file, host->misnamed_configs)
         warn_of_misplaced_config(finding, file, host->wslconfig.path);
-    FOR_EACH (const DistroHalf, half, subject->facts->distros)
-        if (half->facts.stray_wslconfig.present == SEEN_YES)
-            warn_of_misplaced_config(finding, &half->facts.stray_wslconfig, host->wslconfig.path);
+    FOR_EACH (const DistroHalf, half, subject->facts->distros) {
+        if (half->facts.stray_wslconfig.present != SEEN_YES)
+            continue;
+        warn_of_misplaced_config(finding, &half->facts.stray_wslconfig, host->wslconfig.path);
+        at_hand += half->contact.freshness == FACTS_LIVE;
+    }
+    if (at_hand > 0)
+        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG, .must_be_named = at_hand > 1});
     if (finding->status < STATUS_WARN)
         pass(finding, "%s", TR("There is no .wslconfig, so WSL uses its defaults."));
+}
+
+/* Returns whether the line is a path whose only fault is that its backslashes are single. */
+static bool advise_on_backslashes(Finding *finding, const Conf *conf, const ConfEntry *entry)
+{
+    if (!entry || !entry->key || entry->key->type != CONF_PATH ||
+        (entry->state != ENTRY_DROPPED && !str_has_control(entry->unharmed)))
+        return false;
+    const char *written = conf_written_value(conf, entry);
+    bool is_cut = entry->has_comment && entry->comment_start == entry->value_end;
+    ConfValue meant;
+    if (is_cut || str_contains(written, ";") ||
+        conf_value_from_typed(CONF_WSLCONFIG, entry->key, written, 0, &meant))
+        return false;
+    advise(finding, "%s", TR("Let wslcuda write the path with its backslashes doubled."));
+    remedy(finding, ON_WINDOWS, "wslcuda config set %s",
+           quote_powershell(str_format("%s=%s", conf_key_short(entry->key->name), meant.text)));
+    return true;
+}
+
+/* That a misread path leads nowhere is a result, and the misreading is the cause. */
+static void judge_misread_path(const Subject *subject, Finding *finding, const Harm *harm)
+{
+    const Conf *conf = &subject->wslconfig;
+    ConfProblems problems = conf_problems(conf);
+    FOR_EACH (const ConfProblem, problem, problems) {
+        if (problem->entry != harm->entry ||
+            !flag(finding, harm->level >= HARM_GPU_OFF ? STATUS_FAIL : STATUS_WARN,
+                  problem_text(problem)) ||
+            advise_on_backslashes(finding, conf, harm->entry))
+            continue;
+        advise(finding, "%s",
+               TR("Mend or remove those lines, then run wslcuda again before WSL next starts."));
+        remedy_edit(finding, subject->host->wslconfig.path);
+    }
 }
 
 static void judge_harm(const Subject *subject, Finding *finding, const Harm *harm)
@@ -32,13 +73,17 @@ static void judge_harm(const Subject *subject, Finding *finding, const Harm *har
         note(finding, "%s", summary);
         return;
     }
-    Repair removal = {.kind = REPAIR_SET_WSLCONFIG, .name = harm->entry->key->name};
-    if (harm->level == HARM_DATA_LOSS)
-        offer(finding, removal);
-    else if (conf_misreading(&subject->wslconfig, harm->entry))
-        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG});
-    else
-        offer_if_named(finding, removal);
+    bool is_misread =
+        harm->level != HARM_DATA_LOSS && conf_misreading(&subject->wslconfig, harm->entry);
+    if (is_misread && harm->entry->key->type == CONF_PATH) {
+        judge_misread_path(subject, finding, harm);
+        return;
+    }
+    /* A line that is misread is mended with the others. */
+    if (!is_misread)
+        offer(finding, (Repair){.kind = REPAIR_SET_WSLCONFIG,
+                                .name = harm->entry->key->name,
+                                .must_be_named = harm->level != HARM_DATA_LOSS});
     if (!flag(finding, harm->level >= HARM_GPU_OFF ? STATUS_FAIL : STATUS_WARN, summary))
         return;
     if (harm->level == HARM_DATA_LOSS) {
@@ -84,10 +129,16 @@ static void judge_lines(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wslconfig;
     bool has_worse = finding->status >= STATUS_WARN;
-    if (!warn_of_lines(subject, finding, conf) || has_worse)
+    if (!warn_of_lines(subject, finding, conf))
+        return;
+    offer_mending(subject, finding, conf, (StrList){0});
+    if (has_worse)
         return;
     note_defaults_in_force(subject, finding);
-    const char *command = config_set_command(conf, ENTRY_INVALID);
+    ConfProblems problems = conf_problems(conf);
+    if (problems.count == 1 && advise_on_backslashes(finding, conf, problems.items[0].entry))
+        return;
+    const char *command = config_set_command(config_settings(conf, ENTRY_INVALID));
     if (command && only_values_are_wrong(conf)) {
         advise(finding, "%s", TR("Write the values as WSL needs them."));
         remedy(finding, ON_EITHER_SIDE, "%s", command);
@@ -106,7 +157,7 @@ static void judge_old_wsl(const Subject *subject, Finding *finding)
     if (!subject->host->wsl.is_inbox)
         return;
     if (conf->encoding != ENCODING_PLAIN)
-        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG});
+        offer_mending(subject, finding, conf, (StrList){0});
     if (conf->is_readable && conf->encoding != ENCODING_PLAIN &&
         warn(finding,
              TR("The file is saved as %s, which the WSL built into Windows has been seen to "

@@ -85,6 +85,7 @@ FUZZ_TARGET(config_mend)
     Bytes mended;
     if (conf_mend(dialect, input, options, &mended))
         return;
+    REQUIRE(bytes_eq(mended, input) || conf_would_mend(dialect, input, options));
     REQUIRE(bytes_eq(mended, input) || conf_parse(dialect, mended).is_readable);
     REQUIRE(line_count(mended) >= line_count(input) || bytes_find(input, 0, "\x1A") < input.size);
 }
