@@ -4,6 +4,7 @@
 #include "link/wsl_exe.h"
 #include "os/files.h"
 #include "probe/probes.h"
+#include "steps/history.h"
 
 enum { SHUTDOWN_TIMEOUT_MS = 120000 };
 
@@ -28,6 +29,22 @@ const char *side_home(void)
 const char *side_state_folder(void)
 {
     return side_home();
+}
+
+const char *side_callers_state_folder(void)
+{
+    return NULL;
+}
+
+void side_use_callers_rights(bool uses)
+{
+    (void)uses;
+}
+
+Error side_fit_steps_to_caller(Steps steps)
+{
+    (void)steps;
+    return NULL;
 }
 
 const char *side_wslconfig_path(void)

@@ -7,6 +7,7 @@
 #include "link/windows.h"
 #include "os/console.h"
 #include "os/files.h"
+#include "os/sudo.h"
 #include "probe/config_paths.h"
 #include "probe/probes.h"
 
@@ -27,11 +28,9 @@ const char *side_state_folder(void)
     /* Under sudo these variables may still be the user's, who could not use what root leaves there.
      */
     const struct passwd *root = sudo_user() ? getpwuid(0) : NULL;
-    const char *state = root ? NULL : os_variable("XDG_STATE_HOME");
-    const char *home = root ? root->pw_dir : os_variable("HOME");
-    if (str_starts(state, "/"))
-        return path_join(state, "wslcuda");
-    return str_starts(home, "/") ? path_join(home, ".local/state/wslcuda") : NULL;
+    if (root)
+        return state_folder_of(NULL, root->pw_dir);
+    return state_folder_of(os_variable("XDG_STATE_HOME"), os_variable("HOME"));
 }
 
 const char *side_home(void)

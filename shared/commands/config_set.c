@@ -7,6 +7,7 @@
 #include "settings/settings.h"
 #include "side.h"
 #include "steps/leftovers.h"
+#include "steps/verdict.h"
 
 #include <string.h>
 
@@ -142,11 +143,47 @@ static Error edit_for(const Wish *wish, const Step *step, Edit *edit)
     return edit_for_wsl(wish, &conf, host_memory, edit);
 }
 
+/* What a setting is to be, once its file is read as WSL or wslcuda reads it. */
+typedef struct {
+    const Step *step;
+    Edit edit;
+} Promise;
+
+typedef LIST(Promise) Promises;
+
+static bool is_kept(const Promise *promise, Bytes content)
+{
+    const Edit *edit = &promise->edit;
+    if (promise->step->kind == STEP_SETTINGS)
+        return str_eq(settings_get(content, edit->key), edit->literal);
+    Conf conf = step_parse(promise->step->kind, content);
+    if (!edit->literal)
+        return !conf_first_occurrence(&conf, edit->key);
+    const ConfEntry *entry = conf_setting(&conf, edit->key);
+    return entry && str_eq(conf_written_value(&conf, entry), edit->literal);
+}
+
+static Error read_promises_back(void *context)
+{
+    const Promises *promises = context;
+    FOR_EACH (const Promise, promise, *promises) {
+        FileState now;
+        Error error = file_state_read(promise->step->path, &now);
+        if (error)
+            return error;
+        if (!is_kept(promise, now.content))
+            return str_format(TR("Read back, %s does not give %s the value that was written."),
+                              promise->step->path, conf_key_short(promise->edit.key));
+    }
+    return NULL;
+}
+
 /* The first step is on WSL's file, and the second on wslcuda's own. */
 static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const RunOptions *options,
                              Step steps[2])
 {
     bool refused = false;
+    Promises promises = {0};
     FOR_EACH (const Wish, wish, wishes) {
         Step *step = &steps[is_own_setting(wish->key)];
         ExitCode code =
@@ -166,11 +203,13 @@ static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const 
         Error error = step_put(step, edit.key, edit.literal);
         if (error)
             return exit_with(EXIT_INCOMPLETE, error);
+        *LIST_ADD(promises) = (Promise){step, edit};
     }
     if (refused)
-        return exit_with(EXIT_REFUSED, TR("Nothing was changed."));
+        return exit_with(EXIT_REFUSED, verdict_unchanged());
 
-    Plan plan = {.command = invocation_text(invocation)};
+    Plan plan = {.command = invocation_text(invocation),
+ .goal = {.measure = read_promises_back, .context = &promises}};
     *LIST_ADD(plan.steps) = steps[0];
     *LIST_ADD(plan.steps) = steps[1];
     return runner_run(&plan, options);

@@ -4,6 +4,8 @@
 #include "os/console.h"
 #include "os/files.h"
 #include "side.h"
+#include "steps/history.h"
+#include "steps/verdict.h"
 
 static bool reaches_windows(StrList words)
 {
@@ -38,7 +40,7 @@ static Error journal_passing(const Invocation *invocation, const char *distro, J
     *LIST_ADD(change.steps) = (Step){.kind = STEP_PASSED_ON, .path = distro};
     RunOptions options = invocation_run_options(invocation);
     Error error = runner_begin(&options);
-    return error ? error : journal_add(side_state_folder(), &change, entry);
+    return error ? error : history_add(&change, entry);
 }
 
 ExitCode pass_on_change(const Invocation *invocation)
@@ -55,7 +57,9 @@ ExitCode pass_on_change(const Invocation *invocation)
     runner_end();
     ExitCode code = side_windows_peer()->run(words, entry.id);
     if (passed_on_change_is_gone(&entry) || code == EXIT_REFUSED)
-        journal_discard(&entry);
+        history_discard(&entry);
+    else
+        verdict_note_change();
     return code;
 }
 
@@ -84,7 +88,9 @@ static ExitCode run_in_distro(const Invocation *invocation, bool changes)
         return exit_with(EXIT_INCOMPLETE, error);
     ExitCode code = side_distro_peer->run(distro, words_for_distro(*invocation), entry.id);
     if (changes && os_remove_file(journal_receipt(side_home(), entry.id)).code == OS_NOT_FOUND)
-        journal_discard(&entry);
+        history_discard(&entry);
+    else if (changes)
+        verdict_note_change();
     return code;
 }
 
@@ -110,7 +116,7 @@ ExitCode pass_on_undo(const Invocation *invocation, const JournalEntry *entry, c
     ExitCode code = side_distro_peer ? side_distro_peer->run(distro, words, entry->id)
                                      : side_windows_peer()->run(words, entry->id);
     Error error = code == EXIT_DONE && !has_option(invocation, OPTION_DRY_RUN)
-                      ? journal_mark_undone(entry)
+                      ? history_mark_undone(entry)
                       : NULL;
     return error ? exit_with(EXIT_INCOMPLETE, error) : code;
 }

@@ -7,6 +7,7 @@
 #include "recovery/left_out.h"
 #include "recovery/store.h"
 #include "report/report.h"
+#include "steps/verdict.h"
 
 typedef struct {
     const Invocation *invocation;
@@ -127,6 +128,27 @@ static ExitCode restore_sizes(const Job *job, StrList *left_out)
     return EXIT_INCOMPLETE;
 }
 
+/* Every part has been made. Whether the set-up works is for the closing status to say. */
+static ExitCode give_verdict(Findings findings)
+{
+    bool is_measured = false;
+    StrList failing = {0};
+    FOR_EACH (const Finding, finding, findings) {
+        is_measured |= finding->half && finding->half->contact.freshness == FACTS_LIVE;
+        if (finding->status == STATUS_FAIL && !finding->cached_at)
+            strlist_add_once(&failing, finding->id);
+    }
+    if (!is_measured)
+        return exit_with(EXIT_CHECK_FAILED,
+                         TR("Every part is restored, but the distro could not be checked."));
+    if (failing.count > 0)
+        return exit_with(EXIT_CHECK_FAILED,
+                         str_format(TR("Every part is restored, but this fails: %s."),
+                                    str_join(failing, ", ")));
+    print("%s\n", TR("Done."));
+    return EXIT_DONE;
+}
+
 static ExitCode restore_into(const Job *job, const char *target)
 {
     Invocation here = *job->invocation;
@@ -136,9 +158,11 @@ static ExitCode restore_into(const Job *job, const char *target)
     here.operands =
         STRLIST(side_is_windows ? side_distro_peer->translate_path(job->path) : job->path, nonce);
     here.values[OPTION_DISTRO] = side_is_windows ? STRLIST(target) : (StrList){0};
+    verdict_hold();
     ExitCode code = command_restore_here(&here);
     if (code == EXIT_REFUSED)
         return code;
+    verdict_note_parts();
     StrList left_out = left_out_take(nonce);
     ExitCode of_sizes = restore_sizes(job, &left_out);
     code = of_sizes > code ? of_sizes : code;
@@ -160,7 +184,9 @@ static ExitCode restore_into(const Job *job, const char *target)
     print_outcome(job, json_texts(left_out), findings_to_json(findings));
     if (code != EXIT_DONE)
         print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
-    return error ? exit_with(EXIT_INCOMPLETE, error) : code;
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    return code == EXIT_DONE ? give_verdict(findings) : code;
 }
 
 ExitCode command_restore(const Invocation *invocation)

@@ -6,6 +6,7 @@
 #include "os/os.h"
 #include "side.h"
 #include "steps/carry_out.h"
+#include "steps/history.h"
 
 static bool was_passed_on(const Change *change)
 {
@@ -15,7 +16,7 @@ static bool was_passed_on(const Change *change)
 static bool is_in_force(const JournalEntry *entry)
 {
     Change change;
-    return !entry->undone && (journal_read(entry, &change) || !was_passed_on(&change) ||
+    return !entry->undone && (history_read(entry, &change) || !was_passed_on(&change) ||
                               !passed_on_change_is_gone(entry));
 }
 
@@ -24,7 +25,7 @@ static ExitCode list_journal(JournalEntries entries, bool as_json)
     json_t *changes = json_array();
     FOR_EACH (const JournalEntry, entry, entries) {
         Change change = {0};
-        Error error = journal_read(entry, &change);
+        Error error = history_read(entry, &change);
         bool in_force = is_in_force(entry);
         json_array_append_new(changes, json_pack("{sssososbso}", "id", entry->id, "time",
                                                  json_text(change.time), "command",
@@ -63,6 +64,7 @@ static ExitCode undo_change(const JournalEntry *entry, const Change *change,
                             const RunOptions *options)
 {
     Plan plan = {.undoes = entry};
+    plan.goal = (Goal){.measure = steps_read_back, .context = &plan.steps};
     StrList kept = {0};
     Error error = steps_plan_undo(change->steps, &plan.steps, &kept);
     if (error)
@@ -101,7 +103,7 @@ ExitCode command_undo(const Invocation *invocation)
     start.job = has_option(invocation, OPTION_SKIP) ? NULL : options.job;
     Error error = runner_begin(&start);
     if (!error)
-        error = journal_list(side_state_folder(), &entries);
+        error = history_list(&entries);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     if (only_lists)
@@ -111,7 +113,7 @@ ExitCode command_undo(const Invocation *invocation)
     if (!entry)
         return report_nothing_to_undo(&options);
     Change change;
-    error = journal_read(entry, &change);
+    error = history_read(entry, &change);
     bool cannot_reach_it =
         side_distro_peer || !side_windows_peer() || side_windows_peer()->obstacle();
     if (!error && was_passed_on(&change) &&
@@ -126,6 +128,6 @@ ExitCode command_undo(const Invocation *invocation)
     /* One command of the other side's may have left several entries here. */
     bool has_more = code == EXIT_DONE && !options.dry_run && !options.json &&
                     !str_empty(os_variable(CHANGE_ID_VARIABLE)) &&
-                    !journal_list(side_state_folder(), &entries) && entry_to_undo(entries);
+                    !history_list(&entries) && entry_to_undo(entries);
     return has_more ? command_undo(invocation) : code;
 }

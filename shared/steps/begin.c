@@ -4,6 +4,7 @@
 #include "os/console.h"
 #include "os/doubts.h"
 #include "side.h"
+#include "steps/history.h"
 #include "steps/leftovers.h"
 #include "steps/unfinished.h"
 
@@ -66,7 +67,7 @@ Error runner_begin(const RunOptions *options)
                   "Windows, or HOME on Linux.");
     if (options->dry_run || has_lock)
         return NULL;
-    Error error = journal_lock(side_state_folder());
+    Error error = history_lock();
     has_lock = !error;
     job = options->job;
     UnfinishedList found = {0};

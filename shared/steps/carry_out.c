@@ -4,15 +4,17 @@
 #include "os/doubts.h"
 #include "os/files.h"
 #include "side.h"
+#include "steps/history.h"
 #include "steps/leftovers.h"
 #include "steps/unfinished.h"
+#include "steps/verdict.h"
 
 Error steps_in_doubt(Steps steps)
 {
     Error doubt = doubt_about(NULL);
     FOR_EACH (const Step, step, steps)
         doubt = doubt ? doubt : doubt_about(step->path);
-    return doubt ? str_format(TR("%s Nothing was changed."), doubt) : NULL;
+    return verdict_unchanged_by(doubt);
 }
 
 /* NULL unless Windows has passed this command on. */
@@ -40,7 +42,7 @@ static Error leave_receipt(void)
 /* The receipt stays while an earlier part of the same command stands. */
 static void withdraw_receipt(void)
 {
-    if (receipt_path() && !journal_holds(side_state_folder(), os_variable(CHANGE_ID_VARIABLE)))
+    if (receipt_path() && !history_holds(os_variable(CHANGE_ID_VARIABLE)))
         os_remove_file(receipt_path());
 }
 
@@ -55,8 +57,8 @@ static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
     const char *id = os_variable(CHANGE_ID_VARIABLE);
     Change change = {is_random_id(id) ? id : random_id(), time_stamp(), plan->command, steps};
     if (!(error = leave_receipt()))
-        error = journal_add(side_state_folder(), &change, entry);
-    return error ? str_format(TR("%s Nothing was changed."), error) : NULL;
+        error = history_add(&change, entry);
+    return verdict_unchanged_by(error);
 }
 
 /* A step can fail late, or its sudo can be killed, when the change itself has been made. Returns
@@ -92,10 +94,10 @@ static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry,
                 : TR("%s A part of the change stands; wslcuda undo takes back what it can."),
             error);
     if (entry->path)
-        journal_discard(entry);
-    return str_format(steps.items[at].kind == STEP_COMMAND ? TR("%s Nothing else was changed.")
-                                                           : TR("%s Nothing was changed."),
-                      error);
+        history_discard(entry);
+    return steps.items[at].kind == STEP_COMMAND
+               ? str_format(TR("%s Nothing else was changed."), error)
+               : verdict_unchanged_by(error);
 }
 
 Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry)
@@ -107,7 +109,7 @@ Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry)
     Error error = unfinished_note(side_state_folder(), &work);
     /* To undo an install is how a full disk gets room again. */
     if (error && !plan->undoes)
-        return str_format(TR("%s Nothing was changed."), error);
+        return verdict_unchanged_by(error);
     bool is_partial = false;
     if (!(error = get_ready(plan, steps, entry)))
         error = apply_all(plan, steps, entry, &is_partial);
@@ -134,15 +136,15 @@ Error steps_plan_undo(Steps done, Steps *undo, StrList *kept)
     return NULL;
 }
 
-Error steps_take_back(Steps done, const JournalEntry *entry, StrList *kept)
+Error steps_take_back(Steps done, bool are_all, const JournalEntry *entry, StrList *kept)
 {
     Plan plan = {.undoes = entry};
     JournalEntry none;
     Error error = steps_plan_undo(done, &plan.steps, kept);
     if (!error)
         error = steps_carry_out(&plan, plan.steps, &none);
-    if (!error)
-        error = journal_mark_undone(entry);
+    if (!error && are_all)
+        error = history_mark_undone(entry);
     withdraw_receipt();
     return error;
 }

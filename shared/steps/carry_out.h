@@ -13,5 +13,6 @@ Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry);
 /* Makes the steps that take back those of a change. `kept` is as in step_plan_undo. */
 Error steps_plan_undo(Steps done, Steps *undo, StrList *kept);
 
-/* Takes back what was just carried out, so that neither side's next undo meets it. */
-Error steps_take_back(Steps done, const JournalEntry *entry, StrList *kept);
+/* Takes back steps that were just carried out. If they are all of the entry's, neither side's next
+ * undo meets it. */
+Error steps_take_back(Steps done, bool are_all, const JournalEntry *entry, StrList *kept);

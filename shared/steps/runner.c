@@ -4,8 +4,10 @@
 #include "side.h"
 #include "steps/carry_out.h"
 #include "steps/gate.h"
+#include "steps/history.h"
 #include "steps/preview.h"
 #include "steps/restart.h"
+#include "steps/verdict.h"
 
 static GateVerdict pass_gate(Steps steps)
 {
@@ -47,9 +49,8 @@ bool runner_ask(const RunOptions *options, const char *question)
 {
     if (options->consented || (console_can_ask() && console_confirm(question)))
         return true;
-    print_error("%s", console_can_ask()
-                          ? TR("Nothing was changed.")
-                          : TR("Nothing was changed. To go ahead without a terminal, add --yes."));
+    print_error(console_can_ask() ? "%s" : TR("%s To go ahead without a terminal, add --yes."),
+                verdict_unchanged());
     return false;
 }
 
@@ -60,7 +61,7 @@ static bool has_own_consent(const GateQuestion *question, const RunOptions *opti
         return true;
     if (console_can_ask() && console_confirm(str_format(TR("Let %s take effect?"), key)))
         return true;
-    print_error(TR("Nothing was changed. %s needs a consent of its own: add --allow %s."), key,
+    print_error(TR("%s %s needs a consent of its own: add --allow %s."), verdict_unchanged(), key,
                 key);
     return false;
 }
@@ -92,6 +93,31 @@ static bool get_consent(Steps steps, const GateVerdict *verdict, const RunOption
     return steps.count == 0 || runner_ask(options, TR("Go ahead?"));
 }
 
+/* Returns the steps that stand afterwards. */
+static Steps take_back(const Goal *goal, Steps steps, const JournalEntry *entry)
+{
+    Steps going = {0};
+    Steps staying = {0};
+    FOR_EACH (const Step, step, steps) {
+        Steps *list = goal->spares && goal->spares(step) ? &staying : &going;
+        *LIST_ADD(*list) = *step;
+    }
+    StrList kept = {0};
+    Error error = steps_take_back(going, staying.count == 0, entry, &kept);
+    if (error) {
+        print_error(TR("The change could not be taken back. %s"), error);
+        return steps;
+    }
+    if (staying.count == 0)
+        print_error("%s", TR("So the change was taken back."));
+    else
+        FOR_EACH (const Step, step, going)
+            print_error(TR("So the change of %s was taken back."), step->path);
+    FOR_EACH (const char *, sentence, kept)
+        print_error("%s", *sentence);
+    return staying;
+}
+
 /* Says why the goal does not hold and what stands, and returns the steps that do. */
 static Steps settle_miss(const Plan *plan, Steps steps, const JournalEntry *entry, Error miss)
 {
@@ -100,17 +126,11 @@ static Steps settle_miss(const Plan *plan, Steps steps, const JournalEntry *entr
         print_error("%s", TR("Run wslcuda undo again, or pass over this change with --skip."));
     if (!entry->path)
         return steps;
-    if (plan->goal.takes_back && !gate_would_refuse_undo(steps)) {
-        StrList kept = {0};
-        Error error = steps_take_back(steps, entry, &kept);
-        print_error("%s", error ? str_format(TR("The change could not be taken back. %s"), error)
-                                : TR("So the change was taken back."));
-        FOR_EACH (const char *, sentence, kept)
-            print_error("%s", *sentence);
-        if (!error)
-            return (Steps){0};
-    }
-    print_error("%s", TR("The change stands. To take it back: wslcuda undo"));
+    verdict_note_parts();
+    if (plan->goal.takes_back && !gate_would_refuse_undo(steps))
+        steps = take_back(&plan->goal, steps, entry);
+    if (steps.count > 0 && !verdict_is_held())
+        verdict_say_change_stands();
     return steps;
 }
 
@@ -126,18 +146,22 @@ static ExitCode reach_goal(const Plan *plan, Steps *steps)
         *steps = settle_miss(plan, *steps, &entry, miss);
         return EXIT_CHECK_FAILED;
     }
-    error = plan->undoes ? journal_mark_undone(plan->undoes) : NULL;
+    error = plan->undoes ? history_mark_undone(plan->undoes) : NULL;
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }
 
 static void say_done(const Plan *plan, Steps steps, const RunOptions *options)
 {
+    if (!options->dry_run && (plan->is_journalled || verdict_is_held()))
+        return;
     if (steps.count == 0)
         print("%s\n", TR("No file needs to change."));
     else if (options->dry_run)
         print("%s\n", TR("This is a dry run: nothing was changed."));
+    else if (plan->undoes)
+        print("%s\n", TR("Done."));
     else
-        print("%s\n", plan->undoes ? TR("Done.") : TR("Done. To take it back: wslcuda undo"));
+        verdict_say_done();
 }
 
 ExitCode runner_run(const Plan *plan, const RunOptions *options)
@@ -150,16 +174,19 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
         if (step_changes_something(step))
             *LIST_ADD(steps) = *step;
 
-    GateVerdict verdict = pass_gate(steps);
-    Error error = steps_in_doubt(steps);
+    Error error = side_fit_steps_to_caller(steps);
     if (error)
+        return exit_with(EXIT_REFUSED, verdict_unchanged_by(error));
+    GateVerdict verdict = pass_gate(steps);
+    if ((error = steps_in_doubt(steps)))
         return exit_with(EXIT_INCOMPLETE, error);
     FOR_EACH (const char *, refusal, verdict.refusals)
         print_error("%s", *refusal);
     if (verdict.refusals.count > 0) {
-        print_error("%s", plan->undoes ? TR("Nothing was changed. To leave this change in place "
-                                            "and get at earlier ones: wslcuda undo --skip")
-                                       : TR("Nothing was changed."));
+        print_error(plan->undoes ? TR("%s To leave this change in place and get at earlier ones: "
+                                      "wslcuda undo --skip")
+                                 : "%s",
+                    verdict_unchanged());
         return EXIT_REFUSED;
     }
     preview(steps, &verdict);
@@ -173,6 +200,8 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
     ExitCode code = options->dry_run ? EXIT_DONE : reach_goal(plan, &steps);
     if (code == EXIT_INCOMPLETE)
         return code;
+    if (steps.count > 0 && !options->dry_run)
+        verdict_note_change();
     if (code == EXIT_DONE)
         say_done(plan, steps, options);
 

@@ -20,7 +20,11 @@ typedef struct {
     Error (*measure)(void *context);
     void *context;
     bool takes_back; /* A miss takes the steps back. Else they stay, for undo. */
+    bool (*spares)(const Step *step); /* If given, picks the steps that stay all the same. */
 } Goal;
+
+/* A measure: whether the files now say what these Steps wrote. */
+Error steps_read_back(void *steps);
 
 typedef struct {
     const char *command; /* As the journal shows it. */
@@ -45,8 +49,8 @@ const char *runner_job(void);
  * this one. */
 void runner_end(void);
 
-/* Says "Done" only if the goal holds. Else it says why not and what stands, and returns
- * EXIT_CHECK_FAILED. */
+/* Says "Done" only if the goal holds, and not while the verdict is held. After a miss it says why
+ * and what stands, and returns EXIT_CHECK_FAILED. */
 ExitCode runner_run(const Plan *plan, const RunOptions *options);
 
 /* Asks unless consent is given. Without a terminal it says what to add, and the answer is no. */

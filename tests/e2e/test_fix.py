@@ -20,7 +20,7 @@ class FixTest(ChangeTest):
         config = self.windows.wslconfig
         return self.snapshot(), config.exists() and config.read_bytes()
 
-    def round_trip(self, check_id, named=False, run=None, then=lambda: None):
+    def round_trip(self, check_id, named=False, run=None, then=lambda: None, unnamed=0):
         run = run or self.pc.in_distro
         words = ["fix", check_id] if named else ["fix"]
         before = self.state()
@@ -28,7 +28,7 @@ class FixTest(ChangeTest):
         self.exits(run(*words, "--dry-run"), 0)
         self.exits(run(*words), 2, "--yes")
         if named:
-            self.exits(run("fix", "--yes"), 0)
+            self.exits(run("fix", "--yes"), unnamed)
         self.assertEqual(self.state(), before)
         self.exits(run(*words, "--yes"), 0, "Checked again")
         self.assertNotIn(check_id, self.alarms(self.status()))
@@ -124,7 +124,7 @@ class Paths(FixTest):
     def test_stubs_in_a_file_of_roots_must_be_named(self):
         root = full_toolkit(self.distro, "12.6")
         self.distro.write("/etc/profile", f"export LD_LIBRARY_PATH={root}/lib64/stubs\n")
-        self.round_trip("gpu.shadowing", named=True)
+        self.round_trip("gpu.shadowing", named=True, unnamed=1)
 
     def test_nvidia_smi_under_sudo(self):
         before = self.snapshot()
@@ -169,7 +169,8 @@ class Packages(FixTest):
         self.exits(self.pc.in_distro("fix", "--yes"), 0)
         self.exits(self.pc.in_distro("fix", "gpu.shadowing"), 2, "simulation removes")
         self.assertEqual(self.text_of("/tmp/apt.log"), "")
-        self.exits(self.pc.in_distro("fix", "gpu.shadowing", "--yes"), 0)
+        # This apt only says that it removes them.
+        self.exits(self.pc.in_distro("fix", "gpu.shadowing", "--yes"), 1, "has not cleared")
         self.undo()
         self.assertEqual([line.split()[-3:] for line in self.text_of("/tmp/apt.log").splitlines()],
                          [[verb, "libnvidia-compute-535", "nvidia-utils-535"]
@@ -177,7 +178,7 @@ class Packages(FixTest):
 
     def test_a_driver_that_would_take_the_toolkit_along_is_outranked_instead(self):
         self.linux_driver("nvidia-cuda-toolkit")
-        self.exits(self.pc.in_distro("fix", "gpu.shadowing", "--yes"), 0, "stays, because")
+        self.exits(self.pc.in_distro("fix", "gpu.shadowing", "--yes"), 1, "stays, because")
         self.assertNotIn("compute", self.text_of("/tmp/apt.log"))
         self.assertNotIn(MULTIARCH, self.in_new_terminal("echo $LD_LIBRARY_PATH"))
         self.assertIn("/usr/lib/wsl/lib", self.in_new_terminal("echo $LD_LIBRARY_PATH"))
@@ -203,7 +204,7 @@ class Packages(FixTest):
     def test_undo_says_first_what_it_cannot_take_back(self):
         self.distro.toolkit("12.6")
         self.distro.remove("/usr/bin/g++")
-        self.distro.write("/usr/bin/apt-get", APT, 0o755)
+        self.distro.write("/usr/bin/apt-get", f"{APT}cp -P /usr/bin/gcc /usr/bin/g++\n", 0o755)
         self.exits(self.pc.in_distro("fix", "toolkit.compiler", "--yes"), 0, "cannot be taken")
         self.exits(self.pc.in_distro("undo", "--dry-run"), 0, "which apt can remove")
 

@@ -17,11 +17,12 @@ class WslRepairs(FixTest):
         self.distro.start_error, self.distro.running = NO_DISK, False
         check = self.finds(self.status(), "host.wsl", "fail", "Do not reinstall")
         self.assertEqual(check["repair"], "wslcuda fix host.wsl --restart")
-        for words, code in [("-y --restart", 0), ("host.wsl -y", 0), ("host.wsl --restart", 2)]:
+        for words, code in [("-y --restart", 0), ("host.wsl -y", 1), ("host.wsl --restart", 2)]:
             self.exits(self.pc.on_windows("fix", *words.split()), code)
         self.assertEqual(self.changing_calls() + list(self.windows.profile.glob("*.vhdx*")), [])
+        # This wsl.exe does not do what it is told, here and below.
         for said in ("is copied to", "has its copy in"):
-            self.exits(self.pc.on_windows("fix", "host.wsl", "--restart", "--yes"), 0, said)
+            self.exits(self.pc.on_windows("fix", "host.wsl", "--restart", "--yes"), 1, said)
         copy, = self.windows.profile.glob("*.vhdx*")
         self.assertEqual(copy.read_bytes(), self.distro.disk.read_bytes())
         self.assertEqual(self.changing_calls(), [["--update"]] * 2)
@@ -42,22 +43,22 @@ class WslRepairs(FixTest):
         self.finds(self.status(), "host.wsl", "fail", r"C:\WSL\my old one\ext4.vhdx")
         self.exits(self.pc.on_windows("fix", "--yes"), 0)
         self.assertEqual(self.changing_calls(), [])
-        self.exits(self.pc.on_windows("fix", "host.wsl", "--yes"), 0)
+        self.exits(self.pc.on_windows("fix", "host.wsl", "--yes"), 1, "has not cleared")
         imported, chosen = self.changing_calls()
         self.assertEqual(imported[:2] + imported[3:],
                          ["--import", "Ubuntu-found", r"C:\WSL\my old one\ext4.vhdx", "--vhd"])
         self.assertEqual(chosen, ["--set-default", "Ubuntu-found"])
         self.pc.add_distro("Ubuntu-found")
-        self.exits(self.pc.on_windows("fix", "host.wsl", "--yes"), 0, "was imported")
+        self.exits(self.pc.on_windows("fix", "host.wsl", "--yes"), 1, "was imported")
         self.exits(self.pc.on_windows("undo", "--yes"), 0, "never unregisters")
         self.assertEqual(self.changing_calls()[2:], [["--set-default", "Ubuntu"]])
         self.assertEqual(found.read_bytes(), b"vhdxfile")
 
     def test_wsl1_and_an_old_kernel_are_exported_first(self):
-        for kernel, call in [("4.19.128-microsoft-standard", ["--update"]),
-                             ("4.4.0-19041-Microsoft", ["--set-version", "Ubuntu", "2"])]:
+        for kernel, call, end in [("4.19.128-microsoft-standard", ["--update"], 0),
+                                  ("4.4.0-19041-Microsoft", ["--set-version", "Ubuntu", "2"], 1)]:
             self.distro.write("/proc/sys/kernel/osrelease", kernel)
-            for image, code, expected in [(None, 3, []), (b"tar", 0, [call])]:
+            for image, code, expected in [(None, 3, []), (b"tar", end, [call])]:
                 self.distro.image = image
                 self.pc.wsl_calls.clear()
                 self.exits(self.pc.on_windows("fix", "distro.wsl2", "--restart", "--yes"), code)
@@ -74,7 +75,10 @@ class DockerAndApt(FixTest):
 
     def test_the_container_toolkit_is_installed_only_when_named(self):
         self.docker(None)
-        self.distro.append("/usr/bin/apt-get", "cp /usr/bin/service /usr/bin/nvidia-ctk\n")
+        package(self.distro, "nvidia-container-toolkit", "1.17.0-1")
+        self.distro.path("/var/lib/dpkg/status").rename(self.distro.path("/after"))
+        self.distro.append("/usr/bin/apt-get", "cp /usr/bin/service /usr/bin/nvidia-ctk\n"
+                           "cp /after /var/lib/dpkg/status\n")
         self.distro.path("/usr/bin/apt-get").chmod(0o755)
         self.exits(self.pc.in_distro("fix", "--yes"), 0)
         self.assertEqual(self.text_of("/tmp/tools.log"), "")

@@ -25,6 +25,10 @@ class Result:
             self.out, self.err = (os.pread(file.fileno(), 1 << 26, 0).decode()
                                   for file in (out, err))
         self.text = self.out + self.err
+        # No output may do either, whatever its test is about.
+        assert "(null)" not in self.text, self.text
+        assert "\nDone" not in f"\n{self.out}\n{self.err}" or (
+            "Nothing was changed" not in self.text), self.text
 
     @property
     def json(self):

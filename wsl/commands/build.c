@@ -18,6 +18,7 @@
 #include "report/report.h"
 #include "settings/settings.h"
 #include "shell/variables.h"
+#include "steps/verdict.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -147,16 +148,32 @@ static int configure(void *context)
                               invocation_text(job->invocation));
 }
 
+static ExitCode judge_installed_wheel(Findings findings)
+{
+    FOR_EACH (const Finding, finding, findings) {
+        if (str_eq(finding->id, "verify.tensorflow") && finding->status != STATUS_SKIP &&
+            findings_verdict(findings) != STATUS_FAIL) {
+            verdict_say_done();
+            return EXIT_DONE;
+        }
+    }
+    print_error("%s", TR("The wheel is installed, but it was not seen to work on the GPU."));
+    verdict_say_change_stands();
+    return EXIT_CHECK_FAILED;
+}
+
 static ExitCode build(Job *job)
 {
     const char *home = side_home();
     Error error = make_work_folder(&job->recipe);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
+    verdict_hold();
     /* The journal's lock must not be held for the hours that follow. */
     ExitCode code = (ExitCode)in_own_process(configure, job);
     if (code != EXIT_DONE)
         return code;
+    verdict_note_parts();
     const char *wheel = build_wheel(&job->facts, &job->recipe, job->variables, job->choices.jobs,
                                     path_join(job->recipe.work, "build.log"));
     const char *kept = NULL;
@@ -172,6 +189,8 @@ static ExitCode build(Job *job)
                            "a Windows drive."));
     Findings findings = {0};
     code = offer_wheel(job->invocation, &job->facts, kept, &findings);
+    if (code == EXIT_DONE && verdict_has_change())
+        code = judge_installed_wheel(findings);
     print_outcome(job, kept, findings);
     return code;
 }

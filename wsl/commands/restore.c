@@ -11,6 +11,7 @@
 #include "recovery/recovery.h"
 #include "recovery/store.h"
 #include "steps/preview.h"
+#include "steps/verdict.h"
 
 #include <unistd.h>
 
@@ -111,6 +112,8 @@ static void keep_built_wheels(Restoring *job)
 static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
 {
     job->left_out = (StrList){0};
+    verdict_hold();
+    verdict_note_parts();
     FOR_EACH (const Part, part, parts) {
         Plan plan = {.command = str_format("restore: %s", part->title)};
         Error error = part->plan(job, part->item, &plan.steps);

@@ -53,6 +53,29 @@ static ExitCode copy_all(Copies copies, const char *files, const DistroFacts *di
     return code;
 }
 
+/* Reads it back as a restore would. */
+static Error what_is_not_saved(const char *path, const Setup *setup, Copies copies,
+                               const char *files)
+{
+    Profile profile;
+    Error error = profile_read(path, &profile);
+    if (error)
+        return error;
+    StrList lacking = {0};
+    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
+        if (!setup_toolkit(&profile.setup, toolkit->cuda))
+            strlist_add(&lacking, setup_toolkit_text(toolkit));
+    FOR_EACH (const SetupEnvironment, environment, setup->environments)
+        if (!setup_environment(&profile.setup, environment->folder))
+            strlist_add(&lacking, setup_environment_text(environment));
+    FOR_EACH (const Copy, copy, copies)
+        if (!is_saved(files, copy->name))
+            strlist_add(&lacking, path_name(copy->name));
+    return lacking.count > 0 ? str_format(TR("Read back, what was saved lacks: %s."),
+                                          str_join(lacking, "; "))
+                             : NULL;
+}
+
 ExitCode command_save_here(const Invocation *invocation)
 {
     RunOptions options = invocation_run_options(invocation);
@@ -85,6 +108,9 @@ ExitCode command_save_here(const Invocation *invocation)
         return EXIT_REFUSED;
     Steps steps = {0};
     ExitCode code = options.dry_run ? EXIT_DONE : copy_all(copies, files, &half->facts, &steps);
+    if (code == EXIT_DONE && !options.dry_run &&
+        (error = what_is_not_saved(half->recovery.path, &setup, copies, files)))
+        code = exit_with(EXIT_CHECK_FAILED, error);
     if (options.json) {
         json_t *outcome = runner_outcome(steps, &options, false, (StrList){0});
         json_put(outcome, "profile", json_text_or_null(half->recovery.path));

@@ -1,5 +1,7 @@
 #include "os/linux.h"
 
+#include "os/files.h"
+#include "os/sudo.h"
 #include "shell/variables.h"
 
 #include <pwd.h>
@@ -20,11 +22,26 @@ const char *sudo_user(void)
     return geteuid() == 0 && !str_empty(user) && !str_eq(user, "root") ? user : NULL;
 }
 
+static const char *passed_state_home;
+
+const char *state_home_before_sudo(void)
+{
+    return passed_state_home;
+}
+
+const char *state_folder_of(const char *state_home, const char *home)
+{
+    if (str_starts(state_home, "/"))
+        return path_join(state_home, "wslcuda");
+    return str_starts(home, "/") ? path_join(home, ".local/state/wslcuda") : NULL;
+}
+
 void drop_callers_settings(void)
 {
     if (!sudo_user())
         return;
     StrList variables = variables_of_process();
+    passed_state_home = variable_in(variables, "XDG_STATE_HOME");
     FOR_EACH (const char *, variable, variables)
         if (!is_harmless(str_until(*variable, "=")))
             unsetenv(str_until(*variable, "="));

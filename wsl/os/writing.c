@@ -205,7 +205,7 @@ void os_make_private(const char *path)
     chmod(path, S_IRWXU);
 }
 
-static int last_lock = -1;
+static LIST(int) locks;
 
 OsResult os_try_lock(const char *path)
 {
@@ -216,13 +216,12 @@ OsResult os_try_lock(const char *path)
     if (result.code)
         close(file);
     else
-        last_lock = file;
+        *LIST_ADD(locks) = file;
     return result;
 }
 
 void os_unlock(void)
 {
-    if (last_lock >= 0)
-        close(last_lock);
-    last_lock = -1;
+    while (locks.count > 0)
+        close(locks.items[--locks.count]);
 }

@@ -27,6 +27,10 @@ void require_sound_reports(const Facts *facts)
         REQUIRE(finding->status < STATUS_WARN || finding->advice || finding->remedies.count > 0);
     }
     report_print(facts, findings, findings.count % 2 == facts->from_windows);
-    require_safe_for_terminal(machine_printed());
+    const char *printed = machine_printed();
+    require_safe_for_terminal(printed);
+    /* A missing text must not show, unless the facts themselves spell it out. */
+    REQUIRE(!str_contains(printed, "(null)") ||
+            str_contains(json_render(facts_to_json(facts)), "(null)"));
     REQUIRE(json_array_size(findings_to_json(findings)) == findings.count);
 }

@@ -1,0 +1,113 @@
+#include "checks/repair_outcome.h"
+
+const Finding *fix_target_now(const FixTarget *target, Findings after)
+{
+    const DistroHalf *half = target->before.half;
+    FOR_EACH (const Finding, finding, after)
+        if (str_eq(finding->id, target->before.id) &&
+            (!half || (finding->half && str_eq(finding->half->name, half->name))))
+            return finding;
+    return NULL;
+}
+
+static bool sets_variable(const Repair *repair)
+{
+    return repair->kind == REPAIR_SET_FOR_USER || repair->kind == REPAIR_SET_FOR_ENVIRONMENT;
+}
+
+bool repair_edits_shell(const Repair *repair)
+{
+    return sets_variable(repair) || repair->kind == REPAIR_UNLIST;
+}
+
+bool repairs_have(Repairs repairs, const Repair *repair)
+{
+    FOR_EACH (const Repair, other, repairs)
+        if (other->kind == repair->kind && str_eq(other->name, repair->name) &&
+            str_eq(other->value, repair->value) &&
+            str_eq(other->origin.file, repair->origin.file) &&
+            other->origin.line == repair->origin.line)
+            return true;
+    return false;
+}
+
+static bool edits_config(const Repair *repair)
+{
+    return repair->kind == REPAIR_MEND_WSLCONFIG || repair->kind == REPAIR_SET_WSLCONFIG ||
+           repair->kind == REPAIR_MEND_WSL_CONF || repair->kind == REPAIR_SET_WSL_CONF;
+}
+
+/* A check goes on offering these until WSL has restarted, however well they went. */
+static bool outlasts_its_run(const Repair *repair)
+{
+    return repair_stops_wsl(repair) || repair->kind == REPAIR_ADD_LINE;
+}
+
+/* The old environment stays as it was, and `install` has measured the new one. */
+static bool makes_new_environment(const Repair *repair, const Finding *finding)
+{
+    return repair->kind == REPAIR_INSTALL && str_starts(finding->id, "python.") &&
+           !str_eq(repair->value, finding->half->facts.python.environment.root);
+}
+
+static bool awaits_restart(const FixTarget *target, const Finding *now)
+{
+    /* These two judge the files themselves. */
+    if (str_eq(now->id, "host.wslconfig") || str_eq(now->id, "distro.conf"))
+        return false;
+    bool awaits = now->awaits_restart && now->status == STATUS_WARN;
+    FOR_EACH (const Repair, repair, target->made)
+        awaits |= edits_config(repair) || repair->kind == REPAIR_RESTART;
+    return awaits;
+}
+
+FixOutcome fix_outcome(const FixTarget *target, Findings after)
+{
+    FOR_EACH (const Repair, repair, target->made)
+        if (makes_new_environment(repair, &target->before))
+            return FIX_REACHED;
+    const Finding *now = fix_target_now(target, after);
+    if (target->made.count == 0 && target->before.status < STATUS_WARN)
+        return FIX_REACHED;
+    if (!now || now->cached_at)
+        return FIX_UNMEASURED;
+    FOR_EACH (const Repair, repair, target->made)
+        if (!outlasts_its_run(repair) && repairs_have(now->repairs, repair))
+            return FIX_MISSED;
+    if (now->status == STATUS_OK)
+        return FIX_REACHED;
+    if (awaits_restart(target, now))
+        return FIX_AWAITS_RESTART;
+    return now->status == STATUS_SKIP ? FIX_UNMEASURED : FIX_MISSED;
+}
+
+static bool has_improved(const FixTarget *target, const Finding *now)
+{
+    if (now->status != target->before.status)
+        return now->status < target->before.status;
+    if (now->problem_count != target->before.problem_count)
+        return now->problem_count < target->before.problem_count;
+    /* One cause can hide the next. */
+    FOR_EACH (const Repair, repair, now->repairs)
+        if (!repairs_have(target->before.repairs, repair))
+            return true;
+    /* A setting is offered until it holds, while a line is offered only if it can be traced. */
+    FOR_EACH (const Repair, repair, target->made)
+        if (sets_variable(repair) && !repairs_have(now->repairs, repair))
+            return true;
+    return false;
+}
+
+bool fix_shell_edit_is_in_vain(const FixTarget *target, Findings after)
+{
+    bool has_edit = false;
+    FOR_EACH (const Repair, repair, target->made)
+        has_edit |= repair_edits_shell(repair);
+    const Finding *now = fix_target_now(target, after);
+    if (!has_edit)
+        return false;
+    /* The edit itself may be why the shell gives no answer. */
+    if (!now || !now->half->facts.shell.known)
+        return true;
+    return fix_outcome(target, after) == FIX_MISSED && !has_improved(target, now);
+}

@@ -1,0 +1,123 @@
+#include "commands/fix_job.h"
+
+#include "commands/findings.h"
+#include "report/report.h"
+
+/* What was changed shows in a new terminal, so that is the one to judge. */
+static void check_again(FixJob *job)
+{
+    StatusScope scope = {.distro = option_value(job->invocation, OPTION_DISTRO),
+                         .environment = job->environment,
+                         .in_new_terminal = true,
+                         .records = true};
+    Facts *facts = mem_alloc(sizeof *facts);
+    Error error = gather_facts(&scope, facts);
+    job->findings = error ? (Findings){0} : checks_run(facts);
+    job->is_measured = true;
+    if (error)
+        print_error("%s", error);
+    else
+        job->facts = facts;
+}
+
+static bool is_no_shell_edit(const Step *step)
+{
+    return step->kind != STEP_TEXT || step->argv.count > 0;
+}
+
+static Error measure_shell_edits(void *context)
+{
+    FixJob *job = context;
+    Error miss = steps_read_back(&job->planned);
+    if (miss)
+        return miss;
+    check_again(job);
+    FOR_EACH (const FixTarget, target, job->targets) {
+        if (!fix_shell_edit_is_in_vain(target, job->findings))
+            continue;
+        const Finding *now = fix_target_now(target, job->findings);
+        job->is_measured = false;
+        return str_format(TR("In a new terminal, the edit does not help %s. %s"),
+                          target->before.id, now ? now->summary : TR("Not measured."));
+    }
+    return NULL;
+}
+
+Goal fix_plan_goal(FixJob *job)
+{
+    bool edits_shell = false;
+    FOR_EACH (const Repair, repair, job->own)
+        edits_shell |= repair_edits_shell(repair);
+    FOR_EACH (const Step, step, job->planned)
+        if (edits_shell && step_changes_something(step) && !is_no_shell_edit(step))
+            return (Goal){measure_shell_edits, job, .takes_back = true, .spares = is_no_shell_edit};
+    return (Goal){.measure = steps_read_back, .context = &job->planned};
+}
+
+static bool is_to_be_shown(const FixJob *job, const Finding *finding)
+{
+    FOR_EACH (const FixTarget, target, job->targets)
+        if (fix_target_now(target, job->findings) == finding)
+            return true;
+    return job->invocation->operands.count == 0 && finding->status >= STATUS_WARN;
+}
+
+static const char *miss_text(const FixTarget *target)
+{
+    if (target->made.count > 0)
+        return TR("The repair has not cleared %s.");
+    return repair_command(&target->before)
+               ? TR("%s is not clear. Its repair takes --restart or PowerShell, as shown above.")
+               : TR("%s is not clear, and wslcuda has no repair for it. Follow its advice above.");
+}
+
+static bool tell_outcome(const FixTarget *target, Findings findings)
+{
+    const char *id = target->before.id;
+    switch (fix_outcome(target, findings)) {
+    case FIX_REACHED:
+        return true;
+    case FIX_AWAITS_RESTART:
+        print_folded(0, str_format(TR("%s now waits for a restart of WSL. Run wslcuda again after "
+                                      "that."),
+                                   id));
+        return true;
+    case FIX_UNMEASURED:
+        print_error(TR("Whether %s is clear could not be measured."), id);
+        return false;
+    default:
+        print_error(miss_text(target), id);
+        return false;
+    }
+}
+
+bool fix_judge_targets(FixJob *job)
+{
+    bool has_repair = false;
+    bool has_problem = false;
+    FOR_EACH (const FixTarget, target, job->targets) {
+        has_repair |= target->made.count > 0;
+        has_problem |= target->before.status >= STATUS_WARN;
+    }
+    if (has_repair && job->options.dry_run)
+        return true;
+    /* A problem without a repair can be one of this terminal alone. */
+    if (!job->options.dry_run && (has_repair || has_problem)) {
+        if (!job->is_measured)
+            check_again(job);
+        print_styled(STYLE_BOLD, TR("\nChecked again, as a new terminal will see it:\n"));
+    } else if (job->targets.count > 0 && !has_problem) {
+        print("%s\n", TR("There is nothing to repair."));
+    } else {
+        print_folded(
+            0, TR("There is nothing to repair, or only what needs its check named or --restart."));
+    }
+    FOR_EACH (const Finding, finding, job->findings)
+        if (is_to_be_shown(job, finding))
+            report_print_finding(finding, false);
+    bool holds = true;
+    FOR_EACH (const FixTarget, target, job->targets)
+        if (!job->options.dry_run)
+            holds &= tell_outcome(target, job->findings);
+    return holds;
+}

@@ -1,0 +1,24 @@
+/* What a command says of itself as a whole, however many plans and sides it takes. */
+#pragma once
+
+#include "base/str.h"
+
+/* From now on no plan says "Done": the command measures more than they do, and says it last. */
+void verdict_hold(void);
+bool verdict_is_held(void);
+
+/* A plan, or the other side, has left a change. */
+void verdict_note_change(void);
+bool verdict_has_change(void);
+
+/* Other parts of the command may change something, before or after the one at hand. */
+void verdict_note_parts(void);
+
+/* "Nothing was changed.", or what is true of the part at hand alone. */
+const char *verdict_unchanged(void);
+
+/* The error, and then that sentence. NULL for no error. */
+Error verdict_unchanged_by(Error error);
+
+void verdict_say_done(void);
+void verdict_say_change_stands(void);
