@@ -1,5 +1,6 @@
 #include "recovery/addresses.h"
 
+#include "base/bytes.h"
 #include "recovery/profile.h"
 #include "recovery/profile_values.h"
 
@@ -138,6 +139,33 @@ const char *pin_to_share(const char *line)
     const char *address = pin_address(line);
     return address ? str_format("%s%s", str_between(line, address), address_to_share(address))
                    : line;
+}
+
+static const char *word_to_share(const char *word)
+{
+    const char *start = strstr(word, "://");
+    if (!start)
+        return word;
+    const char *end = word + strlen(word);
+    while (start > word && (char_is_letter((unsigned char)start[-1]) || start[-1] == '+'))
+        start--;
+    while (strchr("\"').,;", end[-1]))
+        end--;
+    return str_format("%s%s%s", str_between(word, start), address_to_share(str_between(start, end)),
+                      end);
+}
+
+const char *text_to_share(const char *text)
+{
+    Buffer result = {0};
+    while (*text) {
+        const char *word = str_until(text, " \t\r\n");
+        buffer_add_text(&result, word_to_share(word));
+        text += strlen(word);
+        if (*text)
+            buffer_add(&result, text++, 1);
+    }
+    return buffer_text(&result);
 }
 
 bool address_is_withheld(const char *address)

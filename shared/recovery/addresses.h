@@ -10,6 +10,9 @@ const char *address_to_share(const char *address);
 /* The same for the address in a line of pins. */
 const char *pin_to_share(const char *line);
 
+/* The same for every address in a text. */
+const char *text_to_share(const char *text);
+
 /* Whether only its host is on record. */
 bool address_is_withheld(const char *address);
 

@@ -5,6 +5,9 @@
 
 #define PROFILE_FILE "profile.ini"
 
+/* In the wsl.conf beside it, before the name of a key whose value is not on record. */
+#define PROFILE_WITHHELD "# Withheld, since it may hold a secret: "
+
 enum { PROFILE_FORMAT = 1 };
 
 typedef struct {
@@ -35,6 +38,3 @@ const char *pin_address(const char *line);
 /* Returns the folder at the end of a setting of an activation, or NULL if wslcuda makes no such
  * setting. */
 const char *setting_folder(const char *setting);
-
-/* Drops the user, the password and the query of every address in the text. */
-const char *without_credentials(const char *text);

@@ -1,28 +1,43 @@
 #include "recovery/profile.h"
 
 #include "base/ini_file.h"
-#include "base/quote.h"
 #include "base/unicode.h"
+#include "conf/harmless.h"
+#include "conf/parse.h"
 #include "recovery/addresses.h"
 #include "recovery/profile_values.h"
 
 #include <string.h>
 
-const char *without_credentials(const char *text)
+static bool is_harmless(const ConfEntry *entry)
 {
+    const char *text = entry->value.text;
+    if (str_eq(entry->key->name, "boot.command"))
+        return boot_command_is_harmless(text);
+    if (str_eq(entry->key->name, "automount.options"))
+        return mount_options_are_harmless(text);
+    /* The rest of the texts are a name or a path. */
+    text += strspn(text, "/");
+    return entry->key->type != CONF_TEXT || !*text || is_plain_word(text, "-._/");
+}
+
+/* The settings that WSL takes, which are all that a restore uses. */
+static const char *wsl_conf_to_share(const char *text)
+{
+    Conf conf = conf_parse(CONF_WSL_CONF, bytes_of(text));
     Buffer result = {0};
-    while (*text) {
-        const char *word = str_until(text, " \t\r\n\"'");
-        const char *clean = str_contains(word, "://") ? url_without_password(word) : NULL;
-        /* conda puts its token into the path. */
-        const char *token = str_behind(clean, "/t/");
-        if (token)
-            clean = str_format("%s%s", str_between(clean, token - strlen("t/")),
-                               str_or(str_behind(token, "/"), ""));
-        buffer_add_text(&result, clean ? str_until(clean, "?") : word);
-        text += strlen(word);
-        if (*text)
-            buffer_add_char(&result, (unsigned char)*text++);
+    const char *section = NULL;
+    FOR_EACH (const ConfEntry, entry, conf.entries) {
+        if (entry->state != ENTRY_TAKEN)
+            continue;
+        const char *name = entry->key->name;
+        if (!str_eq(section, str_until(name, "."))) {
+            section = str_until(name, ".");
+            buffer_add_text(&result, str_format("[%s]\n", section));
+        }
+        buffer_add_text(&result, is_harmless(entry) ? str_format("%s=%s\n", conf_key_word(name),
+                                                                 conf_value_literal(&entry->value))
+                                                    : str_format(PROFILE_WITHHELD "%s\n", name));
     }
     return buffer_text(&result);
 }
@@ -120,7 +135,7 @@ ProfileFiles profile_render(const Profile *profile)
     put(&ini, "wsl", profile->wsl);
     put(&ini, "kernel", profile->kernel);
     if (!str_empty(profile->wsl_conf))
-        *LIST_ADD(files) = (ProfileFile){"wsl.conf", without_credentials(profile->wsl_conf)};
+        *LIST_ADD(files) = (ProfileFile){"wsl.conf", wsl_conf_to_share(profile->wsl_conf)};
     *LIST_ADD(files) = (ProfileFile){PROFILE_FILE, buffer_text(&ini)};
     return files;
 }

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Redactor redactor;
     bool only_learns;
+    ConfDialect dialect; /* Of the file that is visited. */
 } Walk;
 
 static void visit_text(Walk *walk, const char **text)
@@ -25,7 +26,7 @@ static void visit_text(Walk *walk, const char **text)
 static void visit_file(Walk *walk, Bytes *content)
 {
     if (content->size > 0 && !walk->only_learns)
-        *content = redact_config(&walk->redactor, *content);
+        *content = redact_config(&walk->redactor, walk->dialect, *content);
     if (content->size == 0 || !walk->only_learns)
         return;
     redactor_learn(&walk->redactor, unicode_decode_file(*content));
@@ -46,6 +47,8 @@ static void visit(Walk *walk, const Schema *schema, char *record)
     for (const Field *field = schema->fields; field->name; field++) {
         void *member = record + field->offset;
         const AnyList *list = member;
+        if (field->schema == &file_facts_schema)
+            walk->dialect = str_eq(field->name, "wsl_conf") ? CONF_WSL_CONF : CONF_WSLCONFIG;
         if (field->type == FIELD_TEXT)
             visit_text(walk, member);
         else if (field->type == FIELD_BYTES)
@@ -59,15 +62,48 @@ static void visit(Walk *walk, const Schema *schema, char *record)
     }
 }
 
+/* One command that turns on the same of the swap areas that the facts name anyway. */
+static StrList boot_commands_to_share(const SwapFacts *swap)
+{
+    StrList known = STRLIST("-a", "--all");
+    strlist_extend(&known, swap->fstab_paths);
+    FOR_EACH (const SwapArea, area, swap->active)
+        strlist_add(&known, str_or(area->path, ""));
+    FOR_EACH (const SwapArea, area, swap->idle_files)
+        strlist_add(&known, str_or(area->path, ""));
+    strlist_sort(&known);
+    StrList kept = STRLIST("swapon");
+    FOR_EACH (const char *, command, swap->boot_commands) {
+        StrList words = str_split(*command, " \t\n;&|\"'=");
+        FOR_EACH (const char *, word, words)
+            if (str_eq(strlist_find_start(known, *word), *word))
+                strlist_add(&kept, *word);
+    }
+    return swap->boot_commands.count > 0 ? STRLIST(str_join(kept, " ")) : (StrList){0};
+}
+
+/* These facts repeat the value of swapFile. */
+static void redact_swap_path(HostFacts *host)
+{
+    Conf conf = conf_parse(CONF_WSLCONFIG, host->wslconfig.content);
+    SwapTarget *swap = &host->machine.swap;
+    if (!conf_setting(&conf, "wsl2.swapFile"))
+        return;
+    if (!str_empty(swap->path))
+        swap->path = redact_config_path(swap->path);
+    if (!str_empty(swap->volume.name) && swap->volume.name[1] != ':')
+        swap->volume.name = redact_config_path(swap->volume.name);
+}
+
 void facts_redact(Facts *facts, StrList own_users, StrList own_hosts)
 {
     Walk walk = {.only_learns = true};
     visit(&walk, &facts_schema, (char *)facts);
     FOR_EACH (DistroHalf, half, facts->distros) {
         redactor_add(&walk.redactor.users, half->facts.first_user, "user");
-        FOR_EACH (const char *, command, half->facts.swap.boot_commands)
-            *command = redact_command(*command);
+        half->facts.swap.boot_commands = boot_commands_to_share(&half->facts.swap);
     }
+    redact_swap_path(&facts->host);
     FOR_EACH (const char *, name, own_users)
         redactor_add(&walk.redactor.users, *name, "user");
     FOR_EACH (const char *, name, own_hosts) {

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "conf/keys.h"
 #include "facts/facts.h"
 
 /* `own_names` are this machine's accounts and host names; the facts give away the others. Each name
@@ -22,11 +23,14 @@ typedef struct {
 
 /* Learns the account names in the paths of a text. */
 void redactor_learn(Redactor *redactor, const char *text);
-void redactor_add(Aliases *aliases, const char *name, const char *kind);
+
+/* Returns the stand-in, or the name itself if it is nobody's own, such as root. */
+const char *redactor_add(Aliases *aliases, const char *name, const char *kind);
+
 const char *redact_text(Redactor *redactor, const char *text);
 
-/* Also drops the text of comments and of a boot command, and keeps the encoding and every line. */
-Bytes redact_config(Redactor *redactor, Bytes content);
+/* Keeps the encoding, every line, and of their text only known keys and harmless values. */
+Bytes redact_config(Redactor *redactor, ConfDialect dialect, Bytes content);
 
-/* Keeps the shape of a command line, and only those clauses that the checks look for. */
-const char *redact_command(const char *command);
+/* Of a path in .wslconfig, only the drive stays: a comment that WSL does not know joins it. */
+const char *redact_config_path(const char *path);

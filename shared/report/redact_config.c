@@ -1,79 +1,302 @@
+/* Writes a config file anew, from what is known to be harmless. Every line stays a line of its
+ * kind, and a broken one stays broken in the same way, so that the checks judge the file as before.
+ */
 #include "report/redact.h"
 
-#include "base/unicode.h"
+#include "base/size.h"
+#include "conf/harmless.h"
+#include "conf/parse.h"
+#include "os/files.h"
 
 #include <string.h>
 
-const char *redact_command(const char *command)
+#define REMOVED "removed"
+#define NOT_ASCII "\uFFFD"
+#define BLANKS " \t"
+
+typedef struct {
+    Redactor *redactor;
+    ConfDialect dialect;
+    const char *at;
+    const char *section;
+    size_t guesses;
+    Buffer result;
+} Rebuild;
+
+typedef struct {
+    const char *text; /* Without quotes and escapes. */
+    const char *tail; /* What joins lines to it, or breaks it. */
+    bool has_bad_escape, ends_in_blank;
+} Value;
+
+static void add(Rebuild *rebuild, const char *text)
 {
-    Buffer result = {0};
-    while (*command) {
-        size_t length = strcspn(command, ";&|") + (strcspn(command, ";&|") == 0);
-        const char *clause = mem_copy(command, length);
-        bool is_needed = str_contains(clause, "swap") || str_contains(clause, "binfmt");
-        for (const char *c = clause; *c; c++) {
-            /* The letter after a backslash decides whether WSL takes the line. */
-            bool is_kept =
-                is_needed || strchr(" \t\r\"'\\;&|#", *c) || (c > clause && c[-1] == '\\');
-            if (is_kept || result.size == 0 || result.data[result.size - 1] != 'x')
-                buffer_add_char(&result, is_kept ? (unsigned char)*c : 'x');
+    buffer_add_text(&rebuild->result, text);
+}
+
+static void keep(Rebuild *rebuild, size_t length)
+{
+    buffer_add(&rebuild->result, rebuild->at, length);
+    rebuild->at += length;
+}
+
+static void keep_blanks(Rebuild *rebuild)
+{
+    keep(rebuild, strspn(rebuild->at, BLANKS));
+}
+
+static bool keep_one_of(Rebuild *rebuild, const char *const *signs)
+{
+    for (; *signs; signs++)
+        if (str_starts(rebuild->at, *signs)) {
+            keep(rebuild, strlen(*signs));
+            return true;
         }
-        command += length;
-    }
-    return buffer_text(&result);
+    return false;
 }
 
-/* Returns where a comment's text begins, or the line's end. WSL takes no semicolon, but people try.
- */
-static const char *comment_in(const char *line, bool *is_quoted)
+static const char *take(Rebuild *rebuild, size_t length)
 {
-    const char *first = line + strspn(line, " \t");
-    for (const char *c = first; *c; c++) {
-        if (!*is_quoted && (*c == '#' || (*c == ';' && c == first)))
-            return c + 1;
-        *is_quoted ^= *c == '"';
-        c += *c == '\\' && c[1];
-    }
-    return line + strlen(line);
+    rebuild->at += length;
+    return mem_copy(rebuild->at - length, length);
 }
 
-/* Keeps each line's end. A value goes on after a backslash there. */
-static const char *redact_lines(Redactor *redactor, const char *text)
+static const char *take_word(Rebuild *rebuild)
 {
-    Buffer result = {0};
-    bool in_command = false;
+    size_t length = 0;
+    while (char_is_letter((unsigned char)rebuild->at[length]) ||
+           char_is_digit((unsigned char)rebuild->at[length]))
+        length++;
+    return take(rebuild, length);
+}
+
+static const char *take_rest_of_line(Rebuild *rebuild)
+{
+    return take(rebuild, strcspn(rebuild->at, "\r\n"));
+}
+
+/* Of a comment, only its sign stays. Of anything else, only that it is there. */
+static void drop_rest_of_line(Rebuild *rebuild)
+{
+    static const char *const comment_signs[] = {"#", ";", "//", NULL};
+    keep_blanks(rebuild);
+    bool is_comment = keep_one_of(rebuild, comment_signs);
+    const char *rest = take_rest_of_line(rebuild);
+    if (!is_comment && *rest)
+        add(rebuild, (unsigned char)*rest > 0x7F ? NOT_ASCII REMOVED : "(" REMOVED ")");
+}
+
+/* Beyond that many, no finding names a line, and a guess is slow. */
+static bool may_guess(Rebuild *rebuild)
+{
+    return rebuild->guesses++ <= CONF_MOST_LINES;
+}
+
+static bool is_meant_as_section(const char *word)
+{
+    return str_nearest(str_lower(word),
+                       STRLIST("wsl2", "general", "experimental", "gpu", "automount", "interop",
+                               "boot", "user", "network", "time", "filesystem", "fileserver"));
+}
+
+static void rebuild_header(Rebuild *rebuild)
+{
+    static const char *const brackets[] = {"]", "\u3011", NULL};
+    keep_blanks(rebuild);
+    const char *word = take_word(rebuild);
+    bool is_kept = !*word || (may_guess(rebuild) && is_meant_as_section(word));
+    rebuild->section = word;
+    if (!is_kept)
+        rebuild->section = char_is_letter((unsigned char)*word) ? REMOVED : "0";
+    add(rebuild, rebuild->section);
+    keep_blanks(rebuild);
+    keep_one_of(rebuild, brackets);
+    drop_rest_of_line(rebuild);
+}
+
+/* As WSL reads it: up to a comment or the line's end, or to a backslash that it does not know. */
+static Value take_value(Rebuild *rebuild)
+{
+    static const char escapes[] = "\\\"ntb";
+    static const char meanings[] = "\\\"\n\t\b";
+    Buffer text = {0};
+    Buffer tail = {0};
+    Value value = {0};
+    size_t length = 0;
     bool is_quoted = false;
-    while (*text) {
-        const char *line = str_until(text, "\r\n");
-        const char *setting = str_between(line, comment_in(line, &is_quoted));
-        const char *value = in_command ? setting : NULL;
-        if (!value && str_ends(str_lower(str_trim(str_until(setting, "="))), "command"))
-            value = str_behind(setting, "=");
-        is_quoted &= str_ends(setting, "\\");
-        in_command = value && str_ends(setting, "\\");
-        if (value)
-            setting = str_format("%s%s", str_between(setting, value), redact_command(value));
-        buffer_add_text(&result, redact_text(redactor, setting));
-        text += strlen(line);
-        buffer_add(&result, text, strspn(text, "\r\n"));
-        text += strspn(text, "\r\n");
+    const char *c = rebuild->at;
+    for (; !strchr("\r\n", *c) && (is_quoted || *c != '#') && !value.has_bad_escape; c++) {
+        value.ends_in_blank = char_is_blank((unsigned char)*c);
+        if (*c == '"') {
+            is_quoted = !is_quoted;
+        } else if (*c != '\\') {
+            buffer_add(&text, c, 1);
+        } else if (c[1] && strchr(escapes, c[1])) {
+            buffer_add(&text, meanings + (strchr(escapes, *++c) - escapes), 1);
+        } else if (c[1] == '\r' || c[1] == '\n') {
+            size_t size = rebuild->dialect == CONF_WSLCONFIG && str_starts(c + 1, "\r\n") ? 2 : 1;
+            buffer_add(&tail, c, size + 1);
+            c += size;
+            /* A lone CR must not meet the LF that ends the value. */
+            buffer_add_text(&tail, *c == '\r' && c[1] != '\n' ? "\"\"" : "");
+        } else {
+            value.has_bad_escape = true;
+        }
+        length = value.ends_in_blank ? length : text.size;
     }
-    return buffer_text(&result);
+    rebuild->at = c;
+    if (value.has_bad_escape) {
+        take_rest_of_line(rebuild);
+        buffer_add_text(&tail, "\\" REMOVED);
+    } else if (is_quoted) {
+        buffer_add_char(&tail, '"');
+    }
+    value.text = mem_copy(text.data, length);
+    value.tail = buffer_text(&tail);
+    return value;
 }
 
-Bytes redact_config(Redactor *redactor, Bytes content)
+/* A size, a number, a truth or a choice as people write it, whether or not WSL takes that. */
+static bool is_meant_as_value(const Rebuild *rebuild, const ConfKey *key, const char *text)
+{
+    ConfValue value;
+    return !*text || conf_value_read(key, text, &value) ||
+           !conf_value_from_typed(rebuild->dialect, key, text, TIB, &value);
+}
+
+static const char *simple_value(const Rebuild *rebuild, const ConfKey *key, const char *text)
+{
+    const char *head = mem_copy(text, strcspn(text, ";/"));
+    const char *comment = text + strlen(head);
+    if (!is_meant_as_value(rebuild, key, head) && !is_meant_as_value(rebuild, key, str_trim(head)))
+        return NULL;
+    if (!*comment)
+        return head;
+    return str_format("%s%s", head, *comment == ';' ? ";" : "//");
+}
+
+const char *redact_config_path(const char *path)
+{
+    if (!path_is_windows_absolute(path))
+        return REMOVED;
+    return path[1] == ':' ? str_format("%.3s" REMOVED, path) : "\\\\" REMOVED "\\" REMOVED;
+}
+
+/* Returns NULL if nothing of it may be shown. */
+static const char *shown_value(Rebuild *rebuild, const ConfKey *key, const Value *value)
+{
+    const char *text = value->text;
+    ConfValue read;
+    if (!key)
+        return NULL;
+    if (key->type == CONF_MAC)
+        return conf_value_read(key, text, &read) ? "02:00:00:00:00:01" : NULL;
+    if (key->type == CONF_PATH && value->has_bad_escape && *text && text[1] == ':')
+        return str_format("%.2s", text);
+    if (key->type == CONF_PATH)
+        return str_format("%s%s%s", redact_config_path(text), str_has_control(text) ? "\t" : "",
+                          str_is_ascii(text) ? "" : NOT_ASCII);
+    if (key->type != CONF_TEXT)
+        return simple_value(rebuild, key, text);
+    if (str_eq(key->name, "user.default"))
+        return redactor_add(&rebuild->redactor->users, text, "user");
+    if (str_eq(key->name, "network.hostname"))
+        return redactor_add(&rebuild->redactor->hosts, text, "host");
+    if (str_eq(key->name, "automount.options"))
+        return mount_options_are_harmless(text) ? text : NULL;
+    return strlist_has(STRLIST("/", "/mnt", "/mnt/"), text) ? text : NULL;
+}
+
+static void add_value(Rebuild *rebuild, const ConfKey *key, const Value *value)
+{
+    const char *shown = *value->text ? shown_value(rebuild, key, value) : "";
+    if (!shown)
+        shown = str_is_ascii(value->text) ? REMOVED : REMOVED NOT_ASCII;
+    const char *literal = conf_value_literal(&(ConfValue){.text = shown});
+    add(rebuild, str_replace(str_replace(literal, "\t", "\\t"), "\n", "\\n"));
+    add(rebuild, value->tail);
+    add(rebuild, value->ends_in_blank ? " " : "");
+}
+
+/* A key of either file, or a typo of one. Any other word could be a pasted secret. */
+static const ConfKey *key_meant(Rebuild *rebuild, const char *word)
+{
+    const char *name = *rebuild->section ? str_format("%s.%s", rebuild->section, word) : word;
+    const ConfKey *key = conf_key_find(rebuild->dialect, name);
+    if (key || !may_guess(rebuild) || (key = conf_key_of_other_file(rebuild->dialect, name)) ||
+        (key = conf_key_guess(rebuild->dialect, name)))
+        return key;
+    return conf_key_guess(rebuild->dialect == CONF_WSLCONFIG ? CONF_WSL_CONF : CONF_WSLCONFIG,
+                          name);
+}
+
+static void rebuild_setting(Rebuild *rebuild, bool is_dropped)
+{
+    static const char *const signs[] = {"=", ":", "\uFF1D", "\uFF1A", NULL};
+    const char *word = take_word(rebuild);
+    const ConfKey *key = key_meant(rebuild, word);
+    add(rebuild, key ? word : REMOVED);
+    keep_blanks(rebuild);
+    is_dropped |= *rebuild->at != '=';
+    bool has_sign = keep_one_of(rebuild, signs);
+    keep_blanks(rebuild);
+    if (!is_dropped) {
+        Value value = take_value(rebuild);
+        add_value(rebuild, key, &value);
+    } else if (has_sign) {
+        const char *text = take(rebuild, strcspn(rebuild->at, "#\r\n"));
+        add_value(rebuild, key, &(Value){.text = str_trim(text), .tail = ""});
+    }
+    drop_rest_of_line(rebuild);
+}
+
+static void rebuild_line(Rebuild *rebuild)
+{
+    static const char *const odd_blanks[] = {"\u3000", "\u00A0", "\u200B", "\uFEFF", NULL};
+    static const char *const brackets[] = {"[", "\u3010", NULL};
+    bool is_dropped = false;
+    for (keep_blanks(rebuild); keep_one_of(rebuild, odd_blanks); keep_blanks(rebuild))
+        is_dropped = true;
+    if (keep_one_of(rebuild, brackets))
+        rebuild_header(rebuild);
+    else if (char_is_letter((unsigned char)*rebuild->at))
+        rebuild_setting(rebuild, is_dropped);
+    else
+        drop_rest_of_line(rebuild);
+    keep(rebuild, strspn(rebuild->at, "\r\n"));
+}
+
+/* Gives the text that WSL reads, and what stands for the rest. A zero becomes another odd sign. */
+static const char *decoded(Bytes content, Encoding encoding, ConfDialect dialect, const char **rest)
+{
+    Buffer text = {0};
+    *rest = "";
+    for (size_t offset = encoding_bom_size(encoding); offset < content.size;) {
+        unsigned code = unicode_next(content, encoding, &offset);
+        if (**rest && code > ' ')
+            *rest = "\x1A" REMOVED;
+        else if (!**rest && code == 0x1A && dialect == CONF_WSLCONFIG)
+            *rest = "\x1A";
+        else if (!**rest)
+            unicode_add_utf8(&text, code ? code : UNICODE_REPLACEMENT);
+    }
+    return buffer_text(&text);
+}
+
+Bytes redact_config(Redactor *redactor, ConfDialect dialect, Bytes content)
 {
     Encoding encoding = encoding_detect(content);
+    const char *rest = NULL;
+    Rebuild rebuild = {redactor, dialect, decoded(content, encoding, dialect, &rest),
+                       .section = ""};
+    while (*rebuild.at)
+        rebuild_line(&rebuild);
+    add(&rebuild, rest);
     bool is_wide = encoding != ENCODING_PLAIN && encoding != ENCODING_UTF8_BOM;
-    size_t mark = encoding_bom_size(encoding);
-    /* A legacy code page stays as it is, since that can be the finding. */
-    const char *text = is_wide || memchr(content.data, 0, content.size)
-                           ? unicode_decode_file(content)
-                           : mem_copy(content.data + mark, content.size - mark);
-    text = redact_lines(redactor, text);
+    const char *text = buffer_text(&rebuild.result);
     Bytes encoded = is_wide ? unicode_encode(text, ENCODING_UTF16LE_BOM) : bytes_of(text);
     Buffer result = {0};
-    buffer_add(&result, content.data, mark);
+    buffer_add(&result, content.data, encoding_bom_size(encoding));
     for (size_t i = 0; i < encoded.size; i++)
         buffer_add(&result, encoded.data + (encoding == ENCODING_UTF16BE_BOM ? i ^ 1 : i), 1);
     return buffer_bytes(&result);

@@ -1,6 +1,6 @@
 #include "report/redact.h"
 
-#include "recovery/profile.h"
+#include "recovery/addresses.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,11 +29,12 @@ static const char *stand_in_for(Aliases *aliases, const char *name, const char *
     return stand_in;
 }
 
-void redactor_add(Aliases *aliases, const char *name, const char *kind)
+const char *redactor_add(Aliases *aliases, const char *name, const char *kind)
 {
-    if (!str_empty(name) &&
-        !strlist_has_nocase(STRLIST("root", "Public", "localhost", "linuxbrew"), name))
-        stand_in_for(aliases, name, kind);
+    if (str_empty(name) ||
+        strlist_has_nocase(STRLIST("root", "Public", "localhost", "linuxbrew"), name))
+        return name;
+    return stand_in_for(aliases, name, kind);
 }
 
 static size_t length_of_prefix(const char *text, const char *prefix)
@@ -205,7 +206,7 @@ static Match match_at(Redactor *redactor, const char *start, const char *text, b
 
 const char *redact_text(Redactor *redactor, const char *text)
 {
-    const char *start = text = str_contains(text, "://") ? without_credentials(text) : text;
+    const char *start = text = str_contains(text, "://") ? text_to_share(text) : text;
     const char *account = NULL;
     Buffer result = {0};
     while (*text) {

@@ -16,7 +16,7 @@ TEST(personal_text_gets_stand_ins_and_the_rest_stays)
          "\\\\host1\\share and \\\\wsl.localhost\\U\\x"},
         {"swapFile=D:\\\\wsl\\\\swap.vhdx", "swapFile=D:\\\\wsl\\\\swap.vhdx"},
         {"https://u:p@pypi.corp:8/simple?k=1 https://pypi.org/x",
-         "https://host1:8/simple https://pypi.org/x"},
+         "https://host1:8/PRIVATE https://pypi.org/x"},
         {"GPU-0a1b2c3d-0000-1111-2222-333344445555", "GPU-00000000-0000-0000-0000-000000000001"},
         {"S-1-5-21-12-34-1001 a@b.cn API_KEY=abc,x", "S-1-5-21-0 user@host API_KEY=removed,x"},
         {"6.6.87.2-microsoft-standard-WSL2 /root/x 12:00:00",
@@ -29,14 +29,14 @@ TEST(personal_text_gets_stand_ins_and_the_rest_stays)
     }
 }
 
-TEST(a_config_keeps_its_lines_and_loses_its_comments_and_commands)
+TEST(a_config_keeps_its_encoding_and_its_lines)
 {
     Redactor redactor = {0};
-    Bytes redacted =
-        redact_config(&redactor, LITERAL("\xEF\xBB\xBF; mine\r\n[boot]\ncommand=\"login -p a#b\\\n "
-                                         "c\\q; swapon /s\" #\xC4\xDA\n"));
-    EXPECT_TEXT(redacted.data,
-                "\xEF\xBB\xBF;\r\n[boot]\ncommand=\"x x x#x\\\n x\\q; swapon /s\" #\n");
-    EXPECT(bytes_eq(redact_config(&redactor, LITERAL("\xFE\xFF\0a\0#\0b")),
-                    LITERAL("\xFE\xFF\0a\0#")));
+    EXPECT_TEXT(
+        redact_config(&redactor, CONF_WSLCONFIG,
+                      LITERAL("\xEF\xBB\xBF; mine\r\n[boot]\ncommand=\"login -p a#b\\\n c\""))
+            .data,
+        "\xEF\xBB\xBF;\r\n[boot]\ncommand=removed\\\n");
+    EXPECT(bytes_eq(redact_config(&redactor, CONF_WSLCONFIG, LITERAL("\xFE\xFF\0\n\0#\0b")),
+                    LITERAL("\xFE\xFF\0\n\0#")));
 }

@@ -4,12 +4,15 @@
 #include "change/commands.h"
 #include "change/companion.h"
 #include "change/setup.h"
+#include "handshake/cache.h"
 #include "install/builder.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/dpkg.h"
 #include "probe/probes.h"
+#include "recovery/addresses.h"
+#include "side.h"
 #include "tree/record.h"
 
 #include <pwd.h>
@@ -53,8 +56,25 @@ static bool may_set(Restoring *job, const char *key, const char *value)
                      str_format(TR("The profile runs this as root at each start: %s"), value)))
         reason = TR("It needs a consent of its own: add --allow boot.command.");
     if (reason)
-        strlist_add_once(&job->left_out, str_format("%s=%s. %s", key, value, reason));
+        strlist_add_once(&job->left_out,
+                         str_format("%s=%s. %s", key, text_to_share(value), reason));
     return !reason;
+}
+
+static void name_withheld(Restoring *job, const Conf *now)
+{
+    StrList lines = str_lines(job->profile->wsl_conf);
+    FOR_EACH (const char *, line, lines) {
+        const ConfKey *key =
+            conf_key_find(CONF_WSL_CONF, str_or(str_after(*line, PROFILE_WITHHELD), ""));
+        if (key && !conf_first_occurrence(now, key->name))
+            strlist_add_once(&job->left_out,
+                             str_format(TR("%s of wsl.conf. The profile does not hold it, since it "
+                                           "may be secret. Write it into /etc/wsl.conf again; the "
+                                           "old distro's last facts in %s may still have it."),
+                                        key->name,
+                                        path_parent(cache_host_path(str_or(side_home(), "")))));
+    }
 }
 
 Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
@@ -72,6 +92,7 @@ Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
     step->as_root = needs_root(WSL_CONF);
     step->description = STRLIST(TR("WSL reads this file when the distro next starts."));
     Conf now = conf_parse(CONF_WSL_CONF, step->before.content);
+    name_withheld(job, &now);
     FOR_EACH (const ConfEntry, entry, saved.entries)
         if (!error && entry->state == ENTRY_TAKEN && entry->key &&
             !conf_first_occurrence(&now, entry->key->name) &&

@@ -66,6 +66,9 @@ FUZZ_TARGET(redaction)
     redactor_add(&redactor.users, "zoe", "user");
     redactor_learn(&redactor, text);
     REQUIRE(!str_ends(redact_text(&redactor, text), "/home/zoe/ml"));
-    if (input.size > 0)
-        redact_config(&redactor, input);
+    for (ConfDialect dialect = CONF_WSLCONFIG; input.size > 0 && dialect <= CONF_WSL_CONF;
+         dialect++) {
+        Bytes rebuilt = redact_config(&redactor, dialect, input);
+        REQUIRE(bytes_find(rebuilt, 0, "/home/zoe") == rebuilt.size);
+    }
 }

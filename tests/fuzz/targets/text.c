@@ -11,7 +11,7 @@
 #include "cli/cli.h"
 #include "compat/driver.h"
 #include "plan/plan.h"
-#include "recovery/profile.h"
+#include "recovery/addresses.h"
 #include "shell/words.h"
 #include "steps/diff.h"
 
@@ -47,7 +47,12 @@ FUZZ_TARGET(quoting)
     REQUIRE(strlen(quote_powershell(word)) >= strlen(word));
     REQUIRE(strlen(quote_windows_argument(word)) >= strlen(word));
     REQUIRE(strlen(url_without_password(word)) <= strlen(word));
-    REQUIRE(strlen(without_credentials(word)) <= strlen(word));
+    const char *shared = address_to_share(word);
+    REQUIRE(shared == word || address_is_withheld(shared));
+    REQUIRE(str_eq(address_to_share(shared), shared));
+    address_secrets(word);
+    addresses_in(word);
+    text_to_share(word);
 }
 
 /* A .po file, whose text is also folded. */
