@@ -8,6 +8,10 @@ PASSWD = "root:x:0:0::/root:/bin/sh\nme:x:1000:1000::/home/me:/bin/sh\n"
 IMAGE = pack(".", {"a" * 200: "x" * 700, "etc/passwd": PASSWD, "z": "y" * 5000}, "")
 
 
+def image_with(content):
+    return pack(".", {"etc/passwd": PASSWD, "home/work": content}, "")
+
+
 class Backups(PCTest):
     def setUp(self):
         super().setUp()
@@ -42,6 +46,42 @@ class Backups(PCTest):
             self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--yes"), 3, cause)
             self.assertEqual(self.file.read_bytes(), IMAGE)
         self.assertEqual(list(self.windows.profile.glob("*.part")), [])
+
+    def back_up(self, image, *parts):
+        self.distro.image = image
+        return self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--yes", "--json"), 0, *parts)
+
+    def backups(self):
+        return sorted(file.read_bytes() for file in self.windows.profile.glob("Ubuntu*"))
+
+    def test_only_its_own_backup_of_about_the_same_size_is_replaced(self):
+        first, second, third = (image_with(sign * 200_000) for sign in "abc")
+        self.back_up(first)
+        self.assertIsNone(self.back_up(second, "is replaced").json["kept"])
+        self.assertEqual(self.backups(), [second])
+        self.assertRegex(self.back_up(IMAGE, "is now").json["kept"], r"Ubuntu-20..-..-..\.tar$")
+        self.assertEqual(self.backups(), sorted([second, IMAGE]))
+        self.file.write_bytes(first)
+        self.back_up(third, "no record", "-2.tar")
+        self.assertEqual(self.backups(), sorted([first, second, third]))
+
+    def test_the_backup_of_a_lost_distro_is_kept_though_it_is_smaller(self):
+        self.back_up(IMAGE)
+        self.distro.close()
+        self.pc.distros.clear()
+        self.distro = self.pc.distro = self.pc.add_distro("Ubuntu", generation=1)
+        self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--dry-run"), 0, "is kept as",
+                   "reinstalled")
+        self.assertEqual(self.backups(), [IMAGE])
+        larger = image_with("x" * 200_000)
+        self.back_up(larger)
+        self.assertEqual((self.file.read_bytes(), self.backups()),
+                         (larger, sorted([IMAGE, larger])))
+
+    def test_an_import_that_leaves_no_distro_is_not_done(self):
+        self.file.write_bytes(IMAGE)
+        result = self.pc.on_windows("restore", "--image", "Ubuntu.tar", "--distro=unlisted", "-y")
+        self.assertNotIn("Done", self.exits(result, 1, "does not list unlisted").text)
 
     def test_another_file_or_a_full_drive_is_refused(self):
         self.file.write_text("thesis")

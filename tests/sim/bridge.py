@@ -86,7 +86,7 @@ class Call(socketserver.StreamRequestHandler):
         if args[0] == "--export":
             return self.export(*args[1:])
         if args[0] == "--import":
-            return 0 if self.on_drive(args[2]).parent.is_dir() else self.fail("Wsl/E_FAIL")
+            return self.take_in(*args[1:])
         if args[0] in ("--manage", "--update", "--set-default", "--set-version"):
             return 0
         options = self.command_line.partition(" --exec ")[0]
@@ -107,6 +107,14 @@ class Call(socketserver.StreamRequestHandler):
             return 0
         self.on_drive(path).unlink()
         return self.fail("Wsl/Service/E_FAIL")
+
+    def take_in(self, name, folder, file, *_):
+        if not self.on_drive(folder).parent.is_dir():
+            return self.fail("Wsl/E_FAIL")
+        if file.endswith(".tar") and "unlisted" not in name:
+            self.pc.add_distro(name)
+            self.pc.windows.sync(self.pc.distros)
+        return 0
 
     def execute(self, name, folder, command):
         distro = next((each for each in self.pc.distros if each.name == name), None)

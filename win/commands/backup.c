@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/size.h"
+#include "change/backups.h"
 #include "change/disks.h"
 #include "change/image.h"
 #include "link/ask_distro.h"
@@ -21,33 +22,60 @@ static Error check_target(const char *file, const Registration *distro)
     return drive_lacks_room(file, file_size(distro->disk_path));
 }
 
-/* wsl.exe empties its target before it begins, and deletes it on a failure. */
-static Error export_to(const char *file, const char *distro)
+static void preview_old_file(const char *file, const Registration *distro)
 {
-    const char *draft = str_format("%s.%.8s.part", file, random_id());
+    const char *reason = backup_reason_to_keep(file, distro);
+    const char *name = backup_name_to_keep(file);
+    if (reason)
+        print_folded(0, str_format(TR("The file that is there is kept as %s. %s"), name, reason));
+    else
+        print_folded(0, str_format(TR("The earlier backup there is replaced once the new one has "
+                                      "been checked. If it is much larger, it is kept as %s."),
+                                   name));
+}
+
+/* wsl.exe empties its target before it begins, and deletes it on a failure. */
+static Error export_to(const char *draft, const char *distro)
+{
     const char *user = NULL;
     Error error =
         side_apply_step(&(Step){.kind = STEP_COMMAND, .argv = STRLIST("--export", distro, draft)});
     if (!error && (error = image_check(draft, &user)))
         error = str_format(TR("The export is unusable. %s"), error);
-    if (error) {
-        os_remove_file(draft);
-        return str_format(TR("%s No backup was made or replaced."), error);
-    }
-    OsResult result = os_rename(draft, file);
-    return result.code
-               ? str_format(TR("The backup is whole, but stays in %s: %s."), draft, result.text)
-               : NULL;
+    if (!error)
+        return NULL;
+    os_remove_file(draft);
+    return str_format(TR("%s No backup was made or replaced."), error);
 }
 
-static ExitCode conclude(const RunOptions *options, const char *distro, const char *file)
+static ExitCode back_up(const char *file, const Registration *distro, const char **kept)
+{
+    const char *draft = str_format("%s.%.8s.part", file, random_id());
+    Error error = export_to(draft, distro->name);
+    long long size = file_size(draft);
+    if (!error)
+        error = backup_put_in_place(draft, file, distro, kept);
+    if (*kept)
+        print_folded(0, str_format(TR("The file that was there is now %s"), *kept));
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    if (size == 0 || file_size(file) != size)
+        return exit_with(
+            EXIT_CHECK_FAILED,
+            str_format(TR("%s does not have the size of the export. Run this again."), file));
+    print(TR("Done: %s. wslcuda restore --image brings it back.\n"), size_text(size));
+    return EXIT_DONE;
+}
+
+static void print_outcome(const RunOptions *options, const char *distro, const char *file,
+                          const char *kept)
 {
     Steps steps = {0};
     *LIST_ADD(steps) =
         (Step){.kind = STEP_COMMAND, .path = file, .argv = STRLIST("--export", distro, file)};
-    if (options->json)
-        print_json(runner_outcome(steps, options, false, (StrList){0}));
-    return EXIT_DONE;
+    json_t *outcome = runner_outcome(steps, options, false, (StrList){0});
+    json_put(outcome, "kept", json_text_or_null(kept));
+    print_json(outcome);
 }
 
 ExitCode command_backup(const Invocation *invocation)
@@ -67,16 +95,17 @@ ExitCode command_backup(const Invocation *invocation)
                                   "%s, which takes up to about %s."),
                                distro->name, file, size_text(file_size(distro->disk_path))));
     if (file_exists(file))
-        print_folded(0,
-                     TR("The earlier backup there is replaced once the new one has been checked."));
-    if (options.dry_run)
-        return conclude(&options, distro->name, file);
-    if (!runner_ask(&options, str_format(TR("Stop %s and go ahead?"), distro->name)))
+        preview_old_file(file, distro);
+    if (!options.dry_run &&
+        !runner_ask(&options, str_format(TR("Stop %s and go ahead?"), distro->name)))
         return EXIT_REFUSED;
-    if ((error = export_to(file, distro->name)))
-        return exit_with(EXIT_INCOMPLETE, error);
-    print(TR("Done: %s. wslcuda restore --image brings it back.\n"), size_text(file_size(file)));
-    return conclude(&options, distro->name, file);
+    const char *kept = NULL;
+    if (options.dry_run && file_exists(file) && backup_reason_to_keep(file, distro))
+        kept = backup_name_to_keep(file);
+    ExitCode code = options.dry_run ? EXIT_DONE : back_up(file, distro, &kept);
+    if (options.json && code != EXIT_INCOMPLETE)
+        print_outcome(&options, distro->name, file, kept);
+    return code;
 }
 
 static const char *free_name(const HostFacts *host, const char *wanted)
@@ -91,6 +120,17 @@ static const char *free_name(const HostFacts *host, const char *wanted)
          number++)
         name = str_format("%s-%d", str_or(stem, "Restored"), number);
     return name;
+}
+
+static Error measure_import(void *name)
+{
+    HostFacts host = {0};
+    probe_wsl_side(&host);
+    const Registration *distro = registration_find(host.distros, name);
+    return distro && !distro->is_busy && distro->disk_present != SEEN_NO
+               ? NULL
+               : str_format(TR("WSL does not list %s as ready. See wsl --list --all --verbose."),
+                            (const char *)name);
 }
 
 ExitCode command_restore_image(const Invocation *invocation)
@@ -109,7 +149,7 @@ ExitCode command_restore_image(const Invocation *invocation)
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),
                                                str_replace(path_name(file), ".tar", "")));
-    Plan plan = {.command = invocation_text(invocation)};
+    Plan plan = {.command = invocation_text(invocation), .goal = {measure_import, str_trim(name)}};
     *LIST_ADD(plan.steps) = import_step(name, file, false);
     /* An imported distro opens as root. */
     Step naming = {.kind = STEP_COMMAND,
