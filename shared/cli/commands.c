@@ -138,8 +138,9 @@ const Command all_commands[] = {
               "distro. It replaces no toolkit or environment, and can be run again.")},
     {"backup", command_backup, "FILE", 1, 1, CHANGES_DISTRO,
      TR_LATER("Export a whole distro, from Windows"),
-     TR_LATER("Stops the distro, after asking. An earlier backup is replaced only by one that has "
-              "been checked.")},
+     TR_LATER(
+         "Stops the distro, after asking. An earlier backup of it is replaced only by one that has "
+         "been checked, and any other backup there is kept under a new name.")},
     {"cache list", command_cache_list, "", 0, 0, WITH(DISTRO) | WITH(JSON),
      TR_LATER("Show the downloads that are kept"),
      TR_LATER("In WSL they are on the Windows drive, so that they outlive the distro.")},
@@ -186,6 +187,8 @@ const Command all_commands[] = {
      NULL, NULL},
     {"restore-here", command_restore_here, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
     {"stop-wsl", command_stop_wsl, "", 0, 0, 0, NULL, NULL},
+    {"copy-downloads", command_cache_transfer, "FROM TO", 2, 2, 0, NULL, NULL},
+    {"drop-copied-downloads", command_cache_transfer, "FROM TO", 2, 2, 0, NULL, NULL},
     {"apply-step", command_apply_step, "FILE", 1, 1, 0, NULL, NULL},
     {"ask-driver", command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},
     {0},

@@ -13,6 +13,14 @@ const char *temporary_beside(const char *path)
     return str_format("%s.%.*s" TEMPORARY, path, RANDOM_DIGITS, random_id());
 }
 
+bool is_temporary_name(const char *name)
+{
+    size_t length = strlen(".") + RANDOM_DIGITS + strlen(TEMPORARY);
+    const char *ending = strlen(name) >= length ? name + strlen(name) - length : "";
+    return *ending == '.' && strspn(ending + 1, "0123456789abcdef") == RANDOM_DIGITS &&
+           str_ends(ending, TEMPORARY);
+}
+
 StrList temporaries_beside(const char *path)
 {
     const char *folder = str_or(path_parent(path), ".");
@@ -21,8 +29,7 @@ StrList temporaries_beside(const char *path)
     StrList found = {0};
     FOR_EACH (const char *, name, names) {
         const char *rest = str_after(*name, start);
-        if (rest && strspn(rest, "0123456789abcdef") == RANDOM_DIGITS &&
-            str_eq(rest + RANDOM_DIGITS, TEMPORARY))
+        if (rest && strlen(rest) == RANDOM_DIGITS + strlen(TEMPORARY) && is_temporary_name(*name))
             strlist_add(&found, path_join(folder, *name));
     }
     return found;
@@ -41,7 +48,7 @@ void remove_old_temporaries_near(const char *fresh)
     StrList names = folder_names(path_parent(fresh));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(path_parent(fresh), *name);
-        if (!str_ends(*name, TEMPORARY) || !is_a_day_older(path, fresh))
+        if (!is_temporary_name(*name) || !is_a_day_older(path, fresh))
             continue;
         /* A file or a link goes at once, so only a real folder is entered. */
         StrList inside = os_remove_file(path).code ? folder_names(path) : (StrList){0};

@@ -6,6 +6,9 @@
 /* Returns a new name for the next content. */
 const char *temporary_beside(const char *path);
 
+/* Whether temporary_beside could have given it. A user's notes.tmp is none. */
+bool is_temporary_name(const char *name);
+
 /* Returns those that exist. */
 StrList temporaries_beside(const char *path);
 

@@ -97,6 +97,11 @@ ExitCode command_run_kernel(const Invocation *invocation)
     return command_from_windows(invocation);
 }
 
+ExitCode command_cache_transfer(const Invocation *invocation)
+{
+    return command_from_windows(invocation);
+}
+
 ExitCode command_apply_step(const Invocation *invocation)
 {
     return command_from_windows(invocation);

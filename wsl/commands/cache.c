@@ -4,6 +4,7 @@
 #include "base/size.h"
 #include "commands/findings.h"
 #include "commands/pass_on.h"
+#include "download/cache.h"
 #include "download/source.h"
 #include "link/mounts.h"
 #include "os/files.h"
@@ -23,28 +24,15 @@ static long long size_in(const Cache *cache, const char *file)
     return file_size(path_join(cache->folder, file));
 }
 
-/* Only what wslcuda itself has put there counts, since the folder can be anybody's. */
-static bool is_download(const char *name)
-{
-    return str_starts(name, "redistrib_") || str_contains(name, "-archive.tar.") ||
-           str_contains(name, "_x86_64.txz");
-}
-
-static Error read_cache(Cache *cache)
+static Error read_cache(CacheCare care, Cache *cache)
 {
     Settings settings = settings_load_and_tell(side_home());
     *cache = (Cache){0};
     Error error = cache_folder(&settings, &cache->folder);
-    StrList products = error ? (StrList){0} : cache_products();
-    FOR_EACH (const char *, product, products) {
-        StrList names = folder_names(path_join(cache->folder, *product));
-        FOR_EACH (const char *, name, names) {
-            if (!is_download(*name))
-                continue;
-            strlist_add(&cache->files, path_join(*product, *name));
-            cache->bytes += size_in(cache, path_join(*product, *name));
-        }
-    }
+    if (!error)
+        error = cache_downloads(cache->folder, care, &cache->files);
+    FOR_EACH (const char *, file, cache->files)
+        cache->bytes += size_in(cache, *file);
     return error;
 }
 
@@ -53,9 +41,10 @@ ExitCode command_cache_list(const Invocation *invocation)
     if (is_for_another_distro(invocation))
         return pass_on(invocation_words(invocation));
     Cache cache;
-    Error error = read_cache(&cache);
+    Error error = read_cache(CACHE_GLANCE, &cache);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
+    strlist_sort(&cache.files);
     bool as_json = has_option(invocation, OPTION_JSON);
     json_t *files = json_array();
     FOR_EACH (const char *, file, cache.files) {
@@ -77,8 +66,17 @@ static ExitCode begin(const Invocation *invocation, RunOptions *options, Cache *
     *options = invocation_run_options(invocation);
     Error error = runner_begin(options);
     if (!error)
-        error = read_cache(cache);
+        error = read_cache(CACHE_PROVE, cache);
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+}
+
+static Error check_emptied(const char *folder)
+{
+    StrList left;
+    Error error = cache_downloads(folder, CACHE_PROVE, &left);
+    return error || left.count == 0 ? error
+                                    : str_format(TR("The download %s is still there."),
+                                                 path_join(folder, left.items[0]));
 }
 
 /* It is not journalled: undo could only stand in the way of the change before. */
@@ -103,54 +101,112 @@ ExitCode command_cache_clean(const Invocation *invocation)
         if (!options.dry_run && !runner_ask(&options, TR("Go ahead?")))
             return EXIT_REFUSED;
     }
-    FOR_EACH (const char *, file, cache.files) {
-        OsResult result =
-            options.dry_run ? os_result(OS_OK) : os_remove_file(path_join(cache.folder, *file));
-        if (result.code)
-            return exit_with(EXIT_INCOMPLETE, cannot_remove(*file, result));
-    }
+    Error error = options.dry_run ? NULL : cache_remove(cache.folder, cache.files);
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    Error miss = options.dry_run ? NULL : check_emptied(cache.folder);
     if (options.json)
         print_json(runner_outcome(steps, &options, false, (StrList){0}));
-    return EXIT_DONE;
+    return miss ? exit_with(EXIT_CHECK_FAILED, miss) : EXIT_DONE;
 }
 
+/* An earlier cache will do, and so will what an interrupted move has left. */
+static Error check_target(const Cache *cache, const char *target)
+{
+    const char *fresh = path_join(target, "wslcuda-cache");
+    StrList names = folder_names(target);
+    bool is_foreign = file_exists(target) && !folder_exists(target);
+    FOR_EACH (const char *, name, names)
+        is_foreign |= !strlist_has(cache_products(), *name);
+    if (is_foreign)
+        return str_format(TR("%s is not empty. Name a new folder, such as %s."), target, fresh);
+    StrList own;
+    Error error = cache_downloads(target, CACHE_PROVE, &own);
+    FOR_EACH (const char *, file, cache->files)
+        if (!error && file_exists(path_join(target, *file)) && !strlist_has(own, *file))
+            error = str_format(TR("%s is not wslcuda's, and a download has the same name. Name a "
+                                  "new folder, such as %s."),
+                               path_join(target, *file), fresh);
+    return error;
+}
+
+static StrList transfer_words(const char *half, const char *from, const char *to)
+{
+    StrList argv = {0};
+    strlist_extend(&argv, os_self_command());
+    strlist_extend(&argv, STRLIST(half, from, to));
+    return argv;
+}
+
+/* The setting changes between copying and deleting, so the cache that it names is always whole. */
 static Error plan_move(const Cache *cache, const char *target, Steps *steps)
 {
     if (str_starts(target, path_join(cache->folder, "")))
         return str_format(TR("%s lies inside the cache."), target);
-    if (file_exists(target) && (!folder_exists(target) || folder_names(target).count > 0))
-        return str_format(TR("%s is not empty. Name a new folder, such as %s."), target,
-                          path_join(target, "wslcuda-cache"));
+    Error error = check_target(cache, target);
+    if (error)
+        return error;
     if (!folder_exists(path_parent(target)))
         return str_format(TR("The folder %s does not exist."), path_parent(target));
     Volume volume = probe_volume(target);
     if (!str_empty(volume.name) && volume.free_bytes < cache->bytes)
         return str_format(TR("%s has %s free, and the cache takes %s."), target,
                           size_text(volume.free_bytes), size_text(cache->bytes));
-    StrList products = cache_products();
     if (!folder_exists(target))
         *LIST_ADD(*steps) =
             (Step){.kind = STEP_COMMAND,
-                   .argv = STRLIST("mkdir", target),
+                   .argv = STRLIST("mkdir", "-p", target),
                    .undo_argv = STRLIST("rmdir", "--ignore-fail-on-non-empty", target)};
-    FOR_EACH (const char *, product, products) {
-        const char *from = path_join(cache->folder, *product);
-        const char *to = path_join(target, *product);
-        if (folder_exists(from))
-            *LIST_ADD(*steps) = (Step){.kind = STEP_COMMAND,
-                                       .argv = STRLIST("mv", "-T", from, to),
-                                       .undo_argv = STRLIST("mv", "-T", to, from)};
-    }
+    StrList making = STRLIST("mkdir", "-p");
+    StrList products = cache_products();
+    FOR_EACH (const char *, product, products)
+        strlist_add(&making, path_join(target, *product));
+    /* A step that fails is not taken back, so each half has its undo in an earlier step. */
+    *LIST_ADD(*steps) =
+        (Step){.kind = STEP_COMMAND,
+               .argv = making,
+               .undo_argv = transfer_words("drop-copied-downloads", target, cache->folder)};
+    *LIST_ADD(*steps) =
+        (Step){.kind = STEP_COMMAND,
+               .argv = transfer_words("copy-downloads", cache->folder, target),
+               .undo_argv = transfer_words("copy-downloads", target, cache->folder),
+               .description = STRLIST(str_format(TR("%zu downloads, %s. Any other file stays."),
+                                                 cache->files.count, size_text(cache->bytes)))};
     /* Every distro reads the setting, and each may mount the drive elsewhere. */
     const char *on_windows = side_windows_peer() ? mounts_windows_path(mounts_now(), target) : NULL;
     if (side_windows_peer() && !on_windows)
         print_folded(
             0, TR("That folder is inside this distro, so a reinstall deletes the downloads too."));
     const char *literal = NULL;
-    Error error = settings_literal(CACHE_SETTING, str_or(on_windows, target), &literal);
+    error = settings_literal(CACHE_SETTING, str_or(on_windows, target), &literal);
     Step *setting =
         error ? NULL : steps_edit(steps, STEP_SETTINGS, settings_path(side_home()), &error);
-    return setting ? step_put(setting, CACHE_SETTING, literal) : error;
+    if (!setting || (error = step_put(setting, CACHE_SETTING, literal)))
+        return error;
+    *LIST_ADD(*steps) =
+        (Step){.kind = STEP_COMMAND,
+               .argv = transfer_words("drop-copied-downloads", cache->folder, target)};
+    return NULL;
+}
+
+typedef struct {
+    Cache before;
+    const char *target;
+} Move;
+
+static Error measure_move(void *context)
+{
+    const Move *move = context;
+    Cache now;
+    Error error = read_cache(CACHE_GLANCE, &now);
+    if (error)
+        return error;
+    if (!str_eq(now.folder, move->target) && !file_is_same(now.folder, move->target))
+        return str_format(TR("The cache is still %s."), now.folder);
+    FOR_EACH (const char *, file, move->before.files)
+        if (!strlist_has(now.files, *file))
+            return str_format(TR("%s has not arrived in %s."), *file, now.folder);
+    return str_eq(now.folder, move->before.folder) ? NULL : check_emptied(move->before.folder);
 }
 
 ExitCode command_cache_move(const Invocation *invocation)
@@ -166,7 +222,8 @@ ExitCode command_cache_move(const Invocation *invocation)
         return exit_with(EXIT_REFUSED,
                          str_format(TR("%s is on a drive that is not mounted here."), typed));
     const char *target = full_path_of_typed(typed);
-    Plan plan = {.command = invocation_text(invocation)};
+    Plan plan = {.command = invocation_text(invocation),
+                 .goal = {measure_move, &(Move){cache, target}}};
     Error error = str_eq(target, cache.folder) || file_is_same(target, cache.folder)
                       ? NULL
                       : plan_move(&cache, target, &plan.steps);

@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 #include "base/size.h"
+#include "download/cache.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "side.h"
@@ -25,7 +26,7 @@ enum {
 
 static const char *part_of(const Download *download)
 {
-    return str_format("%s.part", download->path);
+    return cache_part_of(download->path);
 }
 
 static long response_code(const Download *download)
@@ -101,15 +102,20 @@ static void fail_with(Download *download, Error cause)
 
 static void complete(Download *download)
 {
-    OsResult result = os_rename(part_of(download), download->path);
+    Error error = cache_finish_file(download->path);
     download->state = DOWNLOAD_DONE;
-    if (result.code && !(result.code == OS_NOT_FOUND && file_exists(download->path)))
-        fail_with(download, cannot_write(download->path, result));
+    if (error)
+        fail_with(download, error);
 }
 
 static void start(Downloader *downloader, Download *download)
 {
-    folder_make_all(path_parent(download->path));
+    Error error = cache_begin_file(download->path);
+    if (error) {
+        download->received = -1;
+        fail_with(download, error);
+        return;
+    }
     /* Without O_APPEND, two who fetch one file write the same bytes to the same places. */
     download->file = open(part_of(download), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     download->received = download->file < 0 ? -1 : lseek(download->file, 0, SEEK_END);

@@ -1,5 +1,5 @@
 /* Reads NVIDIA's redistrib_*.json. It comes from the network, so nothing in it is trusted. */
-#include "download/source.h"
+#include "download/manifest.h"
 
 #include "base/version.h"
 
@@ -56,4 +56,30 @@ Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives
         error = read_entry(entry, archive);
     }
     return error;
+}
+
+static void add_if_archive(const json_t *entry, Archives *archives)
+{
+    Archive archive = {.name = ""};
+    if (json_object_get(entry, "relative_path") && !read_entry(entry, &archive))
+        *LIST_ADD(*archives) = archive;
+}
+
+Archives manifest_all_archives(Bytes bytes)
+{
+    Archives archives = {0};
+    json_t *manifest = NULL;
+    if (json_parse_object(bytes, &manifest))
+        return archives;
+    const char *name = NULL;
+    json_t *component = NULL;
+    json_object_foreach(manifest, name, component)
+    {
+        json_t *entry = json_object_get(component, "linux-x86_64");
+        add_if_archive(entry, &archives);
+        const char *cuda = NULL;
+        json_t *variant = NULL;
+        json_object_foreach(entry, cuda, variant) add_if_archive(variant, &archives);
+    }
+    return archives;
 }

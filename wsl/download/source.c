@@ -3,13 +3,15 @@
 #include "base/quote.h"
 #include "base/version.h"
 #include "compat/archives.h"
+#include "download/cache.h"
+#include "download/manifest.h"
 #include "link/mounts.h"
 #include "os/files.h"
 #include "side.h"
 
 #include <string.h>
 
-enum { MANIFEST_LIMIT = 8 << 20, WAIT_MS = 50 };
+enum { WAIT_MS = 50 };
 
 StrList cache_products(void)
 {
@@ -50,7 +52,7 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
 
 static const char *cached(const Source *source, const char *product, const char *name)
 {
-    return path_join(path_join(source->cache, product), path_name(name));
+    return cache_place(path_join(path_join(source->cache, product), path_name(name)));
 }
 
 static const char *address(const Source *source, const char *product, const char *name)
@@ -86,7 +88,7 @@ static Error candidate_labels(Source *source, const Order *order, StrList *label
     Error error = NULL;
     add_labels_in(&all, str_join(folder_names(path_join(source->cache, order->product)), " "));
     if (str_eq(order->product, "nccl") && !source->is_offline && !source->uses_no_network) {
-        const char *listing = cached(source, order->product, "index.html");
+        const char *listing = cache_give_up_file(cached(source, order->product, "index.html"));
         bool found = false;
         error = fetch(source, address(source, order->product, ""), listing, &found);
         StrList listed = {0};
@@ -95,7 +97,7 @@ static Error candidate_labels(Source *source, const Order *order, StrList *label
             listed = archive_labels(order->product);
         FOR_EACH (const char *, label, listed)
             strlist_add_once(&all, *label);
-        os_remove_file(listing);
+        cache_give_up_file(listing);
     }
     if (version_length(order->version) >= 2)
         strlist_add_once(&all, version_length(order->version) == 2
@@ -134,12 +136,14 @@ static Error try_label(Source *source, const Order *order, const char *label, Ar
     if (file_exists(path) && !read_manifest(path, order, archives))
         return NULL;
     *archives = (Archives){0};
+    if (source->is_offline || source->uses_no_network)
+        return NULL;
     bool found = false;
-    Error error =
-        source->is_offline || source->uses_no_network ? NULL : fetch(source, url, path, &found);
+    path = cache_give_up_file(path);
+    Error error = fetch(source, url, path, &found);
     if (!found || !(error = read_manifest(path, order, archives)))
         return error;
-    os_remove_file(path);
+    cache_give_up_file(path);
     return str_format(TR("The manifest %s is unusable. %s"), url_without_password(url), error);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/size.h"
 #include "change/commands.h"
+#include "download/cache.h"
 #include "download/digest.h"
 #include "download/progress.h"
 #include "os/files.h"
@@ -118,7 +119,7 @@ static Error after_check(Pipeline *pipeline, Job *job)
     if (!job->archive.url)
         return str_format(TR("%s is damaged: it does not have the SHA-256 that was saved with it."),
                           job->archive.file);
-    os_remove_file(job->archive.file);
+    job->archive.file = cache_give_up_file(job->archive.file);
     if (!job->has_old_bytes)
         return str_format(TR("%s does not have the SHA-256 that its manifest gives, and was "
                              "deleted. If that happens again, the mirror or a proxy is at fault."),
@@ -185,7 +186,7 @@ static Error begin(Pipeline *pipeline, Archives archives)
     Error error = NULL;
     FOR_EACH (Job, job, pipeline->jobs) {
         bool is_cached = file_exists(job->archive.file);
-        job->has_old_bytes = is_cached || file_exists(str_format("%s.part", job->archive.file));
+        job->has_old_bytes = is_cached || file_exists(cache_part_of(job->archive.file));
         if (!error && job->archive.url && !is_cached)
             error = fetch(pipeline, job);
     }

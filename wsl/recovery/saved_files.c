@@ -64,6 +64,20 @@ static const char *draft_of(const char *target)
     return str_format("%s.part", target);
 }
 
+/* A file of that name may be one that the user has put there, or the only copy of another build. */
+static Error keep_other_content(const char *target, const char *digest)
+{
+    const char *other = NULL;
+    Error error = file_exists(target) ? digest_of_file(target, &other) : NULL;
+    if (error || !other || str_eq(other, digest))
+        return error;
+    const char *kept = str_format("%s.kept-%.8s", target, other);
+    OsResult result = os_rename(target, kept);
+    if (!result.code)
+        print_error(TR("The file that was there is now %s"), kept);
+    return cannot_write(kept, result);
+}
+
 static Error finish(const char *target, Error error)
 {
     const char *digest = NULL;
@@ -72,7 +86,8 @@ static Error finish(const char *target, Error error)
         fsync(file);
         close(file);
     }
-    if (error || (error = digest_of_file(draft_of(target), &digest))) {
+    if (error || (error = digest_of_file(draft_of(target), &digest)) ||
+        (error = keep_other_content(target, digest))) {
         os_remove_file(draft_of(target));
         return error;
     }

@@ -3,7 +3,7 @@
 
 #include "base/version.h"
 #include "compat/messages.h"
-#include "download/source.h"
+#include "download/manifest.h"
 #include "install/own_file.h"
 #include "os/files.h"
 #include "probe/driver.h"
@@ -16,7 +16,7 @@ FUZZ_TARGET(manifest)
 {
     Archives archives = {0};
     if (manifest_parse(input, STRLIST("cuda_nvcc", "cudnn", "libnccl"), "12.6", &archives))
-        return;
+        archives = manifest_all_archives(input);
     FOR_EACH (const Archive, archive, archives)
         REQUIRE(*archive->file != '/' && !str_contains(archive->file, "..") && archive->size > 0);
 }
