@@ -52,6 +52,17 @@ static Error edit_site(const Site *site, StrList items, StrList variables, Steps
     return syntax_check_edit(path, before, step->after.content);
 }
 
+static Error mend_line_ends(const Repair *repair, Steps *steps)
+{
+    Error error = NULL;
+    Step *step = steps_edit_text(steps, repair->origin.file, &error);
+    if (!step)
+        return error;
+    step->after.content = bytes_of(str_replace(str_or(step->after.content.data, ""), "\r\n", "\n"));
+    step->description = STRLIST(TR("Each line loses its carriage return."));
+    return syntax_check_edit(step->path, step->before.content, step->after.content);
+}
+
 static StrList items_to_go(Repairs repairs, const char *name)
 {
     StrList items = {0};
@@ -64,15 +75,20 @@ static StrList items_to_go(Repairs repairs, const char *name)
 Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
 {
     StrList names = {0};
-    FOR_EACH (const Repair, repair, repairs)
-        if (repair->kind == REPAIR_UNLIST)
+    Error error = NULL;
+    FOR_EACH (const Repair, repair, repairs) {
+        if (repair->kind != REPAIR_UNLIST || error)
+            continue;
+        if (str_eq(repair->value, "\r"))
+            error = mend_line_ends(repair, steps);
+        else
             strlist_add_once(&names, repair->name);
-    if (names.count == 0)
-        return NULL;
+    }
+    if (error || names.count == 0)
+        return error;
     Login login = setup_login();
     Assignments runs = assignments_of_user(distro, is_inside_question() ? NULL : &login);
     StrList variables = distro->shell.variables;
-    Error error = NULL;
     FOR_EACH (const char *, name, names) {
         StrList items = items_to_go(repairs, *name);
         Sites sites = sites_of(runs, *name, items, variables);
@@ -85,12 +101,6 @@ Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
 
 Error repair_line(const Repair *repair, Steps *steps)
 {
-    if (repair->kind == REPAIR_UNLIST) {
-        ShellProbe probe = shell_probe_start(SHELL_OF_CALLER, 0);
-        Repairs one = {0};
-        *LIST_ADD(one) = *repair;
-        return repair_lists(&(DistroFacts){.shell = shell_probe_finish(&probe)}, one, steps);
-    }
     Error error = NULL;
     Step *step = steps_edit_text(steps, repair->origin.file, &error);
     const char *text = step ? str_or(step->after.content.data, "") : NULL;
@@ -108,15 +118,4 @@ Error repair_line(const Repair *repair, Steps *steps)
                        str_or(repair->value, str_format("# %s", line)));
     step->argv = repair->words;
     return NULL;
-}
-
-Error repair_line_ends(const Repair *repair, Steps *steps)
-{
-    Error error = NULL;
-    Step *step = steps_edit_text(steps, repair->origin.file, &error);
-    if (!step)
-        return error;
-    step->after.content = bytes_of(str_replace(str_or(step->after.content.data, ""), "\r\n", "\n"));
-    step->description = STRLIST(TR("Each line loses its carriage return."));
-    return syntax_check_edit(step->path, step->before.content, step->after.content);
 }

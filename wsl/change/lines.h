@@ -6,11 +6,8 @@
 #include "steps/step.h"
 
 /* For all REPAIR_UNLIST among them at once, since several can meet in one line, and one item can come from
- * several. It asks a new terminal which lines run. */
+ * several. It asks a new terminal which lines run. A carriage return goes from the whole file. */
 Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps);
 
 /* For REPAIR_REPLACE_LINE. */
 Error repair_line(const Repair *repair, Steps *steps);
-
-/* For REPAIR_LINE_ENDS. */
-Error repair_line_ends(const Repair *repair, Steps *steps);

@@ -117,7 +117,6 @@ static Error plan_one(Planner *planner, const Repair *repair)
     case REPAIR_MEND_WSL_CONF:
     case REPAIR_SET_WSL_CONF:
         return edit_wsl_conf(planner, repair);
-    case REPAIR_UNLIST:
     case REPAIR_REPLACE_LINE:
         return repair_line(repair, planner->steps);
     case REPAIR_ADD_LINE:
@@ -152,7 +151,7 @@ Error side_plan_repairs(const Facts *facts, Repairs repairs, StrList allowed, St
     (void)allowed;
     Planner planner = {facts, &facts->distros.items[0].facts, steps, {0}, {0}};
     const Environment *environment = &planner.distro->python.environment;
-    Error error = NULL;
+    Error error = repair_lists(planner.distro, repairs, steps);
     FOR_EACH (const Repair, repair, repairs)
         if (!error)
             error = plan_one(&planner, repair);

@@ -107,7 +107,7 @@ void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
     Assignments assignments = assignments_of_user(facts, may_ask ? &login : NULL);
     FOR_EACH (const Suspect, suspect, suspects) {
         *suspect->origin = assignments_origin(assignments, suspect->variable, suspect->item);
-        if (suspect->origin->file && str_starts(suspect->variable, "LD_"))
+        if (suspect->origin->file && str_starts(suspect->variable, "LD_") && !str_contains(suspect->item, "\r"))
             suspect->origin->edit =
                 sites_edit(assignments, suspect->variable, suspect->item, facts->shell.variables);
     }

@@ -107,6 +107,11 @@ static void judge_line_ends(const ShellFacts *shell, Finding *finding)
 {
     FOR_EACH (const CarriageReturn, each, shell->carriage_returns) {
         const char *origin = origin_text(&each->origin);
+        if (origin)
+            offer_if_named(finding, (Repair){.kind = REPAIR_UNLIST,
+                                             .name = each->variable,
+                                             .value = "\r",
+                                             .origin = each->origin});
         if (each > shell->carriage_returns.items)
             continue;
         warn(finding, TR("%s has a carriage return in it, from a file with Windows line ends."),
@@ -114,6 +119,8 @@ static void judge_line_ends(const ShellFacts *shell, Finding *finding)
         if (origin)
             advise(finding, TR("It is set in %s."), origin);
         advise(finding, "%s", TR("Save that file with LF line ends, then open a new terminal."));
+        if (repair_command(finding))
+            remedy_repair(finding);
     }
 }
 
