@@ -78,6 +78,13 @@ class Backups(PCTest):
         self.assertEqual((self.file.read_bytes(), self.backups()),
                          (larger, sorted([IMAGE, larger])))
 
+    def test_the_record_of_a_backup_keeps_its_format(self):
+        self.back_up(IMAGE)
+        record, = (self.windows.home / "backups").iterdir()
+        guid, stamp, path = record.read_text().splitlines()
+        self.assertEqual((guid, path[-11:]), (self.distro.guid, "\\Ubuntu.tar"))
+        self.assertRegex(stamp, rf"^{len(IMAGE)} {int(self.file.stat().st_mtime)} [0-9a-f]{{8}}$")
+
     def test_an_import_that_leaves_no_distro_is_not_done(self):
         self.file.write_bytes(IMAGE)
         result = self.pc.on_windows("restore", "--image", "Ubuntu.tar", "--distro=unlisted", "-y")

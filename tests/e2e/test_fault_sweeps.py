@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sim.workshop import Workshop
 from sweep.batch import sweep_all
+from sweep.catalog import SCENARIOS
 from sweep.machines import WholePC
-from sweep.scenarios import SCENARIOS
 
 WRAPPERS = Path(__file__).resolve().parents[1] / "sweep"
 # Strides are primes, so that they do not keep step with a loop over files.

@@ -73,6 +73,12 @@ class OwnDownloads(MirrorTest):
         self.assertEqual(self.there(),
                          {self.nvcc: same_size, self.cublas: self.served[self.cublas]})
 
+    def test_a_mark_of_the_first_format_holds_until_the_file_changes(self):
+        self.put({"a.tar.xz": b"12345", ".downloaded/a.tar.xz.mark": b"5 1700000000\n"})
+        for time, listed in ((1700000000, {"a.tar.xz"}), (1700000001, set())):
+            os.utime(self.folder / "a.tar.xz", (time, time))
+            self.assertEqual(self.listed(), listed)
+
     def test_a_move_overwrites_nothing_and_its_undo_neither(self):
         self.exits(self.install("cuda=12.6"), 0)
         self.put({self.nvcc: b"mine"}, "/home/me/other")

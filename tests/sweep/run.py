@@ -10,8 +10,8 @@ sys.path[0] = str(Path(__file__).resolve().parents[1])
 
 from sim.workshop import Workshop  # noqa: E402
 from sweep.batch import sweep_all  # noqa: E402
+from sweep.catalog import SCENARIOS  # noqa: E402
 from sweep.machines import WholePC  # noqa: E402
-from sweep.scenarios import SCENARIOS  # noqa: E402
 from sweep.sweeper import KINDS  # noqa: E402
 
 MOST_SHOWN = 3
