@@ -68,7 +68,7 @@ static const char *read_unseen(void)
     struct termios quiet = before;
     quiet.c_lflag = (before.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
     tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
-    os_write_stream(OS_STDERR, TR("Its whole address (not shown; nothing leaves it out): "));
+    os_write_stream(OS_STDERR, TR("Its whole address (not shown; an empty line leaves it out): "));
     const char *line = os_read_line();
     tcsetattr(STDIN_FILENO, TCSANOW, &before);
     return line;
