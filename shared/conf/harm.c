@@ -1,6 +1,7 @@
 #include "conf/harm.h"
 
 #include "base/size.h"
+#include "conf/problems.h"
 
 #define SMALLEST_USEFUL_MEMORY (512 * MIB)
 #define LEAST_FOR_WINDOWS (2 * GIB)
@@ -64,7 +65,15 @@ static const char *without_gpu(const ConfEntry *entry)
     return NULL;
 }
 
-static void judge_setting(Harms *harms, const ConfEntry *entry, const Machine *machine)
+static const char *missing_file(const Conf *conf, const ConfEntry *entry)
+{
+    const char *word = conf_key_word(entry->key->name);
+    const char *misreading = conf_misreading(conf, entry);
+    return misreading ? str_format(TR("As it is written, %s names no file. %s"), word, misreading)
+                      : str_format(TR("%s names %s, which does not exist."), word, entry->unharmed);
+}
+
+static void judge_setting(Harms *harms, const Conf *conf, const ConfEntry *entry, const Machine *machine)
 {
     const char *name = entry->key->name;
     if (str_eq(name, "wsl2.memory"))
@@ -81,9 +90,7 @@ static void judge_setting(Harms *harms, const ConfEntry *entry, const Machine *m
             str_format(TR("%lld processors are more than the %lld that this PC has."),
                        entry->value.number, machine->processors));
     else if (strlist_has(machine->keys_naming_no_file, name))
-        add(harms, entry, HARM_NO_START,
-            str_format(TR("%s names %s, which does not exist."), conf_key_word(name),
-                       entry->unharmed));
+        add(harms, entry, HARM_NO_START, missing_file(conf, entry));
     else if (str_eq(name, "experimental.sparseVhd") && entry->value.number)
         add(harms, entry, HARM_REMARK,
             TR("Current WSL overrides sparseVhd=true, because sparse disks have been corrupted."));
@@ -94,7 +101,7 @@ Harms conf_harms(const Conf *conf, const Machine *machine)
     Harms harms = {0};
     FOR_EACH (const ConfEntry, entry, conf->entries) {
         if (entry->state == ENTRY_TAKEN)
-            judge_setting(&harms, entry, machine);
+            judge_setting(&harms, conf, entry, machine);
         else if (entry->state == ENTRY_INVALID && entry->key->type == CONF_MAC)
             add(&harms, entry, HARM_NO_START, TR("An invalid macAddress stops WSL from starting."));
     }

@@ -49,11 +49,25 @@ static bool has_zero(const Conf *conf, size_t line_start)
     return false;
 }
 
+static bool heads_foreign_section(const Conf *conf, const ConfFault *fault)
+{
+    FOR_EACH (const ConfEntry, entry, conf->entries) {
+        if (entry->line < fault->line)
+            continue;
+        ConfHeader header = conf_header_above(conf, entry);
+        return header.line == fault->line && header.kind == HEADER_FOREIGN;
+    }
+    return false;
+}
+
 static const char *fault_cause(const Conf *conf, const ConfFault *fault, const char *excerpt)
 {
     if (has_zero(conf, fault->line_start))
         return TR("The line has zero bytes, as UTF-16 or UTF-32 has. Save the whole file as UTF-8 "
                   "without a BOM.");
+    if (conf->dialect == CONF_WSLCONFIG && conf_fault_is_in_header(fault) &&
+        str_is_ascii(excerpt) && heads_foreign_section(conf, fault))
+        return TR("It knows no such section, and has none for one distro.");
     const char *head = str_until(excerpt, "=#");
     return fault->kind <= FAULT_NO_EQUALS_SIGN && *head != ';' && !str_is_ascii(head)
                ? str_format(TR("%s It holds a character outside ASCII, perhaps an invisible one."),

@@ -32,13 +32,24 @@ static void enter_for(const JournalEntry *entry)
         enter();
 }
 
-Error history_lock(void)
+/* The caller's notes wait for a run without sudo. */
+static Error lock_callers_journal(void)
 {
-    Error error = side_callers_state_folder() ? journal_lock(side_state_folder()) : NULL;
-    if (!error)
-        error = journal_lock(enter());
+    const char *state_folder = enter();
+    Error error = journal_lock(state_folder);
+    const char *folder = journal_folder(state_folder);
+    StrList names = error ? (StrList){0} : folder_names(folder);
+    FOR_EACH (const char *, name, names)
+        if (str_ends(*name, ".tmp"))
+            os_remove_file(path_join(folder, *name));
     leave();
     return error;
+}
+
+Error history_lock(void)
+{
+    Error error = journal_lock(side_state_folder());
+    return error || !side_callers_state_folder() ? error : lock_callers_journal();
 }
 
 Error history_add(const Change *change, JournalEntry *entry)

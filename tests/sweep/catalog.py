@@ -1,5 +1,5 @@
 """Every scenario that is swept."""
 
-from . import own_files, scenarios
+from . import goal_scenarios, own_files, scenarios
 
-SCENARIOS = scenarios.SCENARIOS + own_files.SCENARIOS
+SCENARIOS = scenarios.SCENARIOS + own_files.SCENARIOS + goal_scenarios.SCENARIOS
