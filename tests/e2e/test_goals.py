@@ -51,9 +51,12 @@ class FixGoals(FixTest):
 
     def test_a_named_check_without_a_repair_is_no_success(self):
         self.distro.remove("/dev/dxg")
-        for run in (self.pc.in_distro, self.pc.on_windows):
-            self.misses(run("fix", "gpu.device", "--yes"), "no repair")
-        self.exits(self.pc.in_distro("fix", "distro.conf", "--yes"), 0, "nothing to repair")
+        self.distro.write("/etc/wsl.conf", "[wsl2]\nprocessors=999\n")
+        before = self.state()
+        self.misses(self.pc.on_windows("fix", "gpu.device", "--yes"), "takes --restart")
+        self.misses(self.pc.in_distro("fix", "distro.conf", "--yes"), "has no repair")
+        self.assertEqual(self.state(), before)
+        self.exits(self.pc.in_distro("fix", "host.wslconfig", "--yes"), 0, "nothing to repair")
 
     def test_what_waits_for_a_restart_is_said_to_both_times(self):
         self.distro.memory(8 * GIB, ("/dev/sdc", "partition", 2 * GIB), ("/swapfile", "file", GIB))
