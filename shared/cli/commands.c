@@ -188,7 +188,7 @@ const Command all_commands[] = {
     {"restore-here", command_restore_here, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
     {"stop-wsl", command_stop_wsl, "", 0, 0, 0, NULL, NULL},
     {"copy-downloads", command_cache_transfer, "FROM TO", 2, 2, 0, NULL, NULL},
-    {"drop-copied-downloads", command_cache_transfer, "FROM TO", 2, 2, 0, NULL, NULL},
+    {"drop-copied-downloads", command_cache_transfer, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},
     {"apply-step", command_apply_step, "FILE", 1, 1, 0, NULL, NULL},
     {"ask-driver", command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},
     {0},

@@ -1,7 +1,6 @@
 """The commands that replace or delete wslcuda's own files where a user's lie beside them."""
 
 from sim.mirror import pack
-from sim.workshop import copy_program
 
 from .machines import LoneDistro
 from .scenarios import WINDOWS, earlier, install, on_pc
@@ -49,7 +48,6 @@ def clean_cache(machine):
 
 
 def move_cache(machine):
-    copy_program("rmdir", machine.distro.root)
     clean_cache(machine)
     return ("cache", "move", CACHES[1], "--yes")
 

@@ -138,7 +138,29 @@ static StrList transfer_words(const char *half, const char *from, const char *to
     return argv;
 }
 
-/* The setting changes between copying and deleting, so the cache that it names is always whole. */
+/* A step that fails is not taken back, so each half has its undo in the step before it. */
+static void add_transfer(const Cache *cache, const char *target, Steps *steps)
+{
+    StrList making = STRLIST("mkdir", "-p");
+    StrList products = cache_products();
+    FOR_EACH (const char *, product, products)
+        strlist_add(&making, path_join(target, *product));
+    StrList unmaking = transfer_words("drop-copied-downloads", target, cache->folder);
+    if (!folder_exists(target))
+        strlist_add(&unmaking, target);
+    *LIST_ADD(*steps) = (Step){.kind = STEP_COMMAND, .argv = making, .undo_argv = unmaking};
+    *LIST_ADD(*steps) =
+        (Step){.kind = STEP_COMMAND,
+               .argv = transfer_words("copy-downloads", cache->folder, target),
+               .undo_argv = transfer_words("copy-downloads", target, cache->folder),
+               .description = STRLIST(str_format(TR("%zu downloads, %s. Any other file stays."),
+                                                 cache->files.count, size_text(cache->bytes)))};
+    *LIST_ADD(*steps) =
+        (Step){.kind = STEP_COMMAND,
+               .argv = transfer_words("drop-copied-downloads", cache->folder, target)};
+}
+
+/* The setting changes last, so that the same command finds what an interrupted one has left. */
 static Error plan_move(const Cache *cache, const char *target, Steps *steps)
 {
     if (str_starts(target, path_join(cache->folder, "")))
@@ -152,26 +174,7 @@ static Error plan_move(const Cache *cache, const char *target, Steps *steps)
     if (!str_empty(volume.name) && volume.free_bytes < cache->bytes)
         return str_format(TR("%s has %s free, and the cache takes %s."), target,
                           size_text(volume.free_bytes), size_text(cache->bytes));
-    if (!folder_exists(target))
-        *LIST_ADD(*steps) =
-            (Step){.kind = STEP_COMMAND,
-                   .argv = STRLIST("mkdir", "-p", target),
-                   .undo_argv = STRLIST("rmdir", "--ignore-fail-on-non-empty", target)};
-    StrList making = STRLIST("mkdir", "-p");
-    StrList products = cache_products();
-    FOR_EACH (const char *, product, products)
-        strlist_add(&making, path_join(target, *product));
-    /* A step that fails is not taken back, so each half has its undo in an earlier step. */
-    *LIST_ADD(*steps) =
-        (Step){.kind = STEP_COMMAND,
-               .argv = making,
-               .undo_argv = transfer_words("drop-copied-downloads", target, cache->folder)};
-    *LIST_ADD(*steps) =
-        (Step){.kind = STEP_COMMAND,
-               .argv = transfer_words("copy-downloads", cache->folder, target),
-               .undo_argv = transfer_words("copy-downloads", target, cache->folder),
-               .description = STRLIST(str_format(TR("%zu downloads, %s. Any other file stays."),
-                                                 cache->files.count, size_text(cache->bytes)))};
+    add_transfer(cache, target, steps);
     /* Every distro reads the setting, and each may mount the drive elsewhere. */
     const char *on_windows = side_windows_peer() ? mounts_windows_path(mounts_now(), target) : NULL;
     if (side_windows_peer() && !on_windows)
@@ -181,12 +184,7 @@ static Error plan_move(const Cache *cache, const char *target, Steps *steps)
     error = settings_literal(CACHE_SETTING, str_or(on_windows, target), &literal);
     Step *setting =
         error ? NULL : steps_edit(steps, STEP_SETTINGS, settings_path(side_home()), &error);
-    if (!setting || (error = step_put(setting, CACHE_SETTING, literal)))
-        return error;
-    *LIST_ADD(*steps) =
-        (Step){.kind = STEP_COMMAND,
-               .argv = transfer_words("drop-copied-downloads", cache->folder, target)};
-    return NULL;
+    return setting ? step_put(setting, CACHE_SETTING, literal) : error;
 }
 
 typedef struct {

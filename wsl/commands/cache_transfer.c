@@ -5,6 +5,7 @@
 #include "change/commands.h"
 #include "download/cache.h"
 #include "download/source.h"
+#include "os/doubts.h"
 #include "os/files.h"
 
 #include <unistd.h>
@@ -50,7 +51,8 @@ static Error copy_downloads(const char *from, const char *to)
     return error;
 }
 
-static Error drop_copied_downloads(const char *from, const char *to)
+/* Of `folders`, and of those of the products, it removes the ones that are empty then. */
+static Error drop_copied_downloads(const char *from, const char *to, StrList folders)
 {
     StrList files;
     StrList there;
@@ -64,12 +66,14 @@ static Error drop_copied_downloads(const char *from, const char *to)
             (!str_eq(cache_whole_of(*file), *file) && strlist_has(there, cache_whole_of(*file))))
             strlist_add(&copied, *file);
     error = cache_remove(from, copied);
-    StrList products = cache_products();
-    FOR_EACH (const char *, product, products) {
-        const char *folder = path_join(from, *product);
-        OsResult result = os_remove_folder(folder);
-        if (!error && result.code && folder_exists(folder) && folder_names(folder).count == 0)
-            error = cannot_remove(folder, result);
+    StrList emptied = cache_products();
+    FOR_EACH (const char *, product, emptied)
+        *product = path_join(from, *product);
+    strlist_extend(&emptied, folders);
+    FOR_EACH (const char *, folder, emptied) {
+        OsResult result = os_remove_folder(*folder);
+        if (!error && result.code && folder_exists(*folder) && folder_names(*folder).count == 0)
+            error = cannot_remove(*folder, result);
     }
     return error;
 }
@@ -78,12 +82,15 @@ ExitCode command_cache_transfer(const Invocation *invocation)
 {
     const char *from = invocation->operands.items[0];
     const char *to = invocation->operands.items[1];
+    size_t doubts = doubts_so_far();
     Error error = NULL;
     if (file_is_same(from, to))
         error = str_format(TR("%s and %s are the same folder."), from, to);
     else if (str_eq(invocation->command->name, "copy-downloads"))
         error = copy_downloads(from, to);
     else
-        error = drop_copied_downloads(from, to);
+        error = drop_copied_downloads(
+            from, to, strlist_from(invocation->operands.items + 2, invocation->operands.count - 2));
+    error = str_or(error, doubt_since(doubts));
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }
