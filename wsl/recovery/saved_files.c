@@ -15,32 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Copies the original wheel if it holds the very files that a RECORD lists, else packs those.
- * Scripts are then left out, since pip makes them anew from the entry points. */
-static const char copy_or_repack_program[] =
-    "import csv, os, re, shutil, sys, zipfile, zlib\n"
-    "record, target, original = sys.argv[1:]\n"
-    "site, info = os.path.split(record); os.chdir(site)\n"
-    "own = [info + '/' + n for n in ('RECORD', 'INSTALLER', 'REQUESTED', 'direct_url.json')]\n"
-    "def counts(name):\n"
-    "    return not (name in own or name.startswith(('..', '/')) or name.endswith('/')\n"
-    "                or '__pycache__' in name or re.match('[^/]+[.]data/', name))\n"
-    "def crc(name, value=0):\n"
-    "    with open(name, 'rb') as file:\n"
-    "        for part in iter(lambda: file.read(1 << 20), b''): value = zlib.crc32(part, value)\n"
-    "    return value\n"
-    "rows = [r for r in csv.reader(open(own[0])) if r and counts(r[0])]\n"
-    "try:\n"
-    "    packed = {re.sub('^[^/]+[.]data/(pure|plat)lib/', '', m.filename): m.CRC\n"
-    "              for m in zipfile.ZipFile(original).infolist()}\n"
-    "except (OSError, zipfile.BadZipFile): packed = {}\n"
-    "packed = {name: packed[name] for name in packed if counts(name)}\n"
-    "if packed and packed == {r[0]: crc(r[0]) for r in rows}:\n"
-    "    shutil.copyfile(original, target); sys.exit()\n"
-    "with zipfile.ZipFile(target, 'w', zipfile.ZIP_DEFLATED, True) as wheel:\n"
-    "    for row in rows: wheel.write(row[0])\n"
-    "    rows.append([own[0], '', ''])\n"
-    "    wheel.writestr(own[0], ''.join('\"%s\",%s,%s\\n' % tuple(r) for r in rows))\n";
+extern const char embedded_repack_wheel_py[];
 
 const char *saved_digest(const char *file)
 {
@@ -128,7 +103,7 @@ Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, c
     const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
     if (is_known_to_be_installed(wheel))
         return save_file(wheel->file, target);
-    return save_by(STRLIST(python, "-I", "-c", copy_or_repack_program, wheel->record,
+    return save_by(STRLIST(python, "-I", "-c", embedded_repack_wheel_py, wheel->record,
                            draft_of(target), wheel->file),
                    target);
 }
