@@ -89,6 +89,7 @@ const Schema toolkits_schema = SCHEMA(ToolkitFacts,
     RECORDS_FIELD(ToolkitFacts, pointers, pointer_schema),
     BOOL_FIELD(ToolkitFacts, nvcc_is_stray_link),
     RECORD_FIELD(ToolkitFacts, compiler, compiler_schema),
+    TEXT_FIELD(ToolkitFacts, glibc),
     RECORD_FIELD(ToolkitFacts, cudnn, add_ons_schema),
     RECORD_FIELD(ToolkitFacts, nccl, add_ons_schema),
     RECORD_FIELD(ToolkitFacts, source_with_old_key, origin_schema));

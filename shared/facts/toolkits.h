@@ -67,6 +67,7 @@ typedef struct {
     LIST(ToolkitPointer) pointers;
     bool nvcc_is_stray_link; /* Started through such a link, nvcc misses its own headers. */
     HostCompiler compiler;
+    const char *glibc; /* The one whose headers a compiler would get. */
     AddOns cudnn, nccl;
     Origin source_with_old_key; /* An apt source of NVIDIA's with the retired key alone. */
 } ToolkitFacts;

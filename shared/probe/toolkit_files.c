@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The headers run to a megabyte, and tell their versions near the top. */
-enum { HEADER_START = 16000 };
+enum { HEADER_START = 32000 };
 
 static const char *version_in_json(const char *root)
 {

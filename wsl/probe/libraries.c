@@ -38,7 +38,7 @@ static const Package *owning_wheel(const PythonFacts *python, const LibraryFile 
     const Package *owner = NULL;
     FOR_EACH (const Package, package, python->packages) {
         const char *ending = str_after(package->name, name);
-        if (!ending || (*ending && !str_starts(ending, "-cu1")) ||
+        if (!ending || (*ending && !version_is_valid(str_after(ending, "-cu"))) ||
             !lies_under(file->target, path_join(package->site, "nvidia")))
             continue;
         /* Wheels for two CUDA majors can share one folder. */

@@ -1,11 +1,13 @@
 #include "probe/software.h"
 
+#include "compat/toolkit.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "probe/toolkit_files.h"
 #include "shell/stated.h"
 
+#include <gnu/libc-version.h>
 #include <string.h>
 
 typedef struct {
@@ -53,13 +55,12 @@ static void consider_children(Search *search, const char *folder)
 
 static void add_pointer(Search *search, const char *variable, const char *value, const char *root)
 {
-    *LIST_ADD(search->facts.pointers) =
-        (ToolkitPointer){.variable = variable,
-                         .value = value,
-                         .root = root,
-                         .is_chosen = str_eq(variable, "CUDA_HOME") &&
-                                      strlist_has(stated_for_user(user_home()),
-                                                  str_format("CUDA_HOME=%s", value))};
+    *LIST_ADD(search->facts.pointers) = (ToolkitPointer){
+        .variable = variable,
+        .value = value,
+        .root = root,
+        .is_chosen = str_eq(variable, "CUDA_HOME") &&
+                     strlist_has(stated_for_user(user_home()), str_format("CUDA_HOME=%s", value))};
 }
 
 static void follow_nvcc(Search *search)
@@ -96,6 +97,14 @@ static void follow_library_path(Search *search)
     }
 }
 
+/* Where no headers are installed yet, they will be those of the running library. */
+static const char *glibc_version(void)
+{
+    return str_or(
+        header_version("/usr/include/features.h", STRLIST("__GLIBC__", "__GLIBC_MINOR__")),
+        gnu_get_libc_version());
+}
+
 ToolkitFacts probe_toolkits(Surroundings *around)
 {
     Search search = {.around = around, .facts.searched = true};
@@ -106,7 +115,9 @@ ToolkitFacts probe_toolkits(Surroundings *around)
     follow_library_path(&search);
     consider(&search, around->shell->conda_prefix);
     FOR_EACH (const char *, site, python->sites)
-        consider(&search, path_join(*site, "nvidia/cu13"));
+        FOR_ROWS (CudaWheels, wheels, cuda_wheels)
+            if (wheels->is_toolkit)
+                consider(&search, str_format("%s/nvidia/%s", *site, wheels->nvcc_folder));
     consider_children(&search, "/usr/local");
     consider_children(&search, "/opt");
     consider(&search, "/usr");
@@ -114,6 +125,7 @@ ToolkitFacts probe_toolkits(Surroundings *around)
         consider_children(&search, user_home());
         consider_children(&search, path_join(user_home(), ".local"));
     }
+    search.facts.glibc = glibc_version();
     search.facts.source_with_old_key = probe_apt_source_with_old_key();
     return search.facts;
 }

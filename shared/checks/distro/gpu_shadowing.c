@@ -3,9 +3,7 @@
 #include "base/quote.h"
 #include "base/version.h"
 #include "checks/software/software.h"
-
-/* Its libcudnn_cnn_infer opens libcuda.so.1. Those of 8.0 and 8.4 still open libcuda.so. */
-#define CUDNN_WITHOUT_BARE_LIBCUDA "8.9.7"
+#include "data/milestones.h"
 
 static bool is_from_wsl(const char *target)
 {
@@ -17,9 +15,9 @@ static const char *user_of_bare_libcuda(const Subject *subject)
 {
     const PythonFacts *python = &subject->distro->python;
     for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const LibraryFile *cudnn =
-            library_winner(library_find(python_framework(python, id)->libraries, "libcudnn.so.8"));
-        if (cudnn && version_compare(cudnn->version, CUDNN_WITHOUT_BARE_LIBCUDA) < 0)
+        const LibraryFile *cudnn = library_winner(library_find(
+            python_framework(python, id)->libraries, "libcudnn.so." CUDNN_MAJOR_WITH_BARE_LIBCUDA));
+        if (cudnn && version_compare(cudnn->version, FIRST_CUDNN_WITHOUT_BARE_LIBCUDA) < 0)
             return str_format(TR("cuDNN 8 in %s"), framework_text(subject, id));
     }
     FOR_EACH (const PackageNeed, need, python->needs)
