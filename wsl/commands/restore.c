@@ -116,13 +116,17 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
     verdict_note_parts();
     FOR_EACH (const Part, part, parts) {
         Plan plan = {.command = str_format("restore: %s", part->title)};
+        job->goal = (Goal){0};
         Error error = part->plan(job, part->item, &plan.steps);
+        plan.goal = job->goal;
         /* A part that seems to be there may only have been misread. */
         if (!error)
             error = doubt_about(NULL);
         if (!error && changes_something(plan.steps) &&
             runner_run(&plan, &(RunOptions){.consented = true}) != EXIT_DONE)
             error = TR("The cause is above.");
+        else if (!error && !changes_something(plan.steps) && plan.goal.measure)
+            error = plan.goal.measure(plan.goal.context);
         if (error)
             strlist_add(&job->left_out, str_format("%s. %s", part->title, error));
     }

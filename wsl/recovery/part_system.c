@@ -136,5 +136,8 @@ Error restore_shell(Restoring *job, const void *item, Steps *steps)
             (record_exists(folder) || (is_preview && !file_exists(folder))))
             strlist_add(&settings, str_format("CUDA_HOME=%s", folder));
     }
-    return settings.count > 0 ? setup_for_user(steps, shell->shell, settings) : NULL;
+    if (settings.count == 0)
+        return NULL;
+    job->goal = setup_goal(NULL, settings);
+    return setup_for_user(steps, shell->shell, settings);
 }

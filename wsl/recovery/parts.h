@@ -3,6 +3,7 @@
 
 #include "install/install.h"
 #include "recovery/profile.h"
+#include "steps/runner.h"
 
 typedef struct {
     const Profile *profile;
@@ -13,6 +14,7 @@ typedef struct {
     bool may_ask;
     StrList typed_addresses; /* A pin, a newline, and what was typed for it. */
     StrList left_out;        /* A sentence for each thing that a plan passes over. */
+    Goal goal;               /* Of the part that was planned last, if it has one. */
 } Restoring;
 
 /* Adds the steps that are still needed, which may be none. */
