@@ -161,6 +161,12 @@ class Use(ShellTest):
                 self.undo()
                 self.assertEqual(self.snapshot(), before)
 
+    def test_the_choice_wins_over_a_function_of_bashrc_that_the_login_file_calls(self):
+        self.distro.append(BASHRC, 'module() { eval "PATH=$1:\\$PATH"; }\n')
+        self.distro.append(PROFILE, f"module {NEW}/bin\n")
+        self.exits(self.use(), 0)
+        self.holds()
+
     def test_a_harmless_later_line_costs_no_second_loader(self):
         self.distro.append(PROFILE, 'PATH="$HOME/bin:$PATH"\n')
         self.exits(self.use(), 0)

@@ -158,9 +158,12 @@ static bool needs_login_file(const Placing *placing, const char *interactive, co
 {
     if (!interactive || is_read_only(interactive))
         return true;
-    FOR_EACH (const Assignment, rival, placing->rivals)
-        if (assignment_line_in(rival, login) && !assignment_line_in(rival, interactive))
+    FOR_EACH (const Assignment, rival, placing->rivals) {
+        /* The login file may load the other, or only call a function of it. */
+        Statement cause = statement_at(file_text(login), assignment_line_in(rival, login));
+        if (cause.text && !(assignment_line_in(rival, interactive) && statement_loads_file(cause)))
             return true;
+    }
     /* bash reads .bashrc at a login only if the login file says so. */
     if (!str_ends(interactive, ".bashrc"))
         return false;

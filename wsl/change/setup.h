@@ -33,7 +33,7 @@ Step *steps_edit_text(Steps *steps, const char *path, Error *error);
 /* What a folder is put on PATH for. Its own must be found first. */
 #define SETUP_PROGRAMS STRLIST("nvcc", "ptxas", "wslcuda")
 
-/* How a new terminal starts. */
+/* How a new terminal starts. Its time runs from this call. */
 Login setup_login(void);
 
 /* The environment's owned file with this ending, "sh" or "fish". */

@@ -55,8 +55,11 @@ static const char *first_missed(StrList settings, StrList variables, Error *how)
     return NULL;
 }
 
-static const char *cause_of(const Trace *trace, const char *setting, const char *owned)
+static const char *cause_of(const Terminal *terminal, const char *setting, const char *owned)
 {
+    const Trace *trace = &terminal->trace;
+    if (terminal->variables.count == 0)
+        return "";
     for (size_t i = trace->assignments.count; i-- > 0;) {
         const Assignment *assignment = &trace->assignments.items[i];
         if (!str_eq(assignment->name, str_until(setting, "=")) ||
@@ -83,8 +86,7 @@ Error setup_holds_for_user(StrList settings)
     /* A start-up file runs this very command, and the wslcuda that asked it does the measuring. */
     if (is_inside_question())
         return NULL;
-    Login login = setup_login();
-    TerminalQuestion question = terminal_ask(login);
+    TerminalQuestion question = terminal_ask(setup_login());
     Terminal terminal = terminal_await(&question);
     if (terminal.variables.count == 0)
         return str_format(TR("What a new terminal gets could not be seen. %s"), terminal.error);
@@ -96,10 +98,10 @@ Error setup_holds_for_user(StrList settings)
         return NULL;
     }
     if (!terminal.shell)
-        terminal = terminal_trace(login);
+        terminal = terminal_trace(setup_login());
     const char *cause = shell_kind(terminal.shell) == SHELL_CSH
                             ? TR("Your shell is csh, which cannot read wslcuda's settings.")
-                            : cause_of(&terminal.trace, missed, path_join(user_home(), OWNED_FILE));
+                            : cause_of(&terminal, missed, path_join(user_home(), OWNED_FILE));
     return str_trim(str_format(TR("A new terminal does not get the change: %s %s"), how, cause));
 }
 
@@ -122,7 +124,7 @@ Error setup_holds_for_environment(const Environment *environment, StrList settin
         return NULL;
     return str_trim(
         str_format(TR("Activating %s does not bring the change: %s %s"), environment->root, how,
-                   cause_of(&terminal.trace, missed, setup_file_of(environment, "sh"))));
+                   cause_of(&terminal, missed, setup_file_of(environment, "sh"))));
 }
 
 typedef struct {

@@ -7,6 +7,7 @@
 DistroFacts probe_distro(ShellSource source, const char *environment, int timeout_seconds)
 {
     DistroFacts facts = {.taken_at = time_stamp(), .platform = probe_platform()};
+    long long start = os_monotonic_ms();
     GpuProbe gpu = gpu_probe_start(facts.platform, timeout_seconds);
     ShellProbe shell = shell_probe_start(source, timeout_seconds);
 
@@ -16,6 +17,8 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
     facts.shell = shell_probe_finish(&shell);
     probe_software(&facts, environment, timeout_seconds);
     facts.gpu = gpu_probe_finish(&gpu, &facts.shell);
-    blame_lines(&facts, source, timeout_seconds);
+    /* Windows waits only a little longer than the probes may take. */
+    int seconds_left = timeout_seconds - (int)((os_monotonic_ms() - start) / 1000);
+    blame_lines(&facts, source, source == SHELL_AT_LOGIN ? seconds_left + 1 : timeout_seconds);
     return facts;
 }

@@ -65,7 +65,7 @@ Login login_of_user(bool afresh, int timeout_seconds)
         variables = variables_with(variables, "LOGNAME", sudo_user());
         variables = variables_with(variables, "SHELL", login_shell());
     }
-    return (Login){login_shell(), variables, timeout_seconds};
+    return (Login){login_shell(), variables, os_monotonic_ms() + timeout_seconds * 1000LL};
 }
 
 static const char *home_of(const Login *login)
@@ -84,7 +84,7 @@ static Task start(const Login *login, StrList words)
                          .prints_to_terminal = true};
     strlist_extend(&command.environment,
                    exchange_share_variable(STRLIST(HOME_VARIABLE), NESTING_VARIABLE, "1", ""));
-    return task_start(&command, login->timeout_seconds * 1000LL);
+    return task_start(&command, login->deadline - os_monotonic_ms());
 }
 
 static Error no_answer(const char *shell, const Task *task)

@@ -7,7 +7,7 @@
 typedef struct {
     const char *shell;
     StrList variables; /* Exactly those that it starts with. */
-    int timeout_seconds;
+    long long deadline; /* For all the shells of one question, by os_monotonic_ms. */
 } Login;
 
 const char *login_shell(void);

@@ -41,8 +41,8 @@ StrList assignment_added(const Assignment *assignment)
 Origin assignment_origin(const Assignment *assignment, const char *item)
 {
     /* A helper such as `add_path FOLDER` is not to blame for what its caller gave it. */
-    const char *clues[] = {item ? path_name(item) : "", assignment->name};
-    for (size_t i = 0; i < COUNT_OF(clues); i++) {
+    const char *clues[] = {path_name(str_or(item, "")), assignment->name};
+    for (size_t i = 0; item && i < COUNT_OF(clues); i++) {
         FOR_EACH (const Origin, frame, assignment->stack) {
             Statement statement = statement_at(file_text(frame->file), frame->line);
             if (*clues[i] && str_contains(statement.text, clues[i]))

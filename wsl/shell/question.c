@@ -6,12 +6,21 @@
 /* The same in sh, bash, zsh, fish and csh. */
 #define TELL_VARIABLES "echo @MARK@:begin; /usr/bin/env -0; echo @MARK@:end"
 
-/* For bash and zsh. __wc_step runs before each command, and so sees what the last one did. A
- * function stands in for `exec` only while that names a program, since it cannot redirect. */
+/* The commands that may set a judged variable, load a file or replace the shell. Tools such as nvm
+ * run thousands of others, which must pass quickly. */
+#define OF_INTEREST                                                                                \
+    "*PATH=*|*PATH+=*|*path=*|*path+=*|*LD_*|*CUDA_*|*XLA_*|*export\\ *|*exec\\ *|*.\\ *|*source\\ *"
+
+/* For bash and zsh. __wc_step runs before each such command and before the next, and so sees what
+ * it did. A function stands in for `exec` only while that names a program, since it cannot
+ * redirect. */
 static const char watch_script[] =
     "exec {__wc_out}>&1\n"
     "__wc_say() { builtin printf '%s\\0' \"$@\" >&$__wc_out; }\n"
-    "__wc_tell() { __wc_stack; __wc_say \"@MARK@:$1\" \"$2\" \"$3\" \"$__wc_text\"; }\n"
+    "__wc_tell() {\n"
+    "  __wc_text=; [[ -z $__wc_due ]] || __wc_stack\n"
+    "  __wc_say \"@MARK@:$1\" \"$2\" \"$3\" \"$__wc_text\"\n"
+    "}\n"
     "__wc_exec() {\n"
     "  builtin unset -f exec\n"
     "  (( ${BASH_SUBSHELL:-0} + ${ZSH_SUBSHELL:-0} == 0 )) || builtin exec \"$@\"\n"
@@ -19,14 +28,14 @@ static const char watch_script[] =
     "  __wc_stack; __wc_say @MARK@:exec \"$__wc_text\" \"$#\" \"$@\"\n"
     "  { " TELL_VARIABLES "; } >&$__wc_out; builtin exec /bin/sh -c :\n"
     "}\n"
-    "__wc_command= __wc_seen= __wc_file= __wc_armed=\n"
+    "__wc_command= __wc_seen= __wc_armed= __wc_due=\n"
     "__wc_step() {\n"
     "@WATCHES@"
+    "  case $1 in " OF_INTEREST ") __wc_due=%;; *) __wc_due=;; esac\n"
     "  __wc_command=\" $1\"\n"
-    "  if [[ $2 != \"$__wc_file\" && $__wc_seen != *\"|$2|\"* ]]; then\n"
+    "  if [[ $__wc_seen != *\"|$2|\"* ]]; then\n"
     "    __wc_seen=\"$__wc_seen|$2|\"; __wc_say @MARK@:file \"$2\"\n"
     "  fi\n"
-    "  __wc_file=$2\n"
     "  if [[ $__wc_command == *' exec '[^0-9'<>{&']* ]]; then\n"
     "    __wc_armed=1; function exec { __wc_exec \"$@\"; }\n"
     "  elif [[ -n $__wc_armed ]]; then\n"
@@ -56,7 +65,8 @@ static const char bash_script[] =
     "  __wc_files=(\"${BASH_SOURCE[@]}\") __wc_lines=(\"${BASH_LINENO[@]}\")\n"
     "}\n"
     "trap() { [[ ${!#} == DEBUG ]] || builtin trap \"$@\"; }\n"
-    "set -T; builtin trap '__wc_trap \"$_\"' DEBUG\n";
+    "set -T; builtin trap 'case $__wc_due$BASH_COMMAND in %*|" OF_INTEREST
+    ") __wc_trap \"$_\";; esac' DEBUG\n";
 
 static const char bash_login[] = "if [ -r /etc/profile ]; then . /etc/profile; fi\n"
                                  "if [ -r ~/.bash_profile ]; then . ~/.bash_profile\n"
@@ -71,6 +81,7 @@ static const char zsh_script[] =
     "setopt rcs no_eval_lineno; __wc_frames=()\n"
     "__wc_stack() { __wc_text=${(F)__wc_frames}; }\n"
     "TRAPDEBUG() {\n"
+    "  case $__wc_due${ZSH_DEBUG_CMD%%$'\\n'*} in %*|" OF_INTEREST ") ;; *) return 0;; esac\n"
     "  emulate -L zsh\n"
     "  [[ $ZSH_SUBSHELL == 0 && $funcstack[2] != (exec|__wc_*) ]] || return 0\n"
     "  __wc_step \"${ZSH_DEBUG_CMD%%$'\\n'*}\" \"${funcfiletrace[1]%:*}\"\n"

@@ -30,7 +30,7 @@ static Login login_with(const char *name)
     return (Login){shell,
                    STRLIST(str_format("HOME=%s", home), str_format("SHELL=%s", shell),
                            str_format("PATH=%s", SYSTEM_PATH), "TERM=dumb", "LANG=C.UTF-8"),
-                   60};
+                   os_monotonic_ms() + 60000};
 }
 
 static Terminal asked(const char *shell)
