@@ -102,7 +102,8 @@ typedef struct {
     bool shares_streams;   /* Else it gets no input or terminal, and its output is collected. */
     /* On Linux, without shared streams: */
     Bytes input;             /* Its input after all, of at most 1 MB. */
-    bool prints_to_terminal; /* Its output is collected through a pseudo-terminal, if there is one. */
+    bool prints_to_terminal; /* Its output is collected through a pseudo-terminal, if there is one.
+                              */
 } OsCommand;
 
 typedef struct {

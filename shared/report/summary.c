@@ -11,9 +11,9 @@ const char *report_headline(Findings findings)
     FOR_EACH (const Finding, finding, findings) {
         counts[finding->status]++;
         kernel_works |= str_eq(finding->id, "verify.kernel") && finding->status == STATUS_OK;
-        terminal_is_unknown |=
-            str_eq(finding->id, "gpu.shadowing") && finding->status == STATUS_SKIP &&
-            finding->half && !finding->cached_at && !str_empty(finding->half->facts.shell.error);
+        terminal_is_unknown |= str_eq(finding->id, "gpu.shadowing") &&
+                               finding->status == STATUS_SKIP && finding->half &&
+                               !finding->cached_at && !str_empty(finding->half->facts.shell.error);
         cuda_starts |=
             str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached_at;
     }

@@ -47,8 +47,9 @@ static Error edit_site(const Site *site, StrList items, StrList variables, Steps
         return str_format(TR("Line %lld of %s sets %s in a way that wslcuda cannot edit safely."),
                           site->origin.line, path, site->run.name);
     Bytes before = step->after.content;
-    step->after.content = with_statement(
-        text, statement, edit.is_idle ? as_comment(path, text, statement) : as_long_as(edit.text, statement.text));
+    step->after.content = with_statement(text, statement,
+                                         edit.is_idle ? as_comment(path, text, statement)
+                                                      : as_long_as(edit.text, statement.text));
     return syntax_check_edit(path, before, step->after.content);
 }
 

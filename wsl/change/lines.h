@@ -5,8 +5,9 @@
 #include "steps/repair.h"
 #include "steps/step.h"
 
-/* For all REPAIR_UNLIST among them at once, since several can meet in one line, and one item can come from
- * several. It asks a new terminal which lines run. A carriage return goes from the whole file. */
+/* For all REPAIR_UNLIST among them at once, since several can meet in one line, and one item can
+ * come from several. It asks a new terminal which lines run. A carriage return goes from the whole
+ * file. */
 Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps);
 
 /* For REPAIR_REPLACE_LINE. */

@@ -33,7 +33,8 @@ static bool is_rival(const Assignment *assignment, const char *setting)
         return false;
     if (!str_eq(assignment->name, "PATH"))
         return !str_eq(assignment->after, value);
-    Assignment reversed = {.name = "PATH", .before = assignment->after, .after = assignment->before};
+    Assignment reversed = {
+        .name = "PATH", .before = assignment->after, .after = assignment->before};
     return brings_program(assignment) || assignment_added(&reversed).count > 0;
 }
 

@@ -11,7 +11,8 @@
 Error setup_for_user(Steps *steps, const char *shell, StrList settings);
 Error setup_for_environment(Steps *steps, const Environment *environment, StrList settings);
 
-/* After those steps: ask a real shell, and say why a setting does not hold, with the line that wins.
+/* After those steps: ask a real shell, and say why a setting does not hold, with the line that
+ * wins.
  */
 Error setup_holds_for_user(StrList settings);
 Error setup_holds_for_environment(const Environment *environment, StrList settings);

@@ -37,7 +37,8 @@ static Error shortfall(const char *setting, const char *value)
     if (str_empty(value))
         return str_format(TR("%s is not set."), name);
     if (!setup_separator(name))
-        return item_is(value, wanted) ? NULL : str_format(TR("%s is %s, not %s."), name, value, wanted);
+        return item_is(value, wanted) ? NULL
+                                      : str_format(TR("%s is %s, not %s."), name, value, wanted);
     const char *separator = setup_separator(name);
     Error beaten = str_eq(name, "PATH") ? beaten_program(wanted, value) : NULL;
     if (beaten || str_contains(str_format("%s%s%s", separator, value, separator),
@@ -122,9 +123,9 @@ Error setup_holds_for_environment(const Environment *environment, StrList settin
     const char *missed = first_missed(settings, terminal.variables, &how);
     if (!missed)
         return NULL;
-    return str_trim(
-        str_format(TR("Activating %s does not bring the change: %s %s"), environment->root, how,
-                   cause_of(&terminal, missed, setup_file_of(environment, "sh"))));
+    return str_trim(str_format(TR("Activating %s does not bring the change: %s %s"),
+                               environment->root, how,
+                               cause_of(&terminal, missed, setup_file_of(environment, "sh"))));
 }
 
 typedef struct {
@@ -142,5 +143,6 @@ static Error measure(void *context)
 Goal setup_goal(const Environment *environment, StrList settings)
 {
     Wanted wanted = {environment, settings};
-    return (Goal){.measure = measure, .context = mem_copy(&wanted, sizeof wanted), .takes_back = true};
+    return (Goal){
+        .measure = measure, .context = mem_copy(&wanted, sizeof wanted), .takes_back = true};
 }

@@ -66,7 +66,7 @@ ExitCode command_use(const Invocation *invocation)
     Plan plan = {.command = invocation_text(invocation), .goal = setup_goal(environment, settings)};
     if (!(error = runner_begin(&options)))
         error = environment ? setup_for_environment(&plan.steps, environment, settings)
-                    : setup_for_user(&plan.steps, distro->shell.shell, settings);
+                            : setup_for_user(&plan.steps, distro->shell.shell, settings);
     ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
     if (code != EXIT_DONE || options.dry_run)
         return code;

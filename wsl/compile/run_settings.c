@@ -77,9 +77,7 @@ static const Toolkit *chosen_by_user(const ToolkitFacts *toolkits)
 {
     const ToolkitPointer *home = toolkit_pointer(toolkits, "CUDA_HOME");
     const Toolkit *toolkit = home ? toolkit_at(toolkits, home->root) : NULL;
-    return toolkit && toolkit->has_nvcc && !home->is_chosen
-               ? toolkit
-               : NULL;
+    return toolkit && toolkit->has_nvcc && !home->is_chosen ? toolkit : NULL;
 }
 
 static const Toolkit *best_toolkit(const Draft *draft)

@@ -56,8 +56,8 @@ static void read_conf(const char *file, ConfLines *all)
     StrList lines = str_lines(file_text(file));
     for (size_t i = 0; i < lines.count; i++)
         if (*str_trim(lines.items[i]) == '/')
-            *LIST_ADD(*all) =
-                (ConfLine){str_trim(str_until(lines.items[i], "#")), {.file = file, .line = (long long)i + 1}};
+            *LIST_ADD(*all) = (ConfLine){str_trim(str_until(lines.items[i], "#")),
+                                         {.file = file, .line = (long long)i + 1}};
 }
 
 Origin loader_conf_origin(const char *folder)

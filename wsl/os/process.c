@@ -109,7 +109,7 @@ OsResult os_start(const OsCommand *command, OsProcess **process)
     bool has_pipes = true;
     for (int i = command->shares_streams ? FAILURE : OUTPUT; i < PIPE_COUNT && has_pipes; i++)
         has_pipes = (i == OUTPUT && command->prints_to_terminal && open_pseudo_terminal(ends[i])) ||
- pipe2(ends[i], O_CLOEXEC) == 0;
+                    pipe2(ends[i], O_CLOEXEC) == 0;
     pid_t id = has_pipes ? fork() : -1;
     int error = id < 0 ? errno : 0;
     if (id == 0) {

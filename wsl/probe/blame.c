@@ -62,9 +62,9 @@ static Suspects suspects_of(DistroFacts *facts)
     PythonFacts *python = &facts->python;
     FOR_EACH (ToolkitPointer, pointer, facts->toolkits.pointers) {
         bool is_nvcc = str_eq(pointer->variable, "PATH");
-        *LIST_ADD(suspects) = (Suspect){
-            pointer->variable, is_nvcc ? path_parent(pointer->value) : pointer->value,
-            &pointer->origin};
+        *LIST_ADD(suspects) =
+            (Suspect){pointer->variable, is_nvcc ? path_parent(pointer->value) : pointer->value,
+                      &pointer->origin};
     }
     Libraries lists[] = {facts->loader.libraries, python->torch.libraries,
                          python->tensorflow.libraries, python->jax.libraries};
@@ -107,7 +107,8 @@ void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
     Assignments assignments = assignments_of_user(facts, may_ask ? &login : NULL);
     FOR_EACH (const Suspect, suspect, suspects) {
         *suspect->origin = assignments_origin(assignments, suspect->variable, suspect->item);
-        if (suspect->origin->file && str_starts(suspect->variable, "LD_") && !str_contains(suspect->item, "\r"))
+        if (suspect->origin->file && str_starts(suspect->variable, "LD_") &&
+            !str_contains(suspect->item, "\r"))
             suspect->origin->edit =
                 sites_edit(assignments, suspect->variable, suspect->item, facts->shell.variables);
     }

@@ -136,8 +136,8 @@ static bool follow(const ShellAnswer *answer, Login *login, Terminal *terminal)
         else if (program)
             is_bare &= str_eq(*word, "-i");
         else if (str_contains(*word, "="))
-            terminal->variables = variables_with(terminal->variables, str_until(*word, "="),
-                                                 str_behind(*word, "="));
+            terminal->variables =
+                variables_with(terminal->variables, str_until(*word, "="), str_behind(*word, "="));
         else if (**word != '-' && !str_eq(path_name(*word), "env"))
             program = *word;
     }
@@ -188,7 +188,8 @@ Terminal terminal_trace(Login login)
         is_in_window = true;
         login.variables = with_multiplexer(login.variables, "0");
         if (!has_just_ended) {
-            login.shell = terminal.shell = str_or(variable_in(login.variables, "SHELL"), first_shell);
+            login.shell = terminal.shell =
+                str_or(variable_in(login.variables, "SHELL"), first_shell);
             terminal.is_login = true;
         }
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *shell;
-    StrList variables; /* Exactly those that it starts with. */
+    StrList variables;  /* Exactly those that it starts with. */
     long long deadline; /* For all the shells of one question, by os_monotonic_ms. */
 } Login;
 

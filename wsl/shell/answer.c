@@ -33,7 +33,8 @@ static const char *full_path(const Reader *reader, const char *file)
 {
     if (*file == '/')
         return file;
-    return path_join(reader->home, str_or(str_after(file, "~/"), str_or(str_after(file, "./"), file)));
+    return path_join(reader->home,
+                     str_or(str_after(file, "~/"), str_or(str_after(file, "./"), file)));
 }
 
 static Origins take_stack(Reader *reader)

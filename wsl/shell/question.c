@@ -9,7 +9,8 @@
 /* The commands that may set a judged variable, load a file or replace the shell. Tools such as nvm
  * run thousands of others, which must pass quickly. */
 #define OF_INTEREST                                                                                \
-    "*PATH=*|*PATH+=*|*path=*|*path+=*|*LD_*|*CUDA_*|*XLA_*|*export\\ *|*exec\\ *|*.\\ *|*source\\ *"
+    "*PATH=*|*PATH+=*|*path=*|*path+=*|*LD_*|*CUDA_*|*XLA_*|*export\\ *|*exec\\ *|*.\\ "           \
+    "*|*source\\ *"
 
 /* For bash and zsh. __wc_step runs before each such command and before the next, and so sees what
  * it did. A function stands in for `exec` only while that names a program, since it cannot
@@ -45,7 +46,8 @@ static const char watch_script[] =
 
 static const char watch_of_variable[] =
     "  if [[ $__wc_command == *[^A-Z_]@NAME@=* ]]; then __wc_tell set @NAME@ \"${@NAME@-}\"\n"
-    "  elif [[ ${@NAME@-} != \"${__wc_@NAME@-}\" ]]; then __wc_tell became @NAME@ \"${@NAME@-}\"; fi\n"
+    "  elif [[ ${@NAME@-} != \"${__wc_@NAME@-}\" ]]; then __wc_tell became @NAME@ \"${@NAME@-}\"; "
+    "fi\n"
     "  __wc_@NAME@=${@NAME@-}\n";
 
 /* A trap needs no PS4, which bash as root would not take from the environment. Prompts such as
@@ -210,9 +212,9 @@ StrList question_traced(const char *shell, bool is_login, const char *mark)
 
 StrList question_of_files(const char *bash, StrList files, const char *mark)
 {
-    StrList words = with_script(
-        STRLIST(bash, "--noprofile", "--norc"),
-        watched(bash_script, "for __wc_each; do . \"$__wc_each\"; done\n"), mark);
+    StrList words =
+        with_script(STRLIST(bash, "--noprofile", "--norc"),
+                    watched(bash_script, "for __wc_each; do . \"$__wc_each\"; done\n"), mark);
     strlist_add(&words, bash);
     strlist_extend(&words, files);
     return words;

@@ -10,9 +10,9 @@
 typedef struct {
     StrList variables;
     Assignments assignments; /* Of the judged variables. */
-    StrList files;     /* Read so far, with those that they load. */
-    bool is_cut_short; /* It met a limit, so later lines may have set something else. */
-    Index positions;   /* Of the variables, by name. */
+    StrList files;           /* Read so far, with those that they load. */
+    bool is_cut_short;       /* It met a limit, so later lines may have set something else. */
+    Index positions;         /* Of the variables, by name. */
     size_t assigned, expanded_bytes;
 } ScriptReading;
 

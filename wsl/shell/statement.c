@@ -24,7 +24,8 @@ Statement statement_at(const char *text, long long line)
         const char *next = *end ? end + 1 : end;
         bool is_last = !*next || !goes_on(at, end);
         if (is_last && number >= line) {
-            statement.text = str_between(text + statement.start, end - (end > at && end[-1] == '\r'));
+            statement.text =
+                str_between(text + statement.start, end - (end > at && end[-1] == '\r'));
             return statement;
         }
         if (is_last)

@@ -42,7 +42,8 @@ FUZZ_TARGET(shell_line)
     if (!statement.text)
         return;
     REQUIRE(str_starts(text + statement.start, statement.text));
-    Unlisted edit = statement_without(statement.text, &run, STRLIST("/cuda/bin"), usual_variables());
+    Unlisted edit =
+        statement_without(statement.text, &run, STRLIST("/cuda/bin"), usual_variables());
     REQUIRE(str_lines(edit.text).count <= str_lines(statement.text).count);
 }
 

@@ -47,10 +47,11 @@ static const char *blamed(const Terminal *terminal, const char *item)
 
 TEST(bash_and_zsh_tell_the_line_that_ran)
 {
-    static const char *const cases[][2] = {
-        {"/then", "rc:3"},   {"/else", "none"},   {"/joined", "rc:7"},  {"/part", "gpu.sh:2"},
-        {"/given", "rc:11"}, {"/evaluated", "rc:12"}, {"/subshell", "none"}, {"/body", "rc:15"},
-        {"/computed", "rc:20"}, {"/after_trap", "rc:22"}};
+    static const char *const cases[][2] = {{"/then", "rc:3"},      {"/else", "none"},
+                                           {"/joined", "rc:7"},    {"/part", "gpu.sh:2"},
+                                           {"/given", "rc:11"},    {"/evaluated", "rc:12"},
+                                           {"/subshell", "none"},  {"/body", "rc:15"},
+                                           {"/computed", "rc:20"}, {"/after_trap", "rc:22"}};
     StrList shells = STRLIST("bash", "zsh");
     FOR_EACH (const char *, shell, shells) {
         new_home();

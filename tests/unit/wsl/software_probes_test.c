@@ -28,15 +28,15 @@ TEST(shell_words_expand_as_in_sh)
 TEST(the_line_that_adds_a_folder_in_a_file_that_is_only_read)
 {
     const char *loaded = test_file("loaded.csh", "setenv PATH /csh\n");
-    const char *file =
-        test_file("rc", str_format("# export PATH=/comment\r\n"
-                                   "R=/r; [ -d $R ] && export X=1 PATH=\"$R/lib:$PATH\" # PATH=/no\r\n"
-                                   "later() {\n  PATH=/function\n}\n"
-                                   "PATH=/once command\n"
-                                   "if true; then PATH=$PATH:\\\n/joined; fi\n"
-                                   "export PATH=/last:$PATH\n"
-                                   "source '%s'\n",
-                                   loaded));
+    const char *file = test_file(
+        "rc", str_format("# export PATH=/comment\r\n"
+                         "R=/r; [ -d $R ] && export X=1 PATH=\"$R/lib:$PATH\" # PATH=/no\r\n"
+                         "later() {\n  PATH=/function\n}\n"
+                         "PATH=/once command\n"
+                         "if true; then PATH=$PATH:\\\n/joined; fi\n"
+                         "export PATH=/last:$PATH\n"
+                         "source '%s'\n",
+                         loaded));
     ScriptReading reading = {0};
     script_read(&reading, file);
     static const struct {
