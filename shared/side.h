@@ -89,8 +89,9 @@ extern const DistroPeer *const side_distro_peer;
 /* Applies a step that needs more than os.h: root, a link, a command or a whole folder. */
 Error side_apply_step(const Step *step);
 
-/* Returns a sentence for each part of a STEP_TREE that its undo would leave in place. */
-StrList side_tree_remains(const Step *step);
+/* Completes the undo of a step on a folder, from what is there now. `kept` gets a sentence for
+ * each thing that stays. */
+Error side_plan_folder_undo(Step *undo, StrList *kept);
 
 /* Adds the steps for those of the repairs that belong to this side. What cannot be done is printed,
  * and left out. */

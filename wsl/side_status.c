@@ -6,6 +6,7 @@
 #include "link/windows.h"
 #include "os/doubts.h"
 #include "os/files.h"
+#include "probe/package_tools.h"
 #include "probe/probes.h"
 #include "recovery/recovery.h"
 #include "steps/unfinished.h"
@@ -63,6 +64,7 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
                          .contact.freshness = FACTS_LIVE,
                          .facts = probe_distro(shell, scope->environment, settings.probe_timeout)};
 
+    probe_package_tools(&half->facts, &settings);
     if (asks || !in_wsl)
         half->facts.setup = probe_setup(&half->facts, asks ? link.home : side_state_folder());
     facts->host_contact = link.contact;
@@ -85,6 +87,8 @@ const void *side_probe_for_answer(const char *environment, int timeout_seconds)
         !path_is_windows_absolute(environment) && file_exists(path_join(user_home(), environment)))
         environment = path_join(user_home(), environment);
     DistroFacts facts = probe_distro(SHELL_AT_LOGIN, environment, timeout_seconds);
+    Settings settings = settings_load(os_variable(HOME_VARIABLE));
+    probe_package_tools(&facts, &settings);
     facts.setup = probe_setup(&facts, os_variable(HOME_VARIABLE));
     /* Windows would keep a profile that lacks what a fault has hidden. */
     if (doubt_about(NULL))

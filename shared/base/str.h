@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 typedef LIST(const char *) StrList;
+typedef LIST(StrList) CommandList;
 
 static inline bool char_is_digit(unsigned c)
 {

@@ -6,6 +6,7 @@
 #include "compat/toolkit.h"
 #include "os/console.h"
 #include "plan/plan.h"
+#include "settings/settings.h"
 #include "side.h"
 
 #include <string.h>
@@ -70,6 +71,10 @@ static Error measure(const Invocation *invocation, Givens *givens)
     const DistroHalf *half = facts.distros.count > 0 ? facts.distros.items : NULL;
     const DistroFacts *distro = half && half->contact.freshness == FACTS_LIVE ? &half->facts : NULL;
     *givens = givens_measured(facts_live_host(&facts), distro);
+    if (side_is_windows) {
+        Settings settings = settings_load(side_home());
+        givens->sources = settings_sources(&settings);
+    }
     if (scope.environment)
         givens->python = givens->python_at_hand;
     return NULL;

@@ -33,8 +33,6 @@ const FrameworkBuild *framework_build(FrameworkId id, const char *version, const
 /* As in Framework. */
 StrList build_targets(const FrameworkBuild *build);
 
-#define TORCH_INDEX "https://download.pytorch.org/whl/"
-
 /* The CUDA releases that this TensorFlow's source is known to compile with. */
 void tensorflow_source_range(const char *version, const char **first_cuda, const char **last_cuda);
 

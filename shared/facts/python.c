@@ -21,6 +21,12 @@ const Package *package_find(Packages packages, const char *name)
     return NULL;
 }
 
+bool package_is_of_environment(const PythonFacts *python, const char *folder)
+{
+    return python->environment.kind != ENV_SYSTEM &&
+           str_starts(folder, str_format("%s/", python->environment.root));
+}
+
 bool package_is_tensorflow(const char *name)
 {
     return strlist_has(STRLIST("tensorflow", "tensorflow-gpu", "tensorflow-cpu", "tensorflow-intel",
@@ -75,12 +81,19 @@ static const Schema need_schema = SCHEMA(PackageNeed,
     TEXT_FIELD(PackageNeed, package),
     RECORD_FIELD(PackageNeed, library, library_schema));
 
+static const Schema sources_schema = SCHEMA(PackageSources,
+    BOOL_FIELD(PackageSources, in_china),
+    TEXT_FIELD(PackageSources, torch_index));
+
 const Schema python_schema = SCHEMA(PythonFacts,
     BOOL_FIELD(PythonFacts, searched),
     TEXT_FIELD(PythonFacts, error),
     RECORD_FIELD(PythonFacts, environment, environment_schema),
     TEXT_FIELD(PythonFacts, python),
     BOOL_FIELD(PythonFacts, python_is_missing),
+    SEEN_FIELD(PythonFacts, has_pip),
+    TEXT_FIELD(PythonFacts, uv),
+    RECORD_FIELD(PythonFacts, sources, sources_schema),
     BOOL_FIELD(PythonFacts, is_active),
     BOOL_FIELD(PythonFacts, activation_unclear),
     TEXTS_FIELD(PythonFacts, sites),

@@ -51,12 +51,22 @@ typedef struct {
     Library library;
 } PackageNeed;
 
+/* Where packages come from. */
+typedef struct {
+    bool in_china;
+    const char *torch_index; /* Empty for PyTorch's own, or its mirror in China. */
+    bool is_offline;         /* Not stored. */
+} PackageSources;
+
 typedef struct {
     bool searched;
     const char *error;       /* Why --env names no environment. */
     Environment environment; /* Its root is empty if there is no Python. */
     const char *python;      /* The interpreter. */
     bool python_is_missing;  /* A venv outlived the Python that made it. */
+    Seen has_pip;            /* Looked for only in an environment of uv's. */
+    const char *uv;          /* The program, for such a one without pip. */
+    PackageSources sources;
     bool is_active;
     bool activation_unclear; /* It sets paths by commands, which a look cannot follow. */
     StrList sites;           /* In the order of import. */
@@ -71,6 +81,9 @@ const Framework *python_framework(const PythonFacts *python, FrameworkId id);
 
 /* Returns the one that Python would import, or NULL. */
 const Package *package_find(Packages packages, const char *name);
+
+/* Whether a site or a package's folder lies in the environment, where its pip may change it. */
+bool package_is_of_environment(const PythonFacts *python, const char *folder);
 
 /* TensorFlow goes by several names. */
 bool package_is_tensorflow(const char *name);

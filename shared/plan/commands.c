@@ -6,11 +6,9 @@
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
-static const char *line(const Givens *givens, const char *start, StrList words)
+static const char *line(const Givens *givens, StrList words)
 {
-    return str_format(
-        "%s %s", start,
-        quote_all(words, givens->system == TARGET_WINDOWS ? quote_powershell : quote_posix));
+    return quote_all(words, givens->system == TARGET_WINDOWS ? quote_powershell : quote_posix);
 }
 
 static const char *environment_name(const VersionPlan *plan)
@@ -83,8 +81,9 @@ static void add_environment(StrList *commands, const VersionPlan *plan, const Gi
         StrList packages =
             plan->python ? STRLIST(str_format("python=%s", plan->python), "pip") : (StrList){0};
         strlist_extend(&packages, conda_packages);
+        PackageTarget target = {.root = name, .conda = "conda", .sources = givens->sources};
         strlist_add(commands,
-                    line(givens, str_format("conda create -n %s -c conda-forge", name), packages));
+                    line(givens, conda_command(&target, "create", packages, (StrList){0})));
         strlist_add(commands, str_format("conda activate %s", name));
     }
 }
@@ -140,8 +139,12 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Given
     add_environment(&commands, plan, givens, conda);
     if (recipe.conda_packages.count > 0 && on_linux)
         add_conda_paths(&commands, plan, givens);
-    FOR_EACH (const StrList, words, recipe.pip_installs)
-        strlist_add(&commands, line(givens, "python -m pip install", *words));
+    /* conda has brought the libraries. */
+    recipe.wheel_packages = (StrList){0};
+    CommandList installs =
+        pip_commands(&(PackageTarget){.python = "python", .sources = givens->sources}, &recipe);
+    FOR_EACH (const StrList, words, installs)
+        strlist_add(&commands, line(givens, *words));
     if (plan->source_build)
         add_source_build(&commands, &plan->frameworks[TENSORFLOW], givens);
     else if (on_linux)

@@ -33,6 +33,7 @@ Givens givens_measured(const HostFacts *host, const DistroFacts *distro)
     if (distro) {
         givens.system = distro->platform == PLATFORM_LINUX ? TARGET_LINUX : TARGET_WSL;
         givens.python_at_hand = distro->python.environment.python_version;
+        givens.sources = distro->python.sources;
         learn(&givens, &distro->gpu.cuda_of_visible);
         learn(&givens, &distro->gpu.cuda);
         learn(&givens, &distro->gpu.smi);

@@ -3,6 +3,7 @@
 
 #include "compat/frameworks.h"
 #include "facts/facts.h"
+#include "plan/package_commands.h"
 
 typedef struct {
     bool is_wanted;
@@ -30,6 +31,7 @@ typedef struct {
     int oldest_sm, newest_sm; /* Of all the GPUs. */
     const char *python;
     const char *python_at_hand; /* Chosen if it fits. */
+    PackageSources sources;
 } Givens;
 
 /* Either may be NULL. */
@@ -62,14 +64,25 @@ typedef struct {
 /* The error names the clash, and the nearest way out. */
 Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan);
 
-/* What an environment must be given to carry out a plan. */
-typedef struct {
-    StrList conda_packages;     /* CUDA libraries that the framework's wheel does not bring. */
-    StrList wheel_packages;     /* The same from pip, where it has them. */
-    LIST(StrList) pip_installs; /* The arguments of each `pip install`, in order. */
-} Recipe;
+/* Takes a framework's present build as the plan, so that what it lacks can be added. Fails for one
+ * that no index has, such as conda's, a nightly or a home-made one. */
+bool plan_of_installed(const PythonFacts *python, FrameworkId id, VersionPlan *plan);
 
+/* Whether the environment has the plan's build of that framework, and all of the plan. */
+bool plan_has_build(const PythonFacts *python, const VersionPlan *plan, FrameworkId id);
+bool plan_is_carried_out(const PythonFacts *python, const VersionPlan *plan);
+
+/* What a new environment must be given to carry out a plan. */
 Recipe plan_recipe(const VersionPlan *plan, const Givens *givens);
+
+/* The same for this environment. Another build is replaced, and its companions move with it. */
+Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan, const Givens *givens);
+
+/* "cu128" */
+const char *torch_build_name(const char *cuda);
+
+/* The name under which pip has that release for the GPU. */
+const char *tensorflow_package(const char *version);
 
 /* Commands to paste, for the givens' system. */
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Givens *givens);

@@ -14,21 +14,36 @@ static const char *pinned(const char *name, const char *version)
     return str_format(version_length(version) >= 3 ? "%s==%s" : "%s==%s.*", name, version);
 }
 
-static StrList torch_words(const Choice *torch)
+const char *torch_build_name(const char *cuda)
 {
-    return STRLIST(pinned("torch", torch->version), "--index-url",
-                   str_format(TORCH_INDEX "cu%s", str_replace(torch->cuda, ".", "")));
+    return str_format("cu%s", str_replace(cuda, ".", ""));
 }
 
-static StrList jax_words(const Choice *jax)
+const char *tensorflow_package(const char *version)
+{
+    return version_compare(version, "2.1") < 0 ? "tensorflow-gpu" : "tensorflow";
+}
+
+static PipInstall torch_install(const Choice *torch)
+{
+    return (PipInstall){.requirements = STRLIST(pinned("torch", torch->version)),
+                        .index = str_format(TORCH_INDEX "%s", torch_build_name(torch->cuda))};
+}
+
+static void add_jax(const Choice *jax, PipInstall *install)
 {
     long long major = version_part(jax->cuda, 0);
-    if (version_compare(jax->version, "0.4.26") >= 0)
-        return STRLIST(pinned(str_format("jax[cuda%lld]", major), jax->version));
+    if (version_compare(jax->version, "0.4.26") >= 0) {
+        strlist_add(&install->requirements,
+                    pinned(str_format("jax[cuda%lld]", major), jax->version));
+        return;
+    }
     /* These set no upper limits, and break with what came after them. */
-    return STRLIST(pinned(str_format("jax[cuda%lld_pip]", major), jax->version),
-                   str_format("nvidia-cudnn-cu%lld<9", major), "numpy<2", "scipy<1.13",
-                   "--find-links", JAX_LINKS);
+    StrList words = STRLIST(pinned(str_format("jax[cuda%lld_pip]", major), jax->version),
+                            str_format("nvidia-cudnn-cu%lld<9", major), "numpy<2", "scipy<1.13");
+    FOR_EACH (const char *, word, words)
+        strlist_add_once(&install->requirements, *word);
+    install->links = JAX_LINKS;
 }
 
 static StrList tensorflow_words(const VersionPlan *plan)
@@ -37,7 +52,7 @@ static StrList tensorflow_words(const VersionPlan *plan)
     bool has_wheels = version_compare(version, FIRST_TENSORFLOW_WITH_WHEELS) >= 0;
     /* Its extra pins other versions than a second framework does, so it borrows that one's. */
     bool borrows = plan->frameworks[TORCH].build || plan->frameworks[JAX].build;
-    const char *name = version_compare(version, "2.1") < 0 ? "tensorflow-gpu" : "tensorflow";
+    const char *name = tensorflow_package(version);
     StrList words =
         STRLIST(pinned(has_wheels && !borrows ? "tensorflow[and-cuda]" : name, version));
     if (has_wheels && borrows && !plan->frameworks[JAX].build)
@@ -73,27 +88,27 @@ Recipe plan_recipe(const VersionPlan *plan, const Givens *givens)
     Recipe recipe = {0};
     const Choice *torch = &plan->frameworks[TORCH];
     const Choice *tensorflow = &plan->frameworks[TENSORFLOW];
-    StrList rest = {0};
+    PipInstall rest = {0};
     if (torch->build)
-        *LIST_ADD(recipe.pip_installs) = torch_words(torch);
+        *LIST_ADD(recipe.pip_installs) = torch_install(torch);
     if (torch->build && version_compare(torch->version, "2.3") < 0)
-        strlist_add(&rest, "numpy<2");
+        strlist_add(&rest.requirements, "numpy<2");
     if (plan->frameworks[JAX].build)
-        strlist_extend(&rest, jax_words(&plan->frameworks[JAX]));
+        add_jax(&plan->frameworks[JAX], &rest);
     if (tensorflow->build && !tensorflow->from_source) {
         StrList words = tensorflow_words(plan);
         FOR_EACH (const char *, word, words)
-            strlist_add_once(&rest, *word);
+            strlist_add_once(&rest.requirements, *word);
         if (version_compare(tensorflow->version, FIRST_TENSORFLOW_WITH_WHEELS) < 0 &&
             version_compare(plan->cuda, FIRST_CUDA_IN_CONDA_FORGE) >= 0) {
             recipe.conda_packages = conda_libraries(plan->cuda, plan->cudnn);
             recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
         }
     }
-    if (!torch->build && rest.count > 0 && version_is_of(plan->cudnn, "9") &&
+    if (!torch->build && rest.requirements.count > 0 && version_is_of(plan->cudnn, "9") &&
         givens->oldest_sm > 0 && givens->oldest_sm < FIRST_SM_OF_NEW_CUDNN)
-        strlist_add(&rest, "nvidia-cudnn-cu12<9.11");
-    if (rest.count > 0)
+        strlist_add(&rest.requirements, "nvidia-cudnn-cu12<9.11");
+    if (rest.requirements.count > 0)
         *LIST_ADD(recipe.pip_installs) = rest;
     return recipe;
 }

@@ -44,7 +44,7 @@ const char *settings_path(const char *home)
     return path_join(home, "settings.ini");
 }
 
-typedef enum { KIND_SECONDS, KIND_MIRROR, KIND_FOLDER } Kind;
+typedef enum { KIND_SECONDS, KIND_MIRROR, KIND_INDEX, KIND_FOLDER } Kind;
 
 typedef struct {
     const char *name;
@@ -60,6 +60,7 @@ static const Setting all_settings[] = {
     {SETTINGS_PREFIX "stallTimeout", offsetof(Settings, stall_timeout), KIND_SECONDS, 30},
     {SETTINGS_PREFIX "configureTimeout", offsetof(Settings, configure_timeout), KIND_SECONDS, 300},
     {MIRROR_SETTING, offsetof(Settings, mirror), KIND_MIRROR, 0},
+    {SETTINGS_PREFIX "torchIndex", offsetof(Settings, torch_index), KIND_INDEX, 0},
     {CACHE_SETTING, offsetof(Settings, cache), KIND_FOLDER, 0},
 };
 
@@ -105,9 +106,13 @@ static Error read_value(const Setting *setting, const char *text, Settings *sett
     if (setting->kind == KIND_SECONDS)
         return read_seconds(text, member);
     const char *address = str_or(str_after(text, "https://"), str_after(text, "http://"));
-    if (setting->kind == KIND_MIRROR && !str_eq_nocase(text, "cn") &&
-        (str_empty(address) || str_contains(text, " ")))
+    bool is_address = !str_empty(address) && !str_contains(text, " ");
+    if (setting->kind == KIND_MIRROR && !str_eq_nocase(text, "cn") && !is_address)
         return TR("It must be cn, or an address that starts with https:// or http://.");
+    /* It shows in advice, and so must be no secret. */
+    if (setting->kind == KIND_INDEX && (!is_address || strpbrk(address, "@?#")))
+        return TR("It must start with https:// or http://, and have no user or query. pip and uv "
+                  "take a password from ~/.netrc.");
     if (setting->kind == KIND_FOLDER && *text != '/' && !path_is_windows_absolute(text))
         return TR("It must be a full path.");
     if (str_has_control(text) || str_contains(text, " ;"))
@@ -164,6 +169,12 @@ Settings settings_load_and_tell(const char *home)
     FOR_EACH (const char *, problem, settings.problems)
         print_error("%s: %s", settings_path(home), *problem);
     return settings;
+}
+
+PackageSources settings_sources(const Settings *settings)
+{
+    return (PackageSources){.in_china = str_eq_nocase(settings->mirror, "cn"),
+                            .torch_index = settings->torch_index};
 }
 
 Error settings_literal(const char *name, const char *typed, const char **literal)

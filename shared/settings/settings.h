@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "facts/python.h"
 
 #define SETTINGS_PREFIX "wslcuda."
 #define CACHE_SETTING SETTINGS_PREFIX "cache"
@@ -11,9 +12,9 @@ enum { LONGEST_TIMEOUT = 3600 };
 
 typedef struct {
     int probe_timeout, start_timeout, verify_timeout, stall_timeout,
-        configure_timeout;      /* Seconds. */
-    const char *mirror, *cache; /* NULL for the default. */
-    StrList problems;           /* Lines that were passed over, each with its cause. */
+        configure_timeout;                    /* Seconds. */
+    const char *mirror, *cache, *torch_index; /* NULL for the default. */
+    StrList problems; /* Lines that were passed over, each with its cause. */
 } Settings;
 
 const char *settings_path(const char *home);
@@ -24,6 +25,8 @@ Settings settings_load(const char *home);
 
 /* The same, and prints each problem. */
 Settings settings_load_and_tell(const char *home);
+
+PackageSources settings_sources(const Settings *settings);
 
 /* The full names, with the prefix. */
 StrList settings_names(void);

@@ -92,6 +92,8 @@ Error journal_read(const JournalEntry *entry, Change *change)
     OsResult result = file_read(entry->path, JOURNAL_ENTRY_LIMIT, &bytes);
     Error error = result.code ? str_format(TR("It cannot be read: %s."), result.text)
                               : schema_parse_stored(&change_schema, JOURNAL_FORMAT, bytes, change);
+    if (!error)
+        steps_upgrade(change->steps);
     if (!error && (change->steps.count == 0 || !str_eq(change->id, entry->id)))
         error = TR("It is incomplete.");
     return error ? str_format(TR("The journal entry %s is unusable. %s"), entry->path, error)

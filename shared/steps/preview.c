@@ -6,13 +6,17 @@
 #include "side.h"
 #include "steps/diff.h"
 
-static const char *command_text(const Step *step)
+static StrList command_lines(const Step *step)
 {
-    if (step->argv.count == 0)
-        return NULL;
-    return side_is_windows ? str_format("wsl %s", quote_all(step->argv, quote_powershell))
-                           : str_format("%s%s", step->as_root ? "sudo " : "",
-                                        quote_all(step->argv, quote_posix));
+    StrList lines = {0};
+    FOR_EACH (const StrList, argv, step->commands)
+        strlist_add(&lines, quote_all(*argv, quote_posix));
+    if (step->argv.count > 0 && side_is_windows)
+        strlist_add(&lines, str_format("wsl %s", quote_all(step->argv, quote_powershell)));
+    else if (step->argv.count > 0)
+        strlist_add(&lines, str_format("%s%s", step->as_root ? "sudo " : "",
+                                       quote_all(step->argv, quote_posix)));
+    return lines;
 }
 
 static const char *action_text(const Step *step)
@@ -20,7 +24,9 @@ static const char *action_text(const Step *step)
     if (step->kind == STEP_COMMAND)
         return TR("run");
     const char *action = TR("change %s");
-    if (step->kind == STEP_TREE)
+    if (step->kind == STEP_PACKAGES)
+        action = TR("change the packages of %s");
+    else if (step_is_on_folder(step))
         action = step->takes_back ? TR("remove from %s") : TR("install into %s");
     else if (!step->before.exists)
         action = step->kind == STEP_LINK ? TR("create the link %s") : TR("create %s");
@@ -45,8 +51,9 @@ void step_preview(const Step *step)
     StrList lines = changes_of(step);
     FOR_EACH (const char *, line, lines)
         print_styled(**line == '+' ? STYLE_GREEN : STYLE_RED, str_format("  %s\n", *line));
-    if (command_text(step))
-        print_styled(STYLE_CYAN, str_format("  %s\n", command_text(step)));
+    lines = command_lines(step);
+    FOR_EACH (const char *, line, lines)
+        print_styled(STYLE_CYAN, str_format("  %s\n", *line));
     FOR_EACH (const char *, line, step->description)
         print("  %s\n", unicode_visible(*line));
     if (!str_empty(step->lasting))
@@ -57,7 +64,8 @@ void step_preview(const Step *step)
 json_t *step_to_json(const Step *step)
 {
     return json_pack("{sosososososb}", "path", json_text(step->path), "diff",
-                     json_texts(changes_of(step)), "command", json_text_or_null(command_text(step)),
-                     "description", json_texts(step->description), "lasting",
-                     json_text_or_null(step->lasting), "sudo", step->as_root);
+                     json_texts(changes_of(step)), "command",
+                     json_text_or_null(str_join(command_lines(step), " && ")), "description",
+                     json_texts(step->description), "lasting", json_text_or_null(step->lasting),
+                     "sudo", step->as_root);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facts/libraries.h"
+#include "plan/package_commands.h"
 
 typedef enum {
     /* Windows' */
@@ -23,7 +24,7 @@ typedef enum {
     REPAIR_ADD_LINE,     /* the file `name` gets the line `value`; then words run */
     REPAIR_LINK,         /* the path `name` leads to `value` */
     REPAIR_RUN, /* words as root; `name` is a file that they rewrite, `value` what is lasting */
-    REPAIR_PIP, /* the verb `name`, with words */
+    REPAIR_PACKAGES,      /* the recipe; `name` is the framework whose build it settles, if any */
     REPAIR_REMOVE_DRIVER, /* words are packages */
     REPAIR_INSTALL,       /* words for `wslcuda install`, and `value` for its --env */
 } RepairKind;
@@ -35,6 +36,7 @@ typedef struct {
     const char *name, *value;
     Origin origin;
     StrList words, undo_words;
+    const Recipe *recipe;
 } Repair;
 
 typedef LIST(Repair) Repairs;

@@ -7,9 +7,9 @@
 #include "settings/settings.h"
 #include "side.h"
 
-static const char *const kind_names[] = {"unknown",   "wslconfig", "wsl_conf", "settings",
-                                         "passed_on", "text",      "link",     "command",
-                                         "tree",      NULL};
+static const char *const kind_names[] = {"unknown",   "wslconfig",   "wsl_conf", "settings",
+                                         "passed_on", "text",        "link",     "command",
+                                         "tree",      "environment", "packages", NULL};
 
 /* clang-format off */
 static const Schema file_state_schema = SCHEMA(FileState,
@@ -33,6 +33,19 @@ const Schema step_schema = SCHEMA(Step,
     TEXT_FIELD(Step, id),
     TEXT_FIELD(Step, source));
 /* clang-format on */
+
+void steps_upgrade(Steps steps)
+{
+    /* 0.1.0 stored a new environment as a tree that is its own source. */
+    FOR_EACH (Step, step, steps)
+        if (step->kind == STEP_TREE && str_eq(step->source, step->path))
+            step->kind = STEP_ENVIRONMENT;
+}
+
+bool step_is_on_folder(const Step *step)
+{
+    return step->kind == STEP_TREE || step->kind == STEP_ENVIRONMENT || step->kind == STEP_PACKAGES;
+}
 
 Error file_state_read(const char *path, FileState *state)
 {
@@ -105,14 +118,14 @@ Error step_put(Step *step, const char *key, const char *literal)
 
 bool step_changes_something(const Step *step)
 {
-    return step->kind == STEP_COMMAND || step->kind == STEP_TREE ||
+    return step->kind == STEP_COMMAND || step_is_on_folder(step) ||
            !file_state_eq(step->before, step->after);
 }
 
 Error step_apply(const Step *step)
 {
     return step->as_root || step->argv.count > 0 || step->kind == STEP_LINK ||
-                   step->kind == STEP_TREE
+                   step_is_on_folder(step)
                ? side_apply_step(step)
                : step_write_file(step);
 }

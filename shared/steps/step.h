@@ -14,7 +14,9 @@ typedef enum {
     STEP_TEXT,      /* Any other text file. Its undo goes by lines. */
     STEP_LINK,      /* A symbolic link, whose content is its target. */
     STEP_COMMAND,
-    STEP_TREE, /* Files in a folder that wslcuda made. */
+    STEP_TREE,        /* Files in a folder that wslcuda made. */
+    STEP_ENVIRONMENT, /* A new Python environment. */
+    STEP_PACKAGES,    /* What pip, uv or conda change in an environment that is there. */
 } StepKind;
 
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct Step Step;
 struct Step {
     StepKind kind;
     bool as_root;
-    bool takes_back; /* For a tree: removes what the step of this id put there. */
+    bool takes_back; /* For a folder: removes what the step of this id put there. */
     bool tidies;     /* Stands for side_tidy_step of this step, on its way to root. */
     const char *path;
     FileState before, after;
@@ -36,9 +38,10 @@ struct Step {
     StrList description; /* Lines for the preview, where no diff tells. */
     StrList argv;        /* The command; for a file, one to run after each write. */
     StrList undo_argv;
-    const char *lasting; /* What undo cannot take back. */
-    const char *id;      /* For a tree: marks its files in the folder's record. */
-    const char *source;  /* For a tree: the folder with its parts, or its own path. */
+    const char *lasting;  /* What undo cannot take back. */
+    const char *id;       /* For a folder: marks its files in the folder's record. */
+    const char *source;   /* For a tree: the folder with its parts. */
+    CommandList commands; /* Not stored. What an environment's tools are to run. */
     /* Not stored. Does the slow work after consent, and before anything is journalled. */
     Error (*prepare)(Step *step);
     void *context;
@@ -47,6 +50,12 @@ struct Step {
 typedef LIST(Step) Steps;
 
 extern const Schema step_schema;
+
+/* For steps that were read from a file, which an earlier release may have written. */
+void steps_upgrade(Steps steps);
+
+/* Whether it is a tree, an environment or packages. */
+bool step_is_on_folder(const Step *step);
 
 Error file_state_read(const char *path, FileState *state);
 bool file_state_eq(FileState a, FileState b);

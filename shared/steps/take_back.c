@@ -87,7 +87,9 @@ Error step_plan_undo(const Step *done, Steps planned, Step *undo, StrList *kept)
         *undo = step_reversed(done);
         return NULL;
     case STEP_TREE:
-        *undo = (Step){.kind = STEP_TREE,
+    case STEP_ENVIRONMENT:
+    case STEP_PACKAGES:
+        *undo = (Step){.kind = done->kind,
                        .as_root = done->as_root,
                        .takes_back = true,
                        .path = done->path,
@@ -95,8 +97,7 @@ Error step_plan_undo(const Step *done, Steps planned, Step *undo, StrList *kept)
                        .new_folders = done->new_folders,
                        .id = done->id,
                        .description = STRLIST(str_join(done->keys, ", "))};
-        strlist_extend(kept, side_tree_remains(undo));
-        return NULL;
+        return side_plan_folder_undo(undo, kept);
     default:
         return plan_for_file(done, planned, undo, kept);
     }

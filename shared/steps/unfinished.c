@@ -49,8 +49,10 @@ Error unfinished_find(const char *state_folder, UnfinishedList *found)
             return cannot_read(path, result);
         /* One of a newer release stays for that release. */
         Unfinished work;
-        if (!schema_parse_stored(&unfinished_schema, UNFINISHED_FORMAT, bytes, &work))
-            *LIST_ADD(*found) = (Unfinished){work.job, work.steps, path};
+        if (schema_parse_stored(&unfinished_schema, UNFINISHED_FORMAT, bytes, &work))
+            continue;
+        steps_upgrade(work.steps);
+        *LIST_ADD(*found) = (Unfinished){work.job, work.steps, path};
     }
     return doubt_since(mark);
 }

@@ -194,12 +194,15 @@ class Packages(FixTest):
         environment = Environment(self.distro)
         environment.torch("2.2.0", "12.1", "8.9.2.26")
         environment.package("numpy", "2.1.0")
-        environment.acts('echo "$*" >> /tmp/pip.log')
+        numpy = f"{environment.site}/numpy"
+        environment.acts(f'echo "$*" >> /tmp/pip.log; mv {numpy}-2.1.0.dist-info '
+                         f"{numpy}-1.26.4.dist-info")
+        before = self.snapshot()
         self.exits(self.pc.in_distro("fix", "--yes"), 0)
-        self.exits(self.pc.in_distro("fix", "python.torch", "--yes"), 0)
-        self.undo()
-        self.assertEqual(self.text_of("/tmp/pip.log"),
-                         "-m pip install numpy<2\n-m pip install numpy==2.1.0\n")
+        self.exits(self.pc.in_distro("fix", "python.torch", "--yes"), 0, "pip install 'numpy<2'")
+        self.undo("numpy 2.1.0 returns in place of 1.26.4")
+        self.assertEqual(self.text_of("/tmp/pip.log"), "-m pip install numpy<2\n")
+        self.assertEqual(self.snapshot(), before)
 
     def test_undo_says_first_what_it_cannot_take_back(self):
         self.distro.toolkit("12.6")

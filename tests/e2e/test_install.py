@@ -93,8 +93,12 @@ class Toolkits(MirrorTest):
         self.exits(self.pc.in_distro("undo", "--dry-run"), 0, "include/cuda.h", "include/mine.h")
         self.undo()
         left = [path.name for path in self.distro.path(self.PREFIX).rglob("*") if path.is_file()]
-        self.assertEqual(sorted(left), ["cuda.h", "mine.h"])
+        self.assertEqual(sorted(left), ["cuda.h", "mine.h", "vacated"])
         self.assertEqual(self.text_of(BASHRC).splitlines()[1:], ["alias later=true"])
+        self.exits(self.install("cuda=12.6"), 0)
+        self.assertEqual(self.text_of(f"{self.PREFIX}/include/mine.h"), "mine")
+        self.undo()
+        self.assertIn("patched", self.text_of(f"{self.PREFIX}/include/cuda.h"))
 
 
 class OwnFiles(MirrorTest):

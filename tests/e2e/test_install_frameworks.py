@@ -14,11 +14,11 @@ class Builder(ChangeTest):
         super().setUp()
         self.pc.gpu("572.83", 12080)
 
-    def tool(self, path, making, root=ROOT, conda=False):
+    def tool(self, path, making, root=ROOT, conda=False, pip="true"):
         """Gives a tool that logs its words and, with that first word, copies a ready venv."""
         environment = Environment(self.distro, root, python="3.12", active=False, conda=conda)
         environment.torch("2.8.0", "12.8")
-        environment.acts('echo "python $1 $2 $3 $4 $5 $6" >> /tmp/tools.log; [ "$1" = -m ]')
+        environment.trains(f'echo "python $*" >> /tmp/tools.log; {pip}')
         self.distro.link(f"{root}/bin/python", "python3")
         self.distro.path(root).rename(self.distro.path("/ready"))
         self.distro.remove("/home/me/venvs")
@@ -60,10 +60,54 @@ class Builder(ChangeTest):
         self.exits(self.install(), 3, "uv venv", "No environment was made")
         self.assertEqual(self.snapshot(), before)
 
+    def with_venv(self, **options):
+        self.tool("/usr/bin/python3.12", "-m", **options)
+        self.distro.path("/usr/lib/python3.12/ensurepip").mkdir(parents=True)
+
+    def users_files(self):
+        return sorted(name.removeprefix(ROOT) for name, value in self.snapshot().items()
+                      if name.startswith(ROOT) and value is not True and ".wslcuda" not in name)
+
+    def test_files_saved_during_a_build_outlive_its_failure_the_next_build_and_undo(self):
+        self.with_venv(pip=f"cd {ROOT}; [ -e /tmp/mended ] || {{ echo > train.py; "
+                           "echo > bin/run.sh; exit 1; }; echo > lib/notes")
+        self.exits(self.install(), 3, "No environment was made", "bin/run.sh, train.py")
+        self.assertEqual(self.users_files(), ["/bin/run.sh", "/train.py"])
+        self.distro.write("/tmp/mended", "")
+        self.exits(self.install(), 0)
+        self.undo("train.py")
+        self.assertEqual(self.users_files(), ["/bin/run.sh", "/lib/notes", "/train.py"])
+        self.exits(self.install(), 0)
+        self.assertEqual(list(self.distro.path("/home/me/venvs").iterdir()),
+                         [self.distro.path(ROOT)])
+
+    def test_an_environment_that_undo_has_left_in_use_is_filled_again(self):
+        self.with_venv(pip=f"cp -RT /ready/lib {ROOT}/lib")
+        self.exits(self.install(), 0)
+        self.distro.write(f"{ROOT}/lib/python3.12/site-packages/pandas/__init__.py", "")
+        self.undo("stays")
+        self.assertLessEqual({"/pyvenv.cfg", "/bin/python3"}, set(self.users_files()))
+        self.assertNotIn("site-packages/torch", " ".join(self.users_files()))
+        self.exits(self.install(), 0, "change the packages")
+
+    def test_a_failed_closing_check_is_exit_code_1_and_the_packages_stay_for_undo(self):
+        self.with_venv()
+        before = self.snapshot()
+        self.distro.write("/ready/bin/python3", '#!/bin/sh\n[ "$1" = -m ]\n', 0o755)
+        result = self.exits(self.install("--json"), 1, "verify.torch fails", "wslcuda undo")
+        self.assertNotIn("Done", result.text)
+        self.finds(result.json, "verify.torch", "fail")
+        self.assertIn("/pyvenv.cfg", self.users_files())
+        self.undo()
+        self.assertEqual(self.snapshot(), before)
+        self.distro.remove("/ready/lib/python3.12/site-packages")
+        self.exits(self.install(), 1, "PyTorch is not in")
+
     def test_with_no_tool_it_offers_the_step_that_gets_one(self):
         self.exits(self.install(), 3, "Miniforge")
         self.distro.write("/usr/bin/apt-get", "#!/bin/sh\nexit 1\n", 0o755)
         self.exits(self.install("--dry-run"), 0, "sudo apt-get --yes install python3 python3-venv")
+        self.assertNotIn("apt-get", self.exits(self.install("--offline"), 3, "python3-venv").text)
         self.distro.write("/usr/bin/python3.10", "", 0o755)
         self.distro.link("/usr/bin/python3", "python3.10")
         self.distro.path("/usr/lib/python3.10/ensurepip").mkdir(parents=True)
@@ -74,7 +118,8 @@ class Builder(ChangeTest):
         environment.torch("2.8.0", None)
         environment.package("torchvision", "0.23.0+cpu")
         said = self.exits(self.install("--dry-run"), 0).text
-        self.assertRegex(said, r"(?s)uninstall --yes torch torchvision.*cu128 torchvision")
+        self.assertRegex(said, r"install torch==2.8.0\+cu128 torchvision==0.23.0\+cu128 --index")
+        self.assertNotIn("uninstall", said)
 
     def test_what_cannot_work_is_refused_before_anything_is_made(self):
         self.distro.write("/home/me/project/main.py", "")

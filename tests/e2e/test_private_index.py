@@ -1,27 +1,15 @@
 """An index that needs a secret, with real pip."""
 
-import io
 import os
 import pty
-import zipfile
 
+from sim.index import wheel
 from sim.mirror import Handler, Mirror
 
 from .changes import ChangeTest
 
 TOKEN = "s3cretT0ken"
 WHEEL = "torch-2.4.0-py3-none-any.whl"
-
-
-def wheel():
-    info, data = "torch-2.4.0.dist-info", io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("torch/__init__.py", "")
-        archive.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: torch\nVersion: 2.4.0\n")
-        archive.writestr(f"{info}/WHEEL",
-                         "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        archive.writestr(f"{info}/RECORD", "")
-    return data.getvalue()
 
 
 class Pages(Handler):
@@ -39,7 +27,7 @@ class PrivateIndex(ChangeTest):
         self.addCleanup(self.pypi.close)
         self.address = f"{self.index.url}/{TOKEN}/simple"
         self.index.files = {f"/{TOKEN}/simple/torch/": f'<a href="{WHEEL}">w</a>'.encode(),
-                            f"/{TOKEN}/simple/torch/{WHEEL}": wheel()}
+                            f"/{TOKEN}/simple/torch/{WHEEL}": wheel("torch", "2.4.0")}
         self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.pypi.url}/simple\n"
                           "disable-pip-version-check = true\n")
 

@@ -17,6 +17,7 @@ CUDNN_PARTS = {
     "8": ("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"),
     "9": ("graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled",
           "engines_runtime_compiled")}
+TRAINED = "wslcuda:device RTX\nwslcuda:results 1\nwslcuda:stage done"
 
 
 @functools.cache
@@ -113,6 +114,10 @@ class Environment:
 
     def acts(self, script):
         self.distro.write(self.python, f"#!/bin/sh\n{script}\n", 0o755)
+
+    def trains(self, script="true"):
+        """Its python passes verify, and runs the script for pip."""
+        self.acts(f'case $1 in -m) {script};; */train.py) echo "{TRAINED}";; *) exit 1;; esac')
 
     def conda_record(self, name, version):
         self.distro.write(f"{self.root}/conda-meta/{name}-{version}-h0_0.json", "{}")

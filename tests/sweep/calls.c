@@ -178,6 +178,8 @@ WRAP(mkdir, int, (const char *path, mode_t mode),
      fails(call, path, MAKES) ? -1 : __real_mkdir(path, mode))
 WRAP(symlink, int, (const char *target, const char *path),
      fails(call, path, MAKES) ? -1 : __real_symlink(target, path))
+WRAP(linkat, int, (int at, const char *from, int to_at, const char *to, int flags),
+     fails(call, to, MAKES) ? -1 : __real_linkat(at, from, to_at, to, flags))
 WRAP(rename, int, (const char *from, const char *to),
      fails(call, to, MAKES | TAKES_FILE) ? -1 : __real_rename(from, to))
 WRAP(unlink, int, (const char *path), fails(call, path, REMOVES) ? -1 : __real_unlink(path))

@@ -17,7 +17,7 @@ from sim.workshop import Workshop, copy_program
 from e2e.changes import SUDO
 
 FOLDER = "a folder"
-CHANCE = re.compile(rb'[0-9a-f]{32}|[0-9a-f]{8}(?=\.tmp)|(?<=unfinished-)\w{4}|(?<="stamp": )\d+'
+CHANCE = re.compile(rb'[0-9a-f]{32}|[0-9a-f]{8}(?=\.tmp)|(?<=earlier-)\w{4}|(?<="stamp": )\d+'
                     rb'|\d{4}-?\d\d-?\d\dT[\d:]+Z')
 
 

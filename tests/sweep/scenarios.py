@@ -6,6 +6,7 @@ import os
 
 from sim.mirror import Mirror, cudnn_files, pack, toolkit_parts
 from sim.software import Environment
+from sim.workshop import copy_program
 
 from .machines import LoneDistro, WholePC
 from .sweeper import EnvironmentSweep, HandshakeSweep, Scenario, Sweep, require
@@ -15,6 +16,7 @@ SYSTEM_PREFIX = "/usr/local/cuda-12.6"
 COMPANION_FOLDER = "/home/me/.local/share/wslcuda/program"
 SHELL_FILE = "/home/me/.config/wslcuda/shell.sh"
 VENV = "/home/me/venvs/torch"
+USED_VENV = "/home/me/ml"
 CONFIG = "# mine\n[wsl2]\nmemory=8192MB\nswap=2GB\nguiApplications=false\n"
 SET = ("config", "set", "memory=4GB", "swap=1GB")
 
@@ -136,7 +138,8 @@ def install_framework(machine):
     distro = machine.distro
     environment = Environment(distro, VENV, python="3.12", active=False)
     environment.package("torch", "2.8.0")
-    environment.acts('[ "$1" = -m ]')
+    distro.write(f"{environment.site}/torch/version.py", "cuda = '12.8'")
+    environment.trains()
     distro.link(f"{VENV}/bin/python", "python3")
     distro.path(VENV).rename(distro.path("/ready"))
     distro.remove("/home/me/venvs")
@@ -144,6 +147,32 @@ def install_framework(machine):
     distro.write("/usr/bin/python3.12",
                  f'#!/bin/sh\n[ "$1" != -m ] || cp -RT /ready {VENV}\n', 0o755)
     return ("install", "torch=2.8", "--python", "3.12", "--yes")
+
+
+def replace_packages(machine):
+    """The pip is a script that puts a ready package in the old one's place."""
+    distro = machine.distro
+    copy_program("rm", distro.root)
+    environment = Environment(distro, USED_VENV, python="3.12", active=False)
+    site = environment.site
+    for folder, version, cuda in [(site, "2.8.0+cpu", None), ("/ready", "2.8.0+cu128", "12.8")]:
+        distro.write(f"{folder}/torch-{version}.dist-info/METADATA", "Name: torch\n")
+        distro.write(f"{folder}/torch/version.py", f"__version__ = {version!r}\ncuda = {cuda!r}\n")
+        distro.write(f"{folder}/torch/{version[6:]}/code.so", version)
+    environment.trains(f"rm -rf {site}/torch*; cp -RT /ready {site}")
+    return ("install", "torch=2.8", "--env", USED_VENV, "--yes")
+
+
+def undo_used_environment(machine):
+    words = undone(install_framework)(machine)
+    machine.distro.write(f"{VENV}/lib/python3.12/site-packages/pandas/__init__.py", "mine")
+    return words
+
+
+def undo_used_toolkit(machine):
+    words = undone(install_fresh)(machine)
+    machine.distro.write(f"{PREFIX}/include/mine.h", "mine")
+    return words
 
 
 def restore(machine):
@@ -201,6 +230,12 @@ SCENARIOS = [
     lone("install-under-sudo", install_for_system, "apply-step", folders=(SYSTEM_PREFIX,)),
     lone("install-framework", install_framework, "install", EnvironmentSweep, scope="/home/me",
          in_place=(VENV,)),
+    lone("packages-replace", replace_packages, "install", scope=USED_VENV, in_place=(USED_VENV,)),
+    lone("undo-packages-replace", undone(replace_packages), "undo", scope=USED_VENV,
+         in_place=(USED_VENV,)),
+    lone("undo-used-environment", undo_used_environment, "undo", scope=VENV,
+         in_place=(VENV,)),
+    lone("undo-used-toolkit", undo_used_toolkit, "undo", scope="cuda-12.6", folders=(PREFIX,)),
     lone("restore", restore, "restore", folders=(PREFIX, COMPANION_FOLDER), has_parts=True,
          in_place=(SHELL_FILE,)),
     lone("restore-saved", restore_saved, "restore", scope="cuda-12.6", folders=(PREFIX,),

@@ -192,8 +192,8 @@ class EnvironmentSweep(Sweep):
 
     def require_settled(self, expected, when, result):
         self.said += result.text
-        is_named = re.search("was not finished|and can be deleted", self.said)
-        spared = re.compile(r"/home/me/venvs(/.*\.unfinished-.*)?" if expected is self.new else
+        is_named = re.search("was not finished|is now in", self.said)
+        spared = re.compile(r"/home/me/venvs(/.*\.earlier-.*)?" if expected is self.new else
                             r"/home/me/venvs(/.*)?")
         files = self.now
         if is_named and not self.could_remove_it:

@@ -153,7 +153,8 @@ Error side_apply_step(const Step *step)
                                  : str_format(TR("wsl %s failed."), str_join(step->argv, " "));
 }
 
-StrList side_tree_remains(const Step *step)
+Error side_plan_folder_undo(Step *undo, StrList *kept)
 {
-    return STRLIST(str_format(TR("%s is in a distro."), step->path));
+    strlist_add(kept, str_format(TR("%s is in a distro."), undo->path));
+    return NULL;
 }

@@ -7,6 +7,8 @@
 #include "os/files.h"
 #include "os/linux.h"
 #include "os/task.h"
+#include "packages/environment.h"
+#include "packages/step.h"
 #include "steps/leftovers.h"
 #include "tree/leftovers.h"
 #include "tree/tree.h"
@@ -41,10 +43,32 @@ static Error apply_link(const Step *step)
                : NULL;
 }
 
+typedef struct {
+    Error (*make)(const Step *step);
+    Error (*plan_undo)(Step *undo, StrList *kept);
+    Error (*take_back)(const Step *step);
+    bool (*is_done)(const Step *step);
+    bool (*has_leftovers)(const Step *step);
+    Error (*tidy)(const Step *step);
+} FolderKind;
+
+static const FolderKind folder_kinds[] = {
+    [STEP_TREE] = {tree_commit, tree_plan_undo, tree_take_back, tree_is_done, tree_has_leftovers,
+                   tree_tidy},
+    [STEP_ENVIRONMENT] = {environment_commit, environment_plan_undo, environment_take_back,
+                          environment_is_done, environment_has_leftovers, environment_tidy},
+    [STEP_PACKAGES] = {packages_change, packages_plan_undo, packages_take_back, packages_are_done,
+                       packages_have_leftovers, packages_tidy}};
+
+Error side_plan_folder_undo(Step *undo, StrList *kept)
+{
+    return folder_kinds[undo->kind].plan_undo(undo, kept);
+}
+
 static Error tidy_here(const Step *step)
 {
-    if (step->kind == STEP_TREE)
-        return tree_tidy(step);
+    if (step_is_on_folder(step))
+        return folder_kinds[step->kind].tidy(step);
     return step_is_on_file(step) ? step_tidy_file(step) : step_tidy_folders(step);
 }
 
@@ -54,8 +78,9 @@ static Error apply_here(const Step *step)
         return tidy_here(step);
     if (step->kind == STEP_LINK)
         return apply_link(step);
-    if (step->kind == STEP_TREE)
-        return step->takes_back ? tree_take_back(step) : tree_commit(step);
+    if (step_is_on_folder(step))
+        return step->takes_back ? folder_kinds[step->kind].take_back(step)
+                                : folder_kinds[step->kind].make(step);
     Error error = step->kind == STEP_COMMAND ? NULL : step_write_file(step);
     if (error || step->argv.count == 0)
         return error;
@@ -97,14 +122,15 @@ bool side_step_is_done(const Step *step)
 {
     if (step->kind == STEP_LINK)
         return str_eq(link_target(step->path), step->after.content.data);
-    return step->kind == STEP_TREE ? tree_is_done(step) : step_file_is_done(step);
+    return step_is_on_folder(step) ? folder_kinds[step->kind].is_done(step)
+                                   : step_file_is_done(step);
 }
 
 Error side_tidy_step(const Step *step)
 {
     Error error = step->kind == STEP_TREE ? tree_tidy_parts(step) : NULL;
-    bool has_leftovers = step->kind == STEP_TREE
-                             ? tree_has_leftovers(step)
+    bool has_leftovers = step_is_on_folder(step)
+                             ? folder_kinds[step->kind].has_leftovers(step)
                              : step_file_has_leftovers(step) ||
                                    (step->kind == STEP_LINK && step_made_folders_in_vain(step));
     if (has_leftovers && step->as_root && geteuid() != 0)

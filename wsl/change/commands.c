@@ -7,7 +7,6 @@
 #include "os/linux.h"
 #include "os/task.h"
 #include "probe/probes.h"
-#include "python/environment.h"
 
 const char *find_tool(const char *name)
 {
@@ -43,23 +42,6 @@ Error run_tool(StrList argv, StrList environment)
                ? NULL
                : str_format(TR("This command failed, and has said why above: %s."),
                             quote_all(argv, quote_posix));
-}
-
-StrList pip_words(const Environment *environment, const char *verb, StrList words)
-{
-    const char *python =
-        str_or(environment_python(environment), path_join(environment->root, "bin/python"));
-    /* uv's environments have no pip. */
-    bool by_uv = environment->kind == ENV_UV &&
-                 !folder_exists(path_join(environment_site(environment), "pip"));
-    StrList argv = by_uv
-                       ? STRLIST(str_or(find_tool("uv"), path_join(user_home(), OWN_UV "/bin/uv")),
-                                 "pip", verb, "--python", python)
-                       : STRLIST(python, "-m", "pip", verb);
-    if (!by_uv && str_eq(verb, "uninstall"))
-        strlist_add(&argv, "--yes");
-    strlist_extend(&argv, words);
-    return argv;
 }
 
 void add_apt_install(StrList packages, Steps *steps)

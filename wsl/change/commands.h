@@ -16,9 +16,6 @@ const char *find_conda_program(void);
 /* Runs it on this terminal, with its output on standard error. */
 Error run_tool(StrList argv, StrList environment);
 
-/* The words that make pip, or uv, work on that environment. */
-StrList pip_words(const Environment *environment, const char *verb, StrList words);
-
 /* Removes what apt can remove without taking a toolkit or the container toolkit along. Returns
  * whether a package has to stay. */
 bool plan_driver_removal(const DistroFacts *distro, StrList packages, Steps *steps);

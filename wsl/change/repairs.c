@@ -5,6 +5,7 @@
 #include "change/lines.h"
 #include "change/setup.h"
 #include "checks/config_lines.h"
+#include "install/builder.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "os/linux.h"
@@ -91,25 +92,6 @@ static void add_command(Planner *planner, const Repair *repair)
     *LIST_ADD(*planner->steps) = step;
 }
 
-static void add_pip(Planner *planner, const Repair *repair)
-{
-    const Environment *environment = &planner->distro->python.environment;
-    if (environment->kind == ENV_SYSTEM) {
-        print_folded(0, TR("wslcuda does not run pip on the system's own Python. wslcuda install "
-                           "makes an environment."));
-        return;
-    }
-    Step step = {.kind = STEP_COMMAND, .argv = pip_words(environment, repair->name, repair->words)};
-    if (repair->undo_words.count > 0)
-        step.undo_argv = pip_words(environment, "install", repair->undo_words);
-    else
-        step.lasting = str_format(TR("what pip changes in %s."), environment->root);
-    FOR_EACH (const Step, earlier, *planner->steps)
-        if (str_eq(str_join(earlier->argv, " "), str_join(step.argv, " ")))
-            return;
-    *LIST_ADD(*planner->steps) = step;
-}
-
 static Error plan_one(Planner *planner, const Repair *repair)
 {
     const char *setting = str_format("%s=%s", str_or(repair->name, ""), str_or(repair->value, ""));
@@ -133,9 +115,8 @@ static Error plan_one(Planner *planner, const Repair *repair)
     case REPAIR_RUN:
         add_command(planner, repair);
         break;
-    case REPAIR_PIP:
-        add_pip(planner, repair);
-        break;
+    case REPAIR_PACKAGES:
+        return builder_plan_filling(&planner->distro->python, repair->recipe, planner->steps);
     case REPAIR_REMOVE_DRIVER:
         if (plan_driver_removal(planner->distro, repair->words, planner->steps))
             strlist_add_once(&planner->for_user, "LD_LIBRARY_PATH=" WSL_LIB);

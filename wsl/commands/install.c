@@ -2,15 +2,15 @@
 
 #include "commands/findings.h"
 #include "commands/pass_on.h"
-#include "install/builder.h"
+#include "install/goals.h"
 #include "install/install.h"
 #include "os/files.h"
+#include "packages/environment.h"
 #include "probe/probes.h"
 #include "python/environment.h"
 #include "report/report.h"
 #include "shell/variables.h"
-#include "tree/leftovers.h"
-#include "verify/verify.h"
+#include "steps/verdict.h"
 
 static Error read_wishes(const Invocation *invocation, Wishes *wishes)
 {
@@ -85,16 +85,21 @@ typedef struct {
     RunOptions options;
     Steps all_steps;
     const char *environment;
+    Findings checks;   /* Those that closed the framework's part. */
+    bool has_measured; /* A part has got as far as its goal. */
 } Run;
 
-static ExitCode carry_out(Run *run, Steps steps)
+static ExitCode carry_out(Run *run, Steps steps, Goal goal)
 {
     RunOptions options = run->options;
     options.json = false;
     FOR_EACH (const Step, step, steps)
         *LIST_ADD(run->all_steps) = *step;
-    return runner_run(&(Plan){.command = invocation_text(run->invocation), .steps = steps},
-                      &options);
+    ExitCode code = runner_run(
+        &(Plan){.command = invocation_text(run->invocation), .steps = steps, .goal = goal},
+        &options);
+    run->has_measured |= goal.measure && !options.dry_run && code <= EXIT_CHECK_FAILED;
+    return code;
 }
 
 static ExitCode install_environment(Run *run, bool may_get_tools)
@@ -108,17 +113,26 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
     Refusal refusal = install_frameworks(request, &steps, &outcome);
     if (refusal.error)
         return exit_with(refusal.code, refusal.error);
+    if (outcome.is_there) {
+        run->environment = outcome.root;
+        return install_environment(run, false);
+    }
     if (outcome.first.count > 0 && !may_get_tools)
         return exit_with(EXIT_INCOMPLETE, TR("There is still no Python that can make a venv."));
-    ExitCode code = carry_out(run, outcome.first.count > 0 ? outcome.first : steps);
-    if (code != EXIT_DONE || run->options.dry_run)
+    if (outcome.first.count > 0) {
+        ExitCode code = carry_out(run, outcome.first, (Goal){0});
+        return code == EXIT_DONE && !run->options.dry_run ? install_environment(run, false) : code;
+    }
+    FrameworkGoal goal = {.root = outcome.root, .plan = &outcome.plan};
+    ExitCode code =
+        carry_out(run, steps, (Goal){.measure = framework_goal_measure, .context = &goal});
+    if (!run->has_measured)
         return code;
+    run->checks = goal.checks;
+    run->environment = outcome.root;
     /* With --env this may have finished a build that was killed, whose mark must then go. */
-    if (outcome.first.count == 0 && builder_was_interrupted(outcome.root) &&
-        (error = environment_commit(&(Step){.path = outcome.root})))
-        return exit_with(EXIT_INCOMPLETE, error);
-    run->environment = outcome.first.count > 0 ? run->environment : outcome.root;
-    return outcome.first.count > 0 ? install_environment(run, false) : EXIT_DONE;
+    error = environment_commit(&(Step){.path = outcome.root});
+    return error ? exit_with(EXIT_INCOMPLETE, error) : code;
 }
 
 static ExitCode install_cuda(Run *run)
@@ -137,13 +151,19 @@ static ExitCode install_cuda(Run *run)
     Refusal refusal = install_toolkit(request, &steps);
     if (refusal.error)
         return exit_with(refusal.code, refusal.error);
-    ExitCode code = carry_out(run, steps);
-    if (code == EXIT_DONE && !run->options.dry_run)
-        print_folded(
-            0, request->environment
-                   ? TR("Activate the environment again to use it.")
-                   : TR("Open a new terminal to use it. wslcuda verify tries it on the GPU."));
-    return code;
+    /* If a new terminal does not get it, the edits of shell files go and the toolkit stays. */
+    Goal goal = {toolkit_goal_measure, request, .takes_back = true, .spares = step_is_on_folder};
+    return carry_out(run, steps, goal);
+}
+
+static void tell_how_to_start(const Run *run, bool has_framework)
+{
+    if (has_framework)
+        tell_how_to_activate(run->environment);
+    else if (run->environment)
+        print_folded(0, TR("Activate the environment again to use it."));
+    else
+        print_folded(0, TR("Open a new terminal to use it. wslcuda verify tries it on the GPU."));
 }
 
 ExitCode command_install(const Invocation *invocation)
@@ -160,20 +180,26 @@ ExitCode command_install(const Invocation *invocation)
     if ((error = runner_begin(&run.options)))
         return exit_with(EXIT_INCOMPLETE, error);
     bool has_framework = wishes_name_a_framework(&wishes);
+    bool has_toolkit =
+        !has_framework || wishes.cuda.is_wanted || wishes.cudnn.is_wanted || wishes.nccl.is_wanted;
+    /* `fix` has the last word if it has called this. */
+    bool has_last_word = !verdict_is_held();
+    verdict_hold();
     ExitCode code = has_framework ? install_environment(&run, true) : EXIT_DONE;
-    if (code == EXIT_DONE && (!has_framework || wishes.cuda.is_wanted || wishes.cudnn.is_wanted ||
-                              wishes.nccl.is_wanted))
-        code = install_cuda(&run);
-    if (code != EXIT_DONE)
-        return code;
-    if (!run.options.dry_run)
+    if (has_toolkit && (code == EXIT_DONE || (code == EXIT_CHECK_FAILED && run.has_measured))) {
+        ExitCode of_toolkit = install_cuda(&run);
+        code = of_toolkit > code ? of_toolkit : code;
+    }
+    if (run.has_measured)
         record_profile(run.environment);
-    Findings findings =
-        has_framework && !run.options.dry_run ? verify_and_tell(run.environment) : (Findings){0};
-    if (run.options.json) {
+    if (has_last_word && verdict_has_change())
+        (code == EXIT_DONE ? verdict_say_done : verdict_say_change_stands)();
+    if (code == EXIT_DONE && run.has_measured)
+        tell_how_to_start(&run, has_framework);
+    if (run.options.json && (code == EXIT_DONE || run.has_measured)) {
         json_t *outcome = runner_outcome(run.all_steps, &run.options, false, (StrList){0});
-        json_put(outcome, "checks", findings_to_json(findings));
+        json_put(outcome, "checks", findings_to_json(run.checks));
         print_json(outcome);
     }
-    return EXIT_DONE;
+    return code;
 }

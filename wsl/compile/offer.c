@@ -1,14 +1,15 @@
 #include "compile/offer.h"
 
 #include "base/quote.h"
-#include "change/commands.h"
 #include "change/setup.h"
 #include "commands/findings.h"
 #include "compile/choices.h"
 #include "compile/probe.h"
+#include "install/builder.h"
+#include "install/goals.h"
+#include "os/console.h"
 #include "os/files.h"
 #include "steps/preview.h"
-#include "verify/verify.h"
 
 #include <unistd.h>
 
@@ -33,16 +34,15 @@ static Error plan_installation(const DistroFacts *distro, const char *wheel, Ste
 {
     const Environment *environment = &distro->python.environment;
     bool is_hermetic = distro->build.checkout.is_hermetic;
-    Step step = {.kind = STEP_COMMAND,
-                 .argv =
-                     pip_words(environment, "install",
-                               STRLIST(str_format("%s%s", wheel, is_hermetic ? "[and-cuda]" : ""))),
-                 .lasting = str_format(TR("what pip changes in %s."), environment->root)};
-    *LIST_ADD(*steps) = step;
+    Recipe recipe =
+        recipe_of_requirements(STRLIST(str_format("%s%s", wheel, is_hermetic ? "[and-cuda]" : "")));
     /* pip keeps an installed TensorFlow of the same version, whoever built it. */
-    step.argv = pip_words(environment, "install", STRLIST("--force-reinstall", "--no-deps", wheel));
     if (distro->python.tensorflow.installed == SEEN_YES)
-        *LIST_ADD(*steps) = step;
+        *LIST_ADD(recipe.pip_installs) = (PipInstall){
+            .requirements = STRLIST(wheel), .skips_dependencies = true, .reinstalls = true};
+    Error error = builder_plan_filling(&distro->python, &recipe, steps);
+    if (error)
+        return error;
     StrList settings = is_hermetic ? (StrList){0} : toolkit_settings(distro);
     return settings.count > 0 && environment_takes_setup(environment)
                ? setup_for_environment(steps, environment, settings)
@@ -55,7 +55,9 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
     const DistroFacts *distro = &facts->distros.items[0].facts;
     const Environment *environment = &distro->python.environment;
     RunOptions options = {.consented = has_option(invocation, OPTION_YES)};
-    Plan plan = {.command = str_format("build: pip install %s", path_name(wheel))};
+    FrameworkGoal goal = {.root = environment->root};
+    Plan plan = {.command = str_format("build: pip install %s", path_name(wheel)),
+                 .goal = {.measure = framework_goal_measure, .context = &goal}};
     /* In the source tree, Python would import the source in place of the wheel. */
     if (chdir("/") != 0)
         return exit_with(EXIT_INCOMPLETE, str_format(TR("There is no folder %s."), "/"));
@@ -79,10 +81,12 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
     if ((error = runner_begin(&options)))
         return exit_with(EXIT_INCOMPLETE, error);
     ExitCode code = runner_run(&plan, &options);
+    *findings = goal.checks;
+    if (code <= EXIT_CHECK_FAILED)
+        record_profile(environment->root);
     if (code != EXIT_DONE)
         return code;
-    record_profile(environment->root);
-    *findings = verify_and_tell(environment->root);
+    tell_how_to_activate(environment->root);
     print_folded(0, TR("Start Python outside the checkout, where it would import the source."));
     return EXIT_DONE;
 }

@@ -41,6 +41,7 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
     mirror = str_or(mirror, str_or(settings.mirror, NVIDIA_DOWNLOADS));
     *source = (Source){.base = mirror,
                        .in_china = str_eq_nocase(mirror, "cn"),
+                       .torch_index = settings.torch_index,
                        .is_offline = is_offline,
                        .downloader.stall_seconds = settings.stall_timeout};
     if (source->in_china)
@@ -48,6 +49,11 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
     while (str_ends(source->base, "/"))
         source->base = mem_copy(source->base, strlen(source->base) - 1);
     return cache_folder(&settings, &source->cache);
+}
+
+PackageSources source_of_packages(const Source *source)
+{
+    return (PackageSources){source->in_china, source->torch_index, source->is_offline};
 }
 
 static const char *cached(const Source *source, const char *product, const char *name)

@@ -8,6 +8,7 @@ typedef struct {
     const char *base; /* Stands for NVIDIA_DOWNLOADS. */
     const char *cache;
     bool in_china;
+    const char *torch_index;
     bool is_offline;
     bool uses_no_network; /* For now, as in a preview. */
     bool prefers_cache;   /* To a newer release. */
@@ -16,6 +17,9 @@ typedef struct {
 
 /* `mirror` is the value of --mirror, or NULL. */
 Error source_open(const char *mirror, bool is_offline, Source *source);
+
+/* The same choice, for pip, uv and conda. */
+PackageSources source_of_packages(const Source *source);
 
 /* Gives the cache's folder, which need not exist yet. */
 Error cache_folder(const Settings *settings, const char **folder);

@@ -4,61 +4,11 @@
 #include "change/commands.h"
 #include "os/files.h"
 #include "os/linux.h"
+#include "packages/step.h"
 #include "probe/probes.h"
 #include "python/environment.h"
 
-#define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
-#define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"
-#define TORCH_INDEX_CN "https://mirror.sjtu.edu.cn/pytorch-wheels/"
 #define OLDEST_PYTHON_OF_UV "3.8"
-
-static StrList conda_words(const Blueprint *blueprint, const char *verb, StrList packages)
-{
-    StrList argv = STRLIST(find_conda_program(), verb, "--yes", "--prefix", blueprint->root,
-                           "--override-channels", "--channel",
-                           blueprint->source->in_china ? CONDA_FORGE_CN : "conda-forge");
-    if (blueprint->source->is_offline)
-        strlist_add(&argv, "--offline");
-    strlist_extend(&argv, packages);
-    return argv;
-}
-
-static StrList from_source(const Source *source, StrList words)
-{
-    StrList changed = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        if (source->is_offline && str_eq(words.items[i], "--index-url"))
-            i++;
-        else
-            strlist_add(&changed, source->in_china
-                                      ? str_replace(words.items[i], TORCH_INDEX, TORCH_INDEX_CN)
-                                      : words.items[i]);
-    }
-    if (source->is_offline)
-        strlist_add(&changed, "--no-index");
-    else if (source->in_china && !strlist_has(words, "--index-url"))
-        strlist_extend(&changed, STRLIST("--index-url", PYPI_CN));
-    return changed;
-}
-
-static bool needs_conda(const Recipe *recipe)
-{
-    return recipe->conda_packages.count > 0 && recipe->wheel_packages.count == 0;
-}
-
-static void add_pip_commands(const Blueprint *blueprint, const Environment *environment,
-                             Build *build)
-{
-    const Recipe *recipe = &blueprint->recipe;
-    for (size_t i = 0; i < recipe->pip_installs.count; i++) {
-        StrList words = {0};
-        strlist_extend(&words, recipe->pip_installs.items[i]);
-        if (i + 1 == recipe->pip_installs.count)
-            strlist_extend(&words, recipe->wheel_packages);
-        *LIST_ADD(build->commands) =
-            pip_words(environment, "install", from_source(blueprint->source, words));
-    }
-}
 
 static Error no_conda(const char *reason)
 {
@@ -67,26 +17,26 @@ static Error no_conda(const char *reason)
                       reason);
 }
 
-Error builder_plan_filling(const Blueprint *blueprint, const Environment *environment,
-                           StrList replaced, Build *build)
+Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps)
 {
-    build->kind = environment->kind;
-    if (needs_conda(&blueprint->recipe)) {
-        if (environment->kind != ENV_CONDA || !find_conda_program())
+    PackageTarget target = package_target_of(python);
+    CommandList commands = {0};
+    if (recipe_needs_conda(recipe)) {
+        if (python->environment.kind != ENV_CONDA || !(target.conda = find_conda_program()))
             return str_format(TR("Only conda has the CUDA libraries of this release, and %s is not "
                                  "conda's. Name a new folder with --env."),
-                              environment->root);
-        *LIST_ADD(build->commands) =
-            conda_words(blueprint, "install", blueprint->recipe.conda_packages);
+                              target.root);
+        *LIST_ADD(commands) =
+            conda_command(&target, "install", recipe->conda_packages, recipe->conda_channels);
     }
-    if (environment->kind == ENV_UV &&
-        !folder_exists(path_join(environment_site(environment), "pip")) && !find_tool("uv"))
-        return str_format(TR("uv made %s, which has no pip, and uv is not on PATH."),
-                          environment->root);
-    if (replaced.count > 0)
-        *LIST_ADD(build->commands) = pip_words(environment, "uninstall", replaced);
-    add_pip_commands(blueprint, environment, build);
-    return NULL;
+    if (target.uv && str_empty(python->uv))
+        return str_format(TR("uv made %s, which has no pip, and uv is not on PATH."), target.root);
+    if (str_empty(python->python))
+        return str_format(TR("%s has no Python."), target.root);
+    CommandList of_pip = pip_commands(&target, recipe);
+    FOR_EACH (const StrList, argv, of_pip)
+        *LIST_ADD(commands) = *argv;
+    return packages_add_step(target.root, commands, steps);
 }
 
 /* Debian keeps what venv needs for pip in a package of its own. */
@@ -116,18 +66,15 @@ static const char *python_for_venvs(const char *version)
     return NULL;
 }
 
-static void add_uv(const Blueprint *blueprint, const char *uv, Build *build)
+static void use_uv(const Blueprint *blueprint, const char *uv, PackageTarget *target, Build *build)
 {
-    StrList argv =
-        STRLIST(uv, "venv", "--no-project", "--python", blueprint->python, blueprint->root);
-    if (blueprint->source->is_offline)
-        strlist_add(&argv, "--offline");
-    *LIST_ADD(build->commands) = argv;
+    target->uv = uv;
+    build->work.making = uv_venv_command(target, blueprint->python, true);
     build->kind = ENV_UV;
 }
 
 /* With no tool that gives this Python: uv from pip, and before that Python itself from apt. */
-static Error plan_without_tools(const Blueprint *blueprint, Build *build)
+static Error plan_without_tools(const Blueprint *blueprint, PackageTarget *target, Build *build)
 {
     const char *python = python_for_venvs("3");
     const char *own = path_join(user_home(), OWN_UV);
@@ -137,46 +84,55 @@ static Error plan_without_tools(const Blueprint *blueprint, Build *build)
         build->lacking_packages = STRLIST("python3", "python3-venv");
         return NULL;
     }
-    StrList install = STRLIST(path_join(own, "bin/python"), "-m", "pip", "install");
-    strlist_extend(&install, from_source(blueprint->source, STRLIST("uv")));
-    *LIST_ADD(build->commands) = STRLIST(python, "-m", "venv", own);
-    *LIST_ADD(build->commands) = install;
-    build->gets_uv = true;
-    add_uv(blueprint, path_join(own, "bin/uv"), build);
+    PackageTarget of_uv = {.python = path_join(own, "bin/python"), .sources = target->sources};
+    Recipe uv = recipe_of_requirements(STRLIST("uv"));
+    *LIST_ADD(build->work.earlier) = STRLIST(python, "-m", "venv", own);
+    *LIST_ADD(build->work.earlier) = pip_commands(&of_uv, &uv).items[0];
+    use_uv(blueprint, path_join(own, "bin/uv"), target, build);
     return NULL;
 }
 
 Error builder_plan_new(const Blueprint *blueprint, Build *build)
 {
-    bool only_conda_serves = needs_conda(&blueprint->recipe);
+    const Recipe *recipe = &blueprint->recipe;
+    bool only_conda_serves = recipe_needs_conda(recipe);
     bool uv_serves =
         !only_conda_serves && version_compare(blueprint->python, OLDEST_PYTHON_OF_UV) >= 0;
     const char *python = only_conda_serves ? NULL : python_for_venvs(blueprint->python);
+    PackageTarget target = {.root = blueprint->root,
+                            .python = path_join(blueprint->root, "bin/python"),
+                            .sources = source_of_packages(blueprint->source)};
     Error error = NULL;
     if (uv_serves && find_tool("uv") && !(python && blueprint->prefers_venv)) {
-        add_uv(blueprint, find_tool("uv"), build);
+        use_uv(blueprint, find_tool("uv"), &target, build);
     } else if (python) {
-        *LIST_ADD(build->commands) = STRLIST(python, "-m", "venv", blueprint->root);
+        build->work.making = STRLIST(python, "-m", "venv", blueprint->root);
         build->kind = ENV_VENV;
-    } else if (find_conda_program()) {
+    } else if ((target.conda = find_conda_program())) {
         StrList packages = STRLIST(str_format("python=%s", blueprint->python), "pip");
         if (only_conda_serves)
-            strlist_extend(&packages, blueprint->recipe.conda_packages);
-        *LIST_ADD(build->commands) = conda_words(blueprint, "create", packages);
+            strlist_extend(&packages, recipe->conda_packages);
+        build->work.making = conda_command(&target, "create", packages, recipe->conda_channels);
+        build->work.is_of_conda = true;
         build->kind = ENV_CONDA;
+    } else if (uv_serves) {
+        error = plan_without_tools(blueprint, &target, build);
     } else {
-        error = uv_serves
-                    ? plan_without_tools(blueprint, build)
-                    : no_conda(TR(
-                          "Only conda has the Python or the CUDA libraries of so old a release."));
+        error =
+            no_conda(TR("Only conda has the Python or the CUDA libraries of so old a release."));
     }
-    if (build->commands.count > 0)
-        add_pip_commands(blueprint,
-                         &(Environment){.root = blueprint->root,
-                                        .kind = build->kind,
-                                        .python_version = blueprint->python},
-                         build);
+    build->work.filling = pip_commands(&target, recipe);
     return error;
+}
+
+Step builder_step(const Blueprint *blueprint, const Build *build, StrList settings)
+{
+    EnvironmentWork work = build->work;
+    work.settings = settings;
+    Step step = environment_step(blueprint->root, blueprint->python, work);
+    if (work.earlier.count > 0)
+        step.lasting = TR("uv in ~/" OWN_UV ", and the Python that it downloads.");
+    return step;
 }
 
 StrList builder_settings(const Environment *environment, const VersionPlan *plan,
@@ -190,7 +146,7 @@ StrList builder_settings(const Environment *environment, const VersionPlan *plan
     /* cuDNN 8 opens libcuda.so. */
     if (in_wsl && version_part(plan->cudnn, 0) <= 8)
         strlist_add(&settings, "LD_LIBRARY_PATH=" WSL_LIB);
-    if (needs_conda(recipe)) {
+    if (recipe_needs_conda(recipe)) {
         strlist_add(&settings, str_format("LD_LIBRARY_PATH=%s/lib", environment->root));
         return settings;
     }

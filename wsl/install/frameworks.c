@@ -10,6 +10,7 @@
 #include "os/linux.h"
 #include "probe/probes.h"
 #include "python/environment.h"
+#include "tree/record.h"
 
 typedef struct {
     InstallRequest *request;
@@ -28,6 +29,10 @@ static Error plan_new(Job *job, Steps *steps, Steps *first)
 {
     const char *root = job->blueprint.root;
     Error error = builder_plan_new(&job->blueprint, &job->build);
+    if (job->build.lacking_packages.count > 0 && job->request->source.is_offline)
+        return str_format(TR("There is no tool that can make a Python environment, and apt needs a "
+                             "network to get one. Install %s, or leave out --offline."),
+                          str_join(job->build.lacking_packages, " "));
     if (job->build.lacking_packages.count > 0) {
         print_folded(
             0, TR("There is no tool that can make a Python environment, so this comes first."));
@@ -41,55 +46,20 @@ static Error plan_new(Job *job, Steps *steps, Steps *first)
     return NULL;
 }
 
-static bool is_installed(const Job *job, FrameworkId id)
-{
-    const Choice *choice = &job->plan.frameworks[id];
-    const Framework *framework = python_framework(&job->request->distro->python, id);
-    return framework->for_cuda == SEEN_YES && version_is_of(framework->version, choice->version) &&
-           version_is_of(choice->build->cuda, framework->cuda);
-}
-
-static bool has_its_libraries(const Framework *framework)
-{
-    FOR_EACH (const Library, library, framework->libraries)
-        if (!library_winner(library) && str_empty(library->bundled.path))
-            return false;
-    return true;
-}
-
 static Error plan_existing(Job *job, Steps *steps)
 {
-    const PythonFacts *python = &job->request->distro->python;
-    StrList replaced = {0};
-    bool is_complete = true;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Framework *framework = python_framework(python, id);
-        if (!job->plan.frameworks[id].build)
-            continue;
-        is_complete &= is_installed(job, id) && has_its_libraries(framework);
-        if (framework->installed != SEEN_YES || is_installed(job, id))
-            continue;
-        if (framework->from_conda)
+    PythonFacts *python = mem_copy(&job->request->distro->python, sizeof *python);
+    python->sources = source_of_packages(&job->request->source);
+    for (int id = 0; id < FRAMEWORK_COUNT; id++)
+        if (job->plan.frameworks[id].build && python_framework(python, id)->from_conda &&
+            !plan_has_build(python, &job->plan, id))
             return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
                                  "new folder with --env."),
                               framework_titles[id], python->environment.root);
-        /* pip takes a build for the CPU to be the same version, and would keep it. */
-        FOR_EACH (const Package, package, python->packages)
-            if (package_belongs_to(package->name, id))
-                strlist_add_once(&replaced, package->name);
-    }
-    Recipe *recipe = &job->blueprint.recipe;
-    FOR_EACH (const char *, name, replaced)
-        if (str_starts(*name, "torch") && !str_eq(*name, "torch") && recipe->pip_installs.count > 0)
-            strlist_add(&recipe->pip_installs.items[0], *name);
-    Error error = is_complete ? NULL
-                              : builder_plan_filling(&job->blueprint, &python->environment,
-                                                     replaced, &job->build);
-    FOR_EACH (const StrList, argv, job->build.commands)
-        *LIST_ADD(*steps) =
-            (Step){.kind = STEP_COMMAND,
-                   .argv = *argv,
-                   .lasting = str_format(TR("what this changes in %s."), python->environment.root)};
+    Recipe recipe = plan_recipe_for(python, &job->plan, &job->request->givens);
+    Error error = plan_is_carried_out(python, &job->plan)
+                      ? NULL
+                      : builder_plan_filling(python, &recipe, steps);
     StrList settings =
         python->tensorflow.from_conda ? (StrList){0} : settings_for(job, &python->environment);
     return error || settings.count == 0
@@ -139,14 +109,21 @@ static Refusal solve(Job *job, const Environment *existing)
     return (Refusal){0};
 }
 
-static const char *announce(const Job *job)
+static const char *default_folder(const VersionPlan *plan)
 {
     StrList names = {0};
+    for (int id = 0; id < FRAMEWORK_COUNT; id++)
+        if (plan->frameworks[id].build)
+            strlist_add(&names, framework_modules[id]);
+    return str_format("%s/venvs/%s", user_home(), str_join(names, "-"));
+}
+
+static void announce(const Job *job)
+{
     StrList titles = {0};
     for (int id = 0; id < FRAMEWORK_COUNT; id++) {
         if (!job->plan.frameworks[id].build)
             continue;
-        strlist_add(&names, framework_modules[id]);
         strlist_add(&titles,
                     str_format("%s %s", framework_titles[id], job->plan.frameworks[id].version));
     }
@@ -156,7 +133,6 @@ static const char *announce(const Job *job)
                                    : TR("%s, for CUDA %s and Python %s. The driver and the GPU "
                                         "could not be asked, so it may not suit them."),
                                str_join(titles, ", "), job->plan.cuda, job->plan.python));
-    return str_join(names, "-");
 }
 
 Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)
@@ -175,12 +151,16 @@ Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOut
     Refusal refusal = solve(job, existing);
     if (refusal.error)
         return refusal;
-    const char *name = announce(job);
+    outcome->plan = job->plan;
     outcome->root = job->blueprint.root =
-        existing ? existing->root
-                 : str_or(request->environment, str_format("%s/venvs/%s", user_home(), name));
-    if (!existing && !builder_was_interrupted(outcome->root) && file_exists(outcome->root) &&
-        (!folder_exists(outcome->root) || folder_names(outcome->root).count > 0))
+        existing ? existing->root : str_or(request->environment, default_folder(&job->plan));
+    /* An undo has left it standing for the packages that the user had added. */
+    outcome->is_there =
+        !existing && folder_is_vacated(outcome->root) && environment_at(outcome->root).root;
+    if (outcome->is_there)
+        return (Refusal){0};
+    announce(job);
+    if (!existing && !environment_may_go(outcome->root))
         return (Refusal){
             EXIT_REFUSED,
             str_format(

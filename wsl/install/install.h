@@ -22,12 +22,16 @@ typedef struct {
     bool for_system, is_minimal;
     bool leaves_selection; /* Does not make it the shell's toolkit. */
     StrList own_files;
+    const char *toolkit; /* Set by install_toolkit: the folder that it has chosen. */
 } InstallRequest;
 
 Refusal install_toolkit(InstallRequest *request, Steps *steps);
 
 typedef struct {
     const char *root;
+    VersionPlan plan;
+    bool is_there; /* The default folder has an environment to go on with, and nothing was planned.
+                    */
     Steps first; /* If not empty, these get a tool that is needed, and nothing else was planned. */
 } EnvironmentOutcome;
 

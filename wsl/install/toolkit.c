@@ -178,8 +178,7 @@ static Error choose_prefix(Job *job)
         return str_format(TR("nvcc does not work in a path with a space or a colon, such as %s. "
                              "Name another with --prefix."),
                           job->prefix);
-    if (!record_exists(job->prefix) && file_exists(job->prefix) &&
-        (!folder_exists(job->prefix) || folder_names(job->prefix).count > 0))
+    if (!record_exists(job->prefix) && !folder_is_free(job->prefix))
         return str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
                              "name another folder with --prefix."),
                           job->prefix);
@@ -338,6 +337,7 @@ Refusal install_toolkit(InstallRequest *request, Steps *steps)
         return refusal;
     if ((error = choose_prefix(job)))
         return (Refusal){EXIT_REFUSED, error};
+    request->toolkit = job->prefix;
     error = gather_archives(job, &plan);
     if (!error && (job->archives.count > 0 || job->lacks_manifest))
         error = add_tree_step(job, steps);

@@ -189,6 +189,34 @@ StrList subfolder_names(const char *path)
     return names;
 }
 
+bool file_status(const char *path, struct stat *status)
+{
+    if (lstat(path, status) == 0)
+        return true;
+    failed_look(LOOK_AT_NAME, path);
+    return false;
+}
+
+static void add_files(const char *root, const char *folder, StrList *files)
+{
+    StrList names = folder_names(path_join(root, folder));
+    FOR_EACH (const char *, name, names) {
+        const char *path = *folder ? path_join(folder, *name) : *name;
+        struct stat status;
+        if (file_status(path_join(root, path), &status) && S_ISDIR(status.st_mode))
+            add_files(root, path, files);
+        else
+            strlist_add(files, path);
+    }
+}
+
+StrList files_below(const char *root)
+{
+    StrList files = {0};
+    add_files(root, "", &files);
+    return files;
+}
+
 const char *os_absolute_path(const char *path)
 {
     const char *here = *path == '/' ? NULL : real_path(".");

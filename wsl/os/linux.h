@@ -3,6 +3,8 @@
 
 #include "os/doubts.h"
 
+#include <sys/stat.h>
+
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 #define DEFAULT_TOOLKIT "/usr/local/cuda"
@@ -19,6 +21,12 @@ void unmap_file(Bytes mapped);
 
 /* Returns the sorted names of real folders. Links are left out: they can lead to a slow drive. */
 StrList subfolder_names(const char *path);
+
+/* Follows no link. A fault is noted as a doubt. */
+bool file_status(const char *path, struct stat *status);
+
+/* The relative paths of all files and links below the folder. */
+StrList files_below(const char *root);
 
 /* Removes a folder with all that is in it. Follows no link, and stays on one file system. */
 OsResult remove_tree(const char *path);

@@ -57,10 +57,20 @@ static Error admit_address(Restoring *job, const char *pin)
     return NULL;
 }
 
-/* Options come last, where conda wants them. */
-static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList *words)
+static void add_option(const char *pin, Recipe *recipe, PipInstall *install)
 {
-    StrList options = {0};
+    const char *address = str_behind(pin, " ");
+    if (str_starts(pin, "--channel "))
+        strlist_add(&recipe->conda_channels, address);
+    else if (str_starts(pin, "--index-url "))
+        install->index = address;
+    else
+        strlist_add(&install->extra_indexes, address);
+}
+
+static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList *packages,
+                      StrList *options)
+{
     FOR_EACH (const char *, pin, pins) {
         bool is_option = **pin == '-';
         if (strlist_has(passed_over, package_name_normalised(str_until(*pin, "= "))) ||
@@ -69,30 +79,29 @@ static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList
         Error error = pin_address(*pin) ? admit_address(job, *pin) : NULL;
         if (error)
             return error;
-        const char *shown = pin_to_share(*pin);
-        strlist_extend(is_option ? &options : words,
-                       is_option ? str_split(shown, " ") : STRLIST(shown));
+        strlist_add(is_option ? options : packages, pin_to_share(*pin));
     }
-    if (words->count > 0)
-        strlist_extend(words, options);
     return NULL;
 }
 
 static Error make_recipe(Restoring *job, const SetupEnvironment *environment, Recipe *recipe)
 {
     private_addresses_forget();
-    StrList words = {0};
+    /* The pins are whole, and may be of packages that disagree with each other. */
+    PipInstall install = {.skips_dependencies = true};
+    StrList options = {0};
     StrList passed_over =
         job->request.source.is_offline ? STRLIST("pip", "setuptools", "wheel") : STRLIST("pip");
-    Error error = add_saved_wheels(job, environment, &words, &passed_over);
-    if (error || (error = add_pins(job, environment->pip, passed_over, &words)))
-        return error;
-    /* The pins are whole, and may be of packages that disagree with each other. */
-    if (words.count > 0) {
-        strlist_add(&words, "--no-deps");
-        *LIST_ADD(recipe->pip_installs) = words;
-    }
-    return add_pins(job, environment->conda, (StrList){0}, &recipe->conda_packages);
+    Error error = add_saved_wheels(job, environment, &install.requirements, &passed_over);
+    if (!error)
+        error = add_pins(job, environment->pip, passed_over, &install.requirements, &options);
+    if (!error)
+        error = add_pins(job, environment->conda, (StrList){0}, &recipe->conda_packages, &options);
+    FOR_EACH (const char *, option, options)
+        add_option(*option, recipe, &install);
+    if (install.requirements.count > 0)
+        *LIST_ADD(recipe->pip_installs) = install;
+    return error;
 }
 
 static void note_misfit(const Givens *givens, StrList pins, Step *step)
@@ -145,7 +154,7 @@ Error restore_environment(Restoring *job, const void *item, Steps *steps)
     if (environment->kind == ENV_SYSTEM || environment->kind == ENV_PYENV ||
         (!file_exists(root) && needs_root(root)))
         root = str_format("%s/venvs/%s", user_home(), path_name(root));
-    if (!builder_was_interrupted(root) && folder_names(root).count > 0)
+    if (!environment_may_go(root))
         return environment_at(root).root ? NULL : str_format(TR("%s is not empty."), root);
     Blueprint blueprint = {.root = root,
                            .python = environment->python,

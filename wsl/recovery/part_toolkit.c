@@ -34,7 +34,7 @@ static Error plan_saved(const Restoring *job, const SetupToolkit *toolkit, const
     Archive *archive = mem_alloc(sizeof *archive);
     *archive = (Archive){
         .name = SAVED_PART, .file = file, .sha256 = saved_digest(file), .size = file_size(file)};
-    if (folder_names(folder).count > 0)
+    if (!folder_is_free(folder))
         return str_format(TR("%s is not empty."), folder);
     Step step = {.kind = STEP_TREE,
                  .path = folder,

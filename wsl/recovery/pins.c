@@ -2,11 +2,11 @@
 #include "recovery/recovery.h"
 
 #include "base/requirement.h"
-#include "compat/frameworks.h"
 #include "os/files.h"
+#include "os/linux.h"
+#include "plan/package_commands.h"
 #include "probe/probes.h"
 #include "recovery/addresses.h"
-#include "tree/record.h"
 
 #include <string.h>
 

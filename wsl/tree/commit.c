@@ -121,18 +121,17 @@ static Error own_parts(const Step *step, const Twin *twin, const char **parts)
 
 Error tree_commit(const Step *step)
 {
-    if (str_eq(step->source, step->path))
-        return environment_commit(step);
     Error error = cannot_write(path_parent(step->path), folder_make_all(path_parent(step->path)));
     Twin twin = twin_of(step->path);
     if (error || (error = twin_open(&twin)))
         return error;
-    if (folder_names(twin.folder).count > 0 && !record_exists(twin.folder))
+    if (!folder_is_free(twin.folder) && !record_exists(twin.folder))
         return str_format(TR("%s has got other files in the meantime."), twin.folder);
     Merge merge = {.step = step, .tree = twin.tree};
     const char *parts = NULL;
     if ((error = record_read(twin.folder, &merge.record)) ||
-        (error = own_parts(step, &twin, &parts)) || (error = twin_fill(&twin)))
+        (error = own_parts(step, &twin, &parts)) || (error = twin_fill(&twin)) ||
+        (error = folder_unmark(twin.tree)))
         return error;
     FOR_EACH (const char *, key, step->keys)
         error = error ? error : merge_part(&merge, parts, *key);

@@ -1,16 +1,10 @@
 #include "tree/leftovers.h"
 
-#include "install/builder.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "side.h"
 #include "steps/leftovers.h"
 #include "tree/twin.h"
-
-static bool is_abandoned_environment(const Step *step)
-{
-    return str_eq(step->source, step->path) && builder_was_interrupted(step->path);
-}
 
 bool record_has_change(const Record *record, const char *change)
 {
@@ -23,7 +17,7 @@ bool record_has_change(const Record *record, const char *change)
 bool tree_is_done(const Step *step)
 {
     Record record;
-    return !record_read(step->path, &record) && !is_abandoned_environment(step) &&
+    return !record_read(step->path, &record) &&
            record_has_change(&record, step->id) != step->takes_back;
 }
 
@@ -33,7 +27,7 @@ Error tree_tidy_parts(const Step *step)
     StrList places = STRLIST(side_state_folder(), path_parent(step->path));
     FOR_EACH (const char *, folder, step->new_folders)
         strlist_add(&places, path_parent(*folder));
-    if (!str_empty(step->source) && !str_eq(step->source, step->path))
+    if (!str_empty(step->source))
         strlist_add(&places, path_parent(path_parent(step->source)));
     FOR_EACH (const char *, place, places) {
         const char *parts =
@@ -48,13 +42,12 @@ Error tree_tidy_parts(const Step *step)
 bool tree_has_leftovers(const Step *step)
 {
     Twin twin = twin_of(step->path);
-    return twin_has_leftovers(&twin) || is_abandoned_environment(step) ||
-           step_made_folders_in_vain(step);
+    return twin_has_leftovers(&twin) || step_made_folders_in_vain(step);
 }
 
 Error tree_tidy(const Step *step)
 {
-    Error error = is_abandoned_environment(step) ? environment_tidy(step) : NULL;
     Twin twin = twin_of(step->path);
-    return error || (error = twin_tidy(&twin)) ? error : step_tidy_folders(step);
+    Error error = twin_tidy(&twin);
+    return error ? error : step_tidy_folders(step);
 }

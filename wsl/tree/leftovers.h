@@ -14,7 +14,3 @@ Error tree_tidy_parts(const Step *step);
 
 bool tree_has_leftovers(const Step *step);
 Error tree_tidy(const Step *step);
-
-/* An environment is built where it stays, and counts as made once its mark is gone. */
-Error environment_commit(const Step *step);
-Error environment_tidy(const Step *step);

@@ -4,13 +4,10 @@
 #include "os/files.h"
 #include "os/linux.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 enum { RECORD_FORMAT = 1, RECORD_LIMIT = 64 << 20 };
 
 /* clang-format off */
-static const Schema file_schema = SCHEMA(RecordedFile,
+const Schema recorded_file_schema = SCHEMA(RecordedFile,
     TEXT_FIELD(RecordedFile, path),
     NUMBER_FIELD(RecordedFile, size),
     NUMBER_FIELD(RecordedFile, stamp));
@@ -20,7 +17,7 @@ static const Schema part_schema = SCHEMA(RecordedPart,
     TEXT_FIELD(RecordedPart, version),
     TEXT_FIELD(RecordedPart, change),
     TEXT_FIELD(RecordedPart, replaced_by),
-    LONG_RECORDS_FIELD(RecordedPart, files, file_schema));
+    LONG_RECORDS_FIELD(RecordedPart, files, recorded_file_schema));
 
 static const Schema record_schema = SCHEMA(Record,
     RECORDS_FIELD(Record, parts, part_schema));
@@ -28,7 +25,7 @@ static const Schema record_schema = SCHEMA(Record,
 
 static const char *record_path(const char *root)
 {
-    return path_join(root, OWN_FOLDER "/record.json");
+    return path_join(root, RECORD_FILE);
 }
 
 bool record_exists(const char *root)
@@ -36,42 +33,88 @@ bool record_exists(const char *root)
     return file_exists(record_path(root));
 }
 
-static bool stays_inside(const Record *record)
+static Error unusable(const char *path, Error cause)
 {
-    FOR_EACH (const RecordedPart, part, record->parts) {
-        FOR_EACH (const RecordedFile, file, part->files)
-            if (*file->path == '/' || strlist_has(str_split(file->path, "/"), ".."))
-                return false;
-    }
-    return true;
+    return cause ? str_format(TR("The record %s is unusable. %s"), path, cause) : NULL;
+}
+
+Error record_check_paths(const char *path, RecordedFiles files)
+{
+    FOR_EACH (const RecordedFile, file, files)
+        if (*file->path == '/' || strlist_has(str_split(file->path, "/"), ".."))
+            return unusable(path, TR("It names a file outside its folder."));
+    return NULL;
+}
+
+Error record_parse(const char *path, const Schema *schema, int format, void *content)
+{
+    Bytes bytes;
+    schema_read(schema, NULL, content);
+    OsResult result = file_read(path, RECORD_LIMIT, &bytes);
+    if (result.code == OS_NOT_FOUND)
+        return NULL;
+    return unusable(path, result.code ? str_format(TR("It cannot be read: %s."), result.text)
+                                      : schema_parse_stored(schema, format, bytes, content));
+}
+
+static Error write_own_file(const char *path, const char *text)
+{
+    OsResult result = folder_make_all(path_parent(path));
+    return cannot_write(path, result.code ? result
+                                          : os_write_file(path, bytes_of(text), OS_WRITE_DURABLE));
+}
+
+static Error remove_own_file(const char *path)
+{
+    OsResult result = os_remove_file(path);
+    return result.code == OS_NOT_FOUND ? NULL : cannot_remove(path, result);
+}
+
+Error record_store(const char *path, const Schema *schema, int format, const void *content)
+{
+    return write_own_file(path, json_render(schema_write_stored(schema, format, content)));
 }
 
 Error record_read(const char *root, Record *record)
 {
-    Bytes bytes;
-    *record = (Record){0};
-    OsResult result = file_read(record_path(root), RECORD_LIMIT, &bytes);
-    if (result.code == OS_NOT_FOUND)
-        return NULL;
-    Error error = result.code ? str_format(TR("It cannot be read: %s."), result.text)
-                              : schema_parse_stored(&record_schema, RECORD_FORMAT, bytes, record);
-    if (!error && !stays_inside(record))
-        error = TR("It names a file outside its folder.");
-    return error ? str_format(TR("The record %s is unusable. %s"), record_path(root), error) : NULL;
+    Error error = record_parse(record_path(root), &record_schema, RECORD_FORMAT, record);
+    FOR_EACH (const RecordedPart, part, record->parts)
+        if (!error)
+            error = record_check_paths(record_path(root), part->files);
+    return error;
 }
 
 Error record_write(const char *root, const Record *record)
 {
-    const char *path = record_path(root);
-    OsResult result =
-        record->parts.count == 0 ? os_remove_file(path) : folder_make_all(path_parent(path));
-    if (result.code == OS_NOT_FOUND && record->parts.count == 0)
-        return NULL;
-    if (!result.code && record->parts.count > 0)
-        result = os_write_file(
-            path, bytes_of(json_render(schema_write_stored(&record_schema, RECORD_FORMAT, record))),
-            OS_WRITE_DURABLE);
-    return cannot_write(path, result);
+    if (record->parts.count == 0)
+        return remove_own_file(record_path(root));
+    return record_store(record_path(root), &record_schema, RECORD_FORMAT, record);
+}
+
+static const char *vacated_mark(const char *root)
+{
+    return path_join(root, OWN_FOLDER "/vacated");
+}
+
+Error folder_mark_vacated(const char *root)
+{
+    return write_own_file(vacated_mark(root), "");
+}
+
+Error folder_unmark(const char *root)
+{
+    return remove_own_file(vacated_mark(root));
+}
+
+bool folder_is_vacated(const char *root)
+{
+    return file_exists(vacated_mark(root));
+}
+
+bool folder_is_free(const char *root)
+{
+    return !file_exists(root) || folder_is_vacated(root) ||
+           (folder_exists(root) && folder_names(root).count == 0);
 }
 
 RecordedPart *record_find(const Record *record, const char *name)
@@ -82,18 +125,10 @@ RecordedPart *record_find(const Record *record, const char *name)
     return NULL;
 }
 
-static bool is_there(const char *path, struct stat *status)
-{
-    if (lstat(path, status) == 0)
-        return true;
-    doubt_if_failed(LOOK_AT_NAME, path, result_of_errno(errno));
-    return false;
-}
-
 RecordedFile record_file(const char *root, const char *path)
 {
     struct stat status;
-    if (!is_there(path_join(root, path), &status))
+    if (!file_status(path_join(root, path), &status))
         return (RecordedFile){path, -1, 0};
     /* wslcuda itself edits these, and its undo brings back their bytes but not their time. */
     if (str_starts(path, "bin/activate"))
@@ -111,27 +146,16 @@ FileCondition record_condition(const char *root, const RecordedFile *file)
     return now.size == file->size && now.stamp == file->stamp ? FILE_AS_RECORDED : FILE_CHANGED;
 }
 
-static void add_files(const char *root, const char *folder, StrList *files)
-{
-    StrList names = folder_names(path_join(root, folder));
-    FOR_EACH (const char *, name, names) {
-        const char *path = *folder ? path_join(folder, *name) : *name;
-        struct stat status;
-        if (is_there(path_join(root, path), &status) && S_ISDIR(status.st_mode))
-            add_files(root, path, files);
-        else
-            strlist_add(files, path);
-    }
-}
-
-StrList files_below(const char *root)
-{
-    StrList files = {0};
-    add_files(root, "", &files);
-    return files;
-}
-
 const char *set_aside_folder(const char *root, const char *change)
 {
     return str_format("%s/" OWN_FOLDER "/replaced/%s", root, change);
+}
+
+Error file_put_back(const char *aside, const char *root, const char *file)
+{
+    const char *path = path_join(root, file);
+    OsResult result = folder_make_all(path_parent(path));
+    if (!result.code && record_file(root, file).size < 0)
+        result = os_rename(path_join(aside, file), path);
+    return result.code ? str_format(TR("%s cannot be put back: %s."), path, result.text) : NULL;
 }

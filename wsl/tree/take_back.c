@@ -4,27 +4,22 @@
 #include "os/doubts.h"
 #include "os/files.h"
 #include "os/linux.h"
-#include "side.h"
+#include "python/installed.h"
 #include "tree/leftovers.h"
 #include "tree/twin.h"
 
 enum { MOST_NAMED = 3 };
 
-static bool is_cache_of_python(const char *path)
-{
-    return str_contains(path, "__pycache__/") && str_ends(path, ".pyc");
-}
-
-static const char *some_of(StrList paths)
+const char *remains_text(const char *root, StrList paths)
 {
     const char *named =
         str_join((StrList){paths.items, paths.count < MOST_NAMED ? paths.count : MOST_NAMED}, ", ");
-    return paths.count > MOST_NAMED
-               ? str_format(TR("%s and %zu more"), named, paths.count - MOST_NAMED)
-               : named;
+    if (paths.count > MOST_NAMED)
+        named = str_format(TR("%s and %zu more"), named, paths.count - MOST_NAMED);
+    return str_format(TR("In %s these were changed or added since, and stay: %s."), root, named);
 }
 
-StrList side_tree_remains(const Step *step)
+StrList tree_remains(const Step *step)
 {
     Record record;
     if (record_read(step->path, &record))
@@ -44,13 +39,18 @@ StrList side_tree_remains(const Step *step)
         if (!json_object_get(recorded, *file) && !str_starts(*file, OWN_FOLDER "/") &&
             !is_cache_of_python(*file))
             strlist_add(&remaining, *file);
-    if (remaining.count == 0)
-        return (StrList){0};
-    return STRLIST(str_format(TR("In %s these were changed or added since, and stay: %s."),
-                              step->path, some_of(remaining)));
+    return remaining;
 }
 
-static Error remove_empty_folders(const char *folder)
+Error tree_plan_undo(Step *undo, StrList *kept)
+{
+    StrList remains = tree_remains(undo);
+    if (remains.count > 0)
+        strlist_add(kept, remains_text(undo->path, remains));
+    return NULL;
+}
+
+Error remove_empty_folders(const char *folder)
 {
     StrList names = subfolder_names(folder);
     Error error = NULL;
@@ -80,15 +80,10 @@ static Error put_back(const char *root, const char *change)
 {
     const char *aside = set_aside_folder(root, change);
     StrList files = files_below(aside);
-    FOR_EACH (const char *, file, files) {
-        const char *path = path_join(root, *file);
-        OsResult result = folder_make_all(path_parent(path));
-        if (!result.code && record_file(root, *file).size < 0)
-            result = os_rename(path_join(aside, *file), path);
-        if (result.code)
-            return str_format(TR("%s cannot be put back: %s."), path, result.text);
-    }
-    return NULL;
+    Error error = NULL;
+    FOR_EACH (const char *, file, files)
+        error = error ? error : file_put_back(aside, root, *file);
+    return error;
 }
 
 static bool goes(const RecordedPart *part, const char *change)
@@ -110,11 +105,17 @@ static Error take_out(const char *root, const Record *record, const char *change
         *kept = *part;
         kept->replaced_by = str_eq(part->replaced_by, change) ? NULL : part->replaced_by;
     }
+    if (error || (error = put_back(root, change)))
+        return error;
     StrList files = rest.parts.count == 0 ? files_below(root) : (StrList){0};
-    FOR_EACH (const char *, file, files)
+    bool is_in_use = false;
+    FOR_EACH (const char *, file, files) {
         if (is_cache_of_python(*file))
             os_remove_file(path_join(root, *file));
-    if (error || (error = put_back(root, change)) || (error = doubt_since(doubts)) ||
+        else
+            is_in_use |= !str_eq(*file, RECORD_FILE);
+    }
+    if ((error = doubt_since(doubts)) || (is_in_use && (error = folder_mark_vacated(root))) ||
         (error = record_write(root, &rest)))
         return error;
     return remove_empty_folders(root);
@@ -125,7 +126,7 @@ static bool leaves_nothing(const Step *step, const Record *record)
     FOR_EACH (const RecordedPart, part, record->parts)
         if (!goes(part, step->id))
             return false;
-    return !step->before.exists && !link_target(step->path) && side_tree_remains(step).count == 0 &&
+    return !step->before.exists && !link_target(step->path) && tree_remains(step).count == 0 &&
            files_below(path_join(step->path, OWN_FOLDER)).count == 1;
 }
 

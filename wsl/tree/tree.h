@@ -24,3 +24,11 @@ Error tree_link_part(const char *toolkit, const char *part);
 /* For a STEP_TREE. */
 Error tree_commit(const Step *step);
 Error tree_take_back(const Step *step);
+Error tree_plan_undo(Step *undo, StrList *kept);
+
+/* The files that the step's undo would leave: those that the user has changed or added. */
+StrList tree_remains(const Step *step);
+const char *remains_text(const char *root, StrList paths);
+
+/* The folder itself stays. */
+Error remove_empty_folders(const char *folder);

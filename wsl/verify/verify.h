@@ -13,10 +13,6 @@ extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_
  */
 Error verify_facts(const StatusScope *scope, Facts *facts);
 
-/* After an installation: verifies that environment as a new terminal would have it, and prints the
- * result. */
-Findings verify_and_tell(const char *root);
-
 /* The child's own work: runs this PTX on that GPU, and compares it with the CPU. */
 void kernel_run(const char *library, const char *ptx, int ordinal);
 

@@ -1,6 +1,6 @@
 #include "checks/build/obstacle.h"
 
-#include "base/quote.h"
+#include "plan/package_commands.h"
 
 #define MINIFORGE                                                                                  \
     "https://github.com/conda-forge/miniforge/releases/latest/download/Miniforge3-Linux-x86_64.sh"
@@ -25,7 +25,7 @@ const char *remedy_get_conda(const Subject *subject, Finding *finding)
 {
     const char *conda = subject->distro->build.conda;
     if (!str_empty(conda))
-        return quote_posix(conda);
+        return conda;
     remedy(finding, IN_DISTRO, "curl -fL -o ~/miniforge.sh " MINIFORGE);
     remedy(finding, IN_DISTRO, "bash ~/miniforge.sh -b -p ~/miniforge3 && rm ~/miniforge.sh");
     return "~/miniforge3/bin/conda";
@@ -41,9 +41,14 @@ void remedy_get_tools(const Subject *subject, Finding *finding, const char *apt_
         remedy(finding, IN_DISTRO, "sudo apt-get install --yes %s", apt_packages);
         return;
     }
-    const char *conda = remedy_get_conda(subject, finding);
-    remedy(finding, IN_DISTRO,
-           "%s \"$(test -d ~/" OWN_BUILD_TOOLS " && echo install || echo create)\" --yes --prefix "
-           "~/" OWN_BUILD_TOOLS " --override-channels --channel conda-forge %s",
-           conda, conda_packages);
+    PackageTarget target = {.root = "~/" OWN_BUILD_TOOLS,
+                            .conda = remedy_get_conda(subject, finding),
+                            .sources = distro->python.sources};
+    const char *command = command_to_paste(
+        conda_command(&target, "create", str_split(conda_packages, " "), (StrList){0}));
+    /* An earlier line of the same advice may have made the folder, which create would empty. */
+    remedy(finding, IN_DISTRO, "%s",
+           str_replace(command, " create --yes ",
+                       " \"$(test -d ~/" OWN_BUILD_TOOLS
+                       " && echo install || echo create)\" --yes "));
 }

@@ -1,9 +1,9 @@
 #include "checks/checks.h"
 
-#include "base/quote.h"
 #include "base/requirement.h"
 #include "base/version.h"
 #include "checks/build/obstacle.h"
+#include "checks/software/package_advice.h"
 #include "compat/tensorflow_source.h"
 
 static StrList pins_of(const Checkout *checkout)
@@ -140,19 +140,21 @@ static void advise_new_environment(const Subject *subject, Finding *finding, con
     if (build->checkout.uses_patchelf)
         strlist_add(&words, "patchelf");
     advise(finding, TR("Make an environment with Python %s, and name it with --env."), version);
+    PackageTarget target = {.root = folder,
+                            .python = str_format("%s/bin/python", folder),
+                            .sources = subject->distro->python.sources};
+    StrList making = {0};
     if (!str_empty(build->uv) && version_compare(version, LIKELY_OLDEST_PYTHON_OF_UV) >= 0) {
-        remedy(finding, IN_DISTRO, "%s venv --seed --python %s --python-preference only-managed %s",
-               quote_posix(build->uv), version, folder);
+        making = uv_venv_command(&(PackageTarget){.root = folder, .uv = build->uv}, version, false);
     } else {
-        const char *conda = remedy_get_conda(subject, finding);
-        remedy(
-            finding, IN_DISTRO,
-            "%s create --yes --prefix %s --override-channels --channel conda-forge python=%s pip",
-            conda, folder, version);
+        target.conda = remedy_get_conda(subject, finding);
+        making = conda_command(&target, "create", STRLIST(str_format("python=%s", version), "pip"),
+                               (StrList){0});
     }
+    remedy(finding, IN_DISTRO, "%s", command_to_paste(making));
+    Recipe recipe = recipe_of_requirements(words);
     if (words.count > 0)
-        remedy(finding, IN_DISTRO, "%s/bin/python -m pip install %s", folder,
-               quote_all(words, quote_posix));
+        remedy(finding, IN_DISTRO, "%s", command_to_paste(pip_commands(&target, &recipe).items[0]));
 }
 
 void check_build_python(const Subject *subject, Finding *finding)
@@ -177,8 +179,8 @@ void check_build_python(const Subject *subject, Finding *finding)
         advise(finding, "%s", TR("Install what is lacking."));
         if (lacks_headers)
             remedy_get_tools(subject, finding, str_format("python%s-dev", version), "");
+        Recipe recipe = recipe_of_requirements(words);
         if (words.count > 0)
-            remedy_pip(subject, finding, "install", words);
-        finding->repairs.count = 0;
+            remedy_packages(subject, finding, &recipe);
     }
 }

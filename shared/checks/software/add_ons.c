@@ -2,7 +2,7 @@
 #include "checks/checks.h"
 
 #include "base/version.h"
-#include "checks/software/software.h"
+#include "checks/software/package_advice.h"
 #include "compat/toolkit.h"
 
 typedef struct {
@@ -179,8 +179,9 @@ static void judge_other_users(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Update it to a release for cuDNN 9. Linking the one name to the other does not "
                   "work."));
-        remedy_pip(subject, finding, "install",
-                   STRLIST("--upgrade", str_until(need->package, " ")));
+        Recipe recipe = recipe_of_requirements(STRLIST(str_until(need->package, " ")));
+        recipe.pip_installs.items[0].upgrades = true;
+        remedy_and_offer_packages(subject, finding, recipe);
     }
 }
 

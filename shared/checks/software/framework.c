@@ -3,74 +3,11 @@
 
 #include "base/quote.h"
 #include "base/version.h"
-#include "checks/software/software.h"
+#include "checks/software/package_advice.h"
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
 enum { FIRST_SM_OF_BLACKWELL = 100 };
-
-static StrList installed_parts(const PythonFacts *python, FrameworkId id)
-{
-    StrList names = {0};
-    FOR_EACH (const Package, package, python->packages)
-        if (package_belongs_to(package->name, id))
-            strlist_add_once(&names, package->name);
-    return names;
-}
-
-static bool plan_wheel(const Subject *subject, FrameworkId id, const char *release,
-                       const char *python, VersionPlan *plan)
-{
-    Wishes wishes = {0};
-    wishes.frameworks[id] = (Wish){true, release};
-    Givens givens = subject_givens(subject);
-    givens.python = python;
-    return !plan_solve(&wishes, &givens, plan) && !plan->source_build;
-}
-
-static void advise_new_environment(const Subject *subject, Finding *finding, FrameworkId id,
-                                   const char *release)
-{
-    VersionPlan plan;
-    bool keeps_release = plan_wheel(subject, id, release, NULL, &plan);
-    if (!keeps_release && !plan_wheel(subject, id, NULL, NULL, &plan)) {
-        advise(finding, "%s",
-               TR("pip and conda have no build that suits this machine. This shows the way out:"));
-        remedy(finding, IN_DISTRO, "wslcuda plan %s", framework_modules[id]);
-        return;
-    }
-    advise(finding,
-           TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
-           framework_titles[id], plan.frameworks[id].version, plan.cuda);
-    remedy_install(finding,
-                   keeps_release ? str_format("%s=%s", framework_modules[id], release)
-                                 : framework_modules[id],
-                   new_environment_beside(&subject->distro->python.environment));
-}
-
-void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id)
-{
-    const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
-    const char *release = version_major_minor(framework->version);
-    Givens givens = subject_givens(subject);
-    VersionPlan plan;
-    bool fits_here = plan_wheel(subject, id, release, python->environment.python_version, &plan);
-    Recipe recipe = fits_here ? plan_recipe(&plan, &givens) : (Recipe){0};
-    if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0) {
-        advise_new_environment(subject, finding, id, release);
-        return;
-    }
-    advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
-    StrList parts = installed_parts(python, id);
-    remedy_pip(subject, finding, "uninstall", parts);
-    FOR_EACH (StrList, words, recipe.pip_installs) {
-        FOR_EACH (const char *, part, parts)
-            if (words == recipe.pip_installs.items && id == TORCH && !str_eq(*part, "torch"))
-                strlist_add(words, *part);
-        remedy_pip(subject, finding, "install", *words);
-    }
-}
 
 static void note_other_environments(const PythonFacts *python, Finding *finding, FrameworkId id)
 {

@@ -1,5 +1,5 @@
 /* Whether a framework reaches its CUDA libraries, and the right ones. */
-#include "checks/software/software.h"
+#include "checks/software/package_advice.h"
 
 #include "base/version.h"
 #include "os/files.h"
@@ -30,22 +30,17 @@ static void advise_to_get_libraries(const Subject *subject, Finding *finding, Fr
 {
     const Framework *framework = python_framework(&subject->distro->python, id);
     const char *release = version_major_minor(framework->version);
-    const char *version = str_until(framework->version, "+");
     advise(finding, "%s",
            TR("The CUDA version in nvidia-smi is only what the driver allows, and libraries of "
               "another major do not serve, even through a link."));
-    if (id == TENSORFLOW && version_compare(release, FIRST_TENSORFLOW_WITH_WHEELS) >= 0 &&
-        !framework->from_conda) {
-        remedy_pip(subject, finding, "install",
-                   STRLIST(str_format("tensorflow[and-cuda]==%s", version)));
-    } else if (id == JAX && version_compare(version, "0.4.26") >= 0 && !framework->from_conda) {
-        remedy_pip(subject, finding, "install",
-                   STRLIST(str_format("jax[cuda%s]==%s", framework->cuda, version)));
-    } else {
-        advise(finding, "%s", TR("Install the right ones for this environment."));
-        remedy_install(finding, str_format("%s=%s", framework_modules[id], release),
-                       environment_to_fill(subject, framework));
-    }
+    bool brings_libraries =
+        id == JAX ||
+        (id == TENSORFLOW && version_compare(release, FIRST_TENSORFLOW_WITH_WHEELS) >= 0);
+    if (brings_libraries && offer_to_complete(subject, finding, id, true))
+        return;
+    advise(finding, "%s", TR("Install the right ones for this environment."));
+    remedy_install(finding, str_format("%s=%s", framework_modules[id], release),
+                   environment_to_fill(subject, framework));
 }
 
 /* Where an unreachable library lies: in the environment, or in a toolkit. */
@@ -159,11 +154,10 @@ static void advise_on_libdevice(const Subject *subject, Finding *finding,
     const char *found = framework->libdevice;
     if (str_empty(found)) {
         advise(finding, "%s", TR("Install the package that holds it."));
-        remedy_pip(
-            subject, finding, "install",
-            STRLIST(version_part(framework->cuda, 0) >= 13
-                        ? "nvidia-cuda-nvcc"
-                        : str_format("nvidia-cuda-nvcc-cu%lld", version_part(framework->cuda, 0))));
+        long long major = version_part(framework->cuda, 0);
+        const char *package =
+            major >= 13 ? "nvidia-cuda-nvcc" : str_format("nvidia-cuda-nvcc-cu%lld", major);
+        remedy_and_offer_packages(subject, finding, recipe_of_requirements(STRLIST(package)));
         return;
     }
     advise(finding, TR("Point XLA at the copy in %s, then activate the environment again."), found);

@@ -1,27 +1,44 @@
 /* A framework against the packages beside it: pins, and leftovers of other versions. */
-#include "checks/software/software.h"
+#include "checks/software/package_advice.h"
 
 #include "base/index.h"
 #include "base/requirement.h"
 #include "base/version.h"
 #include "os/files.h"
 
-static void flag_pin(const Subject *subject, Finding *finding, Status status, const char *owner,
-                     Requirement pin)
+/* The framework stays as it is, since another release of it may have no code for this GPU. */
+static void match_to_framework(const Subject *subject, Finding *finding, FrameworkId id,
+                               bool advises)
 {
-    const Package *found = package_find(subject->distro->python.packages, pin.name);
+    bool has_recipe = offer_to_complete(subject, finding, id, advises);
+    if (advises)
+        advise(finding,
+               has_recipe ? TR("Install the build that goes with %s.")
+                          : TR("Install the build that goes with %s, from where that came."),
+               framework_text(subject, id));
+}
+
+static void flag_pin(const Subject *subject, Finding *finding, FrameworkId id, Status status,
+                     const char *owner, Requirement pin)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Package *found = package_find(python->packages, pin.name);
     const char *wanted = str_format("%s%s", pin.name, pin.specifier);
-    Repair repair = {.kind = REPAIR_PIP, .name = "install", .words = STRLIST(wanted)};
-    if (found)
-        repair.undo_words = STRLIST(str_format("%s==%s", found->name, found->version));
-    offer_if_named(finding, repair);
-    if (!flag(finding, status,
-              found ? str_format(TR("%s needs %s, but %s is installed."), owner, wanted,
-                                 found->version)
-                    : str_format(TR("%s needs %s, which is not installed."), owner, wanted)))
+    bool advises = flag(
+        finding, status,
+        found ? str_format(TR("%s needs %s, but %s is installed."), owner, wanted, found->version)
+              : str_format(TR("%s needs %s, which is not installed."), owner, wanted));
+    if (package_belongs_to(pin.name, id)) {
+        match_to_framework(subject, finding, id, advises);
+        return;
+    }
+    Recipe recipe = recipe_of_requirements(STRLIST(wanted));
+    if (!found || package_is_of_environment(python, found->site))
+        offer_packages(subject, finding, recipe);
+    if (!advises)
         return;
     advise(finding, "%s", TR("Install the version that it takes."));
-    remedy_pip(subject, finding, "install", STRLIST(wanted));
+    remedy_packages(subject, finding, &recipe);
 }
 
 /* Markers other than these name extras, other systems or some Pythons only. */
@@ -32,7 +49,8 @@ static bool applies(Requirement pin)
                                         str_join(str_split(pin.marker, " \"'()"), "")));
 }
 
-static void judge_stated_pins(const Subject *subject, Finding *finding, const Package *package)
+static void judge_stated_pins(const Subject *subject, Finding *finding, FrameworkId id,
+                              const Package *package)
 {
     StrList essential = STRLIST("numpy", "h5py", "protobuf", "ml-dtypes", "jaxlib", "torch");
     FOR_EACH (const char *, text, package->requirements) {
@@ -42,7 +60,7 @@ static void judge_stated_pins(const Subject *subject, Finding *finding, const Pa
                                      !(found->from_conda && package->from_conda)
                                : strlist_has(essential, pin.name) && !package->from_conda;
         if (applies(pin) && is_broken)
-            flag_pin(subject, finding, STATUS_WARN,
+            flag_pin(subject, finding, id, STATUS_WARN,
                      str_format("%s %s", package->name, package->version), pin);
     }
 }
@@ -59,7 +77,7 @@ static void judge_hidden_pins(const Subject *subject, Finding *finding, Framewor
             version_is_between(framework->version, hidden->first, hidden->last) && found &&
             !version_satisfies(found->version, pin.specifier) &&
             (!framework->from_conda || (str_eq(pin.name, "numpy") && !found->from_conda)))
-            flag_pin(subject, finding, hidden->is_fatal ? STATUS_FAIL : STATUS_WARN,
+            flag_pin(subject, finding, id, hidden->is_fatal ? STATUS_FAIL : STATUS_WARN,
                      framework_text(subject, id), pin);
     }
 }
@@ -68,9 +86,8 @@ static void advise_clean_install(const Subject *subject, Finding *finding, StrLi
 {
     advise(finding, "%s",
            TR("Uninstall them until pip finds none, then install just the one that you want."));
-    remedy_pip(subject, finding, "uninstall", names);
     /* Which one to keep is the user's choice, and half of the job is no repair. */
-    finding->repairs.count--;
+    remedy_packages(subject, finding, &(Recipe){.removals = names});
 }
 
 /* Returns what two packages that write to the same files have in common, or NULL. */
@@ -146,11 +163,12 @@ static void judge_partners(const Subject *subject, Finding *finding, FrameworkId
         bool is_odd_extension = id == TORCH && package_belongs_to(package->name, id) &&
                                 !str_eq(package->name, "torch") && str_starts(own_build, "c") &&
                                 str_starts(build, "c") && !str_eq(own_build, build);
-        if ((is_odd_plugin || is_odd_extension) &&
-            warn(finding, TR("%s %s does not match %s."), package->name, package->version,
-                 is_odd_plugin ? str_format("jaxlib %s", jaxlib->version)
-                               : framework_text(subject, id)))
-            advise(finding, "%s", TR("Install both with one pip command, from one index."));
+        if (!is_odd_plugin && !is_odd_extension)
+            continue;
+        bool advises = warn(
+            finding, TR("%s %s does not match %s."), package->name, package->version,
+            is_odd_plugin ? str_format("jaxlib %s", jaxlib->version) : framework_text(subject, id));
+        match_to_framework(subject, finding, id, advises);
     }
 }
 
@@ -176,7 +194,7 @@ void judge_framework_packages(const Subject *subject, Finding *finding, Framewor
     FOR_EACH (const Package, package, python->packages)
         if (package_belongs_to(package->name, id) &&
             package == package_find(python->packages, package->name))
-            judge_stated_pins(subject, finding, package);
+            judge_stated_pins(subject, finding, id, package);
     judge_partners(subject, finding, id);
     note_untested_python(subject, finding, id);
     FOR_EACH (const char *, leftover, python->leftovers)

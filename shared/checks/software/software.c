@@ -154,15 +154,3 @@ void remedy_install(Finding *finding, const char *wish, const char *environment)
     offer_if_named(finding,
                    (Repair){.kind = REPAIR_INSTALL, .words = STRLIST(wish), .value = environment});
 }
-
-void remedy_pip(const Subject *subject, Finding *finding, const char *verb, StrList words)
-{
-    const PythonFacts *python = &subject->distro->python;
-    const char *program = quote_posix(str_or(python->python, "python3"));
-    /* uv's environments have no pip. */
-    remedy(finding, IN_DISTRO, "%s %s",
-           python->environment.kind == ENV_UV ? str_format("uv pip %s --python %s", verb, program)
-                                              : str_format("%s -m pip %s", program, verb),
-           quote_all(words, quote_posix));
-    offer_if_named(finding, (Repair){.kind = REPAIR_PIP, .name = verb, .words = words});
-}

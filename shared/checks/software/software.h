@@ -37,18 +37,12 @@ void remedy_repair(Finding *finding);
 void remedy_apt_install(Finding *finding, const char *package);
 void remedy_install(Finding *finding, const char *wish, const char *environment);
 
-/* `verb` is "install" or "uninstall". */
-void remedy_pip(const Subject *subject, Finding *finding, const char *verb, StrList words);
-
 /* A folder to propose for an environment that replaces this one; NULL leaves it to `install`. */
 const char *new_environment_beside(const Environment *environment);
 
 /* The parts of a framework's check. */
 void judge_framework_libraries(const Subject *subject, Finding *finding, FrameworkId id);
 void judge_framework_packages(const Subject *subject, Finding *finding, FrameworkId id);
-
-/* Advises the nearest build that suits this machine, and gives its commands. */
-void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id);
 
 /* "PyTorch 2.8.0+cu128" */
 const char *framework_text(const Subject *subject, FrameworkId id);

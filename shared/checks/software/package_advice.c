@@ -1,0 +1,130 @@
+#include "checks/software/package_advice.h"
+
+#include "base/version.h"
+
+static StrList commands_of(const Subject *subject, const Recipe *recipe)
+{
+    PackageTarget target = package_target_of(&subject->distro->python);
+    CommandList commands = pip_commands(&target, recipe);
+    StrList lines = {0};
+    FOR_EACH (const StrList, words, commands)
+        strlist_add(&lines, command_to_paste(*words));
+    return lines;
+}
+
+static bool may_change(const PythonFacts *python)
+{
+    return python->environment.kind != ENV_SYSTEM && !python->python_is_missing &&
+           (python->has_pip != SEEN_NO || !str_empty(python->uv));
+}
+
+static void offer_once(const Subject *subject, Finding *finding, Recipe recipe,
+                       const char *framework)
+{
+    const char *text = str_join(commands_of(subject, &recipe), "\n");
+    FOR_EACH (const Repair, repair, finding->repairs)
+        if (repair->kind == REPAIR_PACKAGES &&
+            str_eq(str_join(commands_of(subject, repair->recipe), "\n"), text))
+            return;
+    if (may_change(&subject->distro->python))
+        offer_if_named(finding, (Repair){.kind = REPAIR_PACKAGES,
+                                         .name = framework,
+                                         .recipe = mem_copy(&recipe, sizeof recipe)});
+}
+
+void offer_packages(const Subject *subject, Finding *finding, Recipe recipe)
+{
+    offer_once(subject, finding, recipe, NULL);
+}
+
+void remedy_packages(const Subject *subject, Finding *finding, const Recipe *recipe)
+{
+    StrList lines = commands_of(subject, recipe);
+    /* Pasted one by one, a removal would follow a download that has failed. */
+    if (recipe->removals.count > 0 && repair_command(finding) && recipe->pip_installs.count > 0)
+        lines = STRLIST(repair_command(finding));
+    else if (recipe->removals.count > 0)
+        lines = STRLIST(str_join(lines, " && "));
+    FOR_EACH (const char *, line, lines)
+        remedy(finding, IN_DISTRO, "%s", *line);
+}
+
+void remedy_and_offer_packages(const Subject *subject, Finding *finding, Recipe recipe)
+{
+    offer_packages(subject, finding, recipe);
+    remedy_packages(subject, finding, &recipe);
+}
+
+/* A second recipe for the framework would be for the build that the first one replaces. */
+static bool has_plan_for_framework(const Finding *finding)
+{
+    FOR_EACH (const Repair, repair, finding->repairs)
+        if (repair->kind == REPAIR_INSTALL || (repair->kind == REPAIR_PACKAGES && repair->name))
+            return true;
+    return false;
+}
+
+bool offer_to_complete(const Subject *subject, Finding *finding, FrameworkId id, bool advises)
+{
+    const PythonFacts *python = &subject->distro->python;
+    VersionPlan plan;
+    if (!plan_of_installed(python, id, &plan))
+        return false;
+    Givens givens = subject_givens(subject);
+    Recipe recipe = plan_recipe_for(python, &plan, &givens);
+    if (!has_plan_for_framework(finding) &&
+        package_is_of_environment(python, python_framework(python, id)->folder))
+        offer_once(subject, finding, recipe, framework_modules[id]);
+    if (advises)
+        remedy_packages(subject, finding, &recipe);
+    return true;
+}
+
+static bool plan_wheel(const Subject *subject, FrameworkId id, const char *release,
+                       const char *python, VersionPlan *plan)
+{
+    Wishes wishes = {0};
+    wishes.frameworks[id] = (Wish){true, release};
+    Givens givens = subject_givens(subject);
+    givens.python = python;
+    return !plan_solve(&wishes, &givens, plan) && !plan->source_build;
+}
+
+static void advise_new_environment(const Subject *subject, Finding *finding, FrameworkId id,
+                                   const char *release)
+{
+    VersionPlan plan;
+    bool keeps_release = plan_wheel(subject, id, release, NULL, &plan);
+    if (!keeps_release && !plan_wheel(subject, id, NULL, NULL, &plan)) {
+        advise(finding, "%s",
+               TR("pip and conda have no build that suits this machine. This shows the way out:"));
+        remedy(finding, IN_DISTRO, "wslcuda plan %s", framework_modules[id]);
+        return;
+    }
+    advise(finding,
+           TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
+           framework_titles[id], plan.frameworks[id].version, plan.cuda);
+    remedy_install(finding,
+                   keeps_release ? str_format("%s=%s", framework_modules[id], release)
+                                 : framework_modules[id],
+                   new_environment_beside(&subject->distro->python.environment));
+}
+
+void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, id);
+    const char *release = version_major_minor(framework->version);
+    Givens givens = subject_givens(subject);
+    VersionPlan plan;
+    bool fits_here = plan_wheel(subject, id, release, python->environment.python_version, &plan);
+    Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &givens) : (Recipe){0};
+    if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0 ||
+        !package_is_of_environment(python, framework->folder)) {
+        advise_new_environment(subject, finding, id, release);
+        return;
+    }
+    advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
+    offer_once(subject, finding, recipe, framework_modules[id]);
+    remedy_packages(subject, finding, &recipe);
+}

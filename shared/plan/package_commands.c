@@ -1,0 +1,166 @@
+#include "plan/package_commands.h"
+
+#include "base/quote.h"
+
+#define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
+#define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"
+#define TORCH_INDEX_CN "https://mirror.sjtu.edu.cn/pytorch-wheels"
+
+Recipe recipe_of_requirements(StrList requirements)
+{
+    Recipe recipe = {0};
+    LIST_ADD(recipe.pip_installs)->requirements = requirements;
+    return recipe;
+}
+
+bool recipe_needs_conda(const Recipe *recipe)
+{
+    return recipe->conda_packages.count > 0 && recipe->wheel_packages.count == 0;
+}
+
+PackageTarget package_target_of(const PythonFacts *python)
+{
+    PackageTarget target = {.root = python->environment.root,
+                            .python = str_or(python->python, "python3"),
+                            .sources = python->sources};
+    if (python->environment.kind == ENV_UV && python->has_pip != SEEN_YES)
+        target.uv = str_or(python->uv, "uv");
+    return target;
+}
+
+static const char *index_address(const PackageSources *sources, const char *address)
+{
+    const char *build = str_after(address, TORCH_INDEX);
+    const char *base = str_or(sources->torch_index, sources->in_china ? TORCH_INDEX_CN : NULL);
+    if (!build || !base)
+        return address;
+    return str_format("%s%s%s", base, str_ends(base, "/") ? "" : "/", build);
+}
+
+static StrList pip_start(const PackageTarget *target, const char *verb)
+{
+    return target->uv ? STRLIST(target->uv, "pip", verb, "--python", target->python)
+                      : STRLIST(target->python, "-m", "pip", verb);
+}
+
+static void add_indexes(StrList *words, const PackageTarget *target, const PipInstall *install)
+{
+    const PackageSources *sources = &target->sources;
+    if (sources->is_offline) {
+        strlist_add(words, "--no-index");
+        return;
+    }
+    const char *index = str_or(install->index, sources->in_china ? PYPI_CN : NULL);
+    if (index)
+        strlist_extend(words, STRLIST("--index-url", index_address(sources, index)));
+    FOR_EACH (const char *, extra, install->extra_indexes)
+        strlist_extend(words, STRLIST("--extra-index-url", index_address(sources, *extra)));
+    if (install->links)
+        strlist_extend(words, STRLIST("--find-links", install->links));
+}
+
+static StrList pip_asking(const PackageTarget *target, const char *verb, const PipInstall *install)
+{
+    StrList words = pip_start(target, verb);
+    strlist_extend(&words, install->requirements);
+    if (install->skips_dependencies)
+        strlist_add(&words, "--no-deps");
+    return words;
+}
+
+/* uv has no command to download, but an install elsewhere leaves everything in its cache. */
+static StrList download_command(const PackageTarget *target, const PipInstall *install,
+                                const char *folder)
+{
+    StrList words = pip_asking(target, target->uv ? "install" : "wheel", install);
+    add_indexes(&words, target, install);
+    strlist_extend(&words, STRLIST(target->uv ? "--target" : "--wheel-dir", folder));
+    return words;
+}
+
+/* `downloads` is NULL unless download_command has run. */
+static StrList install_command(const PackageTarget *target, const PipInstall *install,
+                               const char *downloads)
+{
+    StrList words = pip_asking(target, "install", install);
+    if (install->reinstalls)
+        strlist_add(&words, "--force-reinstall");
+    if (install->upgrades)
+        strlist_add(&words, "--upgrade");
+    if (downloads && !target->uv)
+        strlist_extend(&words, STRLIST("--no-index", "--find-links", downloads));
+    else
+        add_indexes(&words, target, install);
+    if (target->uv && (downloads || target->sources.is_offline))
+        strlist_add(&words, "--offline");
+    return words;
+}
+
+/* An install by itself has all its downloads before it replaces a package of the same name. */
+CommandList pip_commands(const PackageTarget *target, const Recipe *recipe)
+{
+    LIST(PipInstall) installs = {0};
+    FOR_EACH (const PipInstall, install, recipe->pip_installs)
+        *LIST_ADD(installs) = *install;
+    if (installs.count > 0) {
+        StrList *last = &installs.items[installs.count - 1].requirements;
+        *last = strlist_from(last->items, last->count);
+        strlist_extend(last, recipe->wheel_packages);
+    }
+    CommandList commands = {0};
+    const char *downloads = NULL;
+    if (recipe->removals.count > 0) {
+        downloads = str_format("%s/" DOWNLOADS_FOLDER, target->root);
+        FOR_EACH (const PipInstall, install, installs)
+            *LIST_ADD(commands) = download_command(target, install, downloads);
+        StrList removal = pip_start(target, "uninstall");
+        strlist_extend(&removal, recipe->removals);
+        if (!target->uv)
+            strlist_add(&removal, "--yes");
+        *LIST_ADD(commands) = removal;
+    }
+    FOR_EACH (const PipInstall, install, installs)
+        *LIST_ADD(commands) = install_command(target, install, downloads);
+    return commands;
+}
+
+StrList conda_command(const PackageTarget *target, const char *verb, StrList packages,
+                      StrList channels)
+{
+    StrList words = STRLIST(target->conda, verb);
+    /* With --yes, conda would replace a user's environment of that name unasked. */
+    strlist_extend(&words, str_contains(target->root, "/")
+                               ? STRLIST("--yes", "--prefix", target->root)
+                               : STRLIST("--name", target->root));
+    strlist_extend(&words, STRLIST("--override-channels", "--channel",
+                                   target->sources.in_china ? CONDA_FORGE_CN : "conda-forge"));
+    if (target->sources.is_offline)
+        strlist_add(&words, "--offline");
+    strlist_extend(&words, packages);
+    FOR_EACH (const char *, channel, channels)
+        strlist_extend(&words, STRLIST("--channel", *channel));
+    return words;
+}
+
+StrList uv_venv_command(const PackageTarget *target, const char *python_version, bool is_bare)
+{
+    StrList words = STRLIST(target->uv, "venv", "--no-project", "--python", python_version);
+    /* uv's own Pythons bring their headers. */
+    if (!is_bare)
+        strlist_extend(&words, STRLIST("--seed", "--python-preference", "only-managed"));
+    strlist_add(&words, target->root);
+    if (target->sources.is_offline)
+        strlist_add(&words, "--offline");
+    return words;
+}
+
+static const char *word_to_paste(const char *word)
+{
+    const char *below_home = str_after(word, "~/");
+    return below_home ? str_format("~/%s", quote_posix(below_home)) : quote_posix(word);
+}
+
+const char *command_to_paste(StrList words)
+{
+    return quote_all(words, word_to_paste);
+}

@@ -1,0 +1,56 @@
+/* The one writer of pip, uv and conda commands. Advice, plans and the steps that run all take their
+ * words from here, so what is printed is what runs. */
+#pragma once
+
+#include "facts/python.h"
+
+#define TORCH_INDEX "https://download.pytorch.org/whl/"
+
+/* Below an environment: where packages wait while those that they replace are removed. */
+#define DOWNLOADS_FOLDER ".wslcuda/downloads"
+
+/* One `pip install`. An address below TORCH_INDEX stands for the user's choice of that index. */
+typedef struct {
+    StrList requirements;
+    const char *index; /* In PyPI's place. */
+    StrList extra_indexes;
+    const char *links; /* A page that lists wheels. */
+    bool skips_dependencies, reinstalls, upgrades;
+} PipInstall;
+
+/* What an environment is to get. */
+typedef struct {
+    StrList conda_packages, conda_channels;
+    StrList wheel_packages; /* The same libraries from pip, where it has them. */
+    LIST(PipInstall) pip_installs;
+    StrList removals; /* Packages that share files with the new ones. */
+} Recipe;
+
+Recipe recipe_of_requirements(StrList requirements);
+
+/* Whether conda must install a part of it. */
+bool recipe_needs_conda(const Recipe *recipe);
+
+/* An environment, and the tools that change it. */
+typedef struct {
+    const char *root;
+    const char *python;
+    const char *uv; /* If not NULL, it stands in for pip. */
+    const char *conda;
+    PackageSources sources;
+} PackageTarget;
+
+PackageTarget package_target_of(const PythonFacts *python);
+
+/* The commands of pip or uv. Nothing is removed before all is downloaded. */
+CommandList pip_commands(const PackageTarget *target, const Recipe *recipe);
+
+/* The verb is "create" or "install". A root without a slash is an environment's name. */
+StrList conda_command(const PackageTarget *target, const char *verb, StrList packages,
+                      StrList channels);
+
+/* Makes an empty environment with uv. A bare one has no pip, and may take any Python. */
+StrList uv_venv_command(const PackageTarget *target, const char *python_version, bool is_bare);
+
+/* For pasting into a shell, where a leading "~/" means the home folder. */
+const char *command_to_paste(StrList words);

@@ -1,0 +1,134 @@
+"""Changes of an environment that is in use, with real pip and real uv."""
+
+import itertools
+import shutil
+import unittest
+
+from sim.index import Index, torch_files, wheel
+from sim.workshop import Workshop, copy_libraries_of
+
+from .changes import ChangeTest
+
+ROOT = "/home/me/ml"
+CPU = "torch-2.8.0+cpu torchvision-0.23.0+cpu"
+GPU = "filelock-3.0 torch-2.8.0+cu128 torchvision-0.23.0+cu128"
+
+
+class WithPip(ChangeTest):
+    MAKE, PIP = "python3 -m venv ml", "ml/bin/pip install -q"
+
+    def setUp(self):
+        super().setUp()
+        self.pc.gpu("572.83", 12080)
+        self.give_python()
+        self.index = Index()
+        self.addCleanup(self.index.close)
+        self.index.add_torch("2.8.0", "0.23.0", None)
+        self.index.add_torch("2.8.0", "0.23.0", "12.8", "filelock")
+        self.index.add("whl/cu128", "filelock", "3.0")
+        self.distro.env |= {
+            "PIP_INDEX_URL": f"{self.index.url}/simple", "UV_INDEX_URL": f"{self.index.url}/simple",
+            "PIP_RETRIES": "0", "UV_HTTP_RETRIES": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": "/tmp/uv", "UV_PYTHON_DOWNLOADS": "never"}
+        self.exits(self.pc.on_windows("config", "set", f"wslcuda.torchIndex={self.index.url}/whl"),
+                   0)
+
+    def start_with(self, words):
+        self.in_new_terminal(f"{self.MAKE} && {self.PIP} {words}")
+
+    def start_with_cpu_build(self):
+        self.start_with(f"torch torchvision --index-url {self.index.url}/whl/cpu")
+
+    def installed(self):
+        names = (path.stem for path in self.distro.path(ROOT).glob("lib/*/*/*.dist-info"))
+        return " ".join(sorted(name for name in names if not name.startswith(("pip", "setupt"))))
+
+    def files(self):
+        return {name: value for name, value in self.snapshot().items()
+                if name.startswith(ROOT) and "__pycache__" not in name}
+
+    def imported(self):
+        return self.in_new_terminal(
+            "ml/bin/python -c 'import torch.version as v; print(v.__version__)'")
+
+    def change(self, *words):
+        return self.pc.in_distro(*words, "--env", ROOT, "--yes")
+
+    def cut_at_each_request(self, *words):
+        before, version = self.files(), self.imported()
+        for number in itertools.count(1):
+            self.distro.remove("/tmp/uv")
+            self.index.requests, self.index.cut_at = [], number
+            result = self.change(*words)
+            if result.code == 0:
+                self.assertGreater(number, 4)
+                return
+            self.exits(result, 3, "The earlier packages are as they were")
+            self.assertEqual((self.imported(), self.files()), (version, before))
+
+    def test_a_connection_that_is_cut_at_any_request_leaves_the_old_build(self):
+        self.start_with_cpu_build()
+        before = self.files()
+        self.cut_at_each_request("install", "torch=2.8")
+        self.assertEqual((self.imported(), self.installed()), ("2.8.0+cu128", GPU))
+        self.index.cut_at = 0
+        self.undo("torch 2.8.0+cpu returns in place of 2.8.0+cu128", "removed: filelock")
+        self.assertEqual((self.imported(), self.files()), ("2.8.0+cpu", before))
+
+    def test_a_package_of_another_name_goes_only_after_the_download(self):
+        self.pc.gpu("572.83", 12080, cards=[("6.1", 0, "GTX 1080")])
+        for major, cuda in [("13", "13.0"), ("12", "12.6")]:
+            name = f"nvidia_cudnn_cu{major}"
+            self.index.add_torch("2.9.1", "0.24.1", cuda, name)
+            self.index.add(f"whl/cu{cuda.replace('.', '')}", name, "9.10.2.21",
+                           files={"nvidia/cudnn/which": major})
+        self.start_with(f"torch --index-url {self.index.url}/whl/cu130")
+        before = self.files()
+        self.cut_at_each_request("install", "torch=2.9")
+        self.assertEqual(self.installed(), "nvidia_cudnn_cu12-9.10.2.21 torch-2.9.1+cu126")
+        self.assertEqual(self.in_new_terminal("cat ml/lib/*/*/nvidia/cudnn/which"), "12")
+        self.undo()
+        self.assertEqual(self.files(), before)
+
+    def test_a_build_that_no_index_has_comes_back(self):
+        name = "torch-2.8.0a0+git1-py3-none-any.whl"
+        self.distro.write(f"/tmp/{name}",
+                          wheel("torch", "2.8.0a0+git1", files=torch_files("2.8.0a0+git1", None)))
+        self.start_with(f"/tmp/{name}")
+        self.distro.remove(f"/tmp/{name}")
+        self.exits(self.change("install", "torch=2.8"), 0)
+        self.assertEqual(self.imported(), "2.8.0+cu128")
+        self.undo()
+        self.assertEqual(self.imported(), "2.8.0a0+git1")
+
+    def test_a_stale_companion_moves_and_pytorch_stays(self):
+        self.index.add_torch("2.5.1", "0.20.1", "12.8")
+        source = f"--index-url {self.index.url}/whl/cu128"
+        self.start_with(f"torch==2.8.0 {source} && {self.PIP} --no-deps 'torchvision<0.21' {source}")
+        self.change("fix", "python.torch")
+        self.assertEqual(self.installed(), GPU)
+
+    def test_undo_of_a_new_environment_leaves_the_users_packages_working(self):
+        self.index.add("simple", "mine", "1.0", "filelock")
+        version = self.distro.path("/usr/bin/python3").readlink().name.removeprefix("python")
+        install = ("install", "torch=2.8", "--python", version)
+        self.exits(self.change(*install), 0)
+        self.in_new_terminal(f"{self.PIP} mine")
+        self.undo("ml stays", "needs them: filelock", "removed: torch")
+        self.assertEqual(self.installed(), "filelock-3.0 mine-1.0")
+        self.in_new_terminal(
+            "ml/bin/python -c 'import mine, filelock' && ! ml/bin/python -c 'import torch'")
+        self.exits(self.change(*install), 0)
+        self.assertEqual(self.imported(), "2.8.0+cu128")
+
+
+class WithUv(WithPip):
+    MAKE, PIP = "uv venv -q ml", "uv pip install -q --python ml"
+
+    def setUp(self):
+        uv = Workshop.current.build / "tools/uv/bin/uv"
+        if not uv.exists():
+            raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
+        super().setUp()
+        shutil.copy(uv, self.distro.path("/usr/bin"))
+        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)

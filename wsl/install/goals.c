@@ -1,0 +1,86 @@
+#include "install/goals.h"
+
+#include "base/quote.h"
+#include "base/version.h"
+#include "change/setup.h"
+#include "compile/probe.h"
+#include "os/console.h"
+#include "os/files.h"
+#include "python/environment.h"
+#include "report/report.h"
+#include "verify/verify.h"
+
+static Error lacking_framework(const FrameworkGoal *goal, const PythonFacts *python)
+{
+    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
+        const Framework *framework = python_framework(python, id);
+        const char *version = goal->plan ? goal->plan->frameworks[id].version : NULL;
+        if (goal->plan ? !version : id != TENSORFLOW)
+            continue;
+        if (framework->installed != SEEN_YES || str_empty(framework->folder))
+            return str_format(TR("The commands reported no error, but %s is not in %s."),
+                              framework_titles[id], goal->root);
+        if (version && !version_is_of(framework->version, version))
+            return str_format(TR("%s has %s %s, and not %s."), goal->root, framework_titles[id],
+                              framework->version, version);
+    }
+    return NULL;
+}
+
+Error framework_goal_measure(void *context)
+{
+    FrameworkGoal *goal = context;
+    Facts *facts = mem_alloc(sizeof *facts);
+    Error error =
+        verify_facts(&(StatusScope){.environment = goal->root, .in_new_terminal = true}, facts);
+    if (error)
+        return error;
+    goal->checks = checks_run_only(facts, CHECK_TRIAL);
+    if ((error = lacking_framework(goal, &facts->distros.items[0].facts.python)))
+        return error;
+    print("\n");
+    report_print(facts, goal->checks, false);
+    print("\n");
+    /* A framework brings its own libraries, so the toolkit's trial says nothing of it. */
+    FOR_EACH (const Finding, finding, goal->checks)
+        if (finding->status == STATUS_FAIL && !str_eq(finding->id, "verify.nvcc"))
+            return str_format(TR("The packages are in %s, but do not work on the GPU: %s fails."),
+                              goal->root, finding->id);
+    return NULL;
+}
+
+void tell_how_to_activate(const char *root)
+{
+    print(environment_at(root).kind == ENV_CONDA ? TR("To use it: conda activate %s\n")
+                                                 : TR("To use it: source %s/bin/activate\n"),
+          quote_posix(root));
+}
+
+static bool has_library(const char *toolkit, const char *start)
+{
+    StrList folders = toolkit_library_folders(toolkit);
+    FOR_EACH (const char *, folder, folders) {
+        const char *name = strlist_find_start(folder_names(*folder), start);
+        if (name && file_exists(path_join(*folder, name)))
+            return true;
+    }
+    return false;
+}
+
+Error toolkit_goal_measure(void *context)
+{
+    const InstallRequest *request = context;
+    const char *lacking = NULL;
+    if (!file_is_executable(path_join(request->toolkit, "bin/nvcc")))
+        lacking = "bin/nvcc";
+    else if (request->wishes.cudnn.is_wanted && !has_library(request->toolkit, "libcudnn.so"))
+        lacking = "libcudnn.so";
+    else if (request->wishes.nccl.is_wanted && !has_library(request->toolkit, "libnccl.so"))
+        lacking = "libnccl.so";
+    if (lacking)
+        return str_format(TR("%s has no %s."), request->toolkit, lacking);
+    StrList settings = STRLIST(str_format("CUDA_HOME=%s", request->toolkit));
+    return request->environment
+               ? setup_holds_for_environment(&request->distro->python.environment, settings)
+               : setup_holds_for_user(settings);
+}

@@ -1,0 +1,20 @@
+/* What `install` measures before it says Done. Each function is a Goal's `measure`. */
+#pragma once
+
+#include "checks/finding.h"
+#include "install/install.h"
+
+typedef struct {
+    const char *root;
+    const VersionPlan *plan; /* NULL for a TensorFlow of any version. */
+    Findings checks;         /* What verify has found. */
+} FrameworkGoal;
+
+/* Each framework of the plan is there, and trains on the GPU as a new terminal would run it. Prints
+ * verify's report. */
+Error framework_goal_measure(void *goal);
+
+void tell_how_to_activate(const char *root);
+
+/* Takes the InstallRequest. The toolkit has what was asked for, and a new terminal gets it. */
+Error toolkit_goal_measure(void *request);

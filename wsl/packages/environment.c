@@ -1,0 +1,234 @@
+#include "packages/environment.h"
+
+#include "base/size.h"
+#include "change/setup.h"
+#include "os/console.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "packages/step.h"
+#include "probe/file.h"
+#include "python/environment.h"
+#include "python/tool_files.h"
+#include "tree/leftovers.h"
+#include "tree/tree.h"
+
+#include <signal.h>
+
+static const char *mark_of(const char *root)
+{
+    return str_format("%s/.%s.wslcuda-building", path_parent(root), path_name(root));
+}
+
+bool environment_was_interrupted(const char *root)
+{
+    return file_exists(mark_of(root));
+}
+
+bool environment_may_go(const char *root)
+{
+    return environment_was_interrupted(root) ||
+           (folder_is_free(root) && !environment_at(root).root);
+}
+
+/* The tools want an empty folder. The folder itself stays, since a terminal may be in it. */
+static Error move_out(const char *root, const char *aside)
+{
+    StrList names = folder_names(root);
+    Error error = names.count > 0 ? cannot_make(aside, os_make_folder(aside)) : NULL;
+    FOR_EACH (const char *, name, names) {
+        const char *path = path_join(root, *name);
+        error = error ? error : cannot_remove(path, os_rename(path, path_join(aside, *name)));
+    }
+    return error;
+}
+
+static void move_back(const char *root, const char *aside)
+{
+    if (!folder_exists(aside))
+        return;
+    folder_unmark(aside);
+    StrList own = files_by_maker(aside).of_user;
+    FOR_EACH (const char *, file, own)
+        file_put_back(aside, root, *file);
+    remove_empty_folders(aside);
+    if (os_remove_folder(aside).code)
+        print_error(TR("What was there before is now in %s."), aside);
+}
+
+static Error claim_folder(const char *root)
+{
+    size_t doubts = doubts_so_far();
+    bool may_go = environment_may_go(root);
+    Error error = doubt_since(doubts);
+    if (error || !may_go)
+        return error ? error : str_format(TR("%s is not empty."), root);
+    OsResult result = folder_make_all(path_parent(root));
+    if (!result.code)
+        result = os_create_file(mark_of(root));
+    return result.code && result.code != OS_IN_USE ? cannot_make(root, result) : NULL;
+}
+
+static Error record_files(const Step *step)
+{
+    const char *key = step->keys.items[0];
+    size_t doubts = doubts_so_far();
+    Record record = {0};
+    RecordedPart *part = LIST_ADD(record.parts);
+    *part = (RecordedPart){
+        .name = str_until(key, "="), .version = str_behind(key, "="), .change = step->id};
+    StrList files = files_by_maker(step->path).of_tools;
+    FOR_EACH (const char *, file, files)
+        if (!is_cache_of_python(*file))
+            *LIST_ADD(part->files) = record_file(step->path, *file);
+    return doubt_since(doubts) ? doubt_since(doubts) : record_write(step->path, &record);
+}
+
+Error environment_commit(const Step *step)
+{
+    OsResult result = os_remove_file(mark_of(step->path));
+    return result.code && result.code != OS_NOT_FOUND ? cannot_remove(mark_of(step->path), result)
+                                                      : NULL;
+}
+
+bool environment_is_done(const Step *step)
+{
+    return tree_is_done(step) && (step->takes_back || !environment_was_interrupted(step->path));
+}
+
+static bool is_abandoned(const Step *step)
+{
+    return !step->takes_back && environment_was_interrupted(step->path);
+}
+
+bool environment_has_leftovers(const Step *step)
+{
+    return is_abandoned(step) || tree_has_leftovers(step);
+}
+
+/* Only for what this very run has built, or what is as it was recorded. */
+static Error remove_tools_files(const char *root)
+{
+    size_t doubts = doubts_so_far();
+    FilesByMaker files = files_by_maker(root);
+    Error error = doubt_since(doubts);
+    if (error)
+        return error;
+    if (files.of_user.count == 0) {
+        OsResult result = remove_tree(root);
+        return result.code == OS_NOT_FOUND ? NULL : cannot_remove(root, result);
+    }
+    FOR_EACH (const char *, file, files.of_tools)
+        error = error ? error : cannot_remove(root, os_remove_file(path_join(root, *file)));
+    print_error("%s", remains_text(root, files.of_user));
+    return error || (error = remove_empty_folders(root)) ? error : folder_mark_vacated(root);
+}
+
+static Error tidy_abandoned(const Step *step)
+{
+    size_t doubts = doubts_so_far();
+    Record record;
+    bool is_untouched = !record_read(step->path, &record) && record_has_change(&record, step->id) &&
+                        tree_remains(step).count == 0 && !doubt_since(doubts);
+    Error error = is_untouched ? remove_tools_files(step->path) : NULL;
+    bool stays = !folder_is_free(step->path);
+    if (error || (error = doubt_since(doubts)))
+        return error;
+    /* By now the user may have finished it by hand. The mark stays for the next build there. */
+    if (stays) {
+        print_error(TR("The environment %s was not finished. Run its command again."), step->path);
+        return NULL;
+    }
+    if (step->before.exists)
+        os_make_folder(step->path);
+    else
+        os_remove_folder(step->path);
+    return environment_commit(step);
+}
+
+Error environment_tidy(const Step *step)
+{
+    Error error = is_abandoned(step) ? tidy_abandoned(step) : NULL;
+    return error ? error : tree_tidy(step);
+}
+
+static Error add_settings(const Environment *environment, StrList settings)
+{
+    Steps hooks = {0};
+    Error error = settings.count > 0 ? setup_for_environment(&hooks, environment, settings) : NULL;
+    FOR_EACH (const Step, hook, hooks)
+        error = error ? error : step_apply(hook);
+    return error;
+}
+
+static Error fill(const Step *step, const EnvironmentWork *work)
+{
+    Error error = packages_run_commands(work->filling);
+    Environment environment = environment_at(step->path);
+    if (!error && !environment.root)
+        error = str_format(TR("%s did not become an environment."), step->path);
+    return error || (error = add_settings(&environment, work->settings)) ? error
+                                                                         : record_files(step);
+}
+
+static Error build_new(Step *step)
+{
+    EnvironmentWork *work = step->context;
+    const char *root = step->path;
+    const char *aside = str_format("%s.earlier-%.4s", root, random_id());
+    Error error = packages_run_commands(work->earlier);
+    if (error || (error = claim_folder(root)))
+        return error;
+    size_t doubts = doubts_so_far();
+    if ((error = move_out(root, aside)) || (error = doubt_since(doubts))) {
+        move_back(root, aside);
+        return error;
+    }
+    /* micromamba takes no folder that is there. */
+    if (work->is_of_conda)
+        os_remove_folder(root);
+    error = packages_run_commands((CommandList){&work->making, 1});
+    move_back(root, aside);
+    if (!error && !(error = fill(step, work)))
+        return NULL;
+    Error untidy = remove_tools_files(root);
+    error = str_format(TR("%s No environment was made."), error);
+    if (untidy)
+        print_error("%s", untidy);
+    if (ctrl_c_was_pressed()) {
+        environment_tidy(step);
+        print_error("%s", error);
+        raise(SIGINT);
+    }
+    return error;
+}
+
+Step environment_step(const char *root, const char *python, EnvironmentWork work)
+{
+    Step step = {.kind = STEP_ENVIRONMENT,
+                 .path = root,
+                 .before.exists = folder_exists(root),
+                 .keys = STRLIST(str_format("python=%s", python)),
+                 .new_folders = missing_folders_of(root),
+                 .id = random_id(),
+                 .prepare = build_new,
+                 .context = mem_copy(&work, sizeof work)};
+    FOR_EACH (const StrList, argv, work.earlier)
+        *LIST_ADD(step.commands) = *argv;
+    *LIST_ADD(step.commands) = work.making;
+    FOR_EACH (const StrList, argv, work.filling)
+        *LIST_ADD(step.commands) = *argv;
+    if (folder_names(root).count > 0)
+        strlist_add(&step.description, TR("Your own files there stay. What is left of an earlier "
+                                          "environment is moved to a new name."));
+    StrList names = {0};
+    FOR_EACH (const char *, setting, work.settings)
+        strlist_add_once(&names, str_until(*setting, "="));
+    if (names.count > 0)
+        strlist_add(
+            &step.description,
+            str_format(TR("Its activation points these at its CUDA: %s."), str_join(names, ", ")));
+    strlist_add(&step.description,
+                str_format(TR("A framework with its libraries takes several GB; %s is free there."),
+                           size_text(probe_volume(root).free_bytes)));
+    return step;
+}

@@ -1,0 +1,29 @@
+/* The step that makes a new environment. It is built in place, since its scripts hold its path, and
+ * counts as made once the mark beside it is gone. */
+#pragma once
+
+#include "steps/step.h"
+
+typedef struct {
+    bool is_of_conda;
+    CommandList earlier; /* They get the tool. */
+    StrList making;      /* It makes the empty environment. */
+    CommandList filling;
+    StrList settings; /* For its activation. */
+} EnvironmentWork;
+
+Step environment_step(const char *root, const char *python, EnvironmentWork work);
+
+/* Whether the folder is what a killed build has left. */
+bool environment_was_interrupted(const char *root);
+
+/* Whether a new environment may be built there. */
+bool environment_may_go(const char *root);
+
+/* For a STEP_ENVIRONMENT. */
+Error environment_commit(const Step *step);
+Error environment_plan_undo(Step *undo, StrList *kept);
+Error environment_take_back(const Step *step);
+bool environment_is_done(const Step *step);
+bool environment_has_leftovers(const Step *step);
+Error environment_tidy(const Step *step);

@@ -1,0 +1,208 @@
+#include "packages/step.h"
+
+#include "base/size.h"
+#include "change/commands.h"
+#include "os/console.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "os/working_files.h"
+#include "packages/change.h"
+#include "plan/package_commands.h"
+#include "tree/tree.h"
+
+#include <signal.h>
+
+Error packages_add_step(const char *root, CommandList commands, Steps *steps)
+{
+    struct stat status;
+    if (sudo_user() && file_status(root, &status) && status.st_uid != 0)
+        return str_format(TR("Run it without sudo, so that the packages in %s stay yours."), root);
+    if (needs_root(path_join(root, OWN_FOLDER)))
+        return str_format(TR("You cannot write to %s."), root);
+    *LIST_ADD(*steps) = (Step){
+        .kind = STEP_PACKAGES,
+        .path = root,
+        .id = random_id(),
+        .commands = commands,
+        .description = STRLIST(TR("What this replaces is kept, so that undo needs no network."))};
+    return NULL;
+}
+
+Error packages_run_commands(CommandList commands)
+{
+    /* pip would else take the user's own site-packages for the environment's, and change them. */
+    StrList environment = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
+    ctrl_c_catch();
+    Error error = NULL;
+    FOR_EACH (const StrList, argv, commands)
+        if (!error && !ctrl_c_was_pressed())
+            error = run_tool(*argv, environment);
+    ctrl_c_release();
+    return ctrl_c_was_pressed() ? TR("Interrupted.") : error;
+}
+
+static bool is_on_record(const Step *step)
+{
+    return file_exists(package_change_path(step->path, step->id));
+}
+
+static const char *aside_of(const Step *step)
+{
+    return set_aside_folder(step->path, step->id);
+}
+
+static Error remove_if_there(const char *path)
+{
+    OsResult result = remove_tree(path);
+    return result.code == OS_NOT_FOUND ? NULL : cannot_remove(path, result);
+}
+
+/* The record goes last, since without it the snapshot would pass for a killed run's. */
+static Error forget(const Step *step, bool keeps_replaced)
+{
+    const char *aside = aside_of(step);
+    const char *kept = str_format("%s-kept", aside);
+    Error error = NULL;
+    if (keeps_replaced && files_below(aside).count > 0) {
+        if (!(error = cannot_write(kept, os_rename(aside, kept))))
+            print_error(TR("The earlier files of the packages that stay are in %s."), kept);
+    } else {
+        error = remove_if_there(aside);
+    }
+    return error ? error : remove_if_there(package_change_path(step->path, step->id));
+}
+
+static Error undo_change(const Step *step, const PackageChange *change)
+{
+    size_t doubts = doubts_so_far();
+    PackageUndo undo = package_undo_plan(step->path, aside_of(step), change);
+    Error error = doubt_since(doubts);
+    if (error || (error = package_undo_apply(&undo)))
+        return error;
+    return forget(step, undo.staying.count > 0);
+}
+
+static void tell_what_is_kept(const Step *step, const PackageChange *change)
+{
+    enum { WORTH_TELLING = 100 << 20 };
+    long long size = 0;
+    FOR_EACH (const ChangedPackage, package, change->packages) {
+        FOR_EACH (const RecordedFile, file, package->replaced)
+            size += file->size;
+    }
+    if (size >= WORTH_TELLING)
+        print_folded(0, str_format(TR("The earlier packages take %s in %s. Delete that folder when "
+                                      "you no longer want to go back."),
+                                   size_text(size), aside_of(step)));
+}
+
+/* On a full disk there is room for no record before the new files are gone. */
+static Error roll_back(const Step *step, const PackageChange *change, Error cause)
+{
+    Error error = snapshot_trim(step->path, step->id, change);
+    if (!error)
+        error = undo_change(step, change);
+    if (error)
+        package_change_write(step->path, step->id, change);
+    return str_format("%s %s", cause, str_or(error, TR("The earlier packages are as they were.")));
+}
+
+Error packages_change(const Step *step)
+{
+    Error error = remove_if_there(path_join(step->path, SNAPSHOT_DRAFT));
+    if (error || (error = snapshot_take(step->path, step->id)))
+        return error;
+    Error failure = packages_run_commands(step->commands);
+    remove_tree(path_join(step->path, DOWNLOADS_FOLDER));
+    PackageChange change;
+    if ((error = snapshot_compare(step->path, step->id, false, &change)))
+        return error;
+    if (!failure && !(failure = package_change_write(step->path, step->id, &change))) {
+        tell_what_is_kept(step, &change);
+        return NULL;
+    }
+    error = roll_back(step, &change, failure);
+    if (ctrl_c_was_pressed()) {
+        packages_tidy(step);
+        print_error("%s", error);
+        raise(SIGINT);
+    }
+    return error;
+}
+
+Error packages_plan_undo(Step *undo, StrList *kept)
+{
+    PackageChange change;
+    Error error = package_change_read(undo->path, undo->id, &change);
+    if (error)
+        return error;
+    PackageUndo plan = package_undo_plan(undo->path, aside_of(undo), &change);
+    if (plan.has_lost_files)
+        return str_format(TR("The earlier packages were deleted from %s, so the present ones stay. "
+                             "To pass over this change: wslcuda undo --skip"),
+                          aside_of(undo));
+    package_undo_tell_what_stays(&plan, kept);
+    undo->description = package_undo_describe(&plan);
+    if (!is_on_record(undo))
+        undo->description = STRLIST(TR("Nothing of this change is on record there any more."));
+    return NULL;
+}
+
+Error packages_take_back(const Step *step)
+{
+    PackageChange change;
+    Error error = package_change_read(step->path, step->id, &change);
+    if (error || !is_on_record(step) || (error = snapshot_trim(step->path, step->id, &change)))
+        return error;
+    return undo_change(step, &change);
+}
+
+bool packages_are_done(const Step *step)
+{
+    return is_on_record(step) != step->takes_back;
+}
+
+bool packages_have_leftovers(const Step *step)
+{
+    return folder_exists(path_join(step->path, OWN_FOLDER));
+}
+
+/* It changes no package, since the user may have mended the environment by hand. */
+static Error record_stopped_run(const Step *step)
+{
+    PackageChange change;
+    bool is_of_earlier_run = step->commands.count == 0;
+    Error error = snapshot_compare(step->path, step->id, is_of_earlier_run, &change);
+    if (error)
+        return error;
+    if (change.packages.count == 0)
+        return remove_if_there(aside_of(step));
+    if (is_of_earlier_run)
+        print_error(
+            TR("A change of the packages in %s did not finish. wslcuda undo brings the earlier "
+               "ones back."),
+            step->path);
+    return package_change_write(step->path, step->id, &change);
+}
+
+Error packages_tidy(const Step *step)
+{
+    size_t doubts = doubts_so_far();
+    const char *own = path_join(step->path, OWN_FOLDER);
+    StrList litter = temporaries_beside(package_change_path(step->path, step->id));
+    strlist_extend(&litter, STRLIST(path_join(step->path, SNAPSHOT_DRAFT),
+                                    path_join(step->path, DOWNLOADS_FOLDER)));
+    Error error = NULL;
+    FOR_EACH (const char *, path, litter)
+        error = error ? error : remove_if_there(*path);
+    if (!error && !is_on_record(step) && folder_exists(aside_of(step)) &&
+        !(error = doubt_since(doubts)))
+        error = record_stopped_run(step);
+    PackageChange change;
+    if (!error && is_on_record(step) &&
+        !(error = package_change_read(step->path, step->id, &change)))
+        error = snapshot_trim(step->path, step->id, &change);
+    if (!error && !(error = remove_empty_folders(own)) && folder_names(own).count == 0)
+        error = remove_if_there(own);
+    return error;
+}

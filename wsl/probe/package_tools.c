@@ -1,0 +1,18 @@
+#include "probe/package_tools.h"
+
+#include "change/commands.h"
+#include "os/files.h"
+#include "os/linux.h"
+#include "python/environment.h"
+
+void probe_package_tools(DistroFacts *distro, const Settings *settings)
+{
+    PythonFacts *python = &distro->python;
+    python->sources = settings_sources(settings);
+    if (python->environment.kind != ENV_UV)
+        return;
+    python->has_pip =
+        seen_if(folder_exists(path_join(environment_site(&python->environment), "pip")));
+    if (python->has_pip == SEEN_NO)
+        python->uv = str_or(find_program("uv", distro->shell.path), find_tool("uv"));
+}
