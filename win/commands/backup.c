@@ -149,7 +149,8 @@ ExitCode command_restore_image(const Invocation *invocation)
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),
                                                str_replace(path_name(file), ".tar", "")));
-    Plan plan = {.command = invocation_text(invocation), .goal = {measure_import, str_trim(name)}};
+    Plan plan = {.command = invocation_text(invocation),
+                 .goal = {.measure = measure_import, .context = str_trim(name)}};
     *LIST_ADD(plan.steps) = import_step(name, file, false);
     /* An imported distro opens as root. */
     Step naming = {.kind = STEP_COMMAND,

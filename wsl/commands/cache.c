@@ -221,7 +221,7 @@ ExitCode command_cache_move(const Invocation *invocation)
                          str_format(TR("%s is on a drive that is not mounted here."), typed));
     const char *target = full_path_of_typed(typed);
     Plan plan = {.command = invocation_text(invocation),
-                 .goal = {measure_move, &(Move){cache, target}}};
+                 .goal = {.measure = measure_move, .context = &(Move){cache, target}}};
     Error error = str_eq(target, cache.folder) || file_is_same(target, cache.folder)
                       ? NULL
                       : plan_move(&cache, target, &plan.steps);
