@@ -7,18 +7,17 @@ enum { MOST_LINES_SHOWN = 12 };
 
 MendOptions mend_options(const HostFacts *host, bool may_guess)
 {
-    return (MendOptions){
-        .may_guess = may_guess,
-        .for_old_wsl = host->wsl.is_inbox,
-        .for_newer_wsl = version_compare(host->wsl.version, NEWEST_KNOWN_WSL) > 0};
+    return (MendOptions){.may_guess = may_guess,
+                         .for_old_wsl = host->wsl.is_inbox,
+                         .for_newer_wsl = version_compare(host->wsl.version, NEWEST_KNOWN_WSL) > 0};
 }
 
 void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, StrList keys)
 {
     const HostFacts *host = &subject->facts->host;
-    Repair repair = {
-        .kind = conf->dialect == CONF_WSLCONFIG ? REPAIR_MEND_WSLCONFIG : REPAIR_MEND_WSL_CONF,
-        .words = keys};
+    Repair repair = {.kind = conf->dialect == CONF_WSLCONFIG ? REPAIR_MEND_WSLCONFIG
+                                                             : REPAIR_MEND_WSL_CONF,
+                     .words = keys};
     if (conf_would_mend(conf->dialect, conf->bytes, mend_options(host, false)))
         offer(finding, repair);
     else if (keys.count > 0 ||
@@ -28,7 +27,8 @@ void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, S
 
 const char *problem_text(const ConfProblem *problem)
 {
-    return str_format(TR("Line %d: %s"), problem->header_line ? problem->header_line : problem->line,
+    return str_format(TR("Line %d: %s"),
+                      problem->header_line ? problem->header_line : problem->line,
                       problem->message);
 }
 

@@ -209,7 +209,7 @@ static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const 
         return exit_with(EXIT_REFUSED, verdict_unchanged());
 
     Plan plan = {.command = invocation_text(invocation),
- .goal = {.measure = read_promises_back, .context = &promises}};
+                 .goal = {.measure = read_promises_back, .context = &promises}};
     *LIST_ADD(plan.steps) = steps[0];
     *LIST_ADD(plan.steps) = steps[1];
     return runner_run(&plan, options);

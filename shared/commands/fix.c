@@ -40,7 +40,8 @@ static void choose(FixJob *job, FixTarget *target, Repair repair)
     repair.was_named = is_named(job, finding);
     *LIST_ADD(target->made) = repair;
     job->calls_for_restart |= repair.kind <= REPAIR_SET_WSL_CONF && !repair_runs_wsl(&repair);
-    job->moves_settings |= repair.kind == REPAIR_SET_WSLCONFIG && str_eq(finding->id, "distro.conf");
+    job->moves_settings |=
+        repair.kind == REPAIR_SET_WSLCONFIG && str_eq(finding->id, "distro.conf");
     if (repair.kind == REPAIR_RESTART)
         return;
     if (repair_is_for_windows(&repair) == side_is_windows)

@@ -37,8 +37,8 @@ static Error measure_shell_edits(void *context)
             continue;
         const Finding *now = fix_target_now(target, job->findings);
         job->is_measured = false;
-        return str_format(TR("In a new terminal, the edit does not help %s. %s"),
-                          target->before.id, now ? now->summary : TR("Not measured."));
+        return str_format(TR("In a new terminal, the edit does not help %s. %s"), target->before.id,
+                          now ? now->summary : TR("Not measured."));
     }
     return NULL;
 }

@@ -9,7 +9,7 @@ typedef struct {
     RunOptions options;
     Facts *facts; /* As last measured, like the findings. */
     Findings findings;
-    bool is_measured; /* They are those of a new terminal, and nothing has changed since. */
+    bool is_measured;        /* They are those of a new terminal, and nothing has changed since. */
     const char *environment; /* The one that is judged throughout. */
     FixTargets targets;
     Repairs own;     /* This side's, for its next plan. */

@@ -142,9 +142,9 @@ static ExitCode give_verdict(Findings findings)
         return exit_with(EXIT_CHECK_FAILED,
                          TR("Every part is restored, but the distro could not be checked."));
     if (failing.count > 0)
-        return exit_with(EXIT_CHECK_FAILED,
-                         str_format(TR("Every part is restored, but this fails: %s."),
-                                    str_join(failing, ", ")));
+        return exit_with(
+            EXIT_CHECK_FAILED,
+            str_format(TR("Every part is restored, but this fails: %s."), str_join(failing, ", ")));
     print("%s\n", TR("Done."));
     return EXIT_DONE;
 }

@@ -127,7 +127,7 @@ ExitCode command_undo(const Invocation *invocation)
     ExitCode code = undo_change(entry, &change, &options);
     /* One command of the other side's may have left several entries here. */
     bool has_more = code == EXIT_DONE && !options.dry_run && !options.json &&
-                    !str_empty(os_variable(CHANGE_ID_VARIABLE)) &&
-                    !history_list(&entries) && entry_to_undo(entries);
+                    !str_empty(os_variable(CHANGE_ID_VARIABLE)) && !history_list(&entries) &&
+                    entry_to_undo(entries);
     return has_more ? command_undo(invocation) : code;
 }

@@ -73,7 +73,8 @@ static const char *missing_file(const Conf *conf, const ConfEntry *entry)
                       : str_format(TR("%s names %s, which does not exist."), word, entry->unharmed);
 }
 
-static void judge_setting(Harms *harms, const Conf *conf, const ConfEntry *entry, const Machine *machine)
+static void judge_setting(Harms *harms, const Conf *conf, const ConfEntry *entry,
+                          const Machine *machine)
 {
     const char *name = entry->key->name;
     if (str_eq(name, "wsl2.memory"))

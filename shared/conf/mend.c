@@ -108,7 +108,8 @@ static bool rewrite_header(const Conf *conf, size_t start, const char *section, 
     const char *gap = " # ";
     if (str_contains(rest, "="))
         gap = str_contains(conf->bytes.data, "\r\n") ? "\r\n" : "\n";
-    const char *text = str_format("[%s]%s%s %s", section, *rest ? gap : "", rest, as_comment(comment));
+    const char *text =
+        str_format("[%s]%s%s %s", section, *rest ? gap : "", rest, as_comment(comment));
     return replace_line(conf, start, str_trim(text), edited);
 }
 
@@ -270,7 +271,8 @@ static const char *plain_text_of(const Conf *conf)
     return encoding_detect(bytes_of(text)) == ENCODING_PLAIN ? text : NULL;
 }
 
-static Error mend(ConfDialect dialect, Bytes bytes, MendOptions options, int most_edits, Bytes *mended)
+static Error mend(ConfDialect dialect, Bytes bytes, MendOptions options, int most_edits,
+                  Bytes *mended)
 {
     Conf conf = conf_parse(dialect, bytes);
     bool has_crlf = bytes_find(bytes, 0, "\r\n") < bytes.size;
@@ -299,8 +301,8 @@ static Error mend(ConfDialect dialect, Bytes bytes, MendOptions options, int mos
     /* Where nothing was mended, mixed line ends and a readable encoding are no reason to write. */
     Conf result = conf_parse(dialect, current);
     bool needs_plain = options.for_old_wsl && (needs_lf || conf.encoding != ENCODING_PLAIN);
-    if (edits == 0 && conf.is_readable && !needs_plain && result.entries.count == conf.entries.count &&
-        conf_problems(&result).count == problem_count)
+    if (edits == 0 && conf.is_readable && !needs_plain &&
+        result.entries.count == conf.entries.count && conf_problems(&result).count == problem_count)
         return NULL;
     /* A new encoding can wake a boot command too. */
     if (options.may_guess || conf_setting(&conf, "boot.command") ||

@@ -137,8 +137,9 @@ static void read_header(Reader *reader, size_t line_start)
     int line = reader->line;
     finish_line(reader, line_start);
     if (reader->section_is_sound)
-        *LIST_ADD(reader->conf->sections) = (ConfSection){
-            mem_copy(reader->name.data, reader->name.size), reader->offset, reader->offset, line_start, line};
+        *LIST_ADD(reader->conf->sections) =
+            (ConfSection){mem_copy(reader->name.data, reader->name.size), reader->offset,
+                          reader->offset, line_start, line};
 }
 
 static const char *read_key_name(Reader *reader)

@@ -104,7 +104,8 @@ static const char *other_file_message(const Conf *conf, const ConfEntry *entry)
     const ConfKey *key = conf_key_of_other_file(conf->dialect, entry->name);
     return str_format(
         conf->dialect == CONF_WSLCONFIG
-            ? TR("WSL ignores \"%s\" here. It belongs in /etc/wsl.conf inside a distro, under [%s].")
+            ? TR("WSL ignores \"%s\" here. It belongs in /etc/wsl.conf inside a distro, under "
+                 "[%s].")
             : TR("WSL ignores \"%s\" here. It belongs in .wslconfig on Windows, under [%s]."),
         conf_excerpt(conf, entry->line_start), conf_key_section(key->name));
 }
@@ -229,8 +230,8 @@ ConfProblems conf_problems(const Conf *conf)
         int header_line = 0;
         const char *message = entry_message(conf, entry, &header_line);
         if (message)
-            *LIST_ADD(problems) =
-                (ConfProblem){entry->line, message, entry, entry->state == ENTRY_TAKEN, header_line};
+            *LIST_ADD(problems) = (ConfProblem){entry->line, message, entry,
+                                                entry->state == ENTRY_TAKEN, header_line};
     }
     for (; next_fault < conf->faults.count; next_fault++)
         *LIST_ADD(problems) = fault_problem(conf, &conf->faults.items[next_fault], NULL);

@@ -19,7 +19,7 @@ typedef struct {
      */
     Error (*measure)(void *context);
     void *context;
-    bool takes_back; /* A miss takes the steps back. Else they stay, for undo. */
+    bool takes_back;                  /* A miss takes the steps back. Else they stay, for undo. */
     bool (*spares)(const Step *step); /* If given, picks the steps that stay all the same. */
 } Goal;
 

@@ -109,15 +109,17 @@ TEST(single_backslashes_are_the_cause_and_not_the_missing_file)
     EXPECT(finding.status == STATUS_FAIL && finding.problem_count == 1);
     EXPECT_PART(finding.summary, "backslash");
     EXPECT_PART(finding_of(pc, "host.wslconfig"), "kernel=C:\\tools\\bzImage");
-    EXPECT_PART(finding_of(pc_with(CONF_WSLCONFIG, "[wsl2]\nswapFile=D:\\wsl\\s\n"), "host.wslconfig"),
-                "wslcuda config set");
+    EXPECT_PART(
+        finding_of(pc_with(CONF_WSLCONFIG, "[wsl2]\nswapFile=D:\\wsl\\s\n"), "host.wslconfig"),
+        "wslcuda config set");
 }
 
 TEST(a_key_that_a_newer_wsl_may_know_stays)
 {
     Bytes result;
     MendOptions options = {.may_guess = true, .for_newer_wsl = true};
-    EXPECT(!conf_mend(CONF_WSLCONFIG, LITERAL("[wsl2]\nwarpDrive=1\nsystemd=1\n"), options, &result));
+    EXPECT(
+        !conf_mend(CONF_WSLCONFIG, LITERAL("[wsl2]\nwarpDrive=1\nsystemd=1\n"), options, &result));
     EXPECT_TEXT(mem_copy(result.data, result.size), "[wsl2]\nwarpDrive=1\n# systemd=1\n");
 }
 
@@ -137,7 +139,8 @@ TEST(a_mending_is_offered_just_if_it_changes_the_file_and_by_name_it_leaves_no_p
         bool is_offered = false;
         bool moves = false;
         FOR_EACH (const Repair, repair, finding.repairs) {
-            bool mends = repair->kind == REPAIR_MEND_WSLCONFIG || repair->kind == REPAIR_MEND_WSL_CONF;
+            bool mends =
+                repair->kind == REPAIR_MEND_WSLCONFIG || repair->kind == REPAIR_MEND_WSL_CONF;
             is_offered |= mends;
             is_safe |= mends && !repair->must_be_named;
             moves |= repair->words.count > 0;

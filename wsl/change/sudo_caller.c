@@ -25,8 +25,7 @@ static const char *callers_state_home(void)
 {
     if (state_home_before_sudo())
         return state_home_before_sudo();
-    ShellProbe probe =
-        shell_probe_start(SHELL_AT_LOGIN, settings_load(side_home()).probe_timeout);
+    ShellProbe probe = shell_probe_start(SHELL_AT_LOGIN, settings_load(side_home()).probe_timeout);
     return variable_in(shell_probe_finish(&probe).variables, "XDG_STATE_HOME");
 }
 

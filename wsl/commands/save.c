@@ -71,9 +71,9 @@ static Error what_is_not_saved(const char *path, const Setup *setup, Copies copi
     FOR_EACH (const Copy, copy, copies)
         if (!is_saved(files, copy->name))
             strlist_add(&lacking, path_name(copy->name));
-    return lacking.count > 0 ? str_format(TR("Read back, what was saved lacks: %s."),
-                                          str_join(lacking, "; "))
-                             : NULL;
+    return lacking.count > 0
+               ? str_format(TR("Read back, what was saved lacks: %s."), str_join(lacking, "; "))
+               : NULL;
 }
 
 ExitCode command_save_here(const Invocation *invocation)

@@ -91,7 +91,8 @@ static Repairs offer_moves(const Subject *subject, Finding *finding)
     FOR_EACH (const Repair, setting, settings) {
         const char *objection = objection_to(subject, setting);
         if (objection) {
-            note(finding, TR("%s cannot move there as it is. %s"), conf_key_short(setting->name), objection);
+            note(finding, TR("%s cannot move there as it is. %s"), conf_key_short(setting->name),
+                 objection);
             strlist_add(&refused, setting->name);
         } else {
             *LIST_ADD(moves) = *setting;
