@@ -94,7 +94,7 @@ class Builder(ChangeTest):
         self.with_venv()
         before = self.snapshot()
         self.distro.write("/ready/bin/python3", '#!/bin/sh\n[ "$1" = -m ]\n', 0o755)
-        result = self.exits(self.install("--json"), 1, "verify.torch fails", "wslcuda undo")
+        result = self.exits(self.install("--json"), 1, "see verify.torch", "wslcuda undo")
         self.assertNotIn("Done", result.text)
         self.finds(result.json, "verify.torch", "fail")
         self.assertIn("/pyvenv.cfg", self.users_files())

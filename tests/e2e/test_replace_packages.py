@@ -10,7 +10,6 @@ from sim.workshop import Workshop, copy_libraries_of
 from .changes import ChangeTest
 
 ROOT = "/home/me/ml"
-CPU = "torch-2.8.0+cpu torchvision-0.23.0+cpu"
 GPU = "filelock-3.0 torch-2.8.0+cu128 torchvision-0.23.0+cu128"
 
 
@@ -29,7 +28,8 @@ class WithPip(ChangeTest):
         self.distro.env |= {
             "PIP_INDEX_URL": f"{self.index.url}/simple", "UV_INDEX_URL": f"{self.index.url}/simple",
             "PIP_RETRIES": "0", "UV_HTTP_RETRIES": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-            "PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": "/tmp/uv", "UV_PYTHON_DOWNLOADS": "never"}
+            "PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": "/tmp/uv", "UV_PYTHON_DOWNLOADS": "never",
+            "https_proxy": "http://127.0.0.1:9"}
         self.exits(self.pc.on_windows("config", "set", f"wslcuda.torchIndex={self.index.url}/whl"),
                    0)
 
@@ -105,7 +105,7 @@ class WithPip(ChangeTest):
         self.index.add_torch("2.5.1", "0.20.1", "12.8")
         source = f"--index-url {self.index.url}/whl/cu128"
         self.start_with(f"torch==2.8.0 {source} && {self.PIP} --no-deps 'torchvision<0.21' {source}")
-        self.change("fix", "python.torch")
+        self.exits(self.change("fix", "python.torch"), 0, "torch==2.8.0 torchvision")
         self.assertEqual(self.installed(), GPU)
 
     def test_undo_of_a_new_environment_leaves_the_users_packages_working(self):
@@ -119,6 +119,15 @@ class WithPip(ChangeTest):
         self.in_new_terminal(
             "ml/bin/python -c 'import mine, filelock' && ! ml/bin/python -c 'import torch'")
         self.exits(self.change(*install), 0)
+        self.assertEqual(self.imported(), "2.8.0+cu128")
+
+    def test_a_restore_takes_pytorch_from_the_index_that_is_set(self):
+        self.index.add("simple", "filelock", "3.0")
+        self.start_with(f"torch --index-url {self.index.url}/whl/cu128")
+        self.distro_status("--env", ROOT)
+        self.distro.remove(ROOT)
+        result = self.pc.in_distro("restore", "--yes")
+        self.assertNotIn("download.pytorch.org", result.text)
         self.assertEqual(self.imported(), "2.8.0+cu128")
 
 

@@ -194,6 +194,8 @@ ExitCode command_install(const Invocation *invocation)
         record_profile(run.environment);
     if (has_last_word && verdict_has_change())
         (code == EXIT_DONE ? verdict_say_done : verdict_say_change_stands)();
+    else if (has_last_word && code == EXIT_DONE && run.has_measured)
+        print("%s\n", TR("No file needs to change."));
     if (code == EXIT_DONE && run.has_measured)
         tell_how_to_start(&run, has_framework);
     if (run.options.json && (code == EXIT_DONE || run.has_measured)) {

@@ -10,12 +10,27 @@
 #include "report/report.h"
 #include "verify/verify.h"
 
+static bool is_wanted(const FrameworkGoal *goal, FrameworkId id)
+{
+    return goal->plan ? goal->plan->frameworks[id].build != NULL : id == TENSORFLOW;
+}
+
+/* A framework brings its own libraries, so the toolkit's trial says nothing of it. */
+static bool misses(const FrameworkGoal *goal, const Finding *finding)
+{
+    for (int id = 0; id < FRAMEWORK_COUNT; id++)
+        if (is_wanted(goal, id) && finding->status == STATUS_SKIP &&
+            str_eq(str_after(finding->id, "verify."), framework_modules[id]))
+            return true;
+    return finding->status == STATUS_FAIL && !str_eq(finding->id, "verify.nvcc");
+}
+
 static Error lacking_framework(const FrameworkGoal *goal, const PythonFacts *python)
 {
     for (int id = 0; id < FRAMEWORK_COUNT; id++) {
         const Framework *framework = python_framework(python, id);
         const char *version = goal->plan ? goal->plan->frameworks[id].version : NULL;
-        if (goal->plan ? !version : id != TENSORFLOW)
+        if (!is_wanted(goal, id))
             continue;
         if (framework->installed != SEEN_YES || str_empty(framework->folder))
             return str_format(TR("The commands reported no error, but %s is not in %s."),
@@ -41,10 +56,10 @@ Error framework_goal_measure(void *context)
     print("\n");
     report_print(facts, goal->checks, false);
     print("\n");
-    /* A framework brings its own libraries, so the toolkit's trial says nothing of it. */
     FOR_EACH (const Finding, finding, goal->checks)
-        if (finding->status == STATUS_FAIL && !str_eq(finding->id, "verify.nvcc"))
-            return str_format(TR("The packages are in %s, but do not work on the GPU: %s fails."),
+        if (misses(goal, finding))
+            return str_format(TR("The packages are in %s, but were not seen to work on the GPU: "
+                                 "see %s."),
                               goal->root, finding->id);
     return NULL;
 }

@@ -28,7 +28,7 @@ static const char *inside(const char *path)
 {
     if (*path == '/')
         return NULL;
-    if (!str_contains(path, "./"))
+    if (!str_contains(path, "./") && !str_ends(path, "."))
         return path;
     StrList parts = str_split(path, "/");
     size_t kept = 0;

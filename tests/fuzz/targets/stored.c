@@ -6,11 +6,11 @@
 #include "handshake/cache.h"
 #include "handshake/exchange.h"
 #include "os/files.h"
+#include "packages/change.h"
 #include "recovery/profile.h"
 #include "report/report.h"
 #include "steps/journal.h"
 #include "steps/unfinished.h"
-#include "tree/record.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"
@@ -80,6 +80,11 @@ FUZZ_TARGET(unfinished)
         REQUIRE(unfinished_rest(work).count <= work->steps.count);
 }
 
+static bool stays_inside(const char *path)
+{
+    return *path != '/' && !str_contains(str_format("/%s/", path), "/../");
+}
+
 FUZZ_TARGET(record)
 {
     machine_add_file("/cuda/" OWN_FOLDER "/record.json", input);
@@ -88,7 +93,28 @@ FUZZ_TARGET(record)
         return;
     FOR_EACH (const RecordedPart, part, record.parts) {
         FOR_EACH (const RecordedFile, file, part->files)
-            REQUIRE(*file->path != '/' && !str_contains(str_format("/%s/", file->path), "/../"));
+            REQUIRE(stays_inside(file->path));
+    }
+}
+
+/* Undo removes the files that these name, so none may lie outside the environment. */
+FUZZ_TARGET(package_change)
+{
+    machine_add_file("/ml/" OWN_FOLDER "/packages-" ID ".json", take_part(&input));
+    machine_add_file("/ml/lib/python3/site-packages/a-1.dist-info/RECORD", take_part(&input));
+    machine_add_file("/ml/conda-meta/b-1-0.json", input);
+    Installed installed = installed_read("/ml");
+    FOR_EACH (const InstalledPackage, package, installed.packages) {
+        installed_requirements(&installed, package);
+        FOR_EACH (const char *, file, package->files)
+            REQUIRE(stays_inside(*file));
+    }
+    PackageChange change;
+    if (package_change_read("/ml", ID, &change))
+        return;
+    FOR_EACH (const ChangedPackage, package, change.packages) {
+        FOR_EACH (const RecordedFile, file, package->added)
+            REQUIRE(stays_inside(file->path));
     }
 }
 

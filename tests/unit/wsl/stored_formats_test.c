@@ -3,7 +3,8 @@
 
 #include "change/setup.h"
 #include "os/files.h"
-#include "tree/record.h"
+#include "packages/change.h"
+#include "steps/journal.h"
 
 #define TOOLKIT "fixtures/format-1/toolkit"
 #define SITE "/home/me/ml/lib/python3.11/site-packages/nvidia/"
@@ -72,4 +73,29 @@ TEST(shell_settings_of_format_1_open_whole)
                     "LD_LIBRARY_PATH=cusparse/lib LD_LIBRARY_PATH=cudnn/lib "
                     "XLA_FLAGS=--xla_gpu_cuda_data_dir=cuda_nvcc PATH=cuda_nvcc/bin " CUDA_HOME
                     " NEW=1");
+}
+
+TEST(a_change_of_packages_of_format_1_opens_whole)
+{
+    const char *id = "5b1f0c9a7d3e4f60a1b2c3d4e5f60718";
+    PackageChange change;
+    EXPECT_TEXT(package_change_read("fixtures/format-1/environment", id, &change), NULL);
+    const char *copy = test_folder();
+    EXPECT_TEXT(package_change_write(copy, id, &change), NULL);
+    json_t *now = NULL;
+    json_t *old = NULL;
+    json_parse_object(bytes_of(file_text(package_change_path(copy, id))), &now);
+    json_parse_object(bytes_of(file_text(package_change_path("fixtures/format-1/environment", id))),
+                      &old);
+    EXPECT(old && holds_all_of(now, old));
+    EXPECT_TEXT(change.packages.count > 0 ? change.packages.items[0].old_version : "", "2.8.0+cpu");
+}
+
+TEST(a_new_environment_in_a_journal_of_format_1_is_undone_as_one)
+{
+    JournalEntries entries = {0};
+    Change change = {0};
+    EXPECT(!journal_list("fixtures/format-1/environment", &entries) && entries.count == 1 &&
+           !journal_read(entries.items, &change));
+    EXPECT(change.steps.count == 1 && change.steps.items[0].kind == STEP_ENVIRONMENT);
 }
