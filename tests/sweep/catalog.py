@@ -1,5 +1,6 @@
 """Every scenario that is swept."""
 
-from . import goal_scenarios, own_files, scenarios
+from . import goal_scenarios, own_files, scenarios, shell_scenarios
 
-SCENARIOS = scenarios.SCENARIOS + own_files.SCENARIOS + goal_scenarios.SCENARIOS
+SCENARIOS = (scenarios.SCENARIOS + own_files.SCENARIOS + goal_scenarios.SCENARIOS
+             + shell_scenarios.SCENARIOS)
