@@ -1,6 +1,5 @@
 /* Makes a config file mean to WSL what it means to its reader. No line is ever deleted. */
 #pragma once
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 #include "conf/parse.h"
 

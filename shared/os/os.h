@@ -88,7 +88,7 @@ bool os_file_in_use(const char *path);
  * of this side only. */
 OsResult os_try_lock(const char *path);
 
-/* Gives up the lock that was taken last. */
+/* Gives up every lock that is held. */
 void os_unlock(void);
 
 /* Processes */

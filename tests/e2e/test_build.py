@@ -206,7 +206,9 @@ class Recipes(BuildTest):
         self.assertIn(WHEEL, self.in_new_terminal(script))
         by_script = self.text_of(f"{folder}/.tf_configure.bazelrc")
         self.distro.remove(f"{folder}/.tf_configure.bazelrc")
-        self.exits(self.pc.in_distro("build", "tensorflow", "--source", folder, "--yes"), 0)
+        # This pip installs nothing.
+        self.exits(self.pc.in_distro("build", "tensorflow", "--source", folder, "--yes"), 1,
+                   "TensorFlow is not in")
         self.assertEqual(self.text_of(f"{folder}/.tf_configure.bazelrc"), by_script)
         self.assertEqual(len(set(self.text_of("/tmp/bazel.log").splitlines())), 1)
 
@@ -304,7 +306,7 @@ class WithRealPython(BuildTest):
             "tensorflow", "2.17.0", {"tensorflow/__init__.py": "raise SystemExit('built by me')"}))
         self.distro.write(f"{TF}/tensorflow/__init__.py", "raise SystemExit('the source')")
         self.exits(self.pc.in_distro("--version"), 0)
-        result = self.exits(self.pc.shell("cd tf && wslcuda build tensorflow --yes --json"), 0)
+        result = self.exits(self.pc.shell("cd tf && wslcuda build tensorflow --yes --json"), 1)
         self.finds(result.json, "verify.tensorflow", "fail", "built by me")
         self.assertIn("/profiles/saved/", result.json["wheel"])
         self.finds(self.status(), "recovery.profile", "ok")

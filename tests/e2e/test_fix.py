@@ -20,7 +20,7 @@ class FixTest(ChangeTest):
         config = self.windows.wslconfig
         return self.snapshot(), config.exists() and config.read_bytes()
 
-    def round_trip(self, check_id, named=False, run=None, then=lambda: None, unnamed=0):
+    def round_trip(self, check_id, named=False, run=None, then=lambda: None):
         run = run or self.pc.in_distro
         words = ["fix", check_id] if named else ["fix"]
         before = self.state()
@@ -28,7 +28,7 @@ class FixTest(ChangeTest):
         self.exits(run(*words, "--dry-run"), 0)
         self.exits(run(*words), 2, "--yes")
         if named:
-            self.exits(run("fix", "--yes"), unnamed)
+            self.exits(run("fix", "--yes"), 0)
         self.assertEqual(self.state(), before)
         self.exits(run(*words, "--yes"), 0, "Checked again")
         self.assertNotIn(check_id, self.alarms(self.status()))
@@ -124,7 +124,7 @@ class Paths(FixTest):
     def test_stubs_in_a_file_of_roots_must_be_named(self):
         root = full_toolkit(self.distro, "12.6")
         self.distro.write("/etc/profile", f"export LD_LIBRARY_PATH={root}/lib64/stubs\n")
-        self.round_trip("gpu.shadowing", named=True, unnamed=1)
+        self.round_trip("gpu.shadowing", named=True)
 
     def test_nvidia_smi_under_sudo(self):
         before = self.snapshot()

@@ -65,6 +65,12 @@ class FixGoals(FixTest):
             self.exits(result, 0, "waits for a restart")
             self.assertEqual(result.json["changed"], changes)
 
+    def test_two_checks_that_want_more_swap_both_get_it(self):
+        self.distro.memory(8 * GIB, ("/dev/sdc", "partition", 2 * GIB), ("/swapfile", "file", GIB))
+        self.distro.write("/etc/wsl.conf", "[wsl2]\nswap=1GB\n")
+        self.exits(self.pc.in_distro("fix", "distro.conf", "swap.persistent", "--yes"), 0)
+        self.assertIn("swap=3GB", self.windows.wslconfig.read_text())
+
     def test_a_file_that_is_mended_in_part_is_a_miss_and_wsl_runs_on(self):
         self.pc.wslconfig("[wsl2]\nmemory=8 gb\nswap=2GB\npageReporting=true\n")
         self.misses(self.pc.on_windows("fix", "--yes", "--restart"), "wslcuda fix host.wslconfig")
@@ -112,6 +118,22 @@ class FixGoals(FixTest):
             for command in advised:
                 words = shlex.split(command)[1:]
                 self.exits(self.pc.in_distro(*words, "--dry-run"), 0, "This is a dry run")
+
+
+class Restores(FixTest):
+    def restore(self, lines, *options):
+        self.distro.write("/profile/profile.ini", f"[profile]\ndistro=Ubuntu\n{lines}")
+        return self.pc.in_distro("restore", "/profile", "--yes", *options)
+
+    def test_the_closing_status_gives_the_verdict(self):
+        self.assertEqual(self.exits(self.restore(""), 0).text.count("Done"), 1)
+        self.distro.remove("/dev/dxg")
+        self.assertNotIn("Done", self.exits(self.restore(""), 1, "this fails: gpu.device").text)
+
+    def test_offline_names_the_package_and_runs_no_apt(self):
+        self.distro.write("/usr/bin/apt-get", "#!/bin/sh\necho ran > /tmp/apt.log\n", 0o755)
+        self.exits(self.restore("apt=cmake\n", "--offline"), 3, "cmake would need apt")
+        self.assertEqual(self.text_of("/tmp/apt.log"), "")
 
 
 class UnderSudo(FixTest):

@@ -2,7 +2,7 @@
 #include "side.h"
 
 #include "change/disks.h"
-#include "conf/mend.h"
+#include "checks/config_lines.h"
 #include "link/wsl_exe.h"
 #include "os/console.h"
 #include "os/files.h"
@@ -41,29 +41,17 @@ static Bytes keep_harm_asleep(Bytes old, Bytes content, StrList allowed)
     return content;
 }
 
-/* Returns the file that was meant to be .wslconfig, or NULL. */
-static const FileFacts *misplaced_file(const Facts *facts, bool was_named)
+/* Returns the newest file that was meant to be .wslconfig, or NULL. */
+static const FileFacts *misplaced_file(const Facts *facts)
 {
     const FileFacts *newest = NULL;
-    int count = 0;
-    FOR_EACH (const FileFacts, file, facts->host.misnamed_configs) {
-        count++;
+    FOR_EACH (const FileFacts, file, facts->host.misnamed_configs)
         newest = !newest || file->age_seconds < newest->age_seconds ? file : newest;
-    }
-    FOR_EACH (const DistroHalf, half, facts->distros) {
-        if (half->contact.freshness == FACTS_LIVE &&
-            half->facts.stray_wslconfig.present == SEEN_YES) {
-            count++;
-            newest = newest ? newest : &half->facts.stray_wslconfig;
-        }
-    }
-    if (count > 1 && !was_named)
-        print_folded(
-            0,
-            str_format(
-                TR("%d files were meant to be .wslconfig. To take %s: wslcuda fix host.wslconfig"),
-                count, newest->path));
-    return count == 1 || was_named ? newest : NULL;
+    FOR_EACH (const DistroHalf, half, facts->distros)
+        if (!newest && half->contact.freshness == FACTS_LIVE &&
+            half->facts.stray_wslconfig.present == SEEN_YES)
+            newest = &half->facts.stray_wslconfig;
+    return newest;
 }
 
 static Error mend(const Facts *facts, const Repair *repair, StrList allowed, Steps *steps)
@@ -72,10 +60,11 @@ static Error mend(const Facts *facts, const Repair *repair, StrList allowed, Ste
     Step *step = steps_edit(steps, STEP_WSLCONFIG, side_wslconfig_path(), &error);
     if (!step)
         return error;
-    const FileFacts *source = step->before.exists ? NULL : misplaced_file(facts, repair->was_named);
+    const FileFacts *source = step->before.exists ? NULL : misplaced_file(facts);
     if (!step->before.exists && !source)
         return NULL;
-    MendOptions options = {repair->was_named, facts->host.wsl.is_inbox || source || repair->name};
+    MendOptions options = mend_options(&facts->host, repair->was_named);
+    options.for_old_wsl |= source || repair->name;
     Bytes mended;
     if ((error = conf_mend(CONF_WSLCONFIG, source ? source->content : step->after.content, options,
                            &mended)))
@@ -90,6 +79,21 @@ static Error mend(const Facts *facts, const Repair *repair, StrList allowed, Ste
     return NULL;
 }
 
+/* Two checks can each want more swap, and the larger size serves both. */
+static bool is_outbid(const Repair *repair, Repairs repairs)
+{
+    const ConfKey *key = conf_key_find(CONF_WSLCONFIG, repair->name);
+    ConfValue own;
+    ConfValue other;
+    if (!repair->value || key->type != CONF_SIZE || !conf_value_read(key, repair->value, &own))
+        return false;
+    FOR_EACH (const Repair, rival, repairs)
+        if (rival->kind == repair->kind && str_eq(rival->name, repair->name) && rival->value &&
+            conf_value_read(key, rival->value, &other) && other.size > own.size)
+            return true;
+    return false;
+}
+
 /* Settings are a step of their own, since the gate and undo treat them as asked for. */
 static Error set(Repairs repairs, Steps *steps)
 {
@@ -98,7 +102,8 @@ static Error set(Repairs repairs, Steps *steps)
     FOR_EACH (const Step, earlier, *steps)
         step.before = step.after = earlier->after;
     FOR_EACH (const Repair, repair, repairs)
-        if (!error && repair->kind == REPAIR_SET_WSLCONFIG && !strlist_has(step.keys, repair->name))
+        if (!error && repair->kind == REPAIR_SET_WSLCONFIG &&
+            !strlist_has(step.keys, repair->name) && !is_outbid(repair, repairs))
             error = step_put(&step, repair->name, repair->value);
     *LIST_ADD(*steps) = step;
     return error;

@@ -148,20 +148,6 @@ static int configure(void *context)
                               invocation_text(job->invocation));
 }
 
-static ExitCode judge_installed_wheel(Findings findings)
-{
-    FOR_EACH (const Finding, finding, findings) {
-        if (str_eq(finding->id, "verify.tensorflow") && finding->status != STATUS_SKIP &&
-            findings_verdict(findings) != STATUS_FAIL) {
-            verdict_say_done();
-            return EXIT_DONE;
-        }
-    }
-    print_error("%s", TR("The wheel is installed, but it was not seen to work on the GPU."));
-    verdict_say_change_stands();
-    return EXIT_CHECK_FAILED;
-}
-
 static ExitCode build(Job *job)
 {
     const char *home = side_home();
@@ -190,7 +176,9 @@ static ExitCode build(Job *job)
     Findings findings = {0};
     code = offer_wheel(job->invocation, &job->facts, kept, &findings);
     if (code == EXIT_DONE && verdict_has_change())
-        code = judge_installed_wheel(findings);
+        verdict_say_done();
+    else if (verdict_has_change())
+        verdict_say_change_stands();
     print_outcome(job, kept, findings);
     return code;
 }

@@ -25,7 +25,7 @@ static const char *unmet_pin(const Checkout *checkout, const char *python)
 {
     StrList pins = pins_of(checkout);
     FOR_EACH (const char *, pin, pins)
-        if (!version_is_between(python, NULL, newest_python_for(*pin)))
+        if (newest_python_for(*pin) && !version_is_between(python, NULL, newest_python_for(*pin)))
             return *pin;
     return NULL;
 }
