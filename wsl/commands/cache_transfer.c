@@ -8,6 +8,7 @@
 #include "os/doubts.h"
 #include "os/files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 static bool has_twin(const char *from, const char *to, StrList there, const char *file)
@@ -22,7 +23,7 @@ static Error copy_download(const char *from, const char *to)
     const char *whole = cache_whole_of(to);
     const char *part = cache_part_of(whole);
     Error error = cache_begin_file(whole);
-    if (!error && link(from, part) != 0)
+    if (!error && linkat(AT_FDCWD, from, AT_FDCWD, part, 0) != 0)
         error = run_tool(STRLIST("cp", "--", from, part), (StrList){0});
     return error || str_eq(to, part) ? error : cache_finish_file(whole);
 }
