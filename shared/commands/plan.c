@@ -23,7 +23,7 @@ static Error read_driver(const char *typed, Givens *givens)
         return str_format(
             TR("--driver %s: give the driver's version, such as 560.94, and not CUDA's."), typed);
     /* A bare branch stands for any of its drivers. */
-    givens->driver_cuda = driver_highest_cuda(driver);
+    givens_look_up_cuda(givens, driver);
     givens->driver = version_length(driver) > 1 || !*givens->driver_cuda ? driver : NULL;
     return NULL;
 }

@@ -109,6 +109,14 @@ const CudaWheels *cuda_wheels_of(const char *cuda)
     return NULL;
 }
 
+const char *nvcc_package_for(const char *cuda)
+{
+    const CudaWheels *wheels = cuda_wheels;
+    while (wheels[1].source && version_compare(wheels[1].major, cuda) <= 0)
+        wheels++;
+    return wheels->nvcc_package;
+}
+
 const char *oldest_cuda_for_glibc(const char *glibc)
 {
     const char *oldest = NULL;
@@ -137,6 +145,15 @@ const char *newest_cudnn_for(const char *cuda, int sm)
         if (newest && limit->newest_cudnn && version_is_of(cuda, limit->cuda))
             return limit->newest_cudnn;
     return newest;
+}
+
+const char *first_cudnn_without(const char *cudnn, int sm)
+{
+    FOR_ROWS (CudnnRange, range, cudnn_ranges)
+        if (sm > 0 && sm < range->lowest_sm && version_agrees(range->first, cudnn, 1) &&
+            version_compare(range->first, cudnn) > 0)
+            return range->first;
+    return NULL;
 }
 
 const char *oldest_cudnn_for(const char *cuda)

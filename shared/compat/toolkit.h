@@ -45,6 +45,9 @@ const char *windows_runtime_dll(const char *cuda);
 /* Returns NULL for a major that NVIDIA has no wheels of, or that is not in the table. */
 const CudaWheels *cuda_wheels_of(const char *cuda);
 
+/* The wheel that holds ptxas and libdevice. */
+const char *nvcc_package_for(const char *cuda);
+
 /* The oldest CUDA that compiles against the headers of this glibc, or NULL for any. */
 const char *oldest_cuda_for_glibc(const char *glibc);
 
@@ -52,6 +55,9 @@ const CudnnRange *cudnn_range(const char *version);
 
 /* Returns the newest cuDNN for that CUDA and GPU, or NULL. The GPU may be 0. */
 const char *newest_cudnn_for(const char *cuda, int sm);
+
+/* The first later cuDNN of the same major that has dropped that GPU, or NULL. */
+const char *first_cudnn_without(const char *cudnn, int sm);
 
 /* The oldest cuDNN to build with together with that CUDA, or NULL for any in its range. */
 const char *oldest_cudnn_for(const char *cuda);

@@ -6,19 +6,20 @@
 
 static bool is_wished(const FrameworkBuild *build, const char *version)
 {
-    if (!version)
-        return !(build->traits & BUILD_ONLY_PLANNED);
-    return version_length(version) >= 3 ? build_covers(build, version)
-                                        : version_is_of(build->version, version);
+    if (version_length(version) >= 3)
+        return build_covers(build, version);
+    return !build->only_if_named && (!version || version_is_of(build->version, version));
 }
 
-static bool has_kernels(const Choice *choice, const Givens *givens)
+static bool has_kernels(const Choice *choice, const Givens *givens, bool overlooks)
 {
+    StrList targets = {0};
+    if (!overlooks || !choice->build->unconfirmed.targets)
+        targets = build_targets(choice->build);
     int sms[] = {givens->oldest_sm, givens->newest_sm};
     for (size_t i = 0; i < COUNT_OF(sms) && !choice->from_source; i++)
         if (sms[i] > 0 && sms[i] <= newest_cuda_release()->highest_sm &&
-            (sms[i] < OLDEST_SM_OF_WHEELS ||
-             targets_code_for(build_targets(choice->build), sms[i]) == CODE_NONE))
+            (sms[i] < OLDEST_SM_OF_WHEELS || targets_code_for(targets, sms[i]) == CODE_NONE))
             return false;
     return cuda_serves_gpus(givens, choice->cuda);
 }
@@ -39,21 +40,29 @@ static bool take_wish(FrameworkId id, const char *wished, const char **chosen, b
     return true;
 }
 
-static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes, const Givens *givens)
+static bool takes_python(const FrameworkBuild *build, const char *python, bool overlooks)
+{
+    const char *first = overlooks && build->unconfirmed.first_python ? NULL : build->first_python;
+    const char *last = overlooks && build->unconfirmed.last_python ? NULL : build->last_python;
+    return str_empty(python) || version_is_between(python, first, last);
+}
+
+static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes, const Givens *givens,
+                         bool overlooks)
 {
     const FrameworkBuild *build = choice.build;
     unsigned clashes = 0;
-    if (!(build->traits & (givens->system == TARGET_WINDOWS ? BUILD_ON_WINDOWS : BUILD_ON_LINUX)))
+    if (!build_exists_on(build, givens->system == TARGET_WINDOWS))
         clashes |= CLASH_SYSTEM;
-    if (!str_empty(givens->python) &&
-        !version_is_between(givens->python, build->first_python, build->last_python))
+    if (!takes_python(build, givens->python, overlooks))
         clashes |= CLASH_PYTHON;
     /* The CUDA that its kernels were built with decides, whichever one it then runs with. */
-    if (!has_kernels(&choice, givens))
+    if (!has_kernels(&choice, givens, overlooks))
         clashes |= CLASH_GPU;
     if (!take_wish(choice.from_source ? TORCH : id, wishes->cuda.version, &choice.cuda, true))
         clashes |= CLASH_CUDA;
-    if (!take_wish(id, wishes->cudnn.version, &choice.cudnn, false))
+    if (!take_wish(id, wishes->cudnn.version, &choice.cudnn, false) &&
+        !(overlooks && build->unconfirmed.cudnn))
         clashes |= CLASH_CUDNN;
     if (!driver_runs(givens, choice.cuda))
         clashes |= CLASH_DRIVER;
@@ -66,21 +75,21 @@ static Choice wheel_of(FrameworkId id, const FrameworkBuild *build, const Wishes
     const char *wished = wishes->frameworks[id].version;
     Choice choice = {build, version_length(wished) >= 3 ? wished : build->version, build->cuda,
                      build->cudnn, false};
-    /* JAX compiles its kernels at run time, so a newer CUDA of the same major serves a newer GPU.
-     */
     const CudaRelease *needed = first_cuda_for(givens->newest_sm);
-    if (id == JAX && build->targets && needed && !cuda_serves_gpus(givens, choice.cuda) &&
+    if (build->serves_newer_gpus && needed && !cuda_serves_gpus(givens, choice.cuda) &&
         version_part(needed->cuda, 0) == version_part(choice.cuda, 0))
         choice.cuda = needed->cuda;
     return choice;
 }
 
-/* Among the builds of one release: a stable one, then one that the driver runs in full. */
+/* Among the builds of one release: a stable and confirmed one, then one that the driver runs in
+ * full. */
 static int rank(const Choice *choice, const Givens *givens)
 {
     bool is_limited = !str_empty(givens->driver_cuda) &&
                       toolkit_fit(choice->cuda, givens->driver_cuda) != FIT_FULL;
-    return (choice->build->traits & BUILD_EXPERIMENTAL ? 2 : 0) + is_limited;
+    bool is_risky = choice->build->is_experimental || choice->build->unconfirmed.cuda;
+    return 2 * is_risky + is_limited;
 }
 
 static void add_in_order(Candidates *all, Candidate candidate, const Givens *givens)
@@ -97,8 +106,8 @@ static const char *cudnn_for_source(const Choice *wheel, const char *cuda)
 {
     const CudnnRange *tested = cudnn_range(
         version_length(wheel->cudnn) > 1 ? wheel->cudnn : str_format("%s.0", wheel->cudnn));
-    if (version_compare(cuda, "12.8") >= 0)
-        return "9.8";
+    if (oldest_cudnn_for(cuda))
+        return version_major_minor(oldest_cudnn_for(cuda));
     return tested && version_is_between(cuda, tested->first_cuda, tested->last_cuda)
                ? wheel->cudnn
                : newest_cudnn_for(cuda, 0);
@@ -111,7 +120,7 @@ static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishe
     const char *first = NULL;
     const char *last = NULL;
     tensorflow_source_range(wheel.version, &first, &last);
-    long tested = cuda_release(wheel.cuda) - cuda_releases;
+    long tested = cuda_release(wheel.build->cuda) - cuda_releases;
     long count = newest_cuda_release() - cuda_releases + 1;
     for (long step = 0; step < 2 * count; step++) {
         long index = tested + (step % 2 ? -(step + 1) / 2 : step / 2);
@@ -122,20 +131,25 @@ static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishe
         choice.cuda = cuda_releases[index].cuda;
         choice.cudnn = cudnn_for_source(&wheel, choice.cuda);
         choice.from_source = true;
-        *LIST_ADD(*all) = measure(TENSORFLOW, choice, wishes, givens);
+        *LIST_ADD(*all) = measure(TENSORFLOW, choice, wishes, givens, false);
     }
 }
 
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens)
+Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens,
+                          Strictness strictness)
 {
+    const char *wished = wishes->frameworks[id].version;
+    /* Where any release will do, having none rests on the confirmed rows too. */
+    bool overlooks = strictness == OVERLOOK_UNCONFIRMED && wished;
     Candidates all = {0};
-    for (const FrameworkBuild *build = framework_builds(id); build->version; build++)
-        if (is_wished(build, wishes->frameworks[id].version))
-            add_in_order(&all, measure(id, wheel_of(id, build, wishes, givens), wishes, givens),
-                         givens);
+    FOR_ROWS (FrameworkBuild, build, framework_builds(id)) {
+        Choice wheel = wheel_of(id, build, wishes, givens);
+        if (is_wished(build, wished))
+            add_in_order(&all, measure(id, wheel, wishes, givens, overlooks), givens);
+    }
     for (const FrameworkBuild *build = framework_builds(id); id == TENSORFLOW && build->version;
          build++)
-        if (is_wished(build, wishes->frameworks[id].version))
+        if (is_wished(build, wished))
             add_source_builds(&all, wheel_of(id, build, wishes, givens), wishes, givens);
     return all;
 }

@@ -20,8 +20,12 @@ typedef struct {
 
 typedef LIST(Candidate) Candidates;
 
+/* Whether a figure that is only reported or assumed can rule a choice out. */
+typedef enum { HEED_UNCONFIRMED, OVERLOOK_UNCONFIRMED } Strictness;
+
 /* Every way to get the wished version, best first: ready wheels, then builds from source. */
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens);
+Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens,
+                          Strictness strictness);
 
 /* Returns NULL if each has a clash. */
 const Choice *first_fitting(Candidates candidates);
@@ -33,4 +37,9 @@ Error explain_clash(FrameworkId id, const Wishes *wishes, const Givens *givens);
 const char *driver_clash_text(const char *what, const char *cuda, const Givens *givens);
 
 /* Plans the toolkit, cuDNN and NCCL alone. */
-Error plan_toolkit(const Wishes *wishes, const Givens *givens, VersionPlan *plan);
+Error plan_toolkit(const Wishes *wishes, const Givens *givens, Strictness strictness,
+                   VersionPlan *plan);
+
+/* What the tables warn of in a plan. `clash` is what was overlooked to get it, or NULL. */
+StrList caveats_of(const VersionPlan *plan, Error clash, const Wishes *wishes,
+                   const Givens *givens);

@@ -97,7 +97,7 @@ static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Givens
 {
     const char *wished = wishes.frameworks[id].version;
     wishes.frameworks[id].version = NULL;
-    Candidates all = candidates_for(id, &wishes, givens);
+    Candidates all = candidates_for(id, &wishes, givens, HEED_UNCONFIRMED);
     const Choice *newer = NULL;
     FOR_EACH (const Candidate, candidate, all) {
         const Choice *choice = &candidate->choice;
@@ -113,7 +113,7 @@ static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Givens
 
 Error explain_clash(FrameworkId id, const Wishes *wishes, const Givens *givens)
 {
-    Candidates all = candidates_for(id, wishes, givens);
+    Candidates all = candidates_for(id, wishes, givens, HEED_UNCONFIRMED);
     if (all.count == 0)
         return unknown_release(id, wishes->frameworks[id].version);
     const Candidate *nearest = all.items;

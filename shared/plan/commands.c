@@ -26,7 +26,8 @@ static bool needs_toolkit(const Wishes *wishes, const VersionPlan *plan, const R
 {
     const Choice *tensorflow = &plan->frameworks[TENSORFLOW];
     if (tensorflow->from_source)
-        return version_compare(tensorflow->version, "2.18") < 0 || wishes->cuda.is_wanted;
+        return version_compare(tensorflow->version, FIRST_HERMETIC_TENSORFLOW) < 0 ||
+               wishes->cuda.is_wanted;
     return wishes->cuda.is_wanted || !wishes_name_a_framework(wishes) ||
            (tensorflow->build && recipe->conda_packages.count == 0 &&
             version_compare(tensorflow->version, FIRST_TENSORFLOW_WITH_WHEELS) < 0);
@@ -41,7 +42,7 @@ static const char *runfile_of(const VersionPlan *plan)
 static StrList toolkit_from_conda(const VersionPlan *plan)
 {
     StrList packages = {0};
-    if (version_compare(plan->cuda, "12") < 0)
+    if (version_compare(plan->cuda, FIRST_TOOLKIT_IN_CONDA_FORGE) < 0)
         return packages;
     strlist_add(&packages, str_format("cuda-toolkit=%s", plan->cuda));
     if (plan->cudnn)
@@ -197,9 +198,7 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Givens *
                                "wslcuda install carries this plan out."));
     if (needs_toolkit(wishes, plan, &recipe) && toolkit_from_conda(plan).count == 0)
         add_download_notes(&notes, plan, givens);
-    if (plan->frameworks[TORCH].build &&
-        (plan->frameworks[TORCH].build->traits & BUILD_ONLY_PLANNED))
-        strlist_add(&notes, TR("This build of PyTorch is known only from its release plan."));
+    strlist_extend(&notes, plan->caveats);
     if (!str_empty(givens->driver_cuda) &&
         toolkit_fit(plan->cuda, givens->driver_cuda) == FIT_NEWER_MINOR)
         strlist_add(&notes,

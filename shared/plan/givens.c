@@ -17,6 +17,12 @@ void givens_add_gpu(Givens *givens, const char *capability)
         givens->newest_sm = sm;
 }
 
+void givens_look_up_cuda(Givens *givens, const char *driver)
+{
+    givens->driver_cuda = driver_highest_cuda(driver);
+    givens->driver_cuda_is_unconfirmed = driver_highest_cuda_is_unconfirmed(driver);
+}
+
 static void learn(Givens *givens, const DriverAnswer *answer)
 {
     givens->driver = str_or(givens->driver, answer->driver_version);
@@ -34,6 +40,7 @@ Givens givens_measured(const HostFacts *host, const DistroFacts *distro)
         givens.system = distro->platform == PLATFORM_LINUX ? TARGET_LINUX : TARGET_WSL;
         givens.python_at_hand = distro->python.environment.python_version;
         givens.sources = distro->python.sources;
+        givens.glibc = distro->toolkits.glibc;
         learn(&givens, &distro->gpu.cuda_of_visible);
         learn(&givens, &distro->gpu.cuda);
         learn(&givens, &distro->gpu.smi);
@@ -44,13 +51,13 @@ Givens givens_measured(const HostFacts *host, const DistroFacts *distro)
         givens.driver = str_or(givens.driver, host_driver_version(host));
     }
     /* The driver's own answer comes first, the table second. */
-    givens.driver_cuda = str_or(givens.driver_cuda, driver_highest_cuda(givens.driver));
+    if (str_empty(givens.driver_cuda))
+        givens_look_up_cuda(&givens, givens.driver);
     return givens;
 }
 
 Error capabilities_parse(StrList typed, StrList *capabilities)
 {
-    enum { LOWEST_SM = 20 };
     StrList words = str_split(str_join(typed, ","), ",; ");
     FOR_EACH (const char *, word, words) {
         const char *text = str_lower(*word);
@@ -59,7 +66,7 @@ Error capabilities_parse(StrList typed, StrList *capabilities)
         if (str_to_number(text, &number))
             text = str_format("%lld.%lld", number / 10, number % 10);
         if (text[strspn(text, "0123456789.")] || version_length(text) != 2 ||
-            sm_of(text) < LOWEST_SM)
+            sm_of(text) < cuda_releases[0].lowest_sm)
             return str_format(TR("%s is no compute capability, such as 8.6 or sm_86."), *word);
         strlist_add_once(capabilities, capability_of(sm_of(text)));
     }
@@ -80,7 +87,21 @@ bool driver_runs(const Givens *givens, const char *cuda)
     const char *minimum = driver_minimum_for(cuda, givens->system != TARGET_LINUX);
     if (!str_empty(givens->driver) && *minimum)
         return version_compare(givens->driver, minimum) >= 0;
-    return str_empty(givens->driver_cuda) || toolkit_fit(cuda, givens->driver_cuda) != FIT_TOO_NEW;
+    return !cuda_is_beyond_driver(givens, cuda);
+}
+
+bool cuda_is_beyond_driver(const Givens *givens, const char *cuda)
+{
+    /* NVIDIA's minimum for that CUDA says the same as a reported row. */
+    bool is_certain = !givens->driver_cuda_is_unconfirmed || *driver_minimum_for(cuda, true);
+    return !str_empty(givens->driver_cuda) && is_certain &&
+           toolkit_fit(cuda, givens->driver_cuda) == FIT_TOO_NEW;
+}
+
+bool cuda_compiles_with_glibc(const Givens *givens, const char *cuda)
+{
+    return givens->system == TARGET_WINDOWS ||
+           version_is_between(cuda, oldest_cuda_for_glibc(givens->glibc), NULL);
 }
 
 bool cuda_serves_gpus(const Givens *givens, const char *cuda)

@@ -28,6 +28,8 @@ extern const char *const target_system_names[];
 typedef struct {
     TargetSystem system;
     const char *driver, *driver_cuda;
+    bool driver_cuda_is_unconfirmed; /* It comes from a row that only users have reported. */
+    const char *glibc;
     int oldest_sm, newest_sm; /* Of all the GPUs. */
     const char *python;
     const char *python_at_hand; /* Chosen if it fits. */
@@ -36,6 +38,8 @@ typedef struct {
 
 /* Either may be NULL. */
 Givens givens_measured(const HostFacts *host, const DistroFacts *distro);
+/* Takes the driver's highest CUDA from the table. */
+void givens_look_up_cuda(Givens *givens, const char *driver);
 void givens_add_gpu(Givens *givens, const char *capability);
 
 /* Reads 8.6, 86, sm_86 and compute_86, and lists of them. Adds each as 8.6. */
@@ -45,6 +49,11 @@ Error capabilities_parse(StrList typed, StrList *capabilities);
 const char *capabilities_text(const Givens *givens);
 
 bool driver_runs(const Givens *givens, const char *cuda);
+
+/* Whether the highest CUDA of the driver is known to rule that one out. */
+bool cuda_is_beyond_driver(const Givens *givens, const char *cuda);
+
+bool cuda_compiles_with_glibc(const Givens *givens, const char *cuda);
 
 /* Whether that CUDA makes machine code for every GPU. */
 bool cuda_serves_gpus(const Givens *givens, const char *cuda);
@@ -59,6 +68,8 @@ typedef struct {
     Choice frameworks[FRAMEWORK_COUNT];
     const char *python, *cuda, *cudnn, *nccl; /* NULL for what the plan does not need. */
     bool source_build;
+    bool may_fail;   /* Unconfirmed figures speak against it, and there is no other plan. */
+    StrList caveats; /* Whole sentences, to be shown with the plan. */
 } VersionPlan;
 
 /* The error names the clash, and the nearest way out. */

@@ -5,9 +5,6 @@
 #include "compat/toolkit.h"
 
 #define JAX_LINKS "https://storage.googleapis.com/jax-releases/jax_cuda_releases.html"
-#define FIRST_CUDA_IN_CONDA_FORGE "9.2"
-
-enum { FIRST_SM_OF_NEW_CUDNN = 75 };
 
 static const char *pinned(const char *name, const char *version)
 {
@@ -21,7 +18,8 @@ const char *torch_build_name(const char *cuda)
 
 const char *tensorflow_package(const char *version)
 {
-    return version_compare(version, "2.1") < 0 ? "tensorflow-gpu" : "tensorflow";
+    return version_is_between(version, NULL, LAST_TENSORFLOW_WITH_GPU_PACKAGE) ? "tensorflow-gpu"
+                                                                               : "tensorflow";
 }
 
 static PipInstall torch_install(const Choice *torch)
@@ -30,19 +28,35 @@ static PipInstall torch_install(const Choice *torch)
                         .index = str_format(TORCH_INDEX "%s", torch_build_name(torch->cuda))};
 }
 
+static void add_pins(StrList *words, FrameworkId id, const char *version)
+{
+    FOR_ROWS (HiddenPin, pin, framework_package(id)->pins)
+        if (version_is_between(version, pin->first, pin->last))
+            strlist_add_once(words, pin->requirement);
+}
+
+static const char *cudnn_wheel_below(const char *cuda, const char *release)
+{
+    return str_format("nvidia-cudnn-cu%lld<%s", version_part(cuda, 0), release);
+}
+
+static const char *next_major(const char *version)
+{
+    return str_format("%lld", version_part(version, 0) + 1);
+}
+
 static void add_jax(const Choice *jax, PipInstall *install)
 {
-    long long major = version_part(jax->cuda, 0);
-    if (version_compare(jax->version, "0.4.26") >= 0) {
-        strlist_add(&install->requirements,
-                    pinned(str_format("jax[cuda%lld]", major), jax->version));
+    bool is_old = version_compare(jax->version, FIRST_JAX_WITH_PLUGIN_EXTRA) < 0;
+    const char *usual = str_format("cuda%lld%s", version_part(jax->cuda, 0), is_old ? "_pip" : "");
+    const char *name = str_format("jax[%s]", str_or(jax->build->extra, usual));
+    strlist_add(&install->requirements, pinned(name, jax->version));
+    if (!is_old)
         return;
-    }
     /* These set no upper limits, and break with what came after them. */
-    StrList words = STRLIST(pinned(str_format("jax[cuda%lld_pip]", major), jax->version),
-                            str_format("nvidia-cudnn-cu%lld<9", major), "numpy<2", "scipy<1.13");
-    FOR_EACH (const char *, word, words)
-        strlist_add_once(&install->requirements, *word);
+    if (!str_empty(jax->cudnn))
+        strlist_add(&install->requirements, cudnn_wheel_below(jax->cuda, next_major(jax->cudnn)));
+    add_pins(&install->requirements, JAX, jax->version);
     install->links = JAX_LINKS;
 }
 
@@ -56,30 +70,29 @@ static StrList tensorflow_words(const VersionPlan *plan)
     StrList words =
         STRLIST(pinned(has_wheels && !borrows ? "tensorflow[and-cuda]" : name, version));
     if (has_wheels && borrows && !plan->frameworks[JAX].build)
-        strlist_add(&words, pinned("nvidia-cuda-nvcc-cu12", plan->cuda));
-    for (const HiddenPin *pin = hidden_pins; pin->requirement; pin++)
-        if (pin->framework == TENSORFLOW && version_is_between(version, pin->first, pin->last))
-            strlist_add(&words, pin->requirement);
+        strlist_add(&words, pinned(nvcc_package_for(plan->cuda), plan->cuda));
+    add_pins(&words, TENSORFLOW, version);
     return words;
 }
 
 static StrList conda_libraries(const char *cuda, const char *cudnn)
 {
     return STRLIST(str_format("cudatoolkit=%s", cuda),
-                   str_format("cudnn>=%s,<%lld", cudnn, version_part(cudnn, 0) + 1));
+                   str_format("cudnn>=%s,<%s", cudnn, next_major(cudnn)));
 }
 
-/* NVIDIA's wheels for CUDA 11 are 11.8's, which serve a build for 11.1 or later. */
+/* NVIDIA's oldest wheels also serve a build for an earlier CUDA with the same library names. */
 static StrList wheel_libraries(const char *cuda, const char *cudnn)
 {
     StrList words = {0};
-    if (!version_is_between(cuda, "11.1", "11.8"))
+    if (!version_is_between(cuda, FIRST_CUDA_WITH_SHARED_NAMES, CUDA_OF_OLDEST_WHEELS))
         return words;
     StrList names =
         STRLIST("cuda-runtime", "cublas", "cufft", "curand", "cusolver", "cusparse", "cuda-nvcc");
     FOR_EACH (const char *, name, names)
-        strlist_add(&words, str_format("nvidia-%s-cu11", *name));
-    strlist_add(&words, str_format("nvidia-cudnn-cu11>=%s,<9", cudnn));
+        strlist_add(&words, str_format("nvidia-%s-cu%lld", *name, version_part(cuda, 0)));
+    strlist_add(&words, str_format("nvidia-cudnn-cu%lld>=%s,<%s", version_part(cuda, 0), cudnn,
+                                   next_major(cudnn)));
     return words;
 }
 
@@ -91,8 +104,8 @@ Recipe plan_recipe(const VersionPlan *plan, const Givens *givens)
     PipInstall rest = {0};
     if (torch->build)
         *LIST_ADD(recipe.pip_installs) = torch_install(torch);
-    if (torch->build && version_compare(torch->version, "2.3") < 0)
-        strlist_add(&rest.requirements, "numpy<2");
+    if (torch->build)
+        add_pins(&rest.requirements, TORCH, torch->version);
     if (plan->frameworks[JAX].build)
         add_jax(&plan->frameworks[JAX], &rest);
     if (tensorflow->build && !tensorflow->from_source) {
@@ -105,9 +118,9 @@ Recipe plan_recipe(const VersionPlan *plan, const Givens *givens)
             recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
         }
     }
-    if (!torch->build && rest.requirements.count > 0 && version_is_of(plan->cudnn, "9") &&
-        givens->oldest_sm > 0 && givens->oldest_sm < FIRST_SM_OF_NEW_CUDNN)
-        strlist_add(&rest.requirements, "nvidia-cudnn-cu12<9.11");
+    const char *too_new = first_cudnn_without(plan->cudnn, givens->oldest_sm);
+    if (too_new && !torch->build && rest.requirements.count > 0 && recipe.conda_packages.count == 0)
+        strlist_add(&rest.requirements, cudnn_wheel_below(plan->cuda, too_new));
     if (rest.requirements.count > 0)
         *LIST_ADD(recipe.pip_installs) = rest;
     return recipe;

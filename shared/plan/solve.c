@@ -4,9 +4,6 @@
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
-/* Where nothing else decides: many other packages lag behind the newest Python. */
-#define NEWEST_PYTHON_TO_CHOOSE "3.13"
-
 static const char *later(const char *a, const char *b)
 {
     return !a || (b && version_compare(b, a) > 0) ? b : a;
@@ -20,8 +17,8 @@ static const char *earlier(const char *a, const char *b)
 /* One process loads one library of each name, so the frameworks must share the latest. */
 static bool shares(const Choice *choice, FrameworkId id, const VersionPlan *plan)
 {
-    bool is_pinned =
-        id == TORCH || choice->from_source || version_compare(choice->cuda, "11.1") < 0;
+    bool is_pinned = id == TORCH || choice->from_source ||
+                     version_compare(choice->cuda, FIRST_CUDA_WITH_SHARED_NAMES) < 0;
     return (is_pinned ? str_eq(choice->cuda, plan->cuda)
                       : version_part(choice->cuda, 0) == version_part(plan->cuda, 0)) &&
            (!choice->cudnn ||
@@ -49,7 +46,7 @@ static bool unite(VersionPlan *plan, const Givens *givens)
         if (plan->frameworks[id].build && !shares(&plan->frameworks[id], id, plan))
             return false;
     plan->python = str_or(givens->python, givens->python_at_hand);
-    if (!version_is_between(plan->python, first_python, last_python))
+    if (str_empty(givens->python) && !version_is_between(plan->python, first_python, last_python))
         plan->python = later(first_python, earlier(last_python, NEWEST_PYTHON_TO_CHOOSE));
     return version_compare(first_python, last_python) <= 0;
 }
@@ -99,7 +96,8 @@ static Error explain_no_common_ground(const Search *search)
         str_join(needs, "; "), str_join(commands, "; "));
 }
 
-static Error plan_frameworks(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+static Error plan_frameworks(const Wishes *wishes, const Givens *givens, Strictness strictness,
+                             VersionPlan *plan)
 {
     Search search = {.givens = givens};
     int wanted = 0;
@@ -107,7 +105,7 @@ static Error plan_frameworks(const Wishes *wishes, const Givens *givens, Version
         if (!wishes->frameworks[id].is_wanted)
             continue;
         wanted++;
-        search.candidates[id] = candidates_for(id, wishes, givens);
+        search.candidates[id] = candidates_for(id, wishes, givens, strictness);
         if (!first_fitting(search.candidates[id]))
             return explain_clash(id, wishes, givens);
     }
@@ -120,9 +118,31 @@ static Error plan_frameworks(const Wishes *wishes, const Givens *givens, Version
     return search_from(&search, 0, plan) ? NULL : explain_no_common_ground(&search);
 }
 
+static bool is_at_most_one_release_back(const Choice *choice, const Choice *newest)
+{
+    return version_agrees(choice->version, newest->version, 1) && !choice->from_source &&
+           version_part(choice->version, 1) + 1 >= version_part(newest->version, 1);
+}
+
+/* The release before the newest is better than the need to get another Python. */
+static void prefer_python_at_hand(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+{
+    Givens kept = *givens;
+    kept.python = givens->python_at_hand;
+    VersionPlan other = {0};
+    if (!str_empty(givens->python) || str_empty(kept.python) || str_eq(plan->python, kept.python) ||
+        plan_frameworks(wishes, &kept, HEED_UNCONFIRMED, &other))
+        return;
+    for (int id = 0; id < FRAMEWORK_COUNT; id++)
+        if (plan->frameworks[id].build &&
+            !is_at_most_one_release_back(&other.frameworks[id], &plan->frameworks[id]))
+            return;
+    *plan = other;
+}
+
 static Error plan_nccl(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
 {
-    plan->nccl = str_or(wishes->nccl.version, "2");
+    plan->nccl = str_or(wishes->nccl.version, NCCL_MAJOR);
     if (givens->system == TARGET_WINDOWS)
         return TR("NCCL has no build for Windows itself. Use it in WSL (--os wsl).");
     if (givens->system == TARGET_WSL && version_length(plan->nccl) > 1 &&
@@ -132,7 +152,8 @@ static Error plan_nccl(const Wishes *wishes, const Givens *givens, VersionPlan *
     return NULL;
 }
 
-Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+static Error solve(const Wishes *wishes, const Givens *givens, Strictness strictness,
+                   VersionPlan *plan)
 {
     *plan = (VersionPlan){0};
     if (givens->system == TARGET_WSL && !str_empty(givens->driver) &&
@@ -141,7 +162,20 @@ Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
                              " on, and this one is "
                              "%s. Update it on Windows, or plan with --os linux or --os windows."),
                           givens->driver);
-    Error error = wishes_name_a_framework(wishes) ? plan_frameworks(wishes, givens, plan)
-                                                  : plan_toolkit(wishes, givens, plan);
+    Error error = wishes_name_a_framework(wishes)
+                      ? plan_frameworks(wishes, givens, strictness, plan)
+                      : plan_toolkit(wishes, givens, strictness, plan);
+    if (!error && wishes_name_a_framework(wishes))
+        prefer_python_at_hand(wishes, givens, plan);
     return !error && wishes->nccl.is_wanted ? plan_nccl(wishes, givens, plan) : error;
+}
+
+Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+{
+    Error clash = solve(wishes, givens, HEED_UNCONFIRMED, plan);
+    if (clash && solve(wishes, givens, OVERLOOK_UNCONFIRMED, plan))
+        return clash;
+    plan->may_fail = clash != NULL;
+    plan->caveats = caveats_of(plan, clash, wishes, givens);
+    return NULL;
 }

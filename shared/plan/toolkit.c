@@ -9,7 +9,7 @@ static bool takes_cudnn(const char *cuda, const char *cudnn)
 {
     if (!cudnn)
         return true;
-    for (const CudnnRange *range = cudnn_ranges; range->first; range++)
+    FOR_ROWS (CudnnRange, range, cudnn_ranges)
         if ((range == cudnn_range(cudnn) || version_is_of(range->last, cudnn)) &&
             version_is_between(cuda, range->first_cuda, range->last_cuda))
             return true;
@@ -18,17 +18,21 @@ static bool takes_cudnn(const char *cuda, const char *cudnn)
            version_part(cuda, 0) == version_part(newest_cuda_release()->cuda, 0);
 }
 
-/* The newest that the driver runs in full; failing that, the oldest that it runs at all. */
+/* The newest that the driver runs in full; failing that, the oldest that it runs at all. One that
+ * can compile with this glibc comes before both. */
 static const char *newest_usable(const char *major, const char *cudnn, const Givens *givens)
 {
     const char *best = NULL;
-    for (const CudaRelease *release = cuda_releases; release->cuda; release++) {
-        bool is_full = str_empty(givens->driver_cuda) ||
-                       toolkit_fit(release->cuda, givens->driver_cuda) == FIT_FULL;
-        if ((!major || version_is_of(release->cuda, major)) && takes_cudnn(release->cuda, cudnn) &&
-            driver_runs(givens, release->cuda) && cuda_serves_gpus(givens, release->cuda) &&
-            (is_full || !best))
-            best = release->cuda;
+    FOR_ROWS (CudaRelease, release, cuda_releases) {
+        const char *cuda = release->cuda;
+        if ((major && !version_is_of(cuda, major)) || !takes_cudnn(cuda, cudnn) ||
+            !driver_runs(givens, cuda) || !cuda_serves_gpus(givens, cuda))
+            continue;
+        bool is_full =
+            str_empty(givens->driver_cuda) || toolkit_fit(cuda, givens->driver_cuda) == FIT_FULL;
+        if (!best || is_full ||
+            (cuda_compiles_with_glibc(givens, cuda) && !cuda_compiles_with_glibc(givens, best)))
+            best = cuda;
     }
     return best;
 }
@@ -58,7 +62,8 @@ static Error judge_cuda(const char *cuda, const char *cudnn, const Givens *given
     return NULL;
 }
 
-static Error choose_cudnn(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+static Error choose_cudnn(const Wishes *wishes, const Givens *givens, Strictness strictness,
+                          VersionPlan *plan)
 {
     const char *wished = wishes->cudnn.version;
     const char *newest = newest_cudnn_for(plan->cuda, givens->oldest_sm);
@@ -67,7 +72,8 @@ static Error choose_cudnn(const Wishes *wishes, const Givens *givens, VersionPla
         if (version_is_of(each->last, wished))
             plan->cudnn = each->last;
     const CudnnRange *range = wished ? cudnn_range(plan->cudnn) : NULL;
-    if (range && givens->oldest_sm > 0 && givens->oldest_sm < range->lowest_sm)
+    if (range && givens->oldest_sm > 0 && givens->oldest_sm < range->lowest_sm &&
+        (strictness == HEED_UNCONFIRMED || !range->unconfirmed.lowest_sm))
         return str_format(TR("cuDNN %s has dropped compute capability %s; the last for it is %s."),
                           wished, capability_of(givens->oldest_sm), str_or(newest, TR("none")));
     return plan->cudnn
@@ -76,7 +82,8 @@ static Error choose_cudnn(const Wishes *wishes, const Givens *givens, VersionPla
                             plan->cuda);
 }
 
-Error plan_toolkit(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+Error plan_toolkit(const Wishes *wishes, const Givens *givens, Strictness strictness,
+                   VersionPlan *plan)
 {
     const char *wished = wishes->cuda.version;
     const char *cudnn = wishes->cudnn.version;
@@ -84,12 +91,15 @@ Error plan_toolkit(const Wishes *wishes, const Givens *givens, VersionPlan *plan
     if (!plan->cuda) {
         /* The first that suits the GPU shows what else is in the way. */
         const CudaRelease *first = first_cuda_for(givens->newest_sm);
-        plan->cuda = wished
-                         ? str_format("%s.0", wished)
-                         : str_or(newest_usable(NULL, NULL, givens), first ? first->cuda : "8.0");
+        const char *oldest = first ? first->cuda : cuda_releases[0].cuda;
+        plan->cuda =
+            wished ? str_format("%s.0", wished) : str_or(newest_usable(NULL, NULL, givens), oldest);
     }
+    const CudnnRange *range = cudnn_range(cudnn);
+    if (strictness == OVERLOOK_UNCONFIRMED && wished && range && range->unconfirmed.last_cuda)
+        cudnn = NULL;
     Error error = judge_cuda(plan->cuda, cudnn, givens);
     if (!error && wishes->cudnn.is_wanted)
-        error = choose_cudnn(wishes, givens, plan);
+        error = choose_cudnn(wishes, givens, strictness, plan);
     return error;
 }

@@ -11,9 +11,16 @@ TEST(plans_and_clashes)
         TargetSystem system;
         const char *driver, *gpus, *expected;
     } cases[] = {
-        {"torch", TARGET_WSL, "581.57", "8.9", "torch=2.14 cuda=13.0"},
-        {"torch", TARGET_WSL, "596.49", "8.9", "torch=2.14 cuda=13.2"},
-        {"torch", TARGET_WSL, "576.02", "12.0", "torch=2.11 cuda=12.8"},
+        {"torch", TARGET_WSL, "581.57", "8.9", "torch=2.15 cuda=13.2"},
+        {"torch=2.14", TARGET_WSL, "581.57", "8.9", "torch=2.14 cuda=13.0"},
+        {"torch", TARGET_WSL, "617.14", "8.9", "torch=2.15 cuda=13.2"},
+        {"torch cuda=13.4", TARGET_WSL, "617.14", "8.9", "No first-hand source confirms"},
+        {"torch=2.15 cuda=13.0", TARGET_WSL, NULL, "",
+         "clash: PyTorch 2.15 is built for CUDA 13.2, 13.4"},
+        {"torch=1.11 cuda=11.1", TARGET_WSL, NULL, "", "clash: PyTorch 1.11 is built for"},
+        {"torch=2.11", TARGET_WSL, "576.02", "12.0", "torch=2.11 cuda=12.8"},
+        {"torch", TARGET_WINDOWS, "576.02", "12.0", "torch=2.11 cuda=12.8"},
+        {"torch", TARGET_WSL, "576.02", "12.0", "torch=2.13 cuda=12.9"},
         {"torch", TARGET_WSL, "581.57", "7.0 12.0", "torch=2.10 cuda=12.8"},
         {"torch", TARGET_LINUX, "470.57", "3.7", "torch=2.7 cuda=11.8"},
         {"torch", TARGET_WSL, "536.40", "8.6", "except where the driver must compile PTX"},
@@ -23,6 +30,8 @@ TEST(plans_and_clashes)
          "torch==2.8.0 --index-url https://download.pytorch.org/whl/cu126"},
         {"torch=2.4", TARGET_WSL, "581.57", "12.0", "nearest release that works is PyTorch 2.7"},
         {"torch=2.12", TARGET_WSL, "576.02", "12.0", "needs driver 580 or later on Windows"},
+        {"torch=2.7 cuda=12.8", TARGET_WSL, "581.57", "6.1",
+         "not confirmed: PyTorch 2.7 for CUDA 12.8 has no code for compute capability 6.1."},
         {"torch=2.16", TARGET_WSL, NULL, "", "newer than the tables"},
         {"torch=2.8 cuda=11.8", TARGET_WSL, NULL, "", "nearest release that works is PyTorch 2.7"},
         {"tf=2.10", TARGET_WSL, "581.57", "8.6", "cudatoolkit=11.2 'cudnn>=8.1,<9'"},
@@ -34,16 +43,36 @@ TEST(plans_and_clashes)
          "tensorflow=1.12.0 cuda=9.0 cudnn=7 python=3.6 Ready"},
         {"tf=1.15", TARGET_WSL, "581.57", "8.6", "nearest release that works is TensorFlow 2.4"},
         {"tf=2.19", TARGET_WSL, "581.57", "5.0", "cuda=12.5 cudnn=9.3 python=3.12 source"},
-        {"tf", TARGET_WSL, "581.57", "12.0", "--source tensorflow --cuda 12.8"},
+        {"tf=2.20", TARGET_WSL, "581.57", "12.0", "--source tensorflow --cuda 12.8"},
+        {"tf", TARGET_WSL, "581.57", "12.0",
+         "tensorflow=2.21.0 cuda=12.8 cudnn=9.3 python=3.13 Ready"},
+        {"tf", TARGET_WSL, "581.57", "12.0", "Raise CUDA_CACHE_MAXSIZE"},
+        {"tf", TARGET_WSL, "581.57", "5.2", "tensorflow=2.16.2"},
+        {"tf=2.15.0", TARGET_WSL, "581.57", "8.6", "Take 2.15.1"},
         {"tf", TARGET_WSL, "581.57", "6.1",
          "'tensorflow[and-cuda]==2.21.0' 'nvidia-cudnn-cu12<9.11'"},
         {"tf", TARGET_WINDOWS, "581.57", "8.6", "tensorflow=2.10.1"},
         {"tf=2.15", TARGET_WINDOWS, "581.57", "8.6", "2.10 was the last to have it. Use it in WSL"},
-        {"jax", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.11.0'"},
-        {"jax", TARGET_WSL, "576.02", "12.0", "jax=0.11.0 cuda=12.8"},
-        {"jax", TARGET_WINDOWS, "581.57", "8.9", "clash: JAX 0.11.0 has no GPU build for Windows"},
+        {"jax", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.12.0.1'"},
+        {"jax=0.12", TARGET_WSL, "581.57", "8.9", "AVX2 and FMA"},
+        {"jax=0.12.1", TARGET_WSL, "581.57", "8.9", "No first-hand source confirms"},
+        {"jax=0.11", TARGET_WSL, "581.57", "8.9", "'jax[cuda12]==0.11.2'"},
+        {"jax=0.9", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.9.2'"},
+        {"jax=0.8", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.8.3'"},
+        {"jax=0.7", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.7.2'"},
+        {"jax=0.7.1", TARGET_WSL, "581.57", "8.9", "'jax[cuda12]==0.7.1'"},
+        {"jax=0.7.0 cuda=13", TARGET_WSL, "581.57", "8.9",
+         "clash: JAX 0.7.0 is built for CUDA 12.1."},
+        {"jax=0.4", TARGET_WSL, "581.57", "8.9", "'jax[cuda12]==0.4.38'"},
+        {"jax=0.4.35", TARGET_WSL, "581.57", "8.9", "Take 0.4.36 or later"},
+        {"jax=0.4.7", TARGET_WSL, "581.57", "8.6",
+         "'jax[cuda11_pip]==0.4.7' 'nvidia-cudnn-cu11<9' 'numpy<2' 'scipy<1.13'"},
+        {"jax=0.4.6", TARGET_WSL, "581.57", "8.6", "'jax[cuda]==0.4.6'"},
+        {"jax", TARGET_WSL, "576.02", "12.0", "jax=0.12.0.1 cuda=12.8"},
+        {"jax", TARGET_WINDOWS, "581.57", "8.9",
+         "clash: JAX 0.12.0.1 has no GPU build for Windows"},
         {"torch tf jax", TARGET_WSL, "581.57", "8.9",
-         "torch=2.14 tensorflow=2.21.0 jax=0.11.0 cuda=12.6"},
+         "torch=2.14 tensorflow=2.21.0 jax=0.12.0.1 cuda=12.6"},
         {"torch tf=2.13", TARGET_WSL, "581.57", "8.6", "torch=2.3 tensorflow=2.13.1 cuda=11.8"},
         {"torch=2.12 tf=2.10", TARGET_WSL, "581.57", "8.6", "cannot share one environment"},
         {"cuda cudnn", TARGET_WSL, "581.57", "6.1", "cuda=12.9 cudnn=9.10.2"},
@@ -54,7 +83,8 @@ TEST(plans_and_clashes)
         {"cuda=13.0", TARGET_WSL, "581.57", "6.1", "newest CUDA for this driver and GPU is 12.9"},
         {"cuda=12.7", TARGET_WSL, "581.57", "8.9", "no release"},
         {"cuda=13.0 cudnn=8.9", TARGET_WSL, "581.57", "8.9", "no build for CUDA 13.0"},
-        {"cuda=12.6 cudnn=9.14", TARGET_WSL, "581.57", "6.1", "the last for it is 9.10.2"},
+        {"cuda=12.6 cudnn=9.14", TARGET_WSL, "581.57", "6.1",
+         "not confirmed: cuDNN 9.14 has dropped compute capability 6.1; the last for it is 9.10.2"},
         {"cuda=10.1", TARGET_LINUX, "581.57", "7.5",
          "sh cuda_10.1.243_418.87.00_linux.run --silent --toolkit"},
         {"nccl=2.8", TARGET_WSL, "581.57", "8.9", "2.12 or later"},
@@ -64,6 +94,60 @@ TEST(plans_and_clashes)
         EXPECT_PART(
             planned(cases[i].words, machine(cases[i].system, cases[i].driver, cases[i].gpus)),
             cases[i].expected);
+    }
+}
+
+TEST(pythons_that_came_within_a_release)
+{
+    static const struct {
+        const char *words, *python;
+        TargetSystem system;
+        bool exists;
+    } cases[] = {
+        {"torch=2.5", "3.13", TARGET_LINUX, true},   {"torch=2.5", "3.13", TARGET_WINDOWS, false},
+        {"torch=2.5", "3.12", TARGET_WINDOWS, true}, {"torch=2.15", "3.10", TARGET_LINUX, false},
+        {"jax=0.7.0", "3.14", TARGET_LINUX, false},  {"jax=0.7.1", "3.14", TARGET_LINUX, true},
+        {"jax=0.4.33", "3.13", TARGET_LINUX, false}, {"jax=0.4.34", "3.13", TARGET_LINUX, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        VersionPlan plan;
+        Givens givens = {.system = cases[i].system, .python = cases[i].python};
+        test_context(cases[i].words);
+        Error clash = try_plan(cases[i].words, givens, &plan);
+        EXPECT_NUMBER(!clash && !plan.may_fail, cases[i].exists);
+    }
+}
+
+TEST(the_python_at_hand_is_worth_one_release)
+{
+    Givens givens = machine(TARGET_WSL, "581.57", "8.9");
+    givens.python_at_hand = "3.10";
+    EXPECT_PART(planned("torch", givens), "torch=2.14 cuda=13.0 cudnn=9.24.0 python=3.10");
+    EXPECT_PART(planned("torch=2.15", givens), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
+    givens.python_at_hand = "3.8";
+    EXPECT_PART(planned("torch", givens), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
+}
+
+TEST(a_toolkit_is_chosen_with_glibc_in_mind)
+{
+    static const char *const cases[][4] = {
+        {"cuda", "581.57", "2.40", "cuda=13.0"},
+        {"cuda", "581.57", "2.41", "cuda=13.0"},
+        {"cuda", "581.57", "2.42", "cuda=13.2"},
+        {"cuda=13", "591.44", "2.43", "No CUDA before 13.2 can compile with glibc 2.43."},
+        {"cuda", "617.14", "2.43", "cuda=13.4"},
+        {"cuda", "576.02", "2.41", "CUDA 12.9 cannot compile with glibc 2.41"},
+        {"cuda=13.0", "581.57", "2.43", "That takes CUDA 13.2 or later."},
+        {"torch=1.12", "581.57", "2.41", "executable stack"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Givens givens = machine(TARGET_WSL, cases[i][1], "8.6");
+        givens.glibc = cases[i][2];
+        test_context(cases[i][3]);
+        EXPECT_PART(planned(cases[i][0], givens), cases[i][3]);
+        EXPECT(!str_contains(planned("torch", givens), "glibc"));
+        givens.system = TARGET_WINDOWS;
+        EXPECT(!str_contains(planned(cases[i][0], givens), "glibc"));
     }
 }
 

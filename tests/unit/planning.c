@@ -1,12 +1,11 @@
 #include "planning.h"
 
-#include "compat/driver.h"
 #include "test.h"
 
 Givens machine(TargetSystem system, const char *driver, const char *capabilities)
 {
-    Givens givens = {
-        .system = system, .driver = driver, .driver_cuda = driver_highest_cuda(driver)};
+    Givens givens = {.system = system, .driver = driver};
+    givens_look_up_cuda(&givens, driver);
     StrList each = str_split(capabilities, " ");
     FOR_EACH (const char *, capability, each)
         givens_add_gpu(&givens, *capability);

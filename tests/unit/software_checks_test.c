@@ -43,6 +43,8 @@ TEST(kernels_against_the_gpu)
         {TORCH, "2.8.0a0+git1", "12.8", "6.1", "ok"},
         {TORCH, "2.9.0", "12.8", "15.0", "ok"},
         {TENSORFLOW, "2.18.0", "12.5", "12.0", "warn TensorFlow 2.18.0 has no machine code"},
+        {TENSORFLOW, "2.21.0", "12.5", "12.0", "first run is slow"},
+        {TENSORFLOW, "2.17.0", "12.3", "5.2", "warn"},
         {TENSORFLOW, "2.18.0", "12.5", "5.0", "warn"},
         {TENSORFLOW, "2.10.0", "11.2", "9.0", "first run is slow"},
         {JAX, "0.7.2", "13", "6.1", "fail"},

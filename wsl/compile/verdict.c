@@ -26,7 +26,8 @@ const char *ready_wheel_command(const Facts *facts)
     FOR_EACH (const char *, capability, build->capabilities)
         givens_add_gpu(&givens, *capability);
     VersionPlan plan;
-    return givens.oldest_sm == 0 || plan_solve(&wishes, &givens, &plan) || plan.source_build
+    return givens.oldest_sm == 0 || plan_solve(&wishes, &givens, &plan) || plan.source_build ||
+                   plan.may_fail
                ? NULL
                : str_format("wslcuda install tensorflow=%s", version);
 }

@@ -2,13 +2,12 @@
 
 #include "base/version.h"
 #include "change/commands.h"
+#include "compat/toolkit.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "packages/step.h"
 #include "probe/probes.h"
 #include "python/environment.h"
-
-#define OLDEST_PYTHON_OF_UV "3.8"
 
 static Error no_conda(const char *reason)
 {
@@ -97,7 +96,7 @@ Error builder_plan_new(const Blueprint *blueprint, Build *build)
     const Recipe *recipe = &blueprint->recipe;
     bool only_conda_serves = recipe_needs_conda(recipe);
     bool uv_serves =
-        !only_conda_serves && version_compare(blueprint->python, OLDEST_PYTHON_OF_UV) >= 0;
+        !only_conda_serves && version_compare(blueprint->python, LIKELY_OLDEST_PYTHON_OF_UV) >= 0;
     const char *python = only_conda_serves ? NULL : python_for_venvs(blueprint->python);
     PackageTarget target = {.root = blueprint->root,
                             .python = path_join(blueprint->root, "bin/python"),
@@ -140,25 +139,24 @@ StrList builder_settings(const Environment *environment, const VersionPlan *plan
 {
     const char *version = plan->frameworks[TENSORFLOW].version;
     StrList settings = {0};
-    if (!version || (recipe->conda_packages.count == 0 && !version_is_of(version, "2.16") &&
-                     !version_is_of(version, "2.21")))
+    if (!version || (recipe->conda_packages.count == 0 &&
+                     !version_is_of(version, TENSORFLOW_MISSING_ITS_WHEELS) &&
+                     !version_is_of(version, LIKELY_TENSORFLOW_MISSING_CUSOLVER)))
         return settings;
-    /* cuDNN 8 opens libcuda.so. */
-    if (in_wsl && version_part(plan->cudnn, 0) <= 8)
+    if (in_wsl && version_is_between(plan->cudnn, NULL, CUDNN_MAJOR_WITH_BARE_LIBCUDA))
         strlist_add(&settings, "LD_LIBRARY_PATH=" WSL_LIB);
     if (recipe_needs_conda(recipe)) {
         strlist_add(&settings, str_format("LD_LIBRARY_PATH=%s/lib", environment->root));
         return settings;
     }
     const char *nvidia = path_join(environment_site(environment), "nvidia");
-    StrList folders =
-        STRLIST("cuda_runtime", "cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn");
-    if (version_part(plan->cuda, 0) >= 12)
-        strlist_extend(&folders, STRLIST("nvjitlink", "cuda_nvrtc", "cuda_cupti", "nccl"));
-    FOR_EACH (const char *, folder, folders)
+    const CudaWheels *wheels = cuda_wheels_of(plan->cuda);
+    if (!wheels)
+        return settings;
+    FOR_EACH (const char *const, folder, wheels->library_folders)
         strlist_add(&settings, str_format("LD_LIBRARY_PATH=%s/%s/lib", nvidia, *folder));
-    strlist_extend(&settings,
-                   STRLIST(str_format("PATH=%s/cuda_nvcc/bin", nvidia),
-                           str_format("XLA_FLAGS=--xla_gpu_cuda_data_dir=%s/cuda_nvcc", nvidia)));
+    strlist_extend(&settings, STRLIST(str_format("PATH=%s/%s/bin", nvidia, wheels->nvcc_folder),
+                                      str_format("XLA_FLAGS=--xla_gpu_cuda_data_dir=%s/%s", nvidia,
+                                                 wheels->nvcc_folder)));
     return settings;
 }

@@ -128,11 +128,15 @@ static void announce(const Job *job)
                     str_format("%s %s", framework_titles[id], job->plan.frameworks[id].version));
     }
     const Givens *givens = &job->request->givens;
-    print_folded(0, str_format(givens->oldest_sm > 0 && !str_empty(givens->driver_cuda)
-                                   ? TR("%s, for CUDA %s and Python %s, suits this driver and GPU.")
-                                   : TR("%s, for CUDA %s and Python %s. The driver and the GPU "
-                                        "could not be asked, so it may not suit them."),
-                               str_join(titles, ", "), job->plan.cuda, job->plan.python));
+    const char *format = TR("%s, for CUDA %s and Python %s, suits this driver and GPU.");
+    if (job->plan.may_fail)
+        format = TR("%s, for CUDA %s and Python %s.");
+    else if (givens->oldest_sm == 0 || str_empty(givens->driver_cuda))
+        format = TR("%s, for CUDA %s and Python %s. The driver and the GPU could not be asked, so "
+                    "it may not suit them.");
+    print_folded(0, str_format(format, str_join(titles, ", "), job->plan.cuda, job->plan.python));
+    FOR_EACH (const char *, caveat, job->plan.caveats)
+        print_folded(0, *caveat);
 }
 
 Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)

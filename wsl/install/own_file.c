@@ -2,6 +2,7 @@
 
 #include "base/version.h"
 #include "change/commands.h"
+#include "data/milestones.h"
 #include "os/files.h"
 #include "os/linux.h"
 #include "tree/tree.h"
@@ -80,8 +81,8 @@ Error runfile_install(const Archive *runfile, const char *part)
     const char *work = path_parent(path_parent(part));
     StrList argv = STRLIST("sh", runfile->file, "--silent", "--toolkit", "--override",
                            str_format("--toolkitpath=%s", part), str_format("--tmpdir=%s", work));
-    /* From 10.1 some libraries would go to /usr. */
-    if (version_compare(runfile->version, "10.1") >= 0)
+    /* Else some libraries would go to /usr. */
+    if (version_compare(runfile->version, FIRST_CUDA_WITH_OWN_CUBLAS) >= 0)
         strlist_extend(&argv, STRLIST(str_format("--defaultroot=%s", part), "--no-man-page"));
     const char *default_before = link_target(DEFAULT_TOOLKIT);
     Error error = run_tool(argv, (StrList){0});

@@ -80,11 +80,11 @@ static void match_framework(InstallRequest *request)
         const Framework *framework = python_framework(&request->distro->python, id);
         const CudaRelease *release =
             version_length(framework->cuda) > 1 ? cuda_release(framework->cuda) : NULL;
-        /* The libraries of 11.8 serve a build for any CUDA from 11.1. */
-        const char *cuda =
-            release && release->runfile && version_compare(release->cuda, "11.1") >= 0
-                ? "11.8"
-                : framework->cuda;
+        /* A later CUDA with the same library names serves too, and has archives. */
+        const char *cuda = release && release->runfile &&
+                                   version_compare(release->cuda, FIRST_CUDA_WITH_SHARED_NAMES) >= 0
+                               ? CUDA_OF_OLDEST_WHEELS
+                               : framework->cuda;
         if (framework->for_cuda != SEEN_YES || str_empty(cuda) ||
             !driver_runs(&request->givens, cuda) ||
             !cuda_serves_gpus(&request->givens, version_length(cuda) > 1 ? cuda : NULL))
@@ -145,6 +145,8 @@ static Refusal choose_versions(Job *job, VersionPlan *plan)
                                          "could not be asked, so it may be too new.")
                                     : TR("CUDA %s is the newest that this driver and GPU can use."),
                                 job->cuda));
+    FOR_EACH (const char *, caveat, plan->caveats)
+        print_folded(0, *caveat);
     const CudaRelease *release = cuda_release(job->cuda);
     if (request->wishes.cuda.is_wanted && release && release->runfile &&
         !own_file_for(job, RUNFILE_PART))
@@ -154,9 +156,9 @@ static Refusal choose_versions(Job *job, VersionPlan *plan)
                           ", and add --from with that file."),
                        job->cuda, release->runfile)};
     FOR_EACH (const OwnFile, file, job->own_files)
-        if (file->cuda &&
-            (version_part(file->cuda, 0) != version_part(job->cuda, 0) ||
-             (version_compare(job->cuda, "11") < 0 && !version_is_of(job->cuda, file->cuda))))
+        if (file->cuda && (version_part(file->cuda, 0) != version_part(job->cuda, 0) ||
+                           (version_compare(job->cuda, FIRST_CUDA_WITH_MINOR_COMPATIBILITY) < 0 &&
+                            !version_is_of(job->cuda, file->cuda))))
             return (Refusal){EXIT_REFUSED,
                              str_format(TR("%s is built for CUDA %s, and the toolkit is %s."),
                                         file->archive.file, file->cuda, job->cuda)};

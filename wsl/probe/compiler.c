@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { OLDEST_GCC = 5, NEWEST_GCC_TO_TRY = 20 };
+enum { OLDEST_GCC_TO_TRY = 5, NEWEST_GCC_TO_TRY = 20 };
 
 const char *host_compiler_option(const char *flags)
 {
@@ -77,7 +77,7 @@ HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds)
     CompilerLimits limits = toolkit_compiler_limits(toolkit->root);
     long long newest = compiler.is_clang ? limits.newest_clang : limits.newest_gcc;
     compiler.newest = newest > 0 ? str_format("%lld", newest) : NULL;
-    for (int major = OLDEST_GCC; major <= NEWEST_GCC_TO_TRY; major++)
+    for (int major = OLDEST_GCC_TO_TRY; major <= NEWEST_GCC_TO_TRY; major++)
         if (file_exists(str_format("/usr/bin/g++-%d", major)))
             strlist_add(&compiler.other_versions, str_format("%d", major));
     return compiler;

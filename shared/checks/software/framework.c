@@ -7,8 +7,6 @@
 #include "compat/driver.h"
 #include "compat/toolkit.h"
 
-enum { FIRST_SM_OF_BLACKWELL = 100 };
-
 static void note_other_environments(const PythonFacts *python, Finding *finding, FrameworkId id)
 {
     StrList roots = {0};
@@ -65,8 +63,7 @@ static void judge_driver(const Subject *subject, Finding *finding, FrameworkId i
 {
     const char *cuda = python_framework(&subject->distro->python, id)->cuda;
     Givens givens = subject_givens(subject);
-    if (has_failed(subject, "host.driver") || str_empty(givens.driver_cuda) ||
-        toolkit_fit(cuda, givens.driver_cuda) != FIT_TOO_NEW ||
+    if (has_failed(subject, "host.driver") || !cuda_is_beyond_driver(&givens, cuda) ||
         !fail(finding, TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
               framework_text(subject, id), cuda, givens.driver_cuda))
         return;
@@ -94,8 +91,8 @@ static Kernels kernels_of(const Framework *framework, FrameworkId id)
     if (!build || str_contains(suffix, "a") || str_contains(suffix, "dev") ||
         str_contains(framework->version, "+git"))
         return (Kernels){0};
-    return (Kernels){build_targets(build), id != TENSORFLOW && !framework->from_conda &&
-                                               !(build->traits & BUILD_TARGETS_ASSUMED)};
+    return (Kernels){build_targets(build),
+                     id != TENSORFLOW && !framework->from_conda && !build->unconfirmed.targets};
 }
 
 /* Returns whether the build is known to have code for that GPU, or to lack it. */
@@ -107,11 +104,13 @@ static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, 
     GpuCode code = sm > newest_cuda_release()->highest_sm ? CODE_UNKNOWN
                                                           : targets_code_for(kernels.targets, sm);
     GpuCode possible = cuda_code_for(cuda_release(framework->cuda), sm);
+    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
     bool is_first_problem = false;
+    bool is_certain = false;
     if (code == CODE_NONE || possible == CODE_NONE) {
         /* Where its CUDA cannot make that code, the list's source does not matter. */
-        bool is_certain = kernels.is_certain || possible == CODE_NONE ||
-                          (possible == CODE_PTX && id == TORCH && !framework->from_conda);
+        is_certain = kernels.is_certain || possible == CODE_NONE ||
+                     (possible == CODE_PTX && id == TORCH && !framework->from_conda);
         is_first_problem = flag(
             finding, is_certain ? STATUS_FAIL : STATUS_WARN,
             str_format(is_certain
@@ -120,7 +119,9 @@ static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, 
                                 "(sm_%d)."),
                        name, framework->cuda, capability_of(sm), sm));
     } else if (id == TENSORFLOW && code != CODE_MACHINE && possible == CODE_PTX &&
-               (sm >= FIRST_SM_OF_BLACKWELL || version_compare(framework->cuda, "11") < 0)) {
+               !(build && build->serves_newer_gpus) &&
+               (sm >= FIRST_BLACKWELL_SM ||
+                version_compare(framework->cuda, LIKELY_FIRST_CUDA_OF_SOUND_TENSORFLOW_PTX) < 0)) {
         is_first_problem = warn(finding,
                                 TR("%s has no machine code for compute capability %s, and "
                                    "compiling its PTX is reported to fail there."),
@@ -134,8 +135,11 @@ static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, 
                 "is slow."),
              capability_of(sm));
     }
-    if (is_first_problem)
+    /* A build that may well work is not replaced. */
+    if (is_first_problem && is_certain)
         advise_other_build(subject, finding, id);
+    else if (is_first_problem)
+        advise_build_elsewhere(subject, finding, id);
     return code != CODE_UNKNOWN;
 }
 

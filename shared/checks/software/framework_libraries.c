@@ -2,6 +2,7 @@
 #include "checks/software/package_advice.h"
 
 #include "base/version.h"
+#include "compat/toolkit.h"
 #include "os/files.h"
 
 static void offer_setting(Finding *finding, const char *name, const char *value)
@@ -154,9 +155,7 @@ static void advise_on_libdevice(const Subject *subject, Finding *finding,
     const char *found = framework->libdevice;
     if (str_empty(found)) {
         advise(finding, "%s", TR("Install the package that holds it."));
-        long long major = version_part(framework->cuda, 0);
-        const char *package =
-            major >= 13 ? "nvidia-cuda-nvcc" : str_format("nvidia-cuda-nvcc-cu%lld", major);
+        const char *package = nvcc_package_for(framework->cuda);
         remedy_and_offer_packages(subject, finding, recipe_of_requirements(STRLIST(package)));
         return;
     }
@@ -189,9 +188,8 @@ static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)
         offer_libdevice(finding, framework->libdevice);
     if (framework->finds_ptxas == SEEN_NO && !str_empty(framework->ptxas))
         offer_setting(finding, "PATH", path_parent(framework->ptxas));
-    /* Keras compiles its optimizers with XLA from 2.11 on. */
     if (framework->finds_libdevice == SEEN_NO && id == TENSORFLOW &&
-        version_compare(framework->version, "2.11") < 0)
+        version_compare(framework->version, LIKELY_FIRST_TENSORFLOW_TRAINING_WITH_XLA) < 0)
         note(finding, "%s", TR("It does not find libdevice.10.bc, which it needs only for XLA."));
     else if (framework->finds_libdevice == SEEN_NO &&
              warn(finding,

@@ -69,11 +69,11 @@ static void judge_hidden_pins(const Subject *subject, Finding *finding, Framewor
 {
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, id);
-    for (const HiddenPin *hidden = hidden_pins; hidden->requirement; hidden++) {
+    FOR_ROWS (HiddenPin, hidden, framework_package(id)->pins) {
         Requirement pin = requirement_parse(hidden->requirement);
         const Package *found = package_find(python->packages, pin.name);
         /* conda-forge builds against other versions of all but NumPy. */
-        if (hidden->framework == id &&
+        if (!hidden->is_precaution &&
             version_is_between(framework->version, hidden->first, hidden->last) && found &&
             !version_satisfies(found->version, pin.specifier) &&
             (!framework->from_conda || (str_eq(pin.name, "numpy") && !found->from_conda)))

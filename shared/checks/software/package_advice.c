@@ -87,12 +87,13 @@ static bool plan_wheel(const Subject *subject, FrameworkId id, const char *relea
     wishes.frameworks[id] = (Wish){true, release};
     Givens givens = subject_givens(subject);
     givens.python = python;
-    return !plan_solve(&wishes, &givens, plan) && !plan->source_build;
+    return !plan_solve(&wishes, &givens, plan) && !plan->source_build && !plan->may_fail;
 }
 
-static void advise_new_environment(const Subject *subject, Finding *finding, FrameworkId id,
-                                   const char *release)
+void advise_build_elsewhere(const Subject *subject, Finding *finding, FrameworkId id)
 {
+    const char *release =
+        version_major_minor(python_framework(&subject->distro->python, id)->version);
     VersionPlan plan;
     bool keeps_release = plan_wheel(subject, id, release, NULL, &plan);
     if (!keeps_release && !plan_wheel(subject, id, NULL, NULL, &plan)) {
@@ -121,7 +122,7 @@ void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id
     Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &givens) : (Recipe){0};
     if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0 ||
         !package_is_of_environment(python, framework->folder)) {
-        advise_new_environment(subject, finding, id, release);
+        advise_build_elsewhere(subject, finding, id);
         return;
     }
     advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);

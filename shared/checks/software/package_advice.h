@@ -19,3 +19,6 @@ bool offer_to_complete(const Subject *subject, Finding *finding, FrameworkId id,
 
 /* Advises the nearest build that suits this machine, and gives its commands. */
 void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id);
+
+/* Advises a build that suits the machine, and leaves the present environment as it is. */
+void advise_build_elsewhere(const Subject *subject, Finding *finding, FrameworkId id);

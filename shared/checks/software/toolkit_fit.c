@@ -51,12 +51,14 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
 void check_toolkit_driver(const Subject *subject, Finding *finding)
 {
     const Toolkit *used = toolkit_to_judge(subject, finding);
-    const char *cuda = subject_givens(subject).driver_cuda;
+    Givens givens = subject_givens(subject);
+    const char *cuda = givens.driver_cuda;
     if (!used)
         return;
     if (has_failed(subject, "host.driver")) {
         skip_because_of(finding, "host.driver");
-    } else if (str_empty(cuda)) {
+    } else if (str_empty(cuda) || (toolkit_fit(used->version, cuda) == FIT_TOO_NEW &&
+                                   !cuda_is_beyond_driver(&givens, used->version))) {
         skip(finding, "%s", TR("The driver did not tell which CUDA it runs."));
     } else if (toolkit_fit(used->version, cuda) == FIT_FULL) {
         pass(finding, TR("The driver runs CUDA up to %s, which covers %s."), cuda, used->version);
