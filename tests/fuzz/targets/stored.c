@@ -7,6 +7,7 @@
 #include "handshake/exchange.h"
 #include "os/files.h"
 #include "packages/change.h"
+#include "recovery/addresses.h"
 #include "recovery/profile.h"
 #include "report/report.h"
 #include "steps/journal.h"
@@ -134,6 +135,12 @@ static void require_no_option(StrList pins)
         REQUIRE((**pin != '-' || pin_address(*pin)) && !str_has_control(*pin));
 }
 
+static void withhold_secrets(StrList pins)
+{
+    FOR_EACH (const char *, pin, pins)
+        *pin = pin_to_share(*pin);
+}
+
 /* profile.ini, and then the files beside it. */
 FUZZ_TARGET(profile)
 {
@@ -151,6 +158,10 @@ FUZZ_TARGET(profile)
         machine_add_file(path_join("/again", file->name), bytes_of(file->text));
     Profile again;
     REQUIRE(!profile_read("/again/" PROFILE_FILE, &again));
+    FOR_EACH (const SetupEnvironment, environment, profile.setup.environments) {
+        withhold_secrets(environment->pip);
+        withhold_secrets(environment->conda);
+    }
     REQUIRE(json_equal(schema_write(&setup_schema, &profile.setup),
                        schema_write(&setup_schema, &again.setup)));
     REQUIRE(profile_changes(&profile, &again).count == 0);
