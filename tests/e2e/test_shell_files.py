@@ -119,7 +119,8 @@ class Lines(ShellTest):
 
     def test_windows_line_ends_are_named_and_mended(self):
         self.start = ""
-        self.write_bashrc("export CUDA_HOME=/usr/local/cuda\r\nexport PATH=$CUDA_HOME/bin:$PATH\r\n")
+        self.write_bashrc("export CUDA_HOME=/usr/local/cuda\r\n"
+                          "export PATH=$CUDA_HOME/bin:$PATH\r\n")
         self.follow_advice(self.finds(self.status(), "toolkit.path", "warn", "Windows line ends",
                                       f"line 1 of {BASHRC}"))
         self.finds(self.status(), "toolkit.path", "ok")
