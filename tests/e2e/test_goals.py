@@ -121,14 +121,20 @@ class FixGoals(FixTest):
 
 
 class Restores(FixTest):
+    def setUp(self):
+        super().setUp()
+        self.distro.toolkit("12.6")
+
     def restore(self, lines, *options):
-        self.distro.write("/profile/profile.ini", f"[profile]\ndistro=Ubuntu\n{lines}")
+        self.distro.write("/profile/profile.ini", f"[profile]\ndistro=Ubuntu\n{lines}"
+                          "[toolkit 1]\ncuda=12.6\nfolder=/usr/local/cuda-12.6\n")
         return self.pc.in_distro("restore", "/profile", "--yes", *options)
 
     def test_the_closing_status_gives_the_verdict(self):
-        self.assertEqual(self.exits(self.restore(""), 0).text.count("Done"), 1)
+        self.assertEqual(self.exits(self.restore("", "--offline"), 0).text.count("Done"), 1)
         self.distro.remove("/dev/dxg")
-        self.assertNotIn("Done", self.exits(self.restore(""), 1, "this fails: gpu.device").text)
+        result = self.exits(self.restore("", "--offline"), 1, "this fails: gpu.device")
+        self.assertNotIn("Done", result.text)
 
     def test_offline_names_the_package_and_runs_no_apt(self):
         self.distro.write("/usr/bin/apt-get", "#!/bin/sh\necho ran > /tmp/apt.log\n", 0o755)
@@ -173,7 +179,7 @@ class UnderSudo(FixTest):
         environment.torch("2.2.0", "12.1", "8.9.2.26")
         environment.package("numpy", "2.1.0")
         environment.acts('echo "$*" >> /tmp/pip.log')
-        self.exits(self.sudo("fix", "python.torch", "--yes"), 2, "without sudo")
+        self.exits(self.sudo("fix", "python.torch", "--yes"), 3, "without sudo")
         self.assertEqual(self.text_of("/tmp/pip.log"), "")
         self.distro.path("/opt/empty").mkdir(parents=True)
         self.distro.write(f"{JOURNAL}/a.unfinished", '{"format": 1, "steps": [{"kind": "text", '
