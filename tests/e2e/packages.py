@@ -52,6 +52,8 @@ def files_below(folder):
 
 
 class PackageTest(PCTest):
+    NEEDS = ("packages",)
+
     def setUp(self):
         super().setUp()
         # Every glibc has it, and a program built for an old one asks for it.

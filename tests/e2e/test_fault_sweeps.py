@@ -2,11 +2,12 @@
 
 import re
 import subprocess
+import threading
 import unittest
 from pathlib import Path
 
 from sim.workshop import Workshop
-from sweep.batch import sweep_all
+from sweep.batch import sweep_of
 from sweep.catalog import SCENARIOS
 from sweep.machines import WholePC
 
@@ -23,24 +24,22 @@ WINDOWS_CALLS = (r"__imp_(?!GetModule|CreatePipe)\w*(File|(?<!System)Directory|H
                  r"|CreateProcess|FinalPath)\w*")
 
 
-def sample():
-    for index, (sweep, scenario) in enumerate(SCENARIOS):
-        strides = ON_PC if scenario.machine is WholePC else IN_DISTRO
-        if scenario.machine is not WholePC and "hard-link" in scenario.name:
-            strides = EVERY_POINT
-        yield sweep, scenario, [{"kind": kind, "first": 1 + index % stride, "stride": stride}
-                                for kind, stride in strides.items()]
+def test_of(index, sweep_class, scenario):
+    strides = ON_PC if scenario.machine is WholePC else IN_DISTRO
+    if scenario.machine is not WholePC and "hard-link" in scenario.name:
+        strides = EVERY_POINT
+    sample = [{"kind": kind, "first": 1 + index % stride, "stride": stride}
+              for kind, stride in strides.items()]
+
+    def test(self):
+        sweep = sweep_of(sweep_class, scenario, sample, threading.Event())
+        self.assertFalse(sweep.failures, "\n".join(sweep.failures[:3]))
+        self.assertGreater(sum(sweep.points.values()), 0)
+    return test
 
 
 class FaultSweeps(unittest.TestCase):
-    def test_a_sample_of_the_points_of_every_scenario(self):
-        points = 0
-        for sweep in sweep_all(sample()):
-            with self.subTest(sweep.scenario.name):
-                self.assertFalse(sweep.failures, "\n".join(sweep.failures[:3]))
-                self.assertGreater(sum(sweep.points.values()), 0)
-            points += sum(sweep.points.values())
-        print(f"\nFault sweeps: a fixed sample of {points} points; ./dev sweep tries all.")
+    IS_SLOW = True
 
     def test_no_call_on_a_file_escapes_the_sweep(self):
         build = Workshop.current.build
@@ -53,3 +52,7 @@ class FaultSweeps(unittest.TestCase):
             wrapped = set(re.findall(r"(?m)^WRAP\((\w+)", (WRAPPERS / wrappers).read_text()))
             self.assertGreater(len(calls), 10)
             self.assertEqual(calls - wrapped, set(), f"Wrap these in tests/sweep/{wrappers}")
+
+
+for number, row in enumerate(SCENARIOS):
+    setattr(FaultSweeps, f"test_{row[1].name.replace('-', '_')}", test_of(number, *row))

@@ -8,6 +8,8 @@ from sim.workshop import Workshop
 
 
 class FuzzCorpus(unittest.TestCase):
+    NEEDS = ("sanitized",)
+
     def replay(self, *args):
         program = Workshop.current.build / "sanitized/tests/fuzz/fuzz_replay"
         result = subprocess.run([program, *args], capture_output=True, text=True, errors="replace")

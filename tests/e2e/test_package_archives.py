@@ -79,6 +79,8 @@ class Installed(PackageTest):
 
 
 class Release(unittest.TestCase):
+    NEEDS = ("packages",)
+
     def make(self, umask=0o022, **variables):
         folder = scratch(self)
         linux = built("release") if built("release").exists() else built()

@@ -68,6 +68,8 @@ def plain(line):
 
 
 class Help(unittest.TestCase):
+    NEEDS = ("powershell",)
+
     maxDiff = None
 
     def setUp(self):

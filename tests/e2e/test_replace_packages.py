@@ -14,6 +14,7 @@ GPU = "filelock-3.0 torch-2.8.0+cu128 torchvision-0.23.0+cu128"
 
 
 class WithPip(ChangeTest):
+    IS_SLOW = True
     MAKE, PIP = "python3 -m venv ml", "ml/bin/pip install -q"
 
     def setUp(self):
@@ -132,6 +133,7 @@ class WithPip(ChangeTest):
 
 
 class WithUv(WithPip):
+    NEEDS = ("uv",)
     MAKE, PIP = "uv venv -q ml", "uv pip install -q --python ml"
 
     def setUp(self):

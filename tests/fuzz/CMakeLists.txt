@@ -2,6 +2,7 @@
 if(WIN32)
     return()
 endif()
+set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 
 set(image "${PROJECT_SOURCE_DIR}/win/change/image.c")
 set_source_files_properties("${image}" PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/win")
@@ -21,7 +22,7 @@ target_link_options(fuzz_targets INTERFACE ${stand_ins})
 add_executable(fuzz_replay replay.c)
 target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
 
-# Compiled in every build, so that it cannot rot.
+# Compiled by ./dev test, so that it cannot rot.
 add_library(fuzz_entry OBJECT libfuzzer.c)
 target_link_libraries(fuzz_entry PRIVATE fuzz_targets)
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")

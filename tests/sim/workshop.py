@@ -46,8 +46,9 @@ def end_marked_processes(mark):
 class Workshop:
     current = None
 
-    def __init__(self, build, user=WINDOWS_USER):
-        self.build, self.user = Path(build).resolve(), user
+    def __init__(self, build, user=WINDOWS_USER, prefix=None):
+        """It starts from a copy of the prefix, if one is given."""
+        self.build, self.user, self.prefix = Path(build).resolve(), user, prefix
         self.folder = Path(tempfile.mkdtemp(prefix="wslcuda-sim-"))
         self.folder.chmod(0o755)
         self.drive = self.folder / "wine/drive_c"
@@ -94,12 +95,22 @@ class Workshop:
         shutil.copy(self.linux_double("interop.so"), self.template / "usr/lib")
         (self.template / "etc/ld.so.preload").write_text("/usr/lib/interop.so\n")
 
-    def start_wine(self):
+    def make_prefix(self):
         (self.folder / "wine").mkdir()
         self.wine("wineboot", "-i", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).wait()
         # Each program that Wine starts would spend half of its start in a search of this list.
         self.wine("reg", "delete", TIME_ZONES, "/f", stdout=subprocess.DEVNULL).wait()
         self.wineserver("-w")
+
+    def copy_prefix(self):
+        subprocess.run(["cp", "-al", self.prefix, self.folder / "wine"], check=True)
+        # Wine would rewrite a registry that has two names in place.
+        for registry in self.prefix.glob("*.reg"):
+            (self.folder / "wine" / registry.name).unlink()
+            shutil.copy(registry, self.folder / "wine")
+
+    def start_wine(self):
+        (self.copy_prefix if self.prefix else self.make_prefix)()
         self.wineserver("-p")
         self.desktop = self.wine(self.windows_double("desktop.exe"), stdin=subprocess.PIPE,
                                  stdout=subprocess.PIPE)
@@ -123,3 +134,14 @@ class Workshop:
         if self.desktop:
             self.desktop.communicate()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def wine_prefix():
+    """A prefix for several workshops to copy, which is far quicker than making one each."""
+    maker = Workshop(".")
+    try:
+        maker.make_prefix()
+        yield maker.folder / "wine"
+    finally:
+        maker.__exit__()
