@@ -62,14 +62,12 @@ static Error forget(const Step *step, bool keeps_replaced)
 {
     const char *aside = aside_of(step);
     const char *kept = str_format("%s-kept", aside);
-    Error error = NULL;
-    if (keeps_replaced && files_below(aside).count > 0) {
-        if (!(error = cannot_write(kept, os_rename(aside, kept))))
-            print_error(TR("The earlier files of the packages that stay are in %s."), kept);
-    } else {
-        error = remove_if_there(aside);
-    }
-    return error ? error : remove_if_there(package_change_path(step->path, step->id));
+    OsResult result = keeps_replaced ? os_rename(aside, kept) : remove_tree(aside);
+    if (result.code && result.code != OS_NOT_FOUND)
+        return cannot_remove(aside, result);
+    if (keeps_replaced && !result.code)
+        print_error(TR("The earlier files of the packages that stay are in %s."), kept);
+    return remove_if_there(package_change_path(step->path, step->id));
 }
 
 static Error undo_change(const Step *step, const PackageChange *change)
@@ -79,7 +77,10 @@ static Error undo_change(const Step *step, const PackageChange *change)
     Error error = doubt_since(doubts);
     if (error || (error = package_undo_apply(&undo)))
         return error;
-    return forget(step, undo.staying.count > 0);
+    bool keeps_replaced = false;
+    FOR_EACH (const ChangedPackage, package, change->packages)
+        keeps_replaced |= strlist_has(undo.staying, package->name) && package->replaced.count > 0;
+    return forget(step, keeps_replaced);
 }
 
 static void tell_what_is_kept(const Step *step, const PackageChange *change)
@@ -117,9 +118,10 @@ Error packages_change(const Step *step)
     PackageChange change;
     if ((error = snapshot_compare(step->path, step->id, false, &change)))
         return error;
-    if (!failure && !(failure = package_change_write(step->path, step->id, &change))) {
-        tell_what_is_kept(step, &change);
-        return NULL;
+    if (!failure) {
+        if (!(error = package_change_write(step->path, step->id, &change)))
+            tell_what_is_kept(step, &change);
+        return error;
     }
     error = roll_back(step, &change, failure);
     if (ctrl_c_was_pressed()) {
@@ -202,7 +204,7 @@ Error packages_tidy(const Step *step)
     if (!error && is_on_record(step) &&
         !(error = package_change_read(step->path, step->id, &change)))
         error = snapshot_trim(step->path, step->id, &change);
-    if (!error && !(error = remove_empty_folders(own)) && folder_names(own).count == 0)
-        error = remove_if_there(own);
-    return error;
+    if (error || (error = remove_empty_folders(own)))
+        return error;
+    return folder_names(own).count == 0 ? cannot_remove(own, os_remove_folder(own)) : NULL;
 }

@@ -172,6 +172,7 @@ static Index files_of_others(const PackageUndo *undo)
 static Error remove_added(const PackageUndo *undo, const ChangedPackage *package,
                           const Index *of_others)
 {
+    size_t doubts = doubts_so_far();
     Index put_back = files_put_back(undo, package);
     Index replaced = paths_of(package->replaced);
     /* The package's record comes first in the list, and must go last. */
@@ -182,9 +183,9 @@ static Error remove_added(const PackageUndo *undo, const ChangedPackage *package
             continue;
         FileCondition condition = record_condition(undo->root, file);
         const char *path = path_join(undo->root, file->path);
-        Error error = NULL;
-        if (condition == FILE_AS_RECORDED ||
-            (condition == FILE_CHANGED && is_cache_of_python(file->path)))
+        Error error = doubt_since(doubts);
+        if (!error && (condition == FILE_AS_RECORDED ||
+                       (condition == FILE_CHANGED && is_cache_of_python(file->path))))
             error = cannot_remove(path, os_remove_file(path));
         if (error)
             return error;

@@ -57,13 +57,6 @@ Error record_parse(const char *path, const Schema *schema, int format, void *con
                                       : schema_parse_stored(schema, format, bytes, content));
 }
 
-static Error write_own_file(const char *path, const char *text)
-{
-    OsResult result = folder_make_all(path_parent(path));
-    return cannot_write(path, result.code ? result
-                                          : os_write_file(path, bytes_of(text), OS_WRITE_DURABLE));
-}
-
 static Error remove_own_file(const char *path)
 {
     OsResult result = os_remove_file(path);
@@ -72,7 +65,9 @@ static Error remove_own_file(const char *path)
 
 Error record_store(const char *path, const Schema *schema, int format, const void *content)
 {
-    return write_own_file(path, json_render(schema_write_stored(schema, format, content)));
+    Bytes text = bytes_of(json_render(schema_write_stored(schema, format, content)));
+    OsResult result = folder_make_all(path_parent(path));
+    return cannot_write(path, result.code ? result : os_write_file(path, text, OS_WRITE_DURABLE));
 }
 
 Error record_read(const char *root, Record *record)
@@ -98,7 +93,11 @@ static const char *vacated_mark(const char *root)
 
 Error folder_mark_vacated(const char *root)
 {
-    return write_own_file(vacated_mark(root), "");
+    const char *mark = vacated_mark(root);
+    OsResult result = folder_make_all(path_parent(mark));
+    if (!result.code)
+        result = os_create_file(mark);
+    return result.code == OS_IN_USE && file_exists(mark) ? NULL : cannot_write(mark, result);
 }
 
 Error folder_unmark(const char *root)
