@@ -2,6 +2,7 @@
 
 #include "os/doubts.h"
 #include "os/files.h"
+#include "os/working_files.h"
 #include "steps/journal.h"
 #include "steps/leftovers.h"
 
@@ -39,7 +40,7 @@ Error unfinished_find(const char *state_folder, UnfinishedList *found)
     StrList names = folder_names(journal_folder(state_folder));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(journal_folder(state_folder), *name);
-        if (str_ends(*name, ".tmp") || str_eq(*name, JOURNAL_STEP_FOR_ROOT))
+        if (is_temporary_name(*name) || str_eq(*name, JOURNAL_STEP_FOR_ROOT))
             os_remove_file(path);
         if (!str_ends(*name, ENDING))
             continue;

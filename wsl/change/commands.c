@@ -31,8 +31,11 @@ Error run_tool(StrList argv, StrList environment)
     OsCommand command = {
         .environment = environment, .shares_streams = true, .prints_to_errors = true};
     const char *name = argv.items[0];
-    strlist_extend(&command.argv, argv);
-    command.argv.items[0] = *name == '/' ? name : find_tool(name);
+    if (str_eq(name, "wslcuda"))
+        strlist_extend(&command.argv, os_self_command());
+    else
+        strlist_add(&command.argv, *name == '/' ? name : find_tool(name));
+    strlist_extend(&command.argv, (StrList){argv.items + 1, argv.count - 1});
     if (!command.argv.items[0])
         return str_format(TR("%s is not installed."), name);
     Task task = private_address_is_in(argv) ? private_command_run(&command) : task_run(&command);

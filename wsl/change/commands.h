@@ -13,7 +13,8 @@ const char *find_tool(const char *name);
 /* conda, mamba or micromamba; NULL if there is none. */
 const char *find_conda_program(void);
 
-/* Runs it on this terminal, with its output on standard error. */
+/* Runs it on this terminal, with its output on standard error. "wslcuda" is this very program,
+ * so that a journal's command outlives a move of it. */
 Error run_tool(StrList argv, StrList environment);
 
 /* Removes what apt can remove without taking a toolkit or the container toolkit along. Returns

@@ -132,10 +132,7 @@ static Error check_target(const Cache *cache, const char *target)
 
 static StrList transfer_words(const char *half, const char *from, const char *to)
 {
-    StrList argv = {0};
-    strlist_extend(&argv, os_self_command());
-    strlist_extend(&argv, STRLIST(half, from, to));
-    return argv;
+    return STRLIST("wslcuda", half, from, to);
 }
 
 /* A step that fails is not taken back, so each half has its undo in the step before it. */
