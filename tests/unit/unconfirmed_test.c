@@ -141,6 +141,24 @@ TEST(an_unconfirmed_pin_is_never_fatal)
                                        pin->unconfirmed.last));
 }
 
+static Status python_for_a_build(const char *tensorflow, StrList stated_pins)
+{
+    Sample *pc = healthy_pc();
+    pc->distro->python.python = "/ml/bin/python";
+    pc->distro->python.environment = (Environment){.kind = ENV_VENV, .python_version = "3.12"};
+    pc->distro->build.checkout =
+        (Checkout){.version = tensorflow, .pins = stated_pins, .locked_pythons = STRLIST("3.12")};
+    Finding finding = {0};
+    check_build_python(&(Subject){.distro = pc->distro}, &finding);
+    return finding.status;
+}
+
+TEST(a_reported_pin_of_tensorflow_stops_no_build_and_a_stated_one_does)
+{
+    EXPECT_NUMBER(python_for_a_build("2.12.0", (StrList){0}), STATUS_WARN);
+    EXPECT_NUMBER(python_for_a_build("2.12.0", STRLIST("numpy>=1.22,<1.24")), STATUS_FAIL);
+}
+
 /* These tables fail checks and refuse plans, and their code asks for no mark. */
 TEST(what_is_taken_on_trust_is_confirmed)
 {
