@@ -34,6 +34,8 @@ endif()
 include(cmake/hardening.cmake)
 include(cmake/dependencies.cmake)
 
+include_directories("${PROJECT_SOURCE_DIR}")
+
 add_library(warnings INTERFACE)
 target_compile_options(warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef
@@ -51,7 +53,6 @@ if(NOT WIN32)
 endif()
 include(cmake/tables.cmake)
 add_tables(core)
-target_include_directories(core PUBLIC shared ${side})
 target_compile_definitions(core PUBLIC WSLCUDA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC warnings inih jansson ${CMAKE_DL_LIBS})
 

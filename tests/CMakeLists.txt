@@ -1,7 +1,6 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c unit/${side}/*.c)
 # Built only by name, since on Linux it runs under the sanitizers, from a build folder of its own.
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
-target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE core)
 
 if(NOT WIN32)

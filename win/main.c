@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "os/win32.h"
+#include "shared/cli/cli.h"
+#include "win/os/win32.h"
 
 /* Whether Explorer opened a window for this program alone, which would close with it. WSL's interop
  * and ssh also make a console for one program, but ask for no window. */

@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "os/linux.h"
+#include "shared/cli/cli.h"
+#include "wsl/os/linux.h"
 
 #include <signal.h>
 

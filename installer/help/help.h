@@ -1,7 +1,7 @@
 /* Writes the man page and the completions from the tables that the program itself uses. */
 #pragma once
 
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
 typedef struct {
     const char *word, *description;

@@ -1,6 +1,6 @@
-#include "help.h"
+#include "installer/help/help.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 int main(int argc, char **argv)
 {

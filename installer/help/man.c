@@ -1,6 +1,6 @@
-#include "help.h"
+#include "installer/help/help.h"
 
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 /* Text that roff prints as it is, with minus signs and quotes that can be pasted. */
 static const char *roff(const char *text)

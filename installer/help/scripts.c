@@ -1,5 +1,5 @@
 /* Each shell's template holds its logic. This adds the table of slots, in that shell's syntax. */
-#include "help.h"
+#include "installer/help/help.h"
 
 static const char *posix_word(const char *text)
 {

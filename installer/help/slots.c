@@ -1,9 +1,9 @@
-#include "help.h"
+#include "installer/help/help.h"
 
-#include "checks/checks.h"
-#include "conf/keys.h"
-#include "plan/plan.h"
-#include "settings/settings.h"
+#include "shared/checks/checks.h"
+#include "shared/conf/keys.h"
+#include "shared/plan/plan.h"
+#include "shared/settings/settings.h"
 
 /* Each catalogue's name and text in turn. */
 extern const char *const embedded_locales[];

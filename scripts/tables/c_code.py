@@ -36,7 +36,7 @@ def structs(shape: Shape) -> list[str]:
 
 def header_of(file: str, tables: list[Table]) -> str:
     lines = [f"/* Made from {file} by scripts/tables. */", "#pragma once", "",
-             '#include "data/rows.h"', ""]
+             '#include "shared/data/rows.h"', ""]
     for table in tables:
         if table.becomes == "macros":
             lines += [f'#define {row.values["name"]} {literal(row.values["value"])}'
@@ -73,7 +73,7 @@ def array(shape: Shape, rows: list[Row]) -> str:
 def source_of(tables: list[Table]) -> str:
     arrays = [table for table in tables if table.becomes == "array"]
     lines = ["/* Made by scripts/tables. */"]
-    lines += sorted({f'#include "{Path(table.file).stem}.h"' for table in arrays})
+    lines += sorted({f'#include "shared/data/{Path(table.file).stem}.h"' for table in arrays})
     lines += [f"\nconst {table.shape.c_type} {table.name}[] = {array(table.shape, table.rows)};"
               for table in arrays]
     return "\n".join(lines) + "\n"

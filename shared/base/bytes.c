@@ -1,6 +1,6 @@
-#include "base/bytes.h"
+#include "shared/base/bytes.h"
 
-#include "base/mem.h"
+#include "shared/base/mem.h"
 
 #include <string.h>
 

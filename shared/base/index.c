@@ -1,6 +1,6 @@
-#include "base/index.h"
+#include "shared/base/index.h"
 
-#include "base/bytes.h"
+#include "shared/base/bytes.h"
 
 /* The capacity is a power of two, and at least half of the slots are free. */
 static IndexSlot *slot_for(const Index *index, const char *key)

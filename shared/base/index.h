@@ -1,7 +1,7 @@
 /* A hash table from text to a position in some list, for lists that are too long to search. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef struct {
     const char *key;

@@ -1,6 +1,6 @@
-#include "base/ini_file.h"
+#include "shared/base/ini_file.h"
 
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
 #include <ini.h>
 #include <string.h>
@@ -20,7 +20,7 @@ SavedText saved_text_decode(Bytes content)
                        .is_legacy = is_8_bit && !unicode_is_valid_utf8(content)};
 }
 
-Error saved_text_doubt(const SavedText *saved, const char *part)
+Error saved_text_encoding_error(const SavedText *saved, const char *part)
 {
     return (saved->is_legacy || saved->is_mixed) && !str_is_ascii(part)
                ? TR("It has characters outside ASCII, and the file is not in UTF-8. Save it as "

@@ -1,8 +1,8 @@
 /* wslcuda's own INI files and their companions, as people save them. WSL's are for conf/. */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 enum { INI_MOST_LINES = 50000 };
 
@@ -15,7 +15,7 @@ typedef struct {
 SavedText saved_text_decode(Bytes content);
 
 /* Says why this part of the text may not be what was typed, or returns NULL. */
-Error saved_text_doubt(const SavedText *saved, const char *part);
+Error saved_text_encoding_error(const SavedText *saved, const char *part);
 
 /* Takes a Chinese keyboard's space and a web page's for a plain one. */
 const char *with_plain_blanks(const char *text);

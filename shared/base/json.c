@@ -1,6 +1,6 @@
-#include "base/json.h"
+#include "shared/base/json.h"
 
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
 #include <string.h>
 

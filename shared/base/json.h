@@ -1,8 +1,8 @@
 /* Jansson on the arena: no value needs json_decref. */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 #include <jansson.h>
 

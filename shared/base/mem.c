@@ -1,6 +1,6 @@
-#include "base/mem.h"
+#include "shared/base/mem.h"
 
-#include "base/exit_code.h"
+#include "shared/base/exit_code.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "base/message.h"
+#include "shared/base/message.h"
 
-#include "base/bytes.h"
-#include "base/index.h"
+#include "shared/base/bytes.h"
+#include "shared/base/index.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "base/numbered_format.h"
+#include "shared/base/numbered_format.h"
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "base/quote.h"
+#include "shared/base/quote.h"
 
-#include "base/bytes.h"
+#include "shared/base/bytes.h"
 
 #include <string.h>
 

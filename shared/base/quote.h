@@ -1,7 +1,7 @@
 /* Quoting that keeps text as one word. A word that needs no quotes gets none. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* For CommandLineToArgvW. wsl.exe does not unquote its options, so plain words must stay bare. */
 const char *quote_windows_argument(const char *word);

@@ -1,6 +1,6 @@
-#include "base/requirement.h"
+#include "shared/base/requirement.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Python's package names and requirements, as in "numpy (>=1.20,<2) ; extra == 'test'". */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef struct {
     const char *name;      /* Normalised. */

@@ -1,6 +1,6 @@
-#include "base/schema.h"
+#include "shared/base/schema.h"
 
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Plain structs to and from JSON, described by tables. A member's C name is its JSON name, so
- * renaming one changes a stored format.
+ * renaming one changes a stored format, unless its row names the stored one.
  *
  * Reading ignores unknown members and leaves missing ones zero, so zero must mean "not known".
  * Text is never NULL after reading. */
 #pragma once
 
-#include "base/json.h"
+#include "shared/base/json.h"
 
 typedef enum {
     FIELD_BOOL,
@@ -48,6 +48,7 @@ struct Schema {
 #define BYTES_FIELD(Type, member) {FIELD_AT(Type, member), .type = FIELD_BYTES}
 #define ENUM_FIELD(Type, member, names) {FIELD_AT(Type, member), .type = FIELD_ENUM, .enum_names = (names)}
 #define RECORD_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORD, .schema = &(of)}
+#define RECORD_FIELD_STORED_AS(Type, member, stored, of) {.name = (stored), .offset = offsetof(Type, member), .type = FIELD_RECORD, .schema = &(of)}
 #define RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of)}
 #define LONG_RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of), .is_long = true}
 #define SCHEMA(Type, ...) {sizeof(Type), (const Field[]){__VA_ARGS__, {0}}}

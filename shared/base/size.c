@@ -1,6 +1,6 @@
-#include "base/size.h"
+#include "shared/base/size.h"
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "base/str.h"
+#include "shared/base/str.h"
 
-#include "base/numbered_format.h"
+#include "shared/base/numbered_format.h"
 
-#include "base/bytes.h"
+#include "shared/base/bytes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Zero-terminated UTF-8 text in the arena. Letter case and digits mean ASCII, in every locale. */
 #pragma once
 
-#include "base/mem.h"
-#include "base/message.h"
+#include "shared/base/mem.h"
+#include "shared/base/message.h"
 
 #include <stdarg.h>
 #include <stdbool.h>

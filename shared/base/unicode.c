@@ -1,6 +1,6 @@
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 #include <string.h>
 

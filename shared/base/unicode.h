@@ -1,7 +1,7 @@
 /* Conversions between UTF-8 and the encodings that Windows programs save. */
 #pragma once
 
-#include "base/bytes.h"
+#include "shared/base/bytes.h"
 
 enum { UNICODE_REPLACEMENT = 0xFFFD };
 

@@ -1,6 +1,6 @@
-#include "base/version.h"
+#include "shared/base/version.h"
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 enum { MOST_PARTS = 4 };
 

@@ -1,4 +1,4 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 const Check all_checks[] = {
     {"host.windows", check_host_windows, CHECK_HOST, TR_LATER("Windows is new enough"),

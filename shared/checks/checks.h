@@ -1,7 +1,7 @@
 /* The checks: pure functions of the facts and the compatibility tables. */
 #pragma once
 
-#include "checks/subject.h"
+#include "shared/checks/subject.h"
 
 typedef void CheckFunction(const Subject *subject, Finding *finding);
 

@@ -1,7 +1,7 @@
-#include "checks/config_lines.h"
+#include "shared/checks/config_lines.h"
 
-#include "base/version.h"
-#include "data/milestones.h"
+#include "shared/base/version.h"
+#include "shared/data/milestones.h"
 
 enum { MOST_LINES_SHOWN = 12 };
 

@@ -1,9 +1,9 @@
 /* Reports the broken lines of either config file. */
 #pragma once
 
-#include "checks/subject.h"
-#include "conf/mend.h"
-#include "conf/problems.h"
+#include "shared/checks/subject.h"
+#include "shared/conf/mend.h"
+#include "shared/conf/problems.h"
 
 /* Warns of each problem, up to a limit. Returns whether there was one. */
 bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf);

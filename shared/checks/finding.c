@@ -1,7 +1,7 @@
-#include "checks/finding.h"
+#include "shared/checks/finding.h"
 
-#include "base/quote.h"
-#include "base/unicode.h"
+#include "shared/base/quote.h"
+#include "shared/base/unicode.h"
 
 /* Facts come from files and tools, so a value could hold a line break or worse. */
 #define FORMAT_ONE_LINE(text, format)                                                              \

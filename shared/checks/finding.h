@@ -1,8 +1,8 @@
 /* What one check concludes. */
 #pragma once
 
-#include "facts/facts.h"
-#include "steps/repair.h"
+#include "shared/actions/repair.h"
+#include "shared/facts/facts.h"
 
 /* From least to worst. */
 typedef enum { STATUS_SKIP, STATUS_OK, STATUS_WARN, STATUS_FAIL } Status;

@@ -1,4 +1,4 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 const char *obstacle_text(const Contact *contact, bool of_host)
 {

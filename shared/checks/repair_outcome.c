@@ -1,4 +1,4 @@
-#include "checks/repair_outcome.h"
+#include "shared/checks/repair_outcome.h"
 
 const Finding *fix_target_now(const FixTarget *target, Findings after)
 {

@@ -1,7 +1,7 @@
 /* What a repair has come to, judged from its finding before and after. */
 #pragma once
 
-#include "checks/finding.h"
+#include "shared/checks/finding.h"
 
 /* A finding that `fix` is to clear. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 static void skip_for_lack_of_facts(Finding *finding, const Contact *contact)
 {

@@ -1,7 +1,7 @@
-#include "checks/subject.h"
+#include "shared/checks/subject.h"
 
-#include "base/quote.h"
-#include "base/size.h"
+#include "shared/base/quote.h"
+#include "shared/base/size.h"
 
 bool has_failed(const Subject *subject, const char *id)
 {

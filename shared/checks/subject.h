@@ -1,8 +1,8 @@
 /* What a check is given to judge, and the questions that several checks ask of it. */
 #pragma once
 
-#include "checks/finding.h"
-#include "conf/parse.h"
+#include "shared/checks/finding.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     const Facts *facts;

@@ -1,9 +1,9 @@
 /* The command line. One table of commands and one of options serve the parser and the help. */
 #pragma once
 
-#include "base/exit_code.h"
-#include "os/console.h"
-#include "steps/runner.h"
+#include "shared/base/exit_code.h"
+#include "shared/os/console.h"
+#include "shared/steps/runner.h"
 
 typedef enum {
     OPTION_LOCAL,

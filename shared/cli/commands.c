@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
 #include <stdint.h>
 

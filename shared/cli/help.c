@@ -1,13 +1,13 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "os/console.h"
+#include "shared/os/console.h"
 
 enum { HELP_COLUMN = 28 };
 
 static void print_row(const char *label, const char *text)
 {
     print("  %-*s", HELP_COLUMN - 2, label);
-    print_folded(HELP_COLUMN, text);
+    print_wrapped(HELP_COLUMN, text);
 }
 
 static const char *usage_of(const Command *command)
@@ -39,8 +39,8 @@ static void print_overview(void)
     print("\n%s\n", TR("Options of status (for the others, see wslcuda COMMAND --help):"));
     print_options(all_commands[0].options | COMMON_OPTIONS | WITH(VERSION));
     print("\n");
-    print_folded(0, TR("Exit codes: 0 done, and no check fails; 1 a check fails; 2 wrong usage or "
-                       "a refused value; 3 the action could not be completed."));
+    print_wrapped(0, TR("Exit codes: 0 done, and no check fails; 1 a check fails; 2 wrong usage or "
+                        "a refused value; 3 the action could not be completed."));
 }
 
 void print_help(const Command *command)
@@ -50,9 +50,9 @@ void print_help(const Command *command)
         return;
     }
     print(TR("Usage: wslcuda %s [OPTIONS]\n\n"), usage_of(command));
-    print_folded(0, TR(command->summary));
+    print_wrapped(0, TR(command->summary));
     print("\n");
-    print_folded(0, TR(command->details));
+    print_wrapped(0, TR(command->details));
     print("\n%s\n", TR("Options:"));
     print_options(command->options | COMMON_OPTIONS);
 }

@@ -1,7 +1,7 @@
-#include "cli/language.h"
+#include "shared/cli/language.h"
 
-#include "handshake/exchange.h"
-#include "os/os.h"
+#include "shared/handshake/exchange.h"
+#include "shared/os/os.h"
 
 /* The files of locale/, as pairs of name and text. Ends with NULL. */
 extern const char *const embedded_locales[];

@@ -1,7 +1,7 @@
 /* The language of messages. */
 #pragma once
 
-#include "base/message.h"
+#include "shared/base/message.h"
 
 #define LANGUAGE_VARIABLE "WSLCUDA_LANG"
 

@@ -1,7 +1,7 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "cli/language.h"
-#include "os/console.h"
+#include "shared/cli/language.h"
+#include "shared/os/console.h"
 
 /* For a command line that cannot be parsed. */
 static const char *language_among(StrList words)

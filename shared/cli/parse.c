@@ -1,6 +1,6 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/quote.h"
+#include "shared/base/quote.h"
 
 #include <string.h>
 

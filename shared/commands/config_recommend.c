@@ -1,11 +1,11 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/size.h"
-#include "commands/config_target.h"
-#include "commands/pass_on.h"
-#include "conf/vm.h"
-#include "os/console.h"
-#include "side.h"
+#include "shared/base/size.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/config_target.h"
+#include "shared/conf/vm.h"
+#include "shared/os/console.h"
+#include "shared/side.h"
 
 static const char *const workload_names[] = {
     [USE_EVERYDAY] = "everyday", [USE_TRAINING] = "training", [USE_BUILD] = "build"};
@@ -25,7 +25,7 @@ static void print_size(const char *key, long long bytes, long long now, const ch
 {
     print_styled(STYLE_BOLD, str_format("  %s=%s", key, size_literal(bytes)));
     print(TR(" (now %s)\n    "), size_text(now));
-    print_folded(4, reason);
+    print_wrapped(4, reason);
 }
 
 static json_t *size_to_json(long long bytes, long long now, const char *reason)

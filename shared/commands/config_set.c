@@ -1,13 +1,14 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/config_target.h"
-#include "commands/pass_on.h"
-#include "conf/problems.h"
-#include "os/console.h"
-#include "settings/settings.h"
-#include "side.h"
-#include "steps/leftovers.h"
-#include "steps/verdict.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/config_target.h"
+#include "shared/conf/problems.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/console.h"
+#include "shared/settings/settings.h"
+#include "shared/side.h"
+#include "shared/steps/leftovers.h"
+#include "shared/steps/verdict.h"
 
 #include <string.h>
 
@@ -208,11 +209,11 @@ static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const 
     if (refused)
         return exit_with(EXIT_REFUSED, verdict_unchanged());
 
-    Plan plan = {.command = invocation_text(invocation),
-                 .goal = {.measure = read_promises_back, .context = &promises}};
-    *LIST_ADD(plan.steps) = steps[0];
-    *LIST_ADD(plan.steps) = steps[1];
-    return runner_run(&plan, options);
+    ChangeSet change_set = {.command = invocation_text(invocation),
+                            .goal = {.measure = read_promises_back, .context = &promises}};
+    *LIST_ADD(change_set.steps) = steps[0];
+    *LIST_ADD(change_set.steps) = steps[1];
+    return runner_run(&change_set, options);
 }
 
 static bool was_overtaken(const Step *step)

@@ -1,15 +1,15 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/size.h"
-#include "commands/config_target.h"
-#include "commands/pass_on.h"
-#include "conf/harm.h"
-#include "conf/problems.h"
-#include "conf/vm.h"
-#include "os/console.h"
-#include "settings/settings.h"
-#include "side.h"
-#include "steps/restart.h"
+#include "shared/base/size.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/config_target.h"
+#include "shared/conf/harm.h"
+#include "shared/conf/problems.h"
+#include "shared/conf/vm.h"
+#include "shared/os/console.h"
+#include "shared/settings/settings.h"
+#include "shared/side.h"
+#include "shared/steps/restart.h"
 
 /* WSL's sizes take all of 64 bits. */
 static const char *dumped_value(const ConfEntry *entry)
@@ -61,7 +61,7 @@ static StrList members_of(const Conf *conf, Harms harms)
 static void print_remark(int line, const char *message)
 {
     print_styled(STYLE_YELLOW, str_format(TR("  line %-4d "), line));
-    print_folded(12, message);
+    print_wrapped(12, message);
 }
 
 static void print_config(const Conf *conf, Harms harms, const Machine *machine)
@@ -80,7 +80,7 @@ static void print_config(const Conf *conf, Harms harms, const Machine *machine)
     if (machine->memory_bytes > 0) {
         VmSizes sizes = vm_sizes(conf, machine->memory_bytes);
         print("\n");
-        print_folded(
+        print_wrapped(
             0,
             str_format(
                 TR("Started with this file, WSL gets %s of the PC's %s of memory, and %s of swap."),

@@ -1,8 +1,9 @@
-#include "commands/config_target.h"
+#include "shared/commands/config_target.h"
 
-#include "os/files.h"
-#include "side.h"
-#include "steps/restart.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "shared/steps/restart.h"
 
 bool config_belongs_to_windows(const Invocation *invocation)
 {

@@ -1,8 +1,8 @@
 /* Which file a `config` command is about, and which side handles it. */
 #pragma once
 
-#include "cli/cli.h"
-#include "conf/parse.h"
+#include "shared/cli/cli.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     const char *path;

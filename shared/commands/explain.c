@@ -1,7 +1,7 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "checks/checks.h"
-#include "os/console.h"
+#include "shared/checks/checks.h"
+#include "shared/os/console.h"
 
 static json_t *check_to_json(const Check *check)
 {
@@ -36,6 +36,6 @@ ExitCode command_explain(const Invocation *invocation)
         return EXIT_DONE;
     }
     print_styled(STYLE_BOLD, str_format("%s: %s\n\n", check->id, TR(check->title)));
-    print_folded(0, TR(check->explanation));
+    print_wrapped(0, TR(check->explanation));
     return EXIT_DONE;
 }

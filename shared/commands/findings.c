@@ -1,8 +1,9 @@
-#include "commands/findings.h"
+#include "shared/commands/findings.h"
 
-#include "os/console.h"
-#include "recovery/store.h"
-#include "report/report.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/console.h"
+#include "shared/recovery/store.h"
+#include "shared/report/report.h"
 
 Error gather_facts(const StatusScope *scope, Facts *facts)
 {

@@ -1,9 +1,9 @@
 /* What the commands that measure and judge have in common. */
 #pragma once
 
-#include "checks/checks.h"
-#include "cli/cli.h"
-#include "side.h"
+#include "shared/checks/checks.h"
+#include "shared/cli/cli.h"
+#include "shared/side.h"
 
 /* Gives the facts just as their replay would. An environment that does not exist is an error. */
 Error gather_facts(const StatusScope *scope, Facts *facts);
@@ -18,7 +18,7 @@ bool status_is_for_windows(const Invocation *invocation);
 void record_profile(const char *environment);
 
 /* For `restore` without a profile. */
-ExitCode tell_what_survived(const Facts *facts);
+ExitCode print_restore_hints(const Facts *facts);
 
 /* Prints the findings as the options ask, and returns the exit code that they call for. */
 ExitCode show_findings(const Invocation *invocation, const Facts *facts, Findings findings);

@@ -1,23 +1,23 @@
-#include "commands/fix_job.h"
+#include "shared/commands/fix_state.h"
 
-#include "commands/findings.h"
-#include "report/report.h"
+#include "shared/commands/findings.h"
+#include "shared/report/report.h"
 
 /* What was changed shows in a new terminal, so that is the one to judge. */
-static void check_again(FixJob *job)
+static void check_again(FixState *fix)
 {
-    StatusScope scope = {.distro = option_value(job->invocation, OPTION_DISTRO),
-                         .environment = job->environment,
+    StatusScope scope = {.distro = option_value(fix->invocation, OPTION_DISTRO),
+                         .environment = fix->environment,
                          .in_new_terminal = true,
                          .records = true};
     Facts *facts = mem_alloc(sizeof *facts);
     Error error = gather_facts(&scope, facts);
-    job->findings = error ? (Findings){0} : checks_run(facts);
-    job->is_measured = true;
+    fix->findings = error ? (Findings){0} : checks_run(facts);
+    fix->is_measured = true;
     if (error)
         print_error("%s", error);
     else
-        job->facts = facts;
+        fix->facts = facts;
 }
 
 static bool is_no_shell_edit(const Step *step)
@@ -27,39 +27,39 @@ static bool is_no_shell_edit(const Step *step)
 
 static Error measure_shell_edits(void *context)
 {
-    FixJob *job = context;
-    Error miss = steps_read_back(&job->planned);
+    FixState *fix = context;
+    Error miss = steps_read_back(&fix->planned);
     if (miss)
         return miss;
-    check_again(job);
-    FOR_EACH (const FixTarget, target, job->targets) {
-        if (!fix_shell_edit_is_in_vain(target, job->findings))
+    check_again(fix);
+    FOR_EACH (const FixTarget, target, fix->targets) {
+        if (!fix_shell_edit_is_in_vain(target, fix->findings))
             continue;
-        const Finding *now = fix_target_now(target, job->findings);
-        job->is_measured = false;
+        const Finding *now = fix_target_now(target, fix->findings);
+        fix->is_measured = false;
         return str_format(TR("In a new terminal, the edit does not help %s. %s"), target->before.id,
                           now ? now->summary : TR("Not measured."));
     }
     return NULL;
 }
 
-Goal fix_plan_goal(FixJob *job)
+Goal fix_plan_goal(FixState *fix)
 {
     bool edits_shell = false;
-    FOR_EACH (const Repair, repair, job->own)
+    FOR_EACH (const Repair, repair, fix->own)
         edits_shell |= repair_edits_shell(repair);
-    FOR_EACH (const Step, step, job->planned)
+    FOR_EACH (const Step, step, fix->planned)
         if (edits_shell && step_changes_something(step) && !is_no_shell_edit(step))
-            return (Goal){measure_shell_edits, job, .takes_back = true, .spares = is_no_shell_edit};
-    return (Goal){.measure = steps_read_back, .context = &job->planned};
+            return (Goal){measure_shell_edits, fix, .takes_back = true, .spares = is_no_shell_edit};
+    return (Goal){.measure = steps_read_back, .context = &fix->planned};
 }
 
-static bool is_to_be_shown(const FixJob *job, const Finding *finding)
+static bool is_to_be_shown(const FixState *fix, const Finding *finding)
 {
-    FOR_EACH (const FixTarget, target, job->targets)
-        if (fix_target_now(target, job->findings) == finding)
+    FOR_EACH (const FixTarget, target, fix->targets)
+        if (fix_target_now(target, fix->findings) == finding)
             return true;
-    return job->invocation->operands.count == 0 && finding->status >= STATUS_WARN;
+    return fix->invocation->operands.count == 0 && finding->status >= STATUS_WARN;
 }
 
 static const char *miss_text(const FixTarget *target)
@@ -78,9 +78,9 @@ static bool tell_outcome(const FixTarget *target, Findings findings)
     case FIX_REACHED:
         return true;
     case FIX_AWAITS_RESTART:
-        print_folded(0, str_format(TR("%s now waits for a restart of WSL. Run wslcuda again after "
-                                      "that."),
-                                   id));
+        print_wrapped(0, str_format(TR("%s now waits for a restart of WSL. Run wslcuda again after "
+                                       "that."),
+                                    id));
         return true;
     case FIX_UNMEASURED:
         print_error(TR("Whether %s is clear could not be measured."), id);
@@ -91,33 +91,33 @@ static bool tell_outcome(const FixTarget *target, Findings findings)
     }
 }
 
-bool fix_judge_targets(FixJob *job)
+bool fix_judge_targets(FixState *fix)
 {
     bool has_repair = false;
     bool has_problem = false;
-    FOR_EACH (const FixTarget, target, job->targets) {
+    FOR_EACH (const FixTarget, target, fix->targets) {
         has_repair |= target->made.count > 0;
         has_problem |= target->before.status >= STATUS_WARN;
     }
-    if (has_repair && job->options.dry_run)
+    if (has_repair && fix->options.dry_run)
         return true;
     /* A problem without a repair can be one of this terminal alone. */
-    if (!job->options.dry_run && (has_repair || has_problem)) {
-        if (!job->is_measured)
-            check_again(job);
+    if (!fix->options.dry_run && (has_repair || has_problem)) {
+        if (!fix->is_measured)
+            check_again(fix);
         print_styled(STYLE_BOLD, TR("\nChecked again, as a new terminal will see it:\n"));
-    } else if (job->targets.count > 0 && !has_problem) {
+    } else if (fix->targets.count > 0 && !has_problem) {
         print("%s\n", TR("There is nothing to repair."));
     } else {
-        print_folded(
+        print_wrapped(
             0, TR("There is nothing to repair, or only what needs its check named or --restart."));
     }
-    FOR_EACH (const Finding, finding, job->findings)
-        if (is_to_be_shown(job, finding))
+    FOR_EACH (const Finding, finding, fix->findings)
+        if (is_to_be_shown(fix, finding))
             report_print_finding(finding, false);
     bool holds = true;
-    FOR_EACH (const FixTarget, target, job->targets)
-        if (!job->options.dry_run)
-            holds &= tell_outcome(target, job->findings);
+    FOR_EACH (const FixTarget, target, fix->targets)
+        if (!fix->options.dry_run)
+            holds &= tell_outcome(target, fix->findings);
     return holds;
 }

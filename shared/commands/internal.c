@@ -1,11 +1,11 @@
 /* The commands by which wslcuda talks to itself. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "handshake/exchange.h"
-#include "os/console.h"
-#include "os/os.h"
-#include "probe/driver.h"
-#include "side.h"
+#include "shared/handshake/exchange.h"
+#include "shared/os/console.h"
+#include "shared/os/os.h"
+#include "shared/probe/driver.h"
+#include "shared/side.h"
 
 ExitCode command_answer(const Invocation *invocation)
 {

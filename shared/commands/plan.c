@@ -1,13 +1,13 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/version.h"
-#include "commands/findings.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
-#include "os/console.h"
-#include "plan/plan.h"
-#include "settings/settings.h"
-#include "side.h"
+#include "shared/base/version.h"
+#include "shared/commands/findings.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/console.h"
+#include "shared/plan/plan.h"
+#include "shared/settings/settings.h"
+#include "shared/side.h"
 
 #include <string.h>
 
@@ -16,51 +16,51 @@ static bool is_dotted(const char *text)
     return version_is_valid(text) && !text[strspn(text, "0123456789.")];
 }
 
-static Error read_driver(const char *typed, Givens *givens)
+static Error read_driver(const char *typed, Constraints *constraints)
 {
     const char *driver = str_or(driver_from_windows_version(typed), typed);
     if (!is_dotted(driver) || version_part(driver, 0) < LOWEST_DRIVER_NUMBER)
         return str_format(
             TR("--driver %s: give the driver's version, such as 560.94, and not CUDA's."), typed);
     /* A bare branch stands for any of its drivers. */
-    givens_look_up_cuda(givens, driver);
-    givens->driver = version_length(driver) > 1 || !*givens->driver_cuda ? driver : NULL;
+    constraints_look_up_cuda(constraints, driver);
+    constraints->driver = version_length(driver) > 1 || !*constraints->driver_cuda ? driver : NULL;
     return NULL;
 }
 
-static Error read_capabilities(StrList values, Givens *givens)
+static Error read_capabilities(StrList values, Constraints *constraints)
 {
     StrList capabilities = {0};
     Error error = capabilities_parse(values, &capabilities);
-    givens->oldest_sm = givens->newest_sm = 0;
+    constraints->oldest_sm = constraints->newest_sm = 0;
     FOR_EACH (const char *, capability, capabilities)
-        givens_add_gpu(givens, *capability);
+        constraints_add_gpu(constraints, *capability);
     return error ? str_format("--capability: %s", error) : NULL;
 }
 
-static Error read_system(const char *typed, Givens *givens)
+static Error read_system(const char *typed, Constraints *constraints)
 {
     for (TargetSystem i = TARGET_WSL; i <= TARGET_WINDOWS; i++) {
         if (str_eq_nocase(typed, target_system_names[i])) {
-            givens->system = i;
+            constraints->system = i;
             return NULL;
         }
     }
     return str_format(TR("--os %s: choose linux, wsl or windows."), typed);
 }
 
-static Error read_python(const char *typed, const Wishes *wishes, Givens *givens)
+static Error read_python(const char *typed, const Wishes *wishes, Constraints *constraints)
 {
     if (!is_dotted(typed) || version_length(typed) < 2)
         return str_format(TR("--python %s: give Python's version, such as 3.11."), typed);
-    givens->python = version_major_minor(typed);
-    return wishes->python && !str_eq(wishes->python, givens->python)
+    constraints->python = version_major_minor(typed);
+    return wishes->python && !str_eq(wishes->python, constraints->python)
                ? str_format(TR("python is named with two versions, %s and %s."), wishes->python,
                             typed)
                : NULL;
 }
 
-static Error measure(const Invocation *invocation, Givens *givens)
+static Error measure(const Invocation *invocation, Constraints *constraints)
 {
     StatusScope scope = {.local = !side_is_windows || !has_option(invocation, OPTION_ENV),
                          .environment = option_value(invocation, OPTION_ENV)};
@@ -70,28 +70,29 @@ static Error measure(const Invocation *invocation, Givens *givens)
         return error;
     const DistroHalf *half = facts.distros.count > 0 ? facts.distros.items : NULL;
     const DistroFacts *distro = half && half->contact.freshness == FACTS_LIVE ? &half->facts : NULL;
-    *givens = givens_measured(facts_live_host(&facts), distro);
+    *constraints = constraints_measured(facts_live_host(&facts), distro);
     if (side_is_windows) {
         Settings settings = settings_load(side_home());
-        givens->sources = settings_sources(&settings);
+        constraints->sources = settings_sources(&settings);
     }
     if (scope.environment)
-        givens->python = givens->python_at_hand;
+        constraints->python = constraints->python_at_hand;
     return NULL;
 }
 
-static Error read_givens(const Invocation *invocation, const Wishes *wishes, Givens *givens)
+static Error read_constraints(const Invocation *invocation, const Wishes *wishes,
+                              Constraints *constraints)
 {
-    Error error = measure(invocation, givens);
-    givens->python = str_or(wishes->python, givens->python);
+    Error error = measure(invocation, constraints);
+    constraints->python = str_or(wishes->python, constraints->python);
     if (!error && has_option(invocation, OPTION_DRIVER))
-        error = read_driver(option_value(invocation, OPTION_DRIVER), givens);
+        error = read_driver(option_value(invocation, OPTION_DRIVER), constraints);
     if (!error && has_option(invocation, OPTION_CAPABILITY))
-        error = read_capabilities(invocation->values[OPTION_CAPABILITY], givens);
+        error = read_capabilities(invocation->values[OPTION_CAPABILITY], constraints);
     if (!error && has_option(invocation, OPTION_OS))
-        error = read_system(option_value(invocation, OPTION_OS), givens);
+        error = read_system(option_value(invocation, OPTION_OS), constraints);
     if (!error && has_option(invocation, OPTION_PYTHON))
-        error = read_python(option_value(invocation, OPTION_PYTHON), wishes, givens);
+        error = read_python(option_value(invocation, OPTION_PYTHON), wishes, constraints);
     return error;
 }
 
@@ -110,30 +111,31 @@ static json_t *versions_to_json(const VersionPlan *plan)
     return object;
 }
 
-static json_t *givens_to_json(const Givens *givens)
+static json_t *constraints_to_json(const Constraints *constraints)
 {
     StrList capabilities = {0};
-    if (givens->oldest_sm > 0) {
-        strlist_add(&capabilities, capability_of(givens->oldest_sm));
-        strlist_add_once(&capabilities, capability_of(givens->newest_sm));
+    if (constraints->oldest_sm > 0) {
+        strlist_add(&capabilities, capability_of(constraints->oldest_sm));
+        strlist_add_once(&capabilities, capability_of(constraints->newest_sm));
     }
-    return json_pack("{sssososo}", "os", target_system_names[givens->system], "driver",
-                     json_text_or_null(givens->driver), "capabilities", json_texts(capabilities),
-                     "python", json_text_or_null(givens->python));
+    return json_pack("{sssososo}", "os", target_system_names[constraints->system], "driver",
+                     json_text_or_null(constraints->driver), "capabilities",
+                     json_texts(capabilities), "python", json_text_or_null(constraints->python));
 }
 
-static void print_givens(const Givens *givens)
+static void print_constraints(const Constraints *constraints)
 {
     static const char *const systems[] = {"WSL", "Linux", TR_LATER("Windows itself")};
-    StrList parts = STRLIST(TR(systems[givens->system]));
-    if (!str_empty(givens->driver))
-        strlist_add(&parts, str_format(TR("driver %s"), givens->driver));
-    else if (!str_empty(givens->driver_cuda))
-        strlist_add(&parts, str_format(TR("a driver for CUDA %s"), givens->driver_cuda));
-    if (givens->oldest_sm > 0)
-        strlist_add(&parts, str_format(TR("compute capability %s"), capabilities_text(givens)));
-    if (!str_empty(givens->python))
-        strlist_add(&parts, str_format("Python %s", givens->python));
+    StrList parts = STRLIST(TR(systems[constraints->system]));
+    if (!str_empty(constraints->driver))
+        strlist_add(&parts, str_format(TR("driver %s"), constraints->driver));
+    else if (!str_empty(constraints->driver_cuda))
+        strlist_add(&parts, str_format(TR("a driver for CUDA %s"), constraints->driver_cuda));
+    if (constraints->oldest_sm > 0)
+        strlist_add(&parts,
+                    str_format(TR("compute capability %s"), capabilities_text(constraints)));
+    if (!str_empty(constraints->python))
+        strlist_add(&parts, str_format("Python %s", constraints->python));
     print_styled(STYLE_BOLD, str_format(TR("For %s\n"), str_join(parts, ", ")));
 }
 
@@ -153,7 +155,7 @@ static void print_plan(const VersionPlan *plan, StrList notes, StrList commands)
     print_version("Python", plan->python);
     print("%s", notes.count > 0 ? "\n" : "");
     FOR_EACH (const char *, text, notes)
-        print_folded(0, *text);
+        print_wrapped(0, *text);
     print("\n");
     print_styled(STYLE_BOLD, TR("Commands\n"));
     FOR_EACH (const char *, command, commands)
@@ -163,26 +165,26 @@ static void print_plan(const VersionPlan *plan, StrList notes, StrList commands)
 ExitCode command_plan(const Invocation *invocation)
 {
     Wishes wishes;
-    Givens givens = {0};
+    Constraints constraints = {0};
     Error error = wishes_parse(invocation->operands, &wishes);
     if (!error)
-        error = read_givens(invocation, &wishes, &givens);
+        error = read_constraints(invocation, &wishes, &constraints);
     if (error)
         return exit_with(EXIT_REFUSED, error);
 
     VersionPlan plan;
-    Error clash = plan_solve(&wishes, &givens, &plan);
-    StrList notes = clash ? (StrList){0} : plan_notes(&wishes, &plan, &givens);
-    StrList commands = clash ? (StrList){0} : plan_commands(&wishes, &plan, &givens);
+    Error clash = plan_solve(&wishes, &constraints, &plan);
+    StrList notes = clash ? (StrList){0} : plan_notes(&wishes, &plan, &constraints);
+    StrList commands = clash ? (StrList){0} : plan_commands(&wishes, &plan, &constraints);
     if (has_option(invocation, OPTION_JSON)) {
         print_json(json_pack("{sisososososo}", "schema", 1, "plan",
                              clash ? json_null() : versions_to_json(&plan), "reason",
                              json_text_or_null(clash), "commands", json_texts(commands), "notes",
-                             json_texts(notes), "given", givens_to_json(&givens)));
+                             json_texts(notes), "given", constraints_to_json(&constraints)));
     } else {
-        print_givens(&givens);
+        print_constraints(&constraints);
         if (clash)
-            print_folded(0, str_format(TR("There is no plan. %s"), clash));
+            print_wrapped(0, str_format(TR("There is no plan. %s"), clash));
         else
             print_plan(&plan, notes, commands);
     }

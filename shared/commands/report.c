@@ -1,11 +1,11 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "cli/language.h"
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "os/files.h"
-#include "report/redact.h"
-#include "report/report.h"
+#include "shared/cli/language.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "shared/report/redact.h"
+#include "shared/report/report.h"
 
 static StrList values_of(StrList variables)
 {

@@ -1,13 +1,14 @@
 /* Chooses the profile and the distro. The distro does its part as `restore-here`. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "os/files.h"
-#include "recovery/left_out.h"
-#include "recovery/store.h"
-#include "report/report.h"
-#include "steps/verdict.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/files.h"
+#include "shared/recovery/left_out.h"
+#include "shared/recovery/store.h"
+#include "shared/report/report.h"
+#include "shared/steps/verdict.h"
 
 typedef struct {
     const Invocation *invocation;
@@ -16,13 +17,13 @@ typedef struct {
     const char *path;
     const LostProfile *lost; /* If the profile is one of a lost distro. */
     Profile profile;
-} Job;
+} RestoreState;
 
-static const char *default_profile(const Job *job, const char *name)
+static const char *default_profile(const RestoreState *restore, const char *name)
 {
-    const LostProfiles *lost = &job->facts.lost;
+    const LostProfiles *lost = &restore->facts.lost;
     const char *wanted =
-        str_or(name, str_or(option_value(job->invocation, OPTION_DISTRO), side_name()));
+        str_or(name, str_or(option_value(restore->invocation, OPTION_DISTRO), side_name()));
     FOR_EACH (const LostProfile, each, *lost)
         if (str_eq_nocase(each->distro, wanted))
             return each->path;
@@ -38,7 +39,7 @@ static const char *default_profile(const Job *job, const char *name)
         if (generations.count == 0)
             continue;
         profile_read(generation_file(generations.items), &profile);
-        const DistroHalf *half = job->facts.distros.items;
+        const DistroHalf *half = restore->facts.distros.items;
         int rank = str_eq_nocase(profile.distro, wanted);
         rank += !name && half && str_eq(store_id(half), *id) ? 2 : 0;
         path = rank > best ? generation_file(generations.items) : path;
@@ -47,59 +48,60 @@ static const char *default_profile(const Job *job, const char *name)
     return path;
 }
 
-static Error choose_profile(Job *job)
+static Error choose_profile(RestoreState *restore)
 {
     const char *typed =
-        job->invocation->operands.count > 0 ? job->invocation->operands.items[0] : NULL;
-    job->path = typed && folder_exists(typed) ? path_join(typed, PROFILE_FILE) : typed;
-    job->path = file_exists(str_or(job->path, "")) ? os_absolute_path(job->path)
-                                                   : default_profile(job, typed);
-    if (!job->path && typed)
+        restore->invocation->operands.count > 0 ? restore->invocation->operands.items[0] : NULL;
+    restore->path = typed && folder_exists(typed) ? path_join(typed, PROFILE_FILE) : typed;
+    restore->path = file_exists(str_or(restore->path, "")) ? os_absolute_path(restore->path)
+                                                           : default_profile(restore, typed);
+    if (!restore->path && typed)
         return str_format(
             TR("%s is neither a profile nor a distro that has one. See wslcuda save --list."),
             typed);
-    FOR_EACH (const LostProfile, lost, job->facts.lost)
-        if (job->path &&
-            file_is_same(path_parent(path_parent(lost->path)), path_parent(path_parent(job->path))))
-            job->lost = lost;
+    FOR_EACH (const LostProfile, lost, restore->facts.lost)
+        if (restore->path && file_is_same(path_parent(path_parent(lost->path)),
+                                          path_parent(path_parent(restore->path))))
+            restore->lost = lost;
     return NULL;
 }
 
 /* What a dry run or --dismiss has not tried is NULL. */
-static void print_outcome(const Job *job, json_t *left_out, json_t *checks)
+static void print_outcome(const RestoreState *restore, json_t *left_out, json_t *checks)
 {
-    if (job->options.json)
-        print_json(json_pack("{sisoso?so?}", "schema", 1, "profile", json_text_or_null(job->path),
-                             "not_restored", left_out, "checks", checks));
+    if (restore->options.json)
+        print_json(json_pack("{sisoso?so?}", "schema", 1, "profile",
+                             json_text_or_null(restore->path), "not_restored", left_out, "checks",
+                             checks));
 }
 
-static ExitCode dismiss(const Job *job)
+static ExitCode dismiss(const RestoreState *restore)
 {
-    if (!job->lost) {
+    if (!restore->lost) {
         print("%s\n", TR("There is no warning of a lost distro to end."));
         return EXIT_DONE;
     }
-    print_folded(0, str_format(TR("End the warning for %s. Its profile stays in %s."),
-                               job->lost->distro, job->lost->path));
-    if (job->options.dry_run)
+    print_wrapped(0, str_format(TR("End the warning for %s. Its profile stays in %s."),
+                                restore->lost->distro, restore->lost->path));
+    if (restore->options.dry_run)
         return EXIT_DONE;
-    if (!runner_ask(&job->options, TR("Go ahead?")))
+    if (!runner_ask(&restore->options, TR("Go ahead?")))
         return EXIT_REFUSED;
-    Error error = store_close(job->lost);
+    Error error = store_close(restore->lost);
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }
 
-static Error choose_target(const Job *job, const char **target)
+static Error choose_target(const RestoreState *restore, const char **target)
 {
-    const char *named = option_value(job->invocation, OPTION_DISTRO);
-    *target = str_or(named, job->profile.distro);
+    const char *named = option_value(restore->invocation, OPTION_DISTRO);
+    *target = str_or(named, restore->profile.distro);
     if (!side_is_windows &&
         (!side_windows_peer() || !*target || str_eq_nocase(*target, side_name())))
         return NULL;
     if (!side_is_windows)
         return str_format(TR("The profile is of %s. To restore it here, add --distro %s."), *target,
                           side_name());
-    if (*target && registration_find(job->facts.host.distros, *target))
+    if (*target && registration_find(restore->facts.host.distros, *target))
         return NULL;
     return *target ? str_format(TR("There is no distro named %s. Install one with wsl --install, "
                                    "or name another with --distro."),
@@ -108,21 +110,21 @@ static Error choose_target(const Job *job, const char **target)
 }
 
 /* Only keys that .wslconfig lacks, since it serves every distro. */
-static ExitCode restore_sizes(const Job *job, StrList *left_out)
+static ExitCode restore_sizes(const RestoreState *restore, StrList *left_out)
 {
-    const HostFacts *host = &job->facts.host;
+    const HostFacts *host = &restore->facts.host;
     Conf conf = conf_parse(CONF_WSLCONFIG, host->wslconfig.content);
     Invocation set = {.command = command_named("config set")};
-    if (job->profile.memory && !conf_first_occurrence(&conf, "wsl2.memory"))
-        strlist_add(&set.operands, str_format("memory=%s", job->profile.memory));
-    if (job->profile.swap && !conf_first_occurrence(&conf, "wsl2.swap"))
-        strlist_add(&set.operands, str_format("swap=%s", job->profile.swap));
-    if (set.operands.count == 0 || job->facts.host_contact.freshness != FACTS_LIVE)
+    if (restore->profile.memory && !conf_first_occurrence(&conf, "wsl2.memory"))
+        strlist_add(&set.operands, str_format("memory=%s", restore->profile.memory));
+    if (restore->profile.swap && !conf_first_occurrence(&conf, "wsl2.swap"))
+        strlist_add(&set.operands, str_format("swap=%s", restore->profile.swap));
+    if (set.operands.count == 0 || restore->facts.host_contact.freshness != FACTS_LIVE)
         return EXIT_DONE;
     const char *text = str_join(set.operands, " ");
     print(TR("On Windows, add to .wslconfig: %s\n"), text);
-    if (job->options.dry_run ||
-        (runner_ask(&job->options, TR("Go ahead?")) && command_config_set(&set) == EXIT_DONE))
+    if (restore->options.dry_run ||
+        (runner_ask(&restore->options, TR("Go ahead?")) && command_config_set(&set) == EXIT_DONE))
         return EXIT_DONE;
     strlist_add(left_out, text);
     return EXIT_INCOMPLETE;
@@ -149,14 +151,14 @@ static ExitCode give_verdict(Findings findings)
     return EXIT_DONE;
 }
 
-static ExitCode restore_into(const Job *job, const char *target)
+static ExitCode restore_into(const RestoreState *restore, const char *target)
 {
-    Invocation here = *job->invocation;
+    Invocation here = *restore->invocation;
     here.command = command_named("restore-here");
     here.values[OPTION_JSON] = (StrList){0};
     const char *nonce = random_id();
-    here.operands =
-        STRLIST(side_is_windows ? side_distro_peer->translate_path(job->path) : job->path, nonce);
+    here.operands = STRLIST(
+        side_is_windows ? side_distro_peer->translate_path(restore->path) : restore->path, nonce);
     here.values[OPTION_DISTRO] = side_is_windows ? STRLIST(target) : (StrList){0};
     verdict_hold();
     ExitCode code = command_restore_here(&here);
@@ -164,13 +166,13 @@ static ExitCode restore_into(const Job *job, const char *target)
         return code;
     verdict_note_parts();
     StrList left_out = left_out_take(nonce);
-    ExitCode of_sizes = restore_sizes(job, &left_out);
+    ExitCode of_sizes = restore_sizes(restore, &left_out);
     code = of_sizes > code ? of_sizes : code;
-    if (job->options.dry_run) {
-        print_outcome(job, NULL, NULL);
+    if (restore->options.dry_run) {
+        print_outcome(restore, NULL, NULL);
         return code;
     }
-    Error error = code == EXIT_DONE && job->lost ? store_close(job->lost) : NULL;
+    Error error = code == EXIT_DONE && restore->lost ? store_close(restore->lost) : NULL;
     Facts facts;
     StatusScope scope = {
         .distro = side_is_windows ? target : NULL, .in_new_terminal = true, .records = true};
@@ -181,7 +183,7 @@ static ExitCode restore_into(const Job *job, const char *target)
     if (left_out.count > 0)
         print("\n");
     left_out_print(left_out);
-    print_outcome(job, json_texts(left_out), findings_to_json(findings));
+    print_outcome(restore, json_texts(left_out), findings_to_json(findings));
     if (code != EXIT_DONE)
         print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
     if (error)
@@ -195,22 +197,24 @@ ExitCode command_restore(const Invocation *invocation)
         return command_restore_image(invocation);
     if (is_for_another_distro(invocation))
         return pass_on(invocation_words(invocation));
-    Job job = {.invocation = invocation, .options = invocation_run_options(invocation)};
-    if (job.options.json)
+    RestoreState restore = {.invocation = invocation,
+                            .options = invocation_run_options(invocation)};
+    if (restore.options.json)
         console_reserve_for_json();
-    Error error = gather_facts(&(StatusScope){.local = side_is_windows}, &job.facts);
-    if (error || (error = choose_profile(&job)))
+    Error error = gather_facts(&(StatusScope){.local = side_is_windows}, &restore.facts);
+    if (error || (error = choose_profile(&restore)))
         return exit_with(EXIT_REFUSED, error);
     if (has_option(invocation, OPTION_DISMISS)) {
-        ExitCode code = dismiss(&job);
+        ExitCode code = dismiss(&restore);
         if (code == EXIT_DONE)
-            print_outcome(&job, NULL, NULL);
+            print_outcome(&restore, NULL, NULL);
         return code;
     }
-    if (!job.path)
-        return tell_what_survived(&job.facts);
+    if (!restore.path)
+        return print_restore_hints(&restore.facts);
     const char *target = NULL;
-    if ((error = profile_read(job.path, &job.profile)) || (error = choose_target(&job, &target)))
+    if ((error = profile_read(restore.path, &restore.profile)) ||
+        (error = choose_target(&restore, &target)))
         return exit_with(EXIT_REFUSED, error);
-    return restore_into(&job, target);
+    return restore_into(&restore, target);
 }

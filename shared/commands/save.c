@@ -1,16 +1,16 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "recovery/store.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/recovery/store.h"
 
 static const char *contents_of(const Profile *profile)
 {
     StrList parts = {0};
-    FOR_EACH (const SetupToolkit, toolkit, profile->setup.toolkits)
-        strlist_add(&parts, setup_toolkit_text(toolkit));
-    FOR_EACH (const SetupEnvironment, environment, profile->setup.environments)
-        strlist_add(&parts, setup_environment_text(environment));
+    FOR_EACH (const InventoryToolkit, toolkit, profile->inventory.toolkits)
+        strlist_add(&parts, inventory_toolkit_text(toolkit));
+    FOR_EACH (const InventoryEnvironment, environment, profile->inventory.environments)
+        strlist_add(&parts, inventory_environment_text(environment));
     return str_join(parts, "; ");
 }
 

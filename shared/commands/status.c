@@ -1,8 +1,8 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "report/report.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/report/report.h"
 
 static Error keep_only(Facts *facts, const char *name)
 {

@@ -1,12 +1,13 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "os/console.h"
-#include "os/os.h"
-#include "side.h"
-#include "steps/carry_out.h"
-#include "steps/history.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/console.h"
+#include "shared/os/os.h"
+#include "shared/side.h"
+#include "shared/steps/carry_out.h"
+#include "shared/steps/history.h"
 
 static bool was_passed_on(const Change *change)
 {
@@ -57,22 +58,22 @@ static ExitCode skip_entry(const JournalEntry *entry, const char *what, const Ru
     print(TR("Leave in place, and no longer offer to take back: %s\n"), what);
     if (!options->dry_run && !runner_ask(options, TR("Go ahead?")))
         return EXIT_REFUSED;
-    return runner_run(&(Plan){.undoes = entry}, options);
+    return runner_run(&(ChangeSet){.undoes = entry}, options);
 }
 
 static ExitCode undo_change(const JournalEntry *entry, const Change *change,
                             const RunOptions *options)
 {
-    Plan plan = {.undoes = entry};
-    plan.goal = (Goal){.measure = steps_read_back, .context = &plan.steps};
+    ChangeSet change_set = {.undoes = entry};
+    change_set.goal = (Goal){.measure = steps_read_back, .context = &change_set.steps};
     StrList kept = {0};
-    Error error = steps_plan_undo(change->steps, &plan.steps, &kept);
+    Error error = steps_plan_undo(change->steps, &change_set.steps, &kept);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     print(TR("Take back \"%s\" of %s.\n"), change->command, change->time);
     FOR_EACH (const char *, sentence, kept)
-        print_folded(0, *sentence);
-    return runner_run(&plan, options);
+        print_wrapped(0, *sentence);
+    return runner_run(&change_set, options);
 }
 
 static ExitCode report_nothing_to_undo(const RunOptions *options)

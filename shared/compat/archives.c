@@ -1,6 +1,6 @@
-#include "compat/archives.h"
+#include "shared/compat/archives.h"
 
-#include "data/archives.h"
+#include "shared/data/archives.h"
 
 StrList archive_labels(const char *product)
 {

@@ -1,7 +1,7 @@
 /* NVIDIA's redistributable archives. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 #define NVIDIA_DOWNLOADS "https://developer.download.nvidia.com/compute"
 #define NVIDIA_DOWNLOADS_CN "https://developer.download.nvidia.cn/compute"

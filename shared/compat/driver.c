@@ -1,20 +1,11 @@
-#include "compat/driver.h"
+#include "shared/compat/driver.h"
 
-#include "base/str.h"
-#include "base/version.h"
-#include "data/drivers.h"
+#include "shared/base/str.h"
+#include "shared/base/version.h"
+#include "shared/data/drivers.h"
 
 /* The next branch may start this many numbers after the newest. */
 enum { BRANCH_SPAN = 5 };
-
-const char *driver_from_windows_version(const char *version)
-{
-    long long last = version_part(version, 3);
-    if (str_split(version, ".").count != 4 || version_part(version, 2) == 0 || last > 9999)
-        return "";
-    long long number = version_part(version, 2) % 10 * 10000 + last;
-    return str_format("%lld.%02lld", number / 100, number % 100);
-}
 
 static const DriverBranch *branch_of(const char *driver)
 {

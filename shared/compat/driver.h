@@ -1,12 +1,9 @@
 /* Which NVIDIA driver runs which CUDA. */
 #pragma once
 
-#include "data/milestones.h"
+#include "shared/data/milestones.h"
 
 #define DRIVER_DOWNLOAD_PAGE "https://www.nvidia.com/drivers"
-
-/* Turns Windows' "32.0.15.6094" into NVIDIA's "560.94". Returns "" for anything else. */
-const char *driver_from_windows_version(const char *version);
 
 /* Returns the highest CUDA of the driver's branch, or "" for a driver outside the table.
  * The driver's own answer is better, where there is one. */

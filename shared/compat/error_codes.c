@@ -1,6 +1,6 @@
-#include "compat/error_codes.h"
+#include "shared/compat/error_codes.h"
 
-#include "data/error_codes.h"
+#include "shared/data/error_codes.h"
 
 static const char *describe(long long code, const char *meaning)
 {

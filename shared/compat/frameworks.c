@@ -1,6 +1,6 @@
-#include "compat/frameworks.h"
+#include "shared/compat/frameworks.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 const GpuPackage *framework_package(FrameworkId id)
 {

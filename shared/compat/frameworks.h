@@ -1,9 +1,9 @@
 /* The published builds of PyTorch, TensorFlow and JAX. */
 #pragma once
 
-#include "data/milestones.h"
-#include "data/packages.h"
-#include "facts/python.h"
+#include "shared/data/milestones.h"
+#include "shared/data/packages.h"
+#include "shared/facts/python.h"
 
 const GpuPackage *framework_package(FrameworkId id);
 

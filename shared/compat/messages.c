@@ -1,4 +1,4 @@
-#include "compat/messages.h"
+#include "shared/compat/messages.h"
 
 static const char *noise_in(const char *line)
 {

@@ -1,7 +1,7 @@
 /* What frameworks and nvcc print when they fail, and what they print anyway. */
 #pragma once
 
-#include "data/error_lines.h"
+#include "shared/data/error_lines.h"
 
 /* Returns the most telling error in the output, or NULL. */
 const KnownError *known_error_in(const char *output);

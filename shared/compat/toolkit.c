@@ -1,7 +1,7 @@
-#include "compat/toolkit.h"
+#include "shared/compat/toolkit.h"
 
-#include "base/version.h"
-#include "data/compilers.h"
+#include "shared/base/version.h"
+#include "shared/data/compilers.h"
 
 const CudaRelease *cuda_release(const char *version)
 {

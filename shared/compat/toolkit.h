@@ -1,9 +1,9 @@
 /* What each CUDA release works with: GPUs, compilers, library names and cuDNN. */
 #pragma once
 
-#include "data/cuda.h"
-#include "data/cudnn.h"
-#include "data/milestones.h"
+#include "shared/data/cuda.h"
+#include "shared/data/cudnn.h"
+#include "shared/data/milestones.h"
 
 #define CUDA_ARCHIVE_PAGE "https://developer.nvidia.com/cuda-toolkit-archive"
 #define CUDNN_ARCHIVE_PAGE "https://developer.nvidia.com/rdp/cudnn-archive"

@@ -1,9 +1,11 @@
-/* What to compile with and for. Pure functions of the facts, so that `build --check` judges the
- * very choices that `build` and `run` make. */
+/* What to compile CUDA code with and for: pure functions of the facts. */
 #pragma once
 
-#include "facts/facts.h"
-#include "plan/plan.h"
+#include "shared/facts/facts.h"
+#include "shared/plan/plan.h"
+
+/* Below the home: where the advice puts compilers and other tools, and where they are sought. */
+#define OWN_BUILD_TOOLS ".local/build-tools"
 
 typedef struct {
     int sm;
@@ -27,18 +29,8 @@ long long jobs_for(Capacity capacity, long long bytes_per_job, long long kept_by
 /* Of several toolkits of that version, the one in use. Returns NULL if none has an nvcc. */
 const Toolkit *toolkit_of_version(const ToolkitFacts *toolkits, const char *version);
 
-typedef struct {
-    const char *bazel; /* The version to install; NULL if none is known. */
-    const char *cuda, *cudnn;
-    StrList capabilities;
-    Targets targets;
-    const Compiler *compiler; /* NULL if none will do. */
-    bool adds_nvcc;           /* clang compiles for the CPU only. */
-    long long jobs, memory_bytes;
-} TensorflowChoices;
-
-/* `host` may be NULL. */
-TensorflowChoices tensorflow_choices(const HostFacts *host, const DistroFacts *distro);
-
 /* Returns the installation with that root, or NULL. */
 const AddOn *add_on_at(const AddOns *all, const char *root);
+
+/* The `config set` line that gives the VM more for a build, or NULL. `host` may be NULL. */
+const char *more_memory_command(const HostFacts *host, const DistroFacts *distro);

@@ -1,6 +1,6 @@
-#include "conf/edit.h"
+#include "shared/conf/edit.h"
 
-#include "conf/problems.h"
+#include "shared/conf/problems.h"
 
 #include <string.h>
 
@@ -107,8 +107,8 @@ static const ConfEntry *setting_not_among(const Conf *some, const Conf *all, con
     FOR_EACH (const ConfEntry, entry, some->entries) {
         if (entry->state != ENTRY_TAKEN || conf_entry_is(entry, some->dialect, except))
             continue;
-        const ConfEntry *twin = conf_setting(all, entry->name);
-        if (!twin || !conf_value_eq(entry->key, &entry->value, &twin->value))
+        const ConfEntry *staging = conf_setting(all, entry->name);
+        if (!staging || !conf_value_eq(entry->key, &entry->value, &staging->value))
             return entry;
     }
     return NULL;

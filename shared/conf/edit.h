@@ -2,7 +2,7 @@
  * cost another setting its effect is refused. */
 #pragma once
 
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 /* Gives the key a value, where `literal` is the text that will stand in the file. The line that WSL
  * reads is changed; without one, a broken line for the key is mended, or a line is added. */

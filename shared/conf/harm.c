@@ -1,7 +1,7 @@
-#include "conf/harm.h"
+#include "shared/conf/harm.h"
 
-#include "base/size.h"
-#include "conf/problems.h"
+#include "shared/base/size.h"
+#include "shared/conf/problems.h"
 
 #define SMALLEST_USEFUL_MEMORY (512 * MIB)
 #define LEAST_FOR_WINDOWS (2 * GIB)

@@ -1,8 +1,8 @@
 /* Judges the values of a .wslconfig against the PC. The status and the gate both ask here. */
 #pragma once
 
-#include "conf/parse.h"
-#include "facts/host.h"
+#include "shared/conf/parse.h"
+#include "shared/facts/host.h"
 
 /* From least to worst. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "conf/harmless.h"
+#include "shared/conf/harmless.h"
 
 #include <string.h>
 

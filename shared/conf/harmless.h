@@ -1,7 +1,7 @@
 /* Which values of WSL's two files are known to hold no secret. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* The value of automount.options. */
 bool mount_options_are_harmless(const char *options);

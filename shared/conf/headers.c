@@ -1,4 +1,4 @@
-#include "conf/headers.h"
+#include "shared/conf/headers.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The header under which a person sees a line, which is not always the one that WSL takes. */
 #pragma once
 
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 typedef enum {
     HEADER_NONE,

@@ -1,4 +1,4 @@
-#include "conf/keys.h"
+#include "shared/conf/keys.h"
 
 #include <string.h>
 

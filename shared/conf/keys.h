@@ -1,7 +1,7 @@
 /* The settings that WSL knows in its two files. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef enum {
     CONF_WSLCONFIG, /* .wslconfig on Windows */

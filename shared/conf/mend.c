@@ -1,9 +1,9 @@
-#include "conf/mend.h"
+#include "shared/conf/mend.h"
 
-#include "base/size.h"
-#include "conf/edit.h"
-#include "conf/headers.h"
-#include "conf/problems.h"
+#include "shared/base/size.h"
+#include "shared/conf/edit.h"
+#include "shared/conf/headers.h"
+#include "shared/conf/problems.h"
 
 #include <string.h>
 

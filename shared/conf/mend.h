@@ -1,7 +1,7 @@
 /* Makes a config file mean to WSL what it means to its reader. No line is ever deleted. */
 #pragma once
 
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     bool may_guess;   /* Also mends typos and bare sizes, and disables lines that make no sense. */

@@ -1,4 +1,4 @@
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 #include <string.h>
 

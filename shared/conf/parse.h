@@ -2,8 +2,8 @@
  * an edit can leave all other bytes alone. docs/wslconfig.md states the grammar. */
 #pragma once
 
-#include "base/unicode.h"
-#include "conf/value.h"
+#include "shared/base/unicode.h"
+#include "shared/conf/value.h"
 
 /* Of headers, settings and broken lines. Beyond them only the first line for each key is kept, so
  * that what WSL takes is still known. */

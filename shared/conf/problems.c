@@ -1,8 +1,8 @@
-#include "conf/problems.h"
+#include "shared/conf/problems.h"
 
-#include "base/size.h"
-#include "conf/headers.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/conf/headers.h"
+#include "shared/os/files.h"
 
 const char *conf_written_value(const Conf *conf, const ConfEntry *entry)
 {

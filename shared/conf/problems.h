@@ -1,7 +1,7 @@
 /* Explains what WSL would warn of in a config file, or would read otherwise than it was meant. */
 #pragma once
 
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     int line;

@@ -1,7 +1,7 @@
-#include "conf/value.h"
+#include "shared/conf/value.h"
 
-#include "base/size.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
 
 #include <limits.h>
 #include <stdlib.h>

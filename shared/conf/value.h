@@ -1,7 +1,7 @@
 /* The values of settings: how WSL reads them, and how to write what a person means. */
 #pragma once
 
-#include "conf/keys.h"
+#include "shared/conf/keys.h"
 
 typedef struct {
     unsigned long long size; /* CONF_SIZE, with WSL's wrap-around. */

@@ -1,6 +1,6 @@
-#include "conf/vm.h"
+#include "shared/conf/vm.h"
 
-#include "base/size.h"
+#include "shared/base/size.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* The memory and swap that a .wslconfig gives the VM, and what would suit a PC. */
 #pragma once
 
-#include "conf/parse.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     long long memory, swap; /* After WSL's defaults and clamping. */

@@ -1,10 +1,11 @@
-/* What the tables have in common. The build makes data/NAME.h from each NAME.json in this folder.
+/* What the tables have in common. The build makes shared/data/NAME.h from each NAME.json in this
+ * folder.
  *
  * A row's `unconfirmed` has a flag for each column whose value is only reported, assumed or from
  * memory. Nothing may be removed, refused or failed on such a value alone. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* A table, also one inside a row, ends with a zeroed row. */
 #define FOR_ROWS(Type, row, table) for (const Type *row = (table); row->source; row++)

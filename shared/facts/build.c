@@ -1,4 +1,4 @@
-#include "facts/build.h"
+#include "shared/facts/build.h"
 
 /* clang-format off */
 static const Schema checkout_schema = SCHEMA(Checkout,

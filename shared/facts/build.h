@@ -1,7 +1,7 @@
 /* What a build of TensorFlow from source would meet. Only `build` measures it. */
 #pragma once
 
-#include "facts/host.h"
+#include "shared/facts/host.h"
 
 /* What a checkout says of itself. */
 typedef struct {

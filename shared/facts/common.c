@@ -1,4 +1,4 @@
-#include "facts/common.h"
+#include "shared/facts/common.h"
 
 const char *const seen_names[] = {"unknown", "yes", "no", NULL};
 

@@ -1,7 +1,7 @@
 /* Facts that both sides gather. In every fact, zero or empty means "not measured". */
 #pragma once
 
-#include "base/schema.h"
+#include "shared/base/schema.h"
 
 typedef enum { SEEN_UNKNOWN, SEEN_YES, SEEN_NO } Seen;
 

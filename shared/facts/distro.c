@@ -1,6 +1,6 @@
-#include "facts/distro.h"
+#include "shared/facts/distro.h"
 
-#include "base/size.h"
+#include "shared/base/size.h"
 
 long long swap_bytes(const DistroFacts *distro)
 {
@@ -110,5 +110,5 @@ const Schema distro_facts_schema = SCHEMA(DistroFacts,
     RECORD_FIELD(DistroFacts, docker, docker_schema),
     RECORD_FIELD(DistroFacts, trials, trials_schema),
     RECORD_FIELD(DistroFacts, build, build_facts_schema),
-    RECORD_FIELD(DistroFacts, setup, setup_schema));
+    RECORD_FIELD_STORED_AS(DistroFacts, inventory, "setup", inventory_schema));
 /* clang-format on */

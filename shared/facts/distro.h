@@ -1,11 +1,11 @@
 /* What the companion finds in a distro, or on plain Linux. */
 #pragma once
 
-#include "facts/build.h"
-#include "facts/python.h"
-#include "facts/setup.h"
-#include "facts/toolkits.h"
-#include "facts/trials.h"
+#include "shared/facts/build.h"
+#include "shared/facts/inventory.h"
+#include "shared/facts/python.h"
+#include "shared/facts/toolkits.h"
+#include "shared/facts/trials.h"
 
 #define WSL_LIB "/usr/lib/wsl/lib"
 
@@ -114,7 +114,7 @@ typedef struct {
     DockerFacts docker;
     Trials trials;
     BuildFacts build;
-    Setup setup;                /* For the profile alone, and dropped before a report. */
+    Inventory inventory;        /* For the profile alone, and dropped before a report. */
     bool has_unfinished_change; /* Measured only for Windows. */
 } DistroFacts;
 

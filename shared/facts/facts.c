@@ -1,4 +1,4 @@
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
 
 enum { FACTS_FORMAT = 1 };
 

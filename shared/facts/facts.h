@@ -1,8 +1,8 @@
 /* Everything that one status knows: both halves, and how each was obtained. */
 #pragma once
 
-#include "facts/distro.h"
-#include "facts/host.h"
+#include "shared/facts/distro.h"
+#include "shared/facts/host.h"
 
 /* From worst to best. */
 typedef enum { FACTS_ABSENT, FACTS_CACHED, FACTS_LIVE } Freshness;

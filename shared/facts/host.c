@@ -1,6 +1,6 @@
-#include "facts/host.h"
+#include "shared/facts/host.h"
 
-#include "compat/driver.h"
+#include "shared/base/version.h"
 
 bool registration_is_internal(const Registration *distro)
 {
@@ -15,6 +15,15 @@ const Registration *registration_find(Registrations distros, const char *name)
         if (str_eq_nocase(distro->name, name))
             return distro;
     return NULL;
+}
+
+const char *driver_from_windows_version(const char *version)
+{
+    long long last = version_part(version, 3);
+    if (str_split(version, ".").count != 4 || version_part(version, 2) == 0 || last > 9999)
+        return "";
+    long long number = version_part(version, 2) % 10 * 10000 + last;
+    return str_format("%lld.%02lld", number / 100, number % 100);
 }
 
 const char *host_driver_version(const HostFacts *host)

@@ -1,7 +1,7 @@
 /* What wslcuda.exe finds on Windows. */
 #pragma once
 
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
 typedef struct {
     const char *name; /* Empty if the free space could not be read. */
@@ -119,3 +119,6 @@ typedef struct {
 const char *host_driver_version(const HostFacts *host);
 
 extern const Schema host_facts_schema, volume_schema;
+
+/* Turns Windows' "32.0.15.6094" into NVIDIA's "560.94". Returns "" for anything else. */
+const char *driver_from_windows_version(const char *version);

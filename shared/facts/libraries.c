@@ -1,4 +1,4 @@
-#include "facts/libraries.h"
+#include "shared/facts/libraries.h"
 
 const Library *library_find(Libraries libraries, const char *name)
 {

@@ -1,7 +1,7 @@
 /* Which file the dynamic loader would take for a library, and why. */
 #pragma once
 
-#include "facts/common.h"
+#include "shared/facts/common.h"
 
 /* What it takes for wslcuda to get an item out of a shell file's line. */
 typedef enum {

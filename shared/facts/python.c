@@ -1,6 +1,6 @@
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 const char *const environment_kind_names[] = {"unknown", "system", "venv", "uv",
                                               "conda",   "pyenv",  NULL};

@@ -1,7 +1,7 @@
 /* A Python environment and its GPU frameworks, as their files describe them. */
 #pragma once
 
-#include "facts/libraries.h"
+#include "shared/facts/libraries.h"
 
 typedef enum { ENV_UNKNOWN, ENV_SYSTEM, ENV_VENV, ENV_UV, ENV_CONDA, ENV_PYENV } EnvironmentKind;
 

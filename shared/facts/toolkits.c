@@ -1,6 +1,6 @@
-#include "facts/toolkits.h"
+#include "shared/facts/toolkits.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 const Toolkit *toolkit_at(const ToolkitFacts *toolkits, const char *root)
 {

@@ -1,7 +1,7 @@
 /* The CUDA toolkits of a distro, and what goes with them. */
 #pragma once
 
-#include "facts/libraries.h"
+#include "shared/facts/libraries.h"
 
 typedef enum {
     LAYOUT_UNKNOWN,

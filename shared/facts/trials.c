@@ -1,4 +1,4 @@
-#include "facts/trials.h"
+#include "shared/facts/trials.h"
 
 /* clang-format off */
 const Schema trial_schema = SCHEMA(Trial,

@@ -1,7 +1,7 @@
 /* What `verify` ran, and how that ended. */
 #pragma once
 
-#include "facts/common.h"
+#include "shared/facts/common.h"
 
 typedef struct {
     RunOutcome outcome;

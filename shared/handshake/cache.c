@@ -1,7 +1,7 @@
-#include "handshake/cache.h"
+#include "shared/handshake/cache.h"
 
-#include "os/files.h"
-#include "os/working_files.h"
+#include "shared/os/files.h"
+#include "shared/os/working_files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Each side's last facts, for when that side cannot be started. A damaged file counts as none. */
 #pragma once
 
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
 
 /* A GUID may come from the other side, so this returns NULL for one that could name another file.
  */

@@ -1,10 +1,10 @@
-#include "handshake/exchange.h"
+#include "shared/handshake/exchange.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "os/files.h"
-#include "os/working_files.h"
-#include "side.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/os/files.h"
+#include "shared/os/working_files.h"
+#include "shared/side.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* One question to the other side, through files in the home. docs/formats.md has the protocol. */
 #pragma once
 
-#include "facts/facts.h"
-#include "os/task.h"
-#include "settings/settings.h"
+#include "shared/facts/facts.h"
+#include "shared/os/task.h"
+#include "shared/settings/settings.h"
 
 typedef struct {
     const char *nonce;

@@ -1,8 +1,8 @@
-#include "os/console.h"
+#include "shared/os/console.h"
 
-#include "base/fold.h"
-#include "base/unicode.h"
-#include "os/os.h"
+#include "shared/base/unicode.h"
+#include "shared/base/wrap.h"
+#include "shared/os/os.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -55,14 +55,14 @@ void print_styled(Style style, const char *text)
     write_result(result_stream, text);
 }
 
-void print_folded(size_t indent, const char *text)
+void print_wrapped(size_t indent, const char *text)
 {
     enum { NARROWEST_TEXT = 24, WIDEST_LINE = 120 };
     size_t width = (size_t)os_terminal_width();
     size_t room = width < indent + NARROWEST_TEXT
                       ? SIZE_MAX / 2
                       : (width < WIDEST_LINE ? width : WIDEST_LINE) - indent - 1;
-    print("%s\n", str_join(fold_text(text, room), str_format("\n%*s", (int)indent, "")));
+    print("%s\n", str_join(wrap_text(text, room), str_format("\n%*s", (int)indent, "")));
 }
 
 void print_json(const json_t *value)

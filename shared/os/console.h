@@ -1,8 +1,8 @@
 /* What the user sees and answers. Text is made safe for a terminal here, whatever it came from. */
 #pragma once
 
-#include "base/exit_code.h"
-#include "base/json.h"
+#include "shared/base/exit_code.h"
+#include "shared/base/json.h"
 
 typedef enum {
     STYLE_PLAIN,
@@ -18,9 +18,9 @@ typedef enum {
 void print(const char *format, ...) PRINTF_LIKE(1);
 void print_styled(Style style, const char *text);
 
-/* Prints a paragraph and a newline, folded to the terminal's width. The cursor stands in column
+/* Prints a paragraph and a newline, wrapped to the terminal's width. The cursor stands in column
  * `indent`, and later lines start there too. */
-void print_folded(size_t indent, const char *text);
+void print_wrapped(size_t indent, const char *text);
 
 void print_json(const json_t *value);
 void print_json_text(const char *dumped);

@@ -1,6 +1,6 @@
-#include "os/files.h"
+#include "shared/os/files.h"
 
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
 #include <string.h>
 #include <time.h>

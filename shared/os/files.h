@@ -1,7 +1,7 @@
 /* Paths and small file jobs, built on os.h. */
 #pragma once
 
-#include "os/os.h"
+#include "shared/os/os.h"
 
 /* No file that wslcuda reads whole comes near this in real use. */
 enum { FILE_LIMIT = 1 << 20 };

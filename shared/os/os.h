@@ -1,9 +1,10 @@
 /* Everything that shared/ asks of the operating system. win/os/ and wsl/os/ implement it.
- * Text and paths are UTF-8. A look at a file that fails with OS_FAILED is noted in doubts.h. */
+ * Text and paths are UTF-8. A look at a file that fails with OS_FAILED is noted in read_errors.h.
+ */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 typedef enum {
     OS_OK,

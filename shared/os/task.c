@@ -1,4 +1,4 @@
-#include "os/task.h"
+#include "shared/os/task.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* A child process with a deadline. Start several, then finish each: they run side by side. */
 #pragma once
 
-#include "os/os.h"
+#include "shared/os/os.h"
 
 enum { POLL_INTERVAL_MS = 5 };
 

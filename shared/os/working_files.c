@@ -1,6 +1,6 @@
-#include "os/working_files.h"
+#include "shared/os/working_files.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The files that lie beside a file while it is written, and stay there if the writer is killed. */
 #pragma once
 
-#include "os/os.h"
+#include "shared/os/os.h"
 
 /* Returns a new name for the next content. */
 const char *temporary_beside(const char *path);

@@ -1,8 +1,8 @@
-#include "plan/choices.h"
+#include "shared/plan/choices.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
 static bool is_wished(const FrameworkBuild *build, const char *version)
 {
@@ -11,17 +11,17 @@ static bool is_wished(const FrameworkBuild *build, const char *version)
     return !build->only_if_named && (!version || version_is_of(build->version, version));
 }
 
-static bool has_kernels(const Choice *choice, const Givens *givens, bool overlooks)
+static bool has_kernels(const Choice *choice, const Constraints *constraints, bool overlooks)
 {
     StrList targets = {0};
     if (!overlooks || !choice->build->unconfirmed.targets)
         targets = build_targets(choice->build);
-    int sms[] = {givens->oldest_sm, givens->newest_sm};
+    int sms[] = {constraints->oldest_sm, constraints->newest_sm};
     for (size_t i = 0; i < COUNT_OF(sms) && !choice->from_source; i++)
         if (sms[i] > 0 && sms[i] <= newest_cuda_release()->highest_sm &&
             (sms[i] < OLDEST_SM_OF_WHEELS || targets_code_for(targets, sms[i]) == CODE_NONE))
             return false;
-    return cuda_serves_gpus(givens, choice->cuda);
+    return cuda_serves_gpus(constraints, choice->cuda);
 }
 
 /* PyTorch pins its libraries. The others take any later one that has the same file names. */
@@ -47,36 +47,36 @@ static bool takes_python(const FrameworkBuild *build, const char *python, bool o
     return str_empty(python) || version_is_between(python, first, last);
 }
 
-static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes, const Givens *givens,
-                         bool overlooks)
+static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes,
+                         const Constraints *constraints, bool overlooks)
 {
     const FrameworkBuild *build = choice.build;
     unsigned clashes = 0;
-    if (!build_exists_on(build, givens->system == TARGET_WINDOWS))
+    if (!build_exists_on(build, constraints->system == TARGET_WINDOWS))
         clashes |= CLASH_SYSTEM;
-    if (!takes_python(build, givens->python, overlooks))
+    if (!takes_python(build, constraints->python, overlooks))
         clashes |= CLASH_PYTHON;
     /* The CUDA that its kernels were built with decides, whichever one it then runs with. */
-    if (!has_kernels(&choice, givens, overlooks))
+    if (!has_kernels(&choice, constraints, overlooks))
         clashes |= CLASH_GPU;
     if (!take_wish(choice.from_source ? TORCH : id, wishes->cuda.version, &choice.cuda, true))
         clashes |= CLASH_CUDA;
     if (!take_wish(id, wishes->cudnn.version, &choice.cudnn, false) &&
         !(overlooks && build->unconfirmed.cudnn))
         clashes |= CLASH_CUDNN;
-    if (!driver_runs(givens, choice.cuda))
+    if (!driver_runs(constraints, choice.cuda))
         clashes |= CLASH_DRIVER;
     return (Candidate){choice, clashes};
 }
 
 static Choice wheel_of(FrameworkId id, const FrameworkBuild *build, const Wishes *wishes,
-                       const Givens *givens)
+                       const Constraints *constraints)
 {
     const char *wished = wishes->frameworks[id].version;
     Choice choice = {build, version_length(wished) >= 3 ? wished : build->version, build->cuda,
                      build->cudnn, false};
-    const CudaRelease *needed = first_cuda_for(givens->newest_sm);
-    if (build->serves_newer_gpus && needed && !cuda_serves_gpus(givens, choice.cuda) &&
+    const CudaRelease *needed = first_cuda_for(constraints->newest_sm);
+    if (build->serves_newer_gpus && needed && !cuda_serves_gpus(constraints, choice.cuda) &&
         version_part(needed->cuda, 0) == version_part(choice.cuda, 0))
         choice.cuda = needed->cuda;
     return choice;
@@ -84,19 +84,19 @@ static Choice wheel_of(FrameworkId id, const FrameworkBuild *build, const Wishes
 
 /* Among the builds of one release: a stable and confirmed one, then one that the driver runs in
  * full. */
-static int rank(const Choice *choice, const Givens *givens)
+static int rank(const Choice *choice, const Constraints *constraints)
 {
-    bool is_limited = !str_empty(givens->driver_cuda) &&
-                      toolkit_fit(choice->cuda, givens->driver_cuda) != FIT_FULL;
+    bool is_limited = !str_empty(constraints->driver_cuda) &&
+                      toolkit_fit(choice->cuda, constraints->driver_cuda) != FIT_FULL;
     bool is_risky = choice->build->is_experimental || choice->build->unconfirmed.cuda;
     return 2 * is_risky + is_limited;
 }
 
-static void add_in_order(Candidates *all, Candidate candidate, const Givens *givens)
+static void add_in_order(Candidates *all, Candidate candidate, const Constraints *constraints)
 {
     Candidate *slot = LIST_ADD(*all);
     for (; slot > all->items && str_eq(slot[-1].choice.version, candidate.choice.version) &&
-           rank(&slot[-1].choice, givens) > rank(&candidate.choice, givens);
+           rank(&slot[-1].choice, constraints) > rank(&candidate.choice, constraints);
          slot--)
         *slot = slot[-1];
     *slot = candidate;
@@ -115,7 +115,7 @@ static const char *cudnn_for_source(const Choice *wheel, const char *cuda)
 
 /* Tries the CUDA releases nearest to the tested one first. */
 static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishes,
-                              const Givens *givens)
+                              const Constraints *constraints)
 {
     const char *first = NULL;
     const char *last = NULL;
@@ -131,11 +131,11 @@ static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishe
         choice.cuda = cuda_releases[index].cuda;
         choice.cudnn = cudnn_for_source(&wheel, choice.cuda);
         choice.from_source = true;
-        *LIST_ADD(*all) = measure(TENSORFLOW, choice, wishes, givens, false);
+        *LIST_ADD(*all) = measure(TENSORFLOW, choice, wishes, constraints, false);
     }
 }
 
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens,
+Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Constraints *constraints,
                           Strictness strictness)
 {
     const char *wished = wishes->frameworks[id].version;
@@ -143,14 +143,14 @@ Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *gi
     bool overlooks = strictness == OVERLOOK_UNCONFIRMED && wished;
     Candidates all = {0};
     FOR_ROWS (FrameworkBuild, build, framework_builds(id)) {
-        Choice wheel = wheel_of(id, build, wishes, givens);
+        Choice wheel = wheel_of(id, build, wishes, constraints);
         if (is_wished(build, wished))
-            add_in_order(&all, measure(id, wheel, wishes, givens, overlooks), givens);
+            add_in_order(&all, measure(id, wheel, wishes, constraints, overlooks), constraints);
     }
     for (const FrameworkBuild *build = framework_builds(id); id == TENSORFLOW && build->version;
          build++)
         if (is_wished(build, wished))
-            add_source_builds(&all, wheel_of(id, build, wishes, givens), wishes, givens);
+            add_source_builds(&all, wheel_of(id, build, wishes, constraints), wishes, constraints);
     return all;
 }
 

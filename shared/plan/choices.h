@@ -1,7 +1,7 @@
-/* The builds of one framework, measured against the givens. */
+/* The builds of one framework, measured against the constraints. */
 #pragma once
 
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
 
 /* From the hardest to get around to the easiest. */
 typedef enum {
@@ -24,22 +24,22 @@ typedef LIST(Candidate) Candidates;
 typedef enum { HEED_UNCONFIRMED, OVERLOOK_UNCONFIRMED } Strictness;
 
 /* Every way to get the wished version, best first: ready wheels, then builds from source. */
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Givens *givens,
+Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Constraints *constraints,
                           Strictness strictness);
 
 /* Returns NULL if each has a clash. */
 const Choice *first_fitting(Candidates candidates);
 
 /* Says why no candidate fits, and what would. */
-Error explain_clash(FrameworkId id, const Wishes *wishes, const Givens *givens);
+Error explain_clash(FrameworkId id, const Wishes *wishes, const Constraints *constraints);
 
 /* Says which driver a CUDA needs. */
-const char *driver_clash_text(const char *what, const char *cuda, const Givens *givens);
+const char *driver_clash_text(const char *what, const char *cuda, const Constraints *constraints);
 
 /* Plans the toolkit, cuDNN and NCCL alone. */
-Error plan_toolkit(const Wishes *wishes, const Givens *givens, Strictness strictness,
+Error plan_toolkit(const Wishes *wishes, const Constraints *constraints, Strictness strictness,
                    VersionPlan *plan);
 
 /* What the tables warn of in a plan. `clash` is what was overlooked to get it, or NULL. */
 StrList caveats_of(const VersionPlan *plan, Error clash, const Wishes *wishes,
-                   const Givens *givens);
+                   const Constraints *constraints);

@@ -1,19 +1,19 @@
 /* Puts into words why there is no plan. */
-#include "plan/choices.h"
+#include "shared/plan/choices.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
-const char *driver_clash_text(const char *what, const char *cuda, const Givens *givens)
+const char *driver_clash_text(const char *what, const char *cuda, const Constraints *constraints)
 {
-    const char *needed = driver_minimum_for(cuda, givens->system != TARGET_LINUX);
-    const char *has = str_empty(givens->driver)
-                          ? str_format(TR("this one runs CUDA up to %s"), givens->driver_cuda)
-                          : str_format(TR("this one is %s"), givens->driver);
+    const char *needed = driver_minimum_for(cuda, constraints->system != TARGET_LINUX);
+    const char *has = str_empty(constraints->driver)
+                          ? str_format(TR("this one runs CUDA up to %s"), constraints->driver_cuda)
+                          : str_format(TR("this one is %s"), constraints->driver);
     if (!*needed)
         return str_format(TR("%s needs a newer driver; %s."), what, has);
-    return str_format(givens->system == TARGET_WSL
+    return str_format(constraints->system == TARGET_WSL
                           ? TR("%s needs driver %s or later on Windows; %s.")
                           : TR("%s needs driver %s or later; %s."),
                       what, needed, has);
@@ -57,7 +57,7 @@ static const char *system_clash_text(FrameworkId id, const char *name)
 }
 
 static StrList reasons(FrameworkId id, const Candidate *nearest, Candidates all,
-                       const Wishes *wishes, const Givens *givens)
+                       const Wishes *wishes, const Constraints *constraints)
 {
     const Choice *choice = &nearest->choice;
     const FrameworkBuild *build = choice->build;
@@ -70,10 +70,10 @@ static StrList reasons(FrameworkId id, const Candidate *nearest, Candidates all,
         strlist_add(&said,
                     str_format(TR("No build of %s (CUDA %s) has code for compute capability %s."),
                                name, cudas_of_wheels(all, choice->version),
-                               capabilities_text(givens)));
+                               capabilities_text(constraints)));
     if (nearest->clashes & CLASH_DRIVER)
         strlist_add(&said, driver_clash_text(str_format(TR("%s with CUDA %s"), name, choice->cuda),
-                                             choice->cuda, givens));
+                                             choice->cuda, constraints));
     if (nearest->clashes & CLASH_CUDA)
         strlist_add(
             &said,
@@ -84,20 +84,21 @@ static StrList reasons(FrameworkId id, const Candidate *nearest, Candidates all,
         strlist_add(&said, str_format(TR("%s goes with cuDNN %s, not %s."), name, choice->cudnn,
                                       wishes->cudnn.version));
     if (nearest->clashes & CLASH_PYTHON)
-        strlist_add(&said, str_format(TR("%s supports Python %s to %s, not %s: use Python %s."),
-                                      name, build->first_python, build->last_python, givens->python,
-                                      version_compare(givens->python, build->last_python) > 0
-                                          ? build->last_python
-                                          : build->first_python));
+        strlist_add(&said,
+                    str_format(TR("%s supports Python %s to %s, not %s: use Python %s."), name,
+                               build->first_python, build->last_python, constraints->python,
+                               version_compare(constraints->python, build->last_python) > 0
+                                   ? build->last_python
+                                   : build->first_python));
     return said;
 }
 
 /* The fitting release with the fewest others between it and the wished one. */
-static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Givens *givens)
+static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Constraints *constraints)
 {
     const char *wished = wishes.frameworks[id].version;
     wishes.frameworks[id].version = NULL;
-    Candidates all = candidates_for(id, &wishes, givens, HEED_UNCONFIRMED);
+    Candidates all = candidates_for(id, &wishes, constraints, HEED_UNCONFIRMED);
     const Choice *newer = NULL;
     FOR_EACH (const Candidate, candidate, all) {
         const Choice *choice = &candidate->choice;
@@ -111,9 +112,9 @@ static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Givens
     return newer;
 }
 
-Error explain_clash(FrameworkId id, const Wishes *wishes, const Givens *givens)
+Error explain_clash(FrameworkId id, const Wishes *wishes, const Constraints *constraints)
 {
-    Candidates all = candidates_for(id, wishes, givens, HEED_UNCONFIRMED);
+    Candidates all = candidates_for(id, wishes, constraints, HEED_UNCONFIRMED);
     if (all.count == 0)
         return unknown_release(id, wishes->frameworks[id].version);
     const Candidate *nearest = all.items;
@@ -121,8 +122,8 @@ Error explain_clash(FrameworkId id, const Wishes *wishes, const Givens *givens)
         if (candidate->clashes < nearest->clashes &&
             (!candidate->choice.from_source || candidate->clashes <= CLASH_PYTHON))
             nearest = candidate;
-    StrList said = reasons(id, nearest, all, wishes, givens);
-    const Choice *other = nearest_release(id, *wishes, givens);
+    StrList said = reasons(id, nearest, all, wishes, constraints);
+    const Choice *other = nearest_release(id, *wishes, constraints);
     if (other)
         strlist_add(
             &said,

@@ -1,14 +1,14 @@
 /* A plan as commands to paste, and what to know about them. */
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
-static const char *line(const Givens *givens, StrList words)
+static const char *line(const Constraints *constraints, StrList words)
 {
-    return quote_all(words, givens->system == TARGET_WINDOWS ? quote_powershell : quote_posix);
+    return quote_all(words, constraints->system == TARGET_WINDOWS ? quote_powershell : quote_posix);
 }
 
 static const char *environment_name(const VersionPlan *plan)
@@ -66,66 +66,69 @@ static void add_runfile(StrList *commands, const VersionPlan *plan)
         strlist_add(commands, "tar -xf cudnn-*.t*z -C \"$CUDA_HOME\" --strip-components=1");
 }
 
-static void add_environment(StrList *commands, const VersionPlan *plan, const Givens *givens,
-                            StrList conda_packages)
+static void add_environment(StrList *commands, const VersionPlan *plan,
+                            const Constraints *constraints, StrList conda_packages)
 {
     const char *name = environment_name(plan);
     if (conda_packages.count == 0 && !plan->python)
         return;
-    if (conda_packages.count == 0 && givens->system == TARGET_WINDOWS) {
+    if (conda_packages.count == 0 && constraints->system == TARGET_WINDOWS) {
         strlist_add(commands, str_format("py -%s -m venv %s", plan->python, name));
         strlist_add(commands, str_format(".\\%s\\Scripts\\activate", name));
-    } else if (conda_packages.count == 0 && str_eq(plan->python, givens->python_at_hand)) {
+    } else if (conda_packages.count == 0 && str_eq(plan->python, constraints->python_at_hand)) {
         strlist_add(commands, str_format("python3 -m venv ~/venvs/%s", name));
         strlist_add(commands, str_format(". ~/venvs/%s/bin/activate", name));
     } else {
         StrList packages =
             plan->python ? STRLIST(str_format("python=%s", plan->python), "pip") : (StrList){0};
         strlist_extend(&packages, conda_packages);
-        PackageTarget target = {.root = name, .conda = "conda", .sources = givens->sources};
+        PackageTarget target = {.root = name, .conda = "conda", .sources = constraints->sources};
         strlist_add(commands,
-                    line(givens, conda_command(&target, "create", packages, (StrList){0})));
+                    line(constraints, conda_command(&target, "create", packages, (StrList){0})));
         strlist_add(commands, str_format("conda activate %s", name));
     }
 }
 
 /* pip's TensorFlow does not look into a conda environment by itself. */
-static void add_conda_paths(StrList *commands, const VersionPlan *plan, const Givens *givens)
+static void add_conda_paths(StrList *commands, const VersionPlan *plan,
+                            const Constraints *constraints)
 {
     strlist_add(commands, "mkdir -p \"$CONDA_PREFIX/nvvm/libdevice\" && cp "
                           "\"$CONDA_PREFIX\"/lib/libdevice*.bc \"$CONDA_PREFIX/nvvm/libdevice\"");
     strlist_add(commands,
                 str_format("conda env config vars set LD_LIBRARY_PATH=\"$CONDA_PREFIX/lib%s\" "
                            "XLA_FLAGS=--xla_gpu_cuda_data_dir=\"$CONDA_PREFIX\"",
-                           givens->system == TARGET_WSL ? ":" WSL_LIB : ""));
+                           constraints->system == TARGET_WSL ? ":" WSL_LIB : ""));
     strlist_add(commands, str_format("conda activate %s", environment_name(plan)));
 }
 
-static void add_source_build(StrList *commands, const Choice *tensorflow, const Givens *givens)
+static void add_source_build(StrList *commands, const Choice *tensorflow,
+                             const Constraints *constraints)
 {
-    StrList capabilities = STRLIST(capability_of(givens->oldest_sm));
-    strlist_add_once(&capabilities, capability_of(givens->newest_sm));
+    StrList capabilities = STRLIST(capability_of(constraints->oldest_sm));
+    strlist_add_once(&capabilities, capability_of(constraints->newest_sm));
     strlist_add(
         commands,
         str_format("git clone --depth 1 --branch v%s https://github.com/tensorflow/tensorflow",
                    tensorflow->version));
-    if (givens->system == TARGET_WINDOWS) {
+    if (constraints->system == TARGET_WINDOWS) {
         strlist_extend(commands, STRLIST("cd tensorflow; python configure.py",
                                          "bazel build --config=opt --config=cuda "
                                          "//tensorflow/tools/pip_package:build_pip_package"));
         return;
     }
-    strlist_add(commands, str_format("wslcuda build tensorflow --source tensorflow --cuda %s%s",
-                                     tensorflow->cuda,
-                                     givens->oldest_sm > 0 ? str_format(" --capability %s",
-                                                                        str_join(capabilities, ","))
-                                                           : ""));
+    strlist_add(commands,
+                str_format("wslcuda build tensorflow --source tensorflow --cuda %s%s",
+                           tensorflow->cuda,
+                           constraints->oldest_sm > 0
+                               ? str_format(" --capability %s", str_join(capabilities, ","))
+                               : ""));
 }
 
-StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Givens *givens)
+StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints)
 {
-    Recipe recipe = plan_recipe(plan, givens);
-    bool on_linux = givens->system != TARGET_WINDOWS;
+    Recipe recipe = plan_recipe(plan, constraints);
+    bool on_linux = constraints->system != TARGET_WINDOWS;
     StrList commands = {0};
     StrList conda = {0};
     strlist_extend(&conda, recipe.conda_packages);
@@ -137,29 +140,29 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Given
         else if (toolkit.count == 0)
             strlist_add(&commands, "start " CUDA_ARCHIVE_PAGE);
     }
-    add_environment(&commands, plan, givens, conda);
+    add_environment(&commands, plan, constraints, conda);
     if (recipe.conda_packages.count > 0 && on_linux)
-        add_conda_paths(&commands, plan, givens);
+        add_conda_paths(&commands, plan, constraints);
     /* conda has brought the libraries. */
     recipe.wheel_packages = (StrList){0};
-    CommandList installs =
-        pip_commands(&(PackageTarget){.python = "python", .sources = givens->sources}, &recipe);
+    CommandList installs = pip_commands(
+        &(PackageTarget){.python = "python", .sources = constraints->sources}, &recipe);
     FOR_EACH (const StrList, words, installs)
-        strlist_add(&commands, line(givens, *words));
+        strlist_add(&commands, line(constraints, *words));
     if (plan->source_build)
-        add_source_build(&commands, &plan->frameworks[TENSORFLOW], givens);
+        add_source_build(&commands, &plan->frameworks[TENSORFLOW], constraints);
     else if (on_linux)
         strlist_add(&commands, "wslcuda verify");
     return commands;
 }
 
-static const char *source_build_note(const Choice *tensorflow, const Givens *givens)
+static const char *source_build_note(const Choice *tensorflow, const Constraints *constraints)
 {
     const char *tested = tensorflow->build->cuda;
     const char *why = TR("another CUDA was asked for");
-    if (!driver_runs(givens, tested))
+    if (!driver_runs(constraints, tested))
         why = TR("the driver does not run that");
-    else if (!cuda_serves_gpus(givens, tested) || str_eq(tested, tensorflow->cuda))
+    else if (!cuda_serves_gpus(constraints, tested) || str_eq(tested, tensorflow->cuda))
         why = TR("it has no machine code for this GPU");
     return str_format(
         TR("The ready wheel of TensorFlow %s is for CUDA %s, and %s. It must be built "
@@ -167,9 +170,10 @@ static const char *source_build_note(const Choice *tensorflow, const Givens *giv
         tensorflow->version, tested, why);
 }
 
-static void add_download_notes(StrList *notes, const VersionPlan *plan, const Givens *givens)
+static void add_download_notes(StrList *notes, const VersionPlan *plan,
+                               const Constraints *constraints)
 {
-    if (givens->system != TARGET_WINDOWS && runfile_of(plan))
+    if (constraints->system != TARGET_WINDOWS && runfile_of(plan))
         strlist_add(notes,
                     str_format(TR("First download %s from " CUDA_ARCHIVE_PAGE ". The command "
                                   "installs the toolkit alone, without its driver or root."),
@@ -187,35 +191,35 @@ static void add_download_notes(StrList *notes, const VersionPlan *plan, const Gi
         strlist_add(notes, TR("NCCL for this CUDA is at https://developer.nvidia.com/nccl."));
 }
 
-StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Givens *givens)
+StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints)
 {
-    Recipe recipe = plan_recipe(plan, givens);
+    Recipe recipe = plan_recipe(plan, constraints);
     StrList notes = {0};
     if (plan->source_build)
-        strlist_add(&notes, source_build_note(&plan->frameworks[TENSORFLOW], givens));
+        strlist_add(&notes, source_build_note(&plan->frameworks[TENSORFLOW], constraints));
     else if (wishes_name_a_framework(wishes))
         strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled. In Linux, "
                                "wslcuda install carries this plan out."));
     if (needs_toolkit(wishes, plan, &recipe) && toolkit_from_conda(plan).count == 0)
-        add_download_notes(&notes, plan, givens);
+        add_download_notes(&notes, plan, constraints);
     strlist_extend(&notes, plan->caveats);
-    if (!str_empty(givens->driver_cuda) &&
-        toolkit_fit(plan->cuda, givens->driver_cuda) == FIT_NEWER_MINOR)
+    if (!str_empty(constraints->driver_cuda) &&
+        toolkit_fit(plan->cuda, constraints->driver_cuda) == FIT_NEWER_MINOR)
         strlist_add(&notes,
                     str_format(TR("The driver runs CUDA up to %s. CUDA %s works on it, except "
                                   "where the driver must compile PTX."),
-                               givens->driver_cuda, plan->cuda));
-    if (str_empty(givens->driver) && str_empty(givens->driver_cuda))
+                               constraints->driver_cuda, plan->cuda));
+    if (str_empty(constraints->driver) && str_empty(constraints->driver_cuda))
         strlist_add(
             &notes,
             str_format(TR("The driver is not known, so it was not considered. This plan "
                           "needs %s or later; name yours with --driver."),
-                       str_or(driver_minimum_for(plan->cuda, givens->system != TARGET_LINUX),
+                       str_or(driver_minimum_for(plan->cuda, constraints->system != TARGET_LINUX),
                               TR("the current one"))));
-    if (givens->oldest_sm == 0)
+    if (constraints->oldest_sm == 0)
         strlist_add(&notes, TR("The GPU is not known, so it was not considered. Name its compute "
                                "capability with --capability."));
-    else if (givens->newest_sm > newest_cuda_release()->highest_sm)
+    else if (constraints->newest_sm > newest_cuda_release()->highest_sm)
         strlist_add(&notes,
                     TR("The GPU is newer than wslcuda's tables, so it may need newer versions."));
     return notes;

@@ -1,6 +1,6 @@
-#include "plan/package_commands.h"
+#include "shared/plan/package_commands.h"
 
-#include "base/quote.h"
+#include "shared/base/quote.h"
 
 #define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
 #define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"

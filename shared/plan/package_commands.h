@@ -2,7 +2,7 @@
  * words from here, so what is printed is what runs. */
 #pragma once
 
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
 #define TORCH_INDEX "https://download.pytorch.org/whl/"
 

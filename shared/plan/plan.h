@@ -1,9 +1,10 @@
-/* Finds versions that work together. A pure function of the wishes, the givens and the tables. */
+/* Finds versions that work together. A pure function of the wishes, the constraints and the tables.
+ */
 #pragma once
 
-#include "compat/frameworks.h"
-#include "facts/facts.h"
-#include "plan/package_commands.h"
+#include "shared/compat/frameworks.h"
+#include "shared/facts/facts.h"
+#include "shared/plan/package_commands.h"
 
 typedef struct {
     bool is_wanted;
@@ -34,29 +35,29 @@ typedef struct {
     const char *python;
     const char *python_at_hand; /* Chosen if it fits. */
     PackageSources sources;
-} Givens;
+} Constraints;
 
 /* Either may be NULL. */
-Givens givens_measured(const HostFacts *host, const DistroFacts *distro);
+Constraints constraints_measured(const HostFacts *host, const DistroFacts *distro);
 /* Takes the driver's highest CUDA from the table. */
-void givens_look_up_cuda(Givens *givens, const char *driver);
-void givens_add_gpu(Givens *givens, const char *capability);
+void constraints_look_up_cuda(Constraints *constraints, const char *driver);
+void constraints_add_gpu(Constraints *constraints, const char *capability);
 
 /* Reads 8.6, 86, sm_86 and compute_86, and lists of them. Adds each as 8.6. */
 Error capabilities_parse(StrList typed, StrList *capabilities);
 
 /* "8.6", or "6.1 and 8.6". */
-const char *capabilities_text(const Givens *givens);
+const char *capabilities_text(const Constraints *constraints);
 
-bool driver_runs(const Givens *givens, const char *cuda);
+bool driver_runs(const Constraints *constraints, const char *cuda);
 
 /* Whether the highest CUDA of the driver is known to rule that one out. */
-bool cuda_is_beyond_driver(const Givens *givens, const char *cuda);
+bool cuda_is_beyond_driver(const Constraints *constraints, const char *cuda);
 
-bool cuda_compiles_with_glibc(const Givens *givens, const char *cuda);
+bool cuda_compiles_with_glibc(const Constraints *constraints, const char *cuda);
 
 /* Whether that CUDA makes machine code for every GPU. */
-bool cuda_serves_gpus(const Givens *givens, const char *cuda);
+bool cuda_serves_gpus(const Constraints *constraints, const char *cuda);
 
 typedef struct {
     const FrameworkBuild *build; /* NULL if this framework is not wanted. */
@@ -73,7 +74,7 @@ typedef struct {
 } VersionPlan;
 
 /* The error names the clash, and the nearest way out. */
-Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan);
+Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan);
 
 /* Takes a framework's present build as the plan, so that what it lacks can be added. Fails for one
  * that no index has, such as conda's, a nightly or a home-made one. */
@@ -84,10 +85,11 @@ bool plan_has_build(const PythonFacts *python, const VersionPlan *plan, Framewor
 bool plan_is_carried_out(const PythonFacts *python, const VersionPlan *plan);
 
 /* What a new environment must be given to carry out a plan. */
-Recipe plan_recipe(const VersionPlan *plan, const Givens *givens);
+Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints);
 
 /* The same for this environment. Another build is replaced, and its companions move with it. */
-Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan, const Givens *givens);
+Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
+                       const Constraints *constraints);
 
 /* "cu128" */
 const char *torch_build_name(const char *cuda);
@@ -95,8 +97,9 @@ const char *torch_build_name(const char *cuda);
 /* The name under which pip has that release for the GPU. */
 const char *tensorflow_package(const char *version);
 
-/* Commands to paste, for the givens' system. */
-StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Givens *givens);
+/* Commands to paste, for the constraints' system. */
+StrList plan_commands(const Wishes *wishes, const VersionPlan *plan,
+                      const Constraints *constraints);
 
 /* Reasons and caveats. */
-StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Givens *givens);
+StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints);

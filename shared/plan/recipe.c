@@ -1,8 +1,8 @@
 /* The packages that carry out a plan. */
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
 
 #define JAX_LINKS "https://storage.googleapis.com/jax-releases/jax_cuda_releases.html"
 
@@ -96,7 +96,7 @@ static StrList wheel_libraries(const char *cuda, const char *cudnn)
     return words;
 }
 
-Recipe plan_recipe(const VersionPlan *plan, const Givens *givens)
+Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints)
 {
     Recipe recipe = {0};
     const Choice *torch = &plan->frameworks[TORCH];
@@ -118,7 +118,7 @@ Recipe plan_recipe(const VersionPlan *plan, const Givens *givens)
             recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
         }
     }
-    const char *too_new = first_cudnn_without(plan->cudnn, givens->oldest_sm);
+    const char *too_new = first_cudnn_without(plan->cudnn, constraints->oldest_sm);
     if (too_new && !torch->build && rest.requirements.count > 0 && recipe.conda_packages.count == 0)
         strlist_add(&rest.requirements, cudnn_wheel_below(plan->cuda, too_new));
     if (rest.requirements.count > 0)

@@ -1,8 +1,8 @@
 /* The recipe for an environment that has packages already. */
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
 
-#include "base/requirement.h"
-#include "base/version.h"
+#include "shared/base/requirement.h"
+#include "shared/base/version.h"
 
 #include <string.h>
 
@@ -85,9 +85,10 @@ static bool is_in_the_way(const PythonFacts *python, const VersionPlan *plan,
     return major && !version_agrees(major, plan->cuda, 1);
 }
 
-Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan, const Givens *givens)
+Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
+                       const Constraints *constraints)
 {
-    Recipe recipe = plan_recipe(plan, givens);
+    Recipe recipe = plan_recipe(plan, constraints);
     if (plan->frameworks[TORCH].build)
         adapt_for_torch(python, &plan->frameworks[TORCH], &recipe.pip_installs.items[0]);
     FOR_EACH (const Package, package, python->packages)

@@ -1,8 +1,8 @@
-#include "plan/choices.h"
+#include "shared/plan/choices.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
 static const char *later(const char *a, const char *b)
 {
@@ -27,7 +27,7 @@ static bool shares(const Choice *choice, FrameworkId id, const VersionPlan *plan
 }
 
 /* Fills in what the chosen frameworks have in common. Returns whether there is enough. */
-static bool unite(VersionPlan *plan, const Givens *givens)
+static bool unite(VersionPlan *plan, const Constraints *constraints)
 {
     const char *first_python = NULL;
     const char *last_python = NULL;
@@ -45,14 +45,15 @@ static bool unite(VersionPlan *plan, const Givens *givens)
     for (int id = 0; id < FRAMEWORK_COUNT; id++)
         if (plan->frameworks[id].build && !shares(&plan->frameworks[id], id, plan))
             return false;
-    plan->python = str_or(givens->python, givens->python_at_hand);
-    if (str_empty(givens->python) && !version_is_between(plan->python, first_python, last_python))
+    plan->python = str_or(constraints->python, constraints->python_at_hand);
+    if (str_empty(constraints->python) &&
+        !version_is_between(plan->python, first_python, last_python))
         plan->python = later(first_python, earlier(last_python, NEWEST_PYTHON_TO_CHOOSE));
     return version_compare(first_python, last_python) <= 0;
 }
 
 typedef struct {
-    const Givens *givens;
+    const Constraints *constraints;
     Candidates candidates[FRAMEWORK_COUNT];
     bool allows_source;
 } Search;
@@ -62,7 +63,7 @@ static bool search_from(const Search *search, size_t step, VersionPlan *plan)
 {
     static const FrameworkId order[] = {TENSORFLOW, TORCH, JAX};
     if (step == COUNT_OF(order))
-        return unite(plan, search->givens);
+        return unite(plan, search->constraints);
     FrameworkId id = order[step];
     if (search->candidates[id].count == 0)
         return search_from(search, step + 1, plan);
@@ -96,18 +97,18 @@ static Error explain_no_common_ground(const Search *search)
         str_join(needs, "; "), str_join(commands, "; "));
 }
 
-static Error plan_frameworks(const Wishes *wishes, const Givens *givens, Strictness strictness,
-                             VersionPlan *plan)
+static Error plan_frameworks(const Wishes *wishes, const Constraints *constraints,
+                             Strictness strictness, VersionPlan *plan)
 {
-    Search search = {.givens = givens};
+    Search search = {.constraints = constraints};
     int wanted = 0;
     for (int id = 0; id < FRAMEWORK_COUNT; id++) {
         if (!wishes->frameworks[id].is_wanted)
             continue;
         wanted++;
-        search.candidates[id] = candidates_for(id, wishes, givens, strictness);
+        search.candidates[id] = candidates_for(id, wishes, constraints, strictness);
         if (!first_fitting(search.candidates[id]))
-            return explain_clash(id, wishes, givens);
+            return explain_clash(id, wishes, constraints);
     }
     if (search_from(&search, 0, plan))
         return NULL;
@@ -125,12 +126,14 @@ static bool is_at_most_one_release_back(const Choice *choice, const Choice *newe
 }
 
 /* The release before the newest is better than the need to get another Python. */
-static void prefer_python_at_hand(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+static void prefer_python_at_hand(const Wishes *wishes, const Constraints *constraints,
+                                  VersionPlan *plan)
 {
-    Givens kept = *givens;
-    kept.python = givens->python_at_hand;
+    Constraints kept = *constraints;
+    kept.python = constraints->python_at_hand;
     VersionPlan other = {0};
-    if (!str_empty(givens->python) || str_empty(kept.python) || str_eq(plan->python, kept.python) ||
+    if (!str_empty(constraints->python) || str_empty(kept.python) ||
+        str_eq(plan->python, kept.python) ||
         plan_frameworks(wishes, &kept, HEED_UNCONFIRMED, &other))
         return;
     for (int id = 0; id < FRAMEWORK_COUNT; id++)
@@ -140,42 +143,42 @@ static void prefer_python_at_hand(const Wishes *wishes, const Givens *givens, Ve
     *plan = other;
 }
 
-static Error plan_nccl(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+static Error plan_nccl(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan)
 {
     plan->nccl = str_or(wishes->nccl.version, NCCL_MAJOR);
-    if (givens->system == TARGET_WINDOWS)
+    if (constraints->system == TARGET_WINDOWS)
         return TR("NCCL has no build for Windows itself. Use it in WSL (--os wsl).");
-    if (givens->system == TARGET_WSL && version_length(plan->nccl) > 1 &&
+    if (constraints->system == TARGET_WSL && version_length(plan->nccl) > 1 &&
         version_compare(plan->nccl, FIRST_NCCL_FOR_WSL) < 0)
         return str_format(TR("WSL needs NCCL " FIRST_NCCL_FOR_WSL " or later, not %s."),
                           plan->nccl);
     return NULL;
 }
 
-static Error solve(const Wishes *wishes, const Givens *givens, Strictness strictness,
+static Error solve(const Wishes *wishes, const Constraints *constraints, Strictness strictness,
                    VersionPlan *plan)
 {
     *plan = (VersionPlan){0};
-    if (givens->system == TARGET_WSL && !str_empty(givens->driver) &&
-        version_compare(givens->driver, WSL_FIRST_DRIVER) < 0)
+    if (constraints->system == TARGET_WSL && !str_empty(constraints->driver) &&
+        version_compare(constraints->driver, WSL_FIRST_DRIVER) < 0)
         return str_format(TR("WSL gets the GPU from driver " WSL_FIRST_DRIVER
                              " on, and this one is "
                              "%s. Update it on Windows, or plan with --os linux or --os windows."),
-                          givens->driver);
+                          constraints->driver);
     Error error = wishes_name_a_framework(wishes)
-                      ? plan_frameworks(wishes, givens, strictness, plan)
-                      : plan_toolkit(wishes, givens, strictness, plan);
+                      ? plan_frameworks(wishes, constraints, strictness, plan)
+                      : plan_toolkit(wishes, constraints, strictness, plan);
     if (!error && wishes_name_a_framework(wishes))
-        prefer_python_at_hand(wishes, givens, plan);
-    return !error && wishes->nccl.is_wanted ? plan_nccl(wishes, givens, plan) : error;
+        prefer_python_at_hand(wishes, constraints, plan);
+    return !error && wishes->nccl.is_wanted ? plan_nccl(wishes, constraints, plan) : error;
 }
 
-Error plan_solve(const Wishes *wishes, const Givens *givens, VersionPlan *plan)
+Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan)
 {
-    Error clash = solve(wishes, givens, HEED_UNCONFIRMED, plan);
-    if (clash && solve(wishes, givens, OVERLOOK_UNCONFIRMED, plan))
+    Error clash = solve(wishes, constraints, HEED_UNCONFIRMED, plan);
+    if (clash && solve(wishes, constraints, OVERLOOK_UNCONFIRMED, plan))
         return clash;
     plan->may_fail = clash != NULL;
-    plan->caveats = caveats_of(plan, clash, wishes, givens);
+    plan->caveats = caveats_of(plan, clash, wishes, constraints);
     return NULL;
 }

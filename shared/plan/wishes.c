@@ -1,6 +1,6 @@
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "probe/config_paths.h"
+#include "shared/probe/config_paths.h"
 
-#include "os/files.h"
-#include "probe/file.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
 
 static const char *with_vhdx(const char *path)
 {

@@ -1,8 +1,8 @@
 /* Looks at the files that a .wslconfig names. */
 #pragma once
 
-#include "conf/parse.h"
-#include "facts/host.h"
+#include "shared/conf/parse.h"
+#include "shared/facts/host.h"
 
 /* Returns the path by which this side reaches a Windows path, or NULL if it has none. */
 typedef const char *LocalPath(const char *windows_path);

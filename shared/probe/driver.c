@@ -1,9 +1,9 @@
-#include "probe/driver.h"
+#include "shared/probe/driver.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "base/version.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

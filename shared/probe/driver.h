@@ -1,8 +1,8 @@
 /* Asks the driver in a child process with a deadline, since its libraries can crash or hang. */
 #pragma once
 
-#include "facts/common.h"
-#include "os/task.h"
+#include "shared/facts/common.h"
+#include "shared/os/task.h"
 
 enum { DRIVER_MOST_GPUS = 64 };
 

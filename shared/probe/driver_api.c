@@ -1,8 +1,8 @@
 /* Calls libcuda and NVML without their headers. This runs only in the child process. */
-#include "probe/driver.h"
+#include "shared/probe/driver.h"
 
-#include "base/version.h"
-#include "compat/error_codes.h"
+#include "shared/base/version.h"
+#include "shared/compat/error_codes.h"
 
 enum { TEXT_SIZE = 256 };
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };

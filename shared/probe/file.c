@@ -1,6 +1,6 @@
-#include "probe/file.h"
+#include "shared/probe/file.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 FileFacts probe_file(const char *path)
 {

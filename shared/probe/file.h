@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facts/host.h"
+#include "shared/facts/host.h"
 
 FileFacts probe_file(const char *path);
 

@@ -1,9 +1,9 @@
 /* Reads the files in which each framework states its own build. */
-#include "probe/packages.h"
+#include "shared/probe/packages.h"
 
-#include "base/version.h"
-#include "compat/frameworks.h"
-#include "os/files.h"
+#include "shared/base/version.h"
+#include "shared/compat/frameworks.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

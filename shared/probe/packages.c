@@ -1,8 +1,8 @@
-#include "probe/packages.h"
+#include "shared/probe/packages.h"
 
-#include "base/requirement.h"
-#include "base/version.h"
-#include "os/files.h"
+#include "shared/base/requirement.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

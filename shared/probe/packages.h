@@ -1,7 +1,7 @@
 /* The packages of a Python environment, from the records of pip and conda. Runs no Python. */
 #pragma once
 
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
 /* Everything in conda-meta; nothing for a folder that is no conda environment. */
 Packages conda_packages(const char *root);

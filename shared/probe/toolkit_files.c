@@ -1,8 +1,8 @@
-#include "probe/toolkit_files.h"
+#include "shared/probe/toolkit_files.h"
 
-#include "base/json.h"
-#include "base/version.h"
-#include "os/files.h"
+#include "shared/base/json.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What the files of a toolkit, cuDNN and NCCL say of themselves, on either system. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* Returns "12.6", or "" if no file of the toolkit tells. */
 const char *toolkit_version(const char *root);

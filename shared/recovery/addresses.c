@@ -1,8 +1,8 @@
-#include "recovery/addresses.h"
+#include "shared/recovery/addresses.h"
 
-#include "base/bytes.h"
-#include "recovery/profile.h"
-#include "recovery/profile_values.h"
+#include "shared/base/bytes.h"
+#include "shared/recovery/profile.h"
+#include "shared/recovery/profile_values.h"
 
 #include <string.h>
 

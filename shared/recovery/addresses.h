@@ -2,7 +2,7 @@
  * whole only if all of it is known to be harmless. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* Returns the address itself, or else SCHEME://HOST/PRIVATE. A repository keeps its commit. */
 const char *address_to_share(const char *address);

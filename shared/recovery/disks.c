@@ -1,6 +1,6 @@
-#include "recovery/disks.h"
+#include "shared/recovery/disks.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 typedef struct {
     Registrations distros;

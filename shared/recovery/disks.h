@@ -1,6 +1,6 @@
 #pragma once
 
-#include "facts/host.h"
+#include "shared/facts/host.h"
 
 /* Finds ext4.vhdx files that no distro uses: where WSL puts them, and up to two folders deep below
  * each of the roots. For Windows. */

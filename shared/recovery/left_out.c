@@ -1,9 +1,9 @@
-#include "recovery/left_out.h"
+#include "shared/recovery/left_out.h"
 
-#include "base/unicode.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "side.h"
+#include "shared/base/unicode.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
 
 static const char *file_of(const char *nonce)
 {
@@ -15,7 +15,7 @@ static const char *file_of(const char *nonce)
 void left_out_print(StrList sentences)
 {
     FOR_EACH (const char *, sentence, sentences)
-        print_folded(0, str_format(TR("Not restored: %s"), *sentence));
+        print_wrapped(0, str_format(TR("Not restored: %s"), *sentence));
 }
 
 void left_out_leave(const char *nonce, StrList sentences)

@@ -2,7 +2,7 @@
  * that was asked can print it after the status. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* Prints the list at once if it cannot be left under that nonce, which may be NULL. */
 void left_out_leave(const char *nonce, StrList sentences);

@@ -1,7 +1,7 @@
 /* A profile: profile.ini and the files beside it. It is data, and nothing in it is run. */
 #pragma once
 
-#include "facts/setup.h"
+#include "shared/facts/inventory.h"
 
 #define PROFILE_FILE "profile.ini"
 
@@ -15,7 +15,7 @@ typedef struct {
     const char *distro, *memory, *swap;
     const char *gpu, *driver, *wsl, *kernel; /* Only to tell what has changed. */
     const char *wsl_conf;
-    Setup setup;
+    Inventory inventory;
 } Profile;
 
 typedef struct {

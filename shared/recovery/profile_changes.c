@@ -1,6 +1,6 @@
-#include "recovery/profile.h"
+#include "shared/recovery/profile.h"
 
-#include "recovery/addresses.h"
+#include "shared/recovery/addresses.h"
 
 static void compare(StrList *changes, const char *what, const char *old, const char *now)
 {
@@ -9,12 +9,12 @@ static void compare(StrList *changes, const char *what, const char *old, const c
                                         str_or(now, TR("none"))));
 }
 
-static const char *toolkits_text(const Setup *setup, bool only_active)
+static const char *toolkits_text(const Inventory *inventory, bool only_active)
 {
     StrList texts = {0};
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
         if (toolkit->is_active || !only_active)
-            strlist_add(&texts, only_active ? toolkit->cuda : setup_toolkit_text(toolkit));
+            strlist_add(&texts, only_active ? toolkit->cuda : inventory_toolkit_text(toolkit));
     return str_join(texts, " + ");
 }
 
@@ -66,12 +66,12 @@ StrList profile_changes(const Profile *old, const Profile *now)
     for (size_t i = 0; i < COUNT_OF(measured); i++)
         if (!str_empty(measured[i][1]) && !str_empty(measured[i][2]))
             compare(&changes, measured[i][0], measured[i][1], measured[i][2]);
-    compare(&changes, TR("toolkits"), toolkits_text(&old->setup, false),
-            toolkits_text(&now->setup, false));
-    compare(&changes, TR("active toolkit"), toolkits_text(&old->setup, true),
-            toolkits_text(&now->setup, true));
-    FOR_EACH (const SetupEnvironment, before, old->setup.environments) {
-        const SetupEnvironment *after = setup_environment(&now->setup, before->folder);
+    compare(&changes, TR("toolkits"), toolkits_text(&old->inventory, false),
+            toolkits_text(&now->inventory, false));
+    compare(&changes, TR("active toolkit"), toolkits_text(&old->inventory, true),
+            toolkits_text(&now->inventory, true));
+    FOR_EACH (const InventoryEnvironment, before, old->inventory.environments) {
+        const InventoryEnvironment *after = inventory_environment(&now->inventory, before->folder);
         compare(&changes, str_format("%s: Python", before->folder), before->python,
                 after ? after->python : NULL);
         if (!after)

@@ -1,9 +1,9 @@
-#include "recovery/profile.h"
+#include "shared/recovery/profile.h"
 
-#include "base/ini_file.h"
-#include "conf/value.h"
-#include "os/files.h"
-#include "recovery/profile_values.h"
+#include "shared/base/ini_file.h"
+#include "shared/conf/value.h"
+#include "shared/os/files.h"
+#include "shared/recovery/profile_values.h"
 
 enum { MOST_SECTIONS = 2000, MOST_PIN_LINES = 200000, MOST_PIN_MEGABYTES = 16 };
 
@@ -95,18 +95,19 @@ static Error take_for_profile(Profile *profile, const char *key, const char *val
     if (str_eq(key, "memory") || str_eq(key, "swap"))
         return take_size(key, value, str_eq(key, "swap") ? &profile->swap : &profile->memory);
     if (str_eq(key, "distro") || str_eq(key, "user"))
-        return take_text(key, value, str_eq(key, "user") ? &profile->setup.user : &profile->distro);
+        return take_text(key, value,
+                         str_eq(key, "user") ? &profile->inventory.user : &profile->distro);
     if (!str_eq(key, "apt"))
         return unknown_key();
     StrList names = str_split(with_plain_blanks(str_lower(value)), " ,");
-    strlist_extend(&profile->setup.apt, names);
+    strlist_extend(&profile->inventory.apt, names);
     FOR_EACH (const char *, name, names)
         if (profile_value_problem(key, *name))
             return profile_value_problem(key, *name);
     return NULL;
 }
 
-static Error take_for_toolkit(SetupToolkit *toolkit, const char *key, const char *value)
+static Error take_for_toolkit(InventoryToolkit *toolkit, const char *key, const char *value)
 {
     if (str_eq(key, "cuda") || str_eq(key, "folder"))
         return take_text(key, value, str_eq(key, "cuda") ? &toolkit->cuda : &toolkit->folder);
@@ -117,8 +118,8 @@ static Error take_for_toolkit(SetupToolkit *toolkit, const char *key, const char
     return unknown_key();
 }
 
-static Error take_for_environment(Reading *reading, SetupEnvironment *environment, const char *key,
-                                  const char *value)
+static Error take_for_environment(Reading *reading, InventoryEnvironment *environment,
+                                  const char *key, const char *value)
 {
     if (str_eq(key, "python") || str_eq(key, "folder"))
         return take_text(key, value,
@@ -154,7 +155,7 @@ static Error take_for_machine(Profile *profile, const char *key, const char *val
 
 static Error begin_section(Reading *reading, const IniEntry *entry)
 {
-    Setup *setup = &reading->profile->setup;
+    Inventory *inventory = &reading->profile->inventory;
     if (strlist_has(reading->sections, entry->section))
         return str_format(TR("The section [%s] stands there twice."), entry->section);
     if (reading->sections.count == MOST_SECTIONS)
@@ -162,36 +163,36 @@ static Error begin_section(Reading *reading, const IniEntry *entry)
     strlist_add(&reading->sections, entry->section);
     reading->section_line = entry->section_line;
     if (str_eq(str_until(entry->section, " "), "toolkit"))
-        *LIST_ADD(setup->toolkits) = (SetupToolkit){0};
+        *LIST_ADD(inventory->toolkits) = (InventoryToolkit){0};
     else if (str_eq(str_until(entry->section, " "), "environment"))
-        *LIST_ADD(setup->environments) = (SetupEnvironment){0};
+        *LIST_ADD(inventory->environments) = (InventoryEnvironment){0};
     return NULL;
 }
 
 static Error take(Reading *reading, const SavedText *saved, const IniEntry *entry)
 {
     Profile *profile = reading->profile;
-    Setup *setup = &profile->setup;
+    Inventory *inventory = &profile->inventory;
     const char *kind = str_until(entry->section, " ");
     Error error =
         entry->section_line == reading->section_line ? NULL : begin_section(reading, entry);
     if (!error && str_eq(entry->section, "machine"))
         return take_for_machine(profile, entry->key, entry->value);
-    if (error || (error = saved_text_doubt(saved, entry->value)))
+    if (error || (error = saved_text_encoding_error(saved, entry->value)))
         return error;
     if (str_eq(entry->section, "profile"))
         return take_for_profile(profile, entry->key, entry->value);
     if (str_eq(entry->section, "built"))
         return str_eq(entry->key, "wheel")
-                   ? take_text(entry->key, entry->value, LIST_ADD(setup->built_wheels))
+                   ? take_text(entry->key, entry->value, LIST_ADD(inventory->built_wheels))
                    : unknown_key();
     if (str_eq(kind, "toolkit"))
-        return take_for_toolkit(&setup->toolkits.items[setup->toolkits.count - 1], entry->key,
-                                entry->value);
+        return take_for_toolkit(&inventory->toolkits.items[inventory->toolkits.count - 1],
+                                entry->key, entry->value);
     if (str_eq(kind, "environment"))
-        return take_for_environment(reading,
-                                    &setup->environments.items[setup->environments.count - 1],
-                                    entry->key, entry->value);
+        return take_for_environment(
+            reading, &inventory->environments.items[inventory->environments.count - 1], entry->key,
+            entry->value);
     return TR("It stands in none of [profile], [toolkit], [environment], [built] and [machine].");
 }
 
@@ -223,15 +224,15 @@ static Error refusal(const IniFile *file)
     return file->error;
 }
 
-static Error what_is_lacking(const Setup *setup)
+static Error what_is_lacking(const Inventory *inventory)
 {
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
         if (!toolkit->cuda)
             return TR("A [toolkit] lacks its cuda.");
-    FOR_EACH (const SetupEnvironment, environment, setup->environments)
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
         if (!environment->folder || !environment->python || !environment->kind)
             return TR("An [environment] lacks its folder, kind or python.");
-    return setup_is_empty(setup) ? TR("It holds no toolkit and no environment.") : NULL;
+    return inventory_is_empty(inventory) ? TR("It holds no toolkit and no environment.") : NULL;
 }
 
 static Error read_wsl_conf(const char *path, Profile *profile)
@@ -241,7 +242,7 @@ static Error read_wsl_conf(const char *path, Profile *profile)
     profile->wsl_conf = saved.text;
     StrList lines = str_lines(saved.is_legacy ? saved.text : "");
     for (size_t i = 0; i < lines.count && !error; i++)
-        if ((error = saved_text_doubt(&saved, str_until(lines.items[i], "#;"))))
+        if ((error = saved_text_encoding_error(&saved, str_until(lines.items[i], "#;"))))
             return str_format(TR("Line %d of %s: %s"), (int)i + 1, path, error);
     return error;
 }
@@ -258,7 +259,7 @@ Error profile_read(const char *path, Profile *profile)
     error = take_all(path, &file, profile);
     if (error && !refusal(&file))
         return error;
-    if ((error = str_or(refusal(&file), what_is_lacking(&profile->setup))))
+    if ((error = str_or(refusal(&file), what_is_lacking(&profile->inventory))))
         return str_format("%s: %s", path, error);
     const char *wsl_conf = path_join(profile->folder, "wsl.conf");
     return file_exists(wsl_conf) ? read_wsl_conf(wsl_conf, profile) : NULL;

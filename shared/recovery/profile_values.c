@@ -1,10 +1,10 @@
 /* A profile may come from anybody, so each value is checked before it can become a command's word.
  */
-#include "recovery/profile_values.h"
+#include "shared/recovery/profile_values.h"
 
-#include "base/ini_file.h"
-#include "base/version.h"
-#include "recovery/profile.h"
+#include "shared/base/ini_file.h"
+#include "shared/base/version.h"
+#include "shared/recovery/profile.h"
 
 #include <string.h>
 

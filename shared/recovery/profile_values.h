@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* Letters, digits and these signs, and neither an option nor a way out of a folder. */
 bool is_plain_word(const char *text, const char *signs);

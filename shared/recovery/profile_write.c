@@ -1,11 +1,11 @@
-#include "recovery/profile.h"
+#include "shared/recovery/profile.h"
 
-#include "base/ini_file.h"
-#include "base/unicode.h"
-#include "conf/harmless.h"
-#include "conf/parse.h"
-#include "recovery/addresses.h"
-#include "recovery/profile_values.h"
+#include "shared/base/ini_file.h"
+#include "shared/base/unicode.h"
+#include "shared/conf/harmless.h"
+#include "shared/conf/parse.h"
+#include "shared/recovery/addresses.h"
+#include "shared/recovery/profile_values.h"
 
 #include <string.h>
 
@@ -72,7 +72,7 @@ static void put_pins(Buffer *ini, ProfileFiles *files, const char *tool, size_t 
     put(ini, tool, name);
     Buffer text = {0};
     FOR_EACH (const char *, pin, pins) {
-        /* The companion that took stock may be of an older release. */
+        /* The companion that took the inventory may be of an older release. */
         const char *line = pin_to_share(*pin);
         buffer_add_text(&text,
                         pin_from_line(line) && !str_has_control(line) ? line : left_out(line));
@@ -83,24 +83,24 @@ static void put_pins(Buffer *ini, ProfileFiles *files, const char *tool, size_t 
 
 ProfileFiles profile_render(const Profile *profile)
 {
-    const Setup *setup = &profile->setup;
+    const Inventory *inventory = &profile->inventory;
     ProfileFiles files = {0};
     Buffer ini = {0};
     buffer_add_text(&ini,
                     str_format("# wslcuda restore brings this back.\n[profile]\nformat = %d\n",
                                PROFILE_FORMAT));
     put(&ini, "distro", profile->distro);
-    put(&ini, "user", setup->user);
+    put(&ini, "user", inventory->user);
     put(&ini, "memory", profile->memory);
     put(&ini, "swap", profile->swap);
     StrList apt = {0};
-    FOR_EACH (const char *, name, setup->apt)
+    FOR_EACH (const char *, name, inventory->apt)
         if (is_fit("apt", *name))
             strlist_add(&apt, *name);
     put(&ini, "apt", str_join(apt, " "));
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits) {
-        buffer_add_text(
-            &ini, str_format("\n[toolkit %zu]\n", (size_t)(toolkit - setup->toolkits.items) + 1));
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits) {
+        buffer_add_text(&ini, str_format("\n[toolkit %zu]\n",
+                                         (size_t)(toolkit - inventory->toolkits.items) + 1));
         put(&ini, "cuda", toolkit->cuda);
         put(&ini, "cudnn", toolkit->cudnn);
         put(&ini, "nccl", toolkit->nccl);
@@ -108,11 +108,11 @@ ProfileFiles profile_render(const Profile *profile)
         put(&ini, "minimal", toolkit->is_minimal ? "yes" : NULL);
         put(&ini, "active", toolkit->is_active ? "yes" : NULL);
     }
-    FOR_EACH (const SetupEnvironment, environment, setup->environments) {
-        size_t number = (size_t)(environment - setup->environments.items) + 1;
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
+        size_t number = (size_t)(environment - inventory->environments.items) + 1;
         if (!is_fit("folder", environment->folder) || !is_fit("python", environment->python)) {
-            buffer_add_text(&ini,
-                            str_format("\n%s\n", left_out(setup_environment_text(environment))));
+            buffer_add_text(
+                &ini, str_format("\n%s\n", left_out(inventory_environment_text(environment))));
             continue;
         }
         buffer_add_text(&ini, str_format("\n[environment %zu]\n", number));
@@ -121,13 +121,13 @@ ProfileFiles profile_render(const Profile *profile)
         put(&ini, "python", environment->python);
         put_pins(&ini, &files, "conda", number, environment->conda);
         put_pins(&ini, &files, "pip", number, environment->pip);
-        FOR_EACH (const SetupWheel, wheel, environment->wheels)
+        FOR_EACH (const InventoryWheel, wheel, environment->wheels)
             put(&ini, "wheel", wheel->name);
         FOR_EACH (const char *, setting, environment->settings)
             put(&ini, "setting", *setting);
     }
-    buffer_add_text(&ini, setup->built_wheels.count > 0 ? "\n[built]\n" : "");
-    FOR_EACH (const char *, name, setup->built_wheels)
+    buffer_add_text(&ini, inventory->built_wheels.count > 0 ? "\n[built]\n" : "");
+    FOR_EACH (const char *, name, inventory->built_wheels)
         put(&ini, "wheel", *name);
     buffer_add_text(&ini, "\n# Only to tell what has changed.\n[machine]\n");
     put(&ini, "gpu", profile->gpu);

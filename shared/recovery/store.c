@@ -1,12 +1,12 @@
-#include "recovery/store.h"
+#include "shared/recovery/store.h"
 
-#include "base/version.h"
-#include "compat/archives.h"
-#include "compat/toolkit.h"
-#include "handshake/cache.h"
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/working_files.h"
+#include "shared/base/version.h"
+#include "shared/compat/archives.h"
+#include "shared/compat/toolkit.h"
+#include "shared/handshake/cache.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/os/working_files.h"
 
 #include <string.h>
 
@@ -96,29 +96,29 @@ static Error add_generation(const char *folder, ProfileFiles files)
 
 StrList store_known_environments(const char *home)
 {
-    return str_split(file_text_or_doubt(in_store(home, ENVIRONMENTS)), "\r\n");
+    return str_split(file_text_noting_errors(in_store(home, ENVIRONMENTS)), "\r\n");
 }
 
-static Error add_known_environments(const char *home, const Setup *setup)
+static Error add_known_environments(const char *home, const Inventory *inventory)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     StrList known = store_known_environments(home);
     size_t count = known.count;
-    FOR_EACH (const SetupEnvironment, environment, setup->environments)
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
         strlist_add_once(&known, environment->folder);
-    return known.count == count || doubt_since(doubts)
-               ? doubt_since(doubts)
+    return known.count == count || read_error_since(read_errors_before)
+               ? read_error_since(read_errors_before)
                : write_in(path_join(home, "profiles"), ENVIRONMENTS, str_join(known, "\n"));
 }
 
 /* A status takes no lock, and every distro adds to this one list. */
-static Error note_environments(const char *home, const Setup *setup)
+static Error note_environments(const char *home, const Inventory *inventory)
 {
-    if (setup->environments.count == 0)
+    if (inventory->environments.count == 0)
         return NULL;
     folder_make_all(path_join(home, "profiles"));
     bool has_claim = claim_file(in_store(home, ENVIRONMENTS));
-    Error error = add_known_environments(home, setup);
+    Error error = add_known_environments(home, inventory);
     if (has_claim)
         os_remove_file(claim_on(in_store(home, ENVIRONMENTS)));
     return error;
@@ -133,18 +133,18 @@ Error store_record(const char *home, const char *id, const Profile *profile, boo
     if (!newest.folder || !holds(newest.folder, files)) {
         /* The newest generation is what restore builds, so none may lack what a fault has hidden.
          */
-        if ((error = doubt_about(in_store(home, id))))
+        if ((error = read_error_about(in_store(home, id))))
             return error;
         const char *time = str_replace(str_replace(time_stamp(), "-", ""), ":", "");
         long long number = newest.folder ? version_part(path_name(newest.folder), 0) : 0;
         newest = (Generation){
             .folder = path_join(in_store(home, id), str_format("%05lld-%.13sZ", number + 1, time))};
         /* After a kill in between, the next run still finds the generation missing. */
-        error = note_environments(home, &profile->setup);
+        error = note_environments(home, &profile->inventory);
         error = error ? error : add_generation(newest.folder, files);
     } else if (file_exists(claim_on(in_store(home, ENVIRONMENTS)))) {
         /* Taking the claim once more clears one that could not be removed. */
-        error = note_environments(home, &profile->setup);
+        error = note_environments(home, &profile->inventory);
     }
     return error || !works || newest.has_worked
                ? error
@@ -162,19 +162,19 @@ static bool is_registered(const HostFacts *host, const char *id)
 
 static StrList missing_from(const Facts *facts, const Profile *profile)
 {
-    Setup now = {0};
+    Inventory now = {0};
     FOR_EACH (const DistroHalf, half, facts->distros)
         if (str_eq_nocase(half->name, profile->distro))
-            now = half->facts.setup;
+            now = half->facts.inventory;
     StrList missing = {0};
-    FOR_EACH (const SetupToolkit, toolkit, profile->setup.toolkits) {
-        const SetupToolkit *there = setup_toolkit(&now, toolkit->cuda);
-        if (!there || !str_eq(setup_toolkit_text(there), setup_toolkit_text(toolkit)))
-            strlist_add(&missing, setup_toolkit_text(toolkit));
+    FOR_EACH (const InventoryToolkit, toolkit, profile->inventory.toolkits) {
+        const InventoryToolkit *there = inventory_toolkit(&now, toolkit->cuda);
+        if (!there || !str_eq(inventory_toolkit_text(there), inventory_toolkit_text(toolkit)))
+            strlist_add(&missing, inventory_toolkit_text(toolkit));
     }
-    FOR_EACH (const SetupEnvironment, environment, profile->setup.environments)
-        if (!setup_environment(&now, environment->folder))
-            strlist_add(&missing, setup_environment_text(environment));
+    FOR_EACH (const InventoryEnvironment, environment, profile->inventory.environments)
+        if (!inventory_environment(&now, environment->folder))
+            strlist_add(&missing, inventory_environment_text(environment));
     return missing;
 }
 
@@ -214,10 +214,10 @@ const char *store_files(const char *home)
     return in_store(home, "saved");
 }
 
-const char *saved_toolkit_name(const SetupToolkit *toolkit)
+const char *saved_toolkit_name(const InventoryToolkit *toolkit)
 {
     return str_format("%s%s.tar",
-                      str_lower(str_join(str_split(setup_toolkit_text(toolkit), ", "), "-")),
+                      str_lower(str_join(str_split(inventory_toolkit_text(toolkit), ", "), "-")),
                       toolkit->is_minimal ? "-minimal" : "");
 }
 
@@ -227,7 +227,7 @@ bool is_saved(const char *files, const char *name)
            file_exists(str_format("%s.sha256", path_join(files, name)));
 }
 
-bool toolkit_is_irreplaceable(const SetupToolkit *toolkit)
+bool toolkit_is_irreplaceable(const InventoryToolkit *toolkit)
 {
     const CudaRelease *release = cuda_release(toolkit->cuda);
     StrList labels = archive_labels("cudnn");

@@ -1,8 +1,8 @@
 /* The profiles in the home: a folder for each registration, and in it one for each generation. */
 #pragma once
 
-#include "facts/facts.h"
-#include "recovery/profile.h"
+#include "shared/facts/facts.h"
+#include "shared/recovery/profile.h"
 
 typedef struct {
     const char *folder;
@@ -34,11 +34,11 @@ StrList store_known_environments(const char *home);
 
 /* Saved wheels and toolkits lie here, never in the cache. Each has its digest in NAME.sha256. */
 const char *store_files(const char *home);
-const char *saved_toolkit_name(const SetupToolkit *toolkit);
+const char *saved_toolkit_name(const InventoryToolkit *toolkit);
 bool is_saved(const char *files, const char *name);
 
 /* Whether NVIDIA's archives lack that toolkit, or its cuDNN. */
-bool toolkit_is_irreplaceable(const SetupToolkit *toolkit);
+bool toolkit_is_irreplaceable(const InventoryToolkit *toolkit);
 
-/* Fills the facts on recovery, and drops each distro's Setup, which no report should carry. */
+/* Fills the facts on recovery, and drops each distro's Inventory, which no report should carry. */
 void recovery_survey(const char *home, Facts *facts, bool records);

@@ -1,10 +1,10 @@
 /* Keeps each distro's profile, and gathers what recovery.profile judges. */
-#include "recovery/store.h"
+#include "shared/recovery/store.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "checks/checks.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/checks/checks.h"
+#include "shared/os/files.h"
 
 static const char *size_set(const Conf *conf, const char *key)
 {
@@ -28,7 +28,7 @@ static Profile profile_of(const Facts *facts, const DistroHalf *half)
         .wsl = facts->host.wsl.version,
         .kernel = half->facts.kernel,
         .wsl_conf = unicode_decode_file(half->facts.wsl_conf.content),
-        .setup = half->facts.setup};
+        .inventory = half->facts.inventory};
 }
 
 static bool works(Findings findings, const DistroHalf *half)
@@ -39,15 +39,15 @@ static bool works(Findings findings, const DistroHalf *half)
     return half->facts.gpu.cuda.outcome == RUN_WORKED;
 }
 
-static StrList unsaved_of(const char *home, const Setup *setup)
+static StrList unsaved_of(const char *home, const Inventory *inventory)
 {
     StrList unsaved = {0};
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
         if (toolkit_is_irreplaceable(toolkit) && !str_eq(toolkit->folder, "/usr") &&
             !is_saved(store_files(home), saved_toolkit_name(toolkit)))
-            strlist_add(&unsaved, setup_toolkit_text(toolkit));
-    FOR_EACH (const SetupEnvironment, environment, setup->environments) {
-        FOR_EACH (const SetupWheel, wheel, environment->wheels)
+            strlist_add(&unsaved, inventory_toolkit_text(toolkit));
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
+        FOR_EACH (const InventoryWheel, wheel, environment->wheels)
             if (!is_saved(store_files(home), wheel->name))
                 strlist_add_once(&unsaved, path_name(wheel->name));
     }
@@ -61,11 +61,11 @@ static void survey_distro(const char *home, const Facts *facts, Findings finding
     Profile now = profile_of(facts, half);
     bool does_work = works(findings, half);
     recovery->searched = true;
-    if (records && !setup_is_empty(&now.setup))
+    if (records && !inventory_is_empty(&now.inventory))
         recovery->error = store_record(home, store_id(half), &now, does_work);
     /* Without a Windows side the home is on the very disk that could be lost. */
     if (half->facts.platform != PLATFORM_LINUX)
-        recovery->unsaved = unsaved_of(home, &now.setup);
+        recovery->unsaved = unsaved_of(home, &now.inventory);
     Generations generations = store_generations(home, store_id(half));
     if (generations.count > 0) {
         recovery->path = generation_file(generations.items);
@@ -86,9 +86,9 @@ void recovery_survey(const char *home, Facts *facts, bool records)
     Findings findings = checks_run(facts);
     FOR_EACH (DistroHalf, half, facts->distros)
         if (home && half->contact.freshness == FACTS_LIVE && store_id(half) &&
-            !str_empty(half->facts.setup.user))
+            !str_empty(half->facts.inventory.user))
             survey_distro(home, facts, findings, records, half);
     facts->lost = home ? store_lost(home, facts) : (LostProfiles){0};
     FOR_EACH (DistroHalf, half, facts->distros)
-        half->facts.setup = (Setup){0};
+        half->facts.inventory = (Inventory){0};
 }

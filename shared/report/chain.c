@@ -1,8 +1,8 @@
-#include "report/summary.h"
+#include "shared/report/summary.h"
 
-#include "base/size.h"
-#include "checks/software/software.h"
-#include "conf/vm.h"
+#include "shared/base/size.h"
+#include "shared/checks/software/software.h"
+#include "shared/conf/vm.h"
 
 typedef struct {
     Chain chain;

@@ -1,8 +1,8 @@
-#include "report/report.h"
+#include "shared/report/report.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "report/summary.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/report/summary.h"
 
 #include <string.h>
 

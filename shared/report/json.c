@@ -1,6 +1,6 @@
-#include "report/report.h"
+#include "shared/report/report.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 enum { REPORT_SCHEMA = 1, REPORT_LIMIT = 32 << 20 };
 

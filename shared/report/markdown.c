@@ -1,8 +1,8 @@
 /* GitHub's Markdown. Whatever was measured stays text: it makes no link, mention or tag. */
-#include "report/report.h"
+#include "shared/report/report.h"
 
-#include "base/unicode.h"
-#include "report/summary.h"
+#include "shared/base/unicode.h"
+#include "shared/report/summary.h"
 
 #include <string.h>
 

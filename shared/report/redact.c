@@ -1,8 +1,8 @@
 /* Walks the facts by their schema, so that a new member is covered without a word here. */
-#include "report/redact.h"
+#include "shared/report/redact.h"
 
-#include "base/unicode.h"
-#include "conf/parse.h"
+#include "shared/base/unicode.h"
+#include "shared/conf/parse.h"
 
 typedef struct {
     void *items;

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "conf/keys.h"
-#include "facts/facts.h"
+#include "shared/conf/keys.h"
+#include "shared/facts/facts.h"
 
 /* `own_names` are this machine's accounts and host names; the facts give away the others. Each name
  * becomes the same stand-in everywhere, so the checks come to the same results. */

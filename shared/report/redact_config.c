@@ -1,12 +1,12 @@
 /* Writes a config file anew, from what is known to be harmless. Every line stays a line of its
  * kind, and a broken one stays broken in the same way, so that the checks judge the file as before.
  */
-#include "report/redact.h"
+#include "shared/report/redact.h"
 
-#include "base/size.h"
-#include "conf/harmless.h"
-#include "conf/parse.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/conf/harmless.h"
+#include "shared/conf/parse.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "report/redact.h"
+#include "shared/report/redact.h"
 
-#include "recovery/addresses.h"
+#include "shared/recovery/addresses.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The findings of one status, for people and for scripts. */
 #pragma once
 
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 void report_print(const Facts *facts, Findings findings, bool verbose);
 void report_print_finding(const Finding *finding, bool verbose);

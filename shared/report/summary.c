@@ -1,6 +1,6 @@
-#include "report/summary.h"
+#include "shared/report/summary.h"
 
-#include "base/unicode.h"
+#include "shared/base/unicode.h"
 
 const char *report_headline(Findings findings)
 {

@@ -1,7 +1,7 @@
 /* What every form of the report says first, and what the Markdown and the page draw. */
 #pragma once
 
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 const char *report_headline(Findings findings);
 

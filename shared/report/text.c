@@ -1,9 +1,9 @@
-#include "report/report.h"
+#include "shared/report/report.h"
 
-#include "base/fold.h"
-#include "base/unicode.h"
-#include "os/console.h"
-#include "report/summary.h"
+#include "shared/base/unicode.h"
+#include "shared/base/wrap.h"
+#include "shared/os/console.h"
+#include "shared/report/summary.h"
 
 enum { TEXT_COLUMN = 27, ID_WIDTH = 19 };
 
@@ -16,10 +16,10 @@ static Style style_of(Status status)
 static void print_paragraph(int indent, const char *text)
 {
     print("%*s", indent, "");
-    print_folded((size_t)indent, unicode_visible(text));
+    print_wrapped((size_t)indent, unicode_visible(text));
 }
 
-/* A command stands alone on its line and is never folded, so that it can be copied. */
+/* A command stands alone on its line and is never wrapped, so that it can be copied. */
 static void print_fix(int indent, const Finding *finding)
 {
     if (finding->advice)
@@ -76,7 +76,7 @@ static void print_finding(const Finding *finding, const char *label, bool verbos
     print("  ");
     print_styled(style_of(finding->status), str_format("%-6s", status_name(finding->status)));
     print("%s", padded(label, ID_WIDTH));
-    print_folded(TEXT_COLUMN, finding->summary);
+    print_wrapped(TEXT_COLUMN, finding->summary);
     if (verbose || finding->status >= STATUS_WARN) {
         FOR_EACH (const char *, detail, finding->details)
             print_paragraph(TEXT_COLUMN, *detail);

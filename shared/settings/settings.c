@@ -1,9 +1,9 @@
-#include "settings/settings.h"
+#include "shared/settings/settings.h"
 
-#include "base/ini_file.h"
-#include "base/unicode.h"
-#include "os/console.h"
-#include "os/files.h"
+#include "shared/base/ini_file.h"
+#include "shared/base/unicode.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 
@@ -138,7 +138,7 @@ Settings settings_parse(Bytes content)
             str_format(TR("Line %d is neither a [section] nor key=value."), file.first_bad_line));
     FOR_EACH (const IniEntry, entry, file.entries) {
         const Setting *setting = setting_named(name_of(entry));
-        Error error = setting ? saved_text_doubt(&file.saved, entry->value) : NULL;
+        Error error = setting ? saved_text_encoding_error(&file.saved, entry->value) : NULL;
         if (setting && !error)
             error = read_value(setting, entry->value, &settings);
         else if (!setting && !is_named(entry, FORMAT))
@@ -242,7 +242,7 @@ Error settings_put(Bytes content, const char *name, const char *literal, Bytes *
 
     const char *text = editable_text(content);
     if (file.saved.is_legacy && literal && !str_is_ascii(literal))
-        return saved_text_doubt(&file.saved, literal);
+        return saved_text_encoding_error(&file.saved, literal);
     const char *line_break = str_contains(text, "\r\n") ? "\r\n" : "\n";
     const char *new_line = literal ? str_format("%s=%s%s", str_after(name, SETTINGS_PREFIX),
                                                 ini_file_literal(literal), line_break)

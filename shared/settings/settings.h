@@ -1,8 +1,8 @@
 /* wslcuda's own settings: settings.ini in the home, under [wslcuda]. */
 #pragma once
 
-#include "base/json.h"
-#include "facts/python.h"
+#include "shared/base/json.h"
+#include "shared/facts/python.h"
 
 #define SETTINGS_PREFIX "wslcuda."
 #define CACHE_SETTING SETTINGS_PREFIX "cache"

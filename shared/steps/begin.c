@@ -1,12 +1,12 @@
 /* The start of every change: the lock, and what an earlier run has left unfinished. */
-#include "steps/runner.h"
+#include "shared/steps/runner.h"
 
-#include "os/console.h"
-#include "os/doubts.h"
-#include "side.h"
-#include "steps/history.h"
-#include "steps/leftovers.h"
-#include "steps/unfinished.h"
+#include "shared/os/console.h"
+#include "shared/os/read_errors.h"
+#include "shared/side.h"
+#include "shared/steps/history.h"
+#include "shared/steps/leftovers.h"
+#include "shared/steps/unfinished.h"
 
 static bool has_lock;
 static const char *job;
@@ -30,18 +30,18 @@ static bool stands_in_part(const Unfinished *work)
 /* A new plan would not do: the first half of a repair can be enough to clear its finding. */
 static ExitCode offer_the_rest(const Unfinished *work, const RunOptions *options)
 {
-    Plan plan = {.steps = unfinished_rest(work), .is_journalled = true};
-    if (plan.steps.count == 0)
+    ChangeSet change_set = {.steps = unfinished_rest(work), .is_journalled = true};
+    if (change_set.steps.count == 0)
         return EXIT_DONE;
     print(TR("\"%s\" did not finish the last time. This is the rest of it.\n"), work->job);
     RunOptions quiet = *options;
     quiet.json = quiet.restart = false;
-    return runner_run(&plan, &quiet);
+    return runner_run(&change_set, &quiet);
 }
 
 static Error recover(const Unfinished *work, const RunOptions *options)
 {
-    size_t mark = doubts_so_far();
+    size_t mark = read_error_count();
     Error untidy = unfinished_tidy(work);
     if (untidy && has_torn_file(work))
         return untidy;
@@ -53,7 +53,7 @@ static Error recover(const Unfinished *work, const RunOptions *options)
     else if (!str_eq(options->job, "undo") && stands_in_part(work))
         print_error("%s", TR("An earlier change did not finish, and a part of it stands. See "
                              "wslcuda undo --list."));
-    if (!untidy && code == EXIT_DONE && !doubt_since(mark))
+    if (!untidy && code == EXIT_DONE && !read_error_since(mark))
         unfinished_forget(work);
     return code == EXIT_INCOMPLETE ? TR("The earlier run could not be finished.") : NULL;
 }

@@ -1,20 +1,21 @@
-#include "steps/carry_out.h"
+#include "shared/steps/carry_out.h"
 
-#include "os/console.h"
-#include "os/doubts.h"
-#include "os/files.h"
-#include "side.h"
-#include "steps/history.h"
-#include "steps/leftovers.h"
-#include "steps/unfinished.h"
-#include "steps/verdict.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/side.h"
+#include "shared/steps/history.h"
+#include "shared/steps/leftovers.h"
+#include "shared/steps/unfinished.h"
+#include "shared/steps/verdict.h"
 
-Error steps_in_doubt(Steps steps)
+Error steps_read_error(Steps steps)
 {
-    Error doubt = doubt_about(NULL);
+    Error error = read_error_about(NULL);
     FOR_EACH (const Step, step, steps)
-        doubt = doubt ? doubt : doubt_about(step->path);
-    return verdict_unchanged_by(doubt);
+        error = error ? error : read_error_about(step->path);
+    return verdict_unchanged_by(error);
 }
 
 /* NULL unless Windows has passed this command on. */
@@ -46,16 +47,16 @@ static void withdraw_receipt(void)
         os_remove_file(receipt_path());
 }
 
-static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
+static Error get_ready(const ChangeSet *change_set, Steps steps, JournalEntry *entry)
 {
     Error error = NULL;
     FOR_EACH (Step, step, steps)
         if (step->prepare && (error = step->prepare(step)))
             return error;
-    if ((error = steps_in_doubt(steps)) || plan->undoes || plan->is_journalled)
+    if ((error = steps_read_error(steps)) || change_set->undoes || change_set->is_journalled)
         return error;
     const char *id = os_variable(CHANGE_ID_VARIABLE);
-    Change change = {is_random_id(id) ? id : random_id(), time_stamp(), plan->command, steps};
+    Change change = {is_random_id(id) ? id : random_id(), time_stamp(), change_set->command, steps};
     if (!(error = leave_receipt()))
         error = history_add(&change, entry);
     return verdict_unchanged_by(error);
@@ -65,7 +66,7 @@ static Error get_ready(const Plan *plan, Steps steps, JournalEntry *entry)
  * whether everything is as it was. */
 static bool roll_back(Steps steps, size_t failed)
 {
-    size_t mark = doubts_so_far();
+    size_t mark = read_error_count();
     bool restored = !side_tidy_step(&steps.items[failed]);
     StrList kept = {0};
     for (size_t i = failed + side_step_is_done(&steps.items[failed]); i-- > 0;) {
@@ -73,11 +74,12 @@ static bool roll_back(Steps steps, size_t failed)
         restored &= !step_plan_undo(&steps.items[i], (Steps){0}, &undo, &kept) &&
                     (!step_changes_something(&undo) || !step_apply(&undo));
     }
-    return restored && kept.count == 0 && !doubt_since(mark);
+    return restored && kept.count == 0 && !read_error_since(mark);
 }
 
 /* An undo that fails is not rolled back, but run again. */
-static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry, bool *is_partial)
+static Error apply_all(const ChangeSet *change_set, Steps steps, const JournalEntry *entry,
+                       bool *is_partial)
 {
     size_t at = 0;
     Error error = NULL;
@@ -86,10 +88,11 @@ static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry,
     if (!error)
         return NULL;
     bool is_lone_file = at == 0 && step_is_on_file(steps.items) && steps.items[0].argv.count == 0;
-    *is_partial = (plan->undoes && !is_lone_file) || plan->is_journalled || !roll_back(steps, at);
+    *is_partial =
+        (change_set->undoes && !is_lone_file) || change_set->is_journalled || !roll_back(steps, at);
     if (*is_partial)
         return str_format(
-            plan->undoes
+            change_set->undoes
                 ? TR("%s Run wslcuda undo again, or pass over this change with --skip.")
                 : TR("%s A part of the change stands; wslcuda undo takes back what it can."),
             error);
@@ -100,7 +103,7 @@ static Error apply_all(const Plan *plan, Steps steps, const JournalEntry *entry,
                : verdict_unchanged_by(error);
 }
 
-Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry)
+Error steps_carry_out(const ChangeSet *change_set, Steps steps, JournalEntry *entry)
 {
     *entry = (JournalEntry){0};
     if (steps.count == 0)
@@ -108,11 +111,11 @@ Error steps_carry_out(const Plan *plan, Steps steps, JournalEntry *entry)
     Unfinished work = {.job = runner_job(), .steps = steps};
     Error error = unfinished_note(side_state_folder(), &work);
     /* To undo an install is how a full disk gets room again. */
-    if (error && !plan->undoes)
+    if (error && !change_set->undoes)
         return verdict_unchanged_by(error);
     bool is_partial = false;
-    if (!(error = get_ready(plan, steps, entry)))
-        error = apply_all(plan, steps, entry, &is_partial);
+    if (!(error = get_ready(change_set, steps, entry)))
+        error = apply_all(change_set, steps, entry, &is_partial);
     if (error)
         withdraw_receipt();
     Error untidy = unfinished_tidy(&work);
@@ -138,11 +141,11 @@ Error steps_plan_undo(Steps done, Steps *undo, StrList *kept)
 
 Error steps_take_back(Steps done, bool are_all, const JournalEntry *entry, StrList *kept)
 {
-    Plan plan = {.undoes = entry};
+    ChangeSet change_set = {.undoes = entry};
     JournalEntry none;
-    Error error = steps_plan_undo(done, &plan.steps, kept);
+    Error error = steps_plan_undo(done, &change_set.steps, kept);
     if (!error)
-        error = steps_carry_out(&plan, plan.steps, &none);
+        error = steps_carry_out(&change_set, change_set.steps, &none);
     if (!error && are_all)
         error = history_mark_undone(entry);
     withdraw_receipt();

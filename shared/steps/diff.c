@@ -1,7 +1,7 @@
-#include "steps/diff.h"
+#include "shared/steps/diff.h"
 
-#include "base/index.h"
-#include "base/unicode.h"
+#include "shared/base/index.h"
+#include "shared/base/unicode.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static const char *text_of(Bytes bytes)
 
 typedef struct {
     const char *text, *ending;
-    size_t earlier_twin;
+    size_t earlier_with_text;
 } Line;
 
 typedef struct {
@@ -110,7 +110,7 @@ static bool replace_line(Lines *lines, const char *old, StrList others)
     if (position >= lines->all.count)
         return false;
     Line *line = &lines->all.items[position];
-    index_put(&lines->last_with_text, old, line->earlier_twin);
+    index_put(&lines->last_with_text, old, line->earlier_with_text);
     line->text = str_join(others, str_or(line->ending, "\n"));
     line->ending = others.count > 0 ? line->ending : "";
     return true;

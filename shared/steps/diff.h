@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 /* Returns the lines that differ, each starting with "- " or "+ ". Takes any encoding. */
 StrList diff_lines(Bytes before, Bytes after);

@@ -1,7 +1,7 @@
-#include "steps/gate.h"
+#include "shared/steps/gate.h"
 
-#include "conf/harm.h"
-#include "conf/problems.h"
+#include "shared/conf/harm.h"
+#include "shared/conf/problems.h"
 
 static bool becomes_effective(const Conf *before, const ConfEntry *entry)
 {

@@ -2,8 +2,8 @@
  * made them, because mending one line can wake another. */
 #pragma once
 
-#include "conf/parse.h"
-#include "facts/host.h"
+#include "shared/conf/parse.h"
+#include "shared/facts/host.h"
 
 typedef struct {
     const char *key;

@@ -1,7 +1,7 @@
-#include "steps/history.h"
+#include "shared/steps/history.h"
 
-#include "os/files.h"
-#include "side.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * keeps its notes of unfinished work to itself, since those are acted on unasked. */
 #pragma once
 
-#include "steps/journal.h"
+#include "shared/steps/journal.h"
 
 /* As in journal.h. */
 Error history_lock(void);

@@ -1,7 +1,7 @@
-#include "steps/journal.h"
+#include "shared/steps/journal.h"
 
-#include "base/version.h"
-#include "os/files.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* One side's record of its changes: a file for each, written before the change is made. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 enum { JOURNAL_ENTRY_LIMIT = 32 << 20 };
 

@@ -1,7 +1,7 @@
-#include "steps/leftovers.h"
+#include "shared/steps/leftovers.h"
 
-#include "os/files.h"
-#include "os/working_files.h"
+#include "shared/os/files.h"
+#include "shared/os/working_files.h"
 
 bool step_is_on_file(const Step *step)
 {

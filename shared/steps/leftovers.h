@@ -1,7 +1,7 @@
 /* What a step leaves when it fails or is killed halfway, and how far it got. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 /* Whether it stands as the step leaves it. Of a command that cannot be known, so it is false. */
 bool side_step_is_done(const Step *step);

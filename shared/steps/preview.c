@@ -1,10 +1,10 @@
-#include "steps/preview.h"
+#include "shared/steps/preview.h"
 
-#include "base/quote.h"
-#include "base/unicode.h"
-#include "os/console.h"
-#include "side.h"
-#include "steps/diff.h"
+#include "shared/base/quote.h"
+#include "shared/base/unicode.h"
+#include "shared/os/console.h"
+#include "shared/side.h"
+#include "shared/steps/diff.h"
 
 static StrList command_lines(const Step *step)
 {

@@ -1,7 +1,7 @@
 /* A step, as people and scripts are shown it. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 void step_preview(const Step *step);
 json_t *step_to_json(const Step *step);

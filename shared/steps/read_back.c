@@ -1,7 +1,7 @@
-#include "steps/runner.h"
+#include "shared/steps/runner.h"
 
-#include "settings/settings.h"
-#include "steps/leftovers.h"
+#include "shared/settings/settings.h"
+#include "shared/steps/leftovers.h"
 
 static const char *value_in(const Step *step, Bytes content, const char *key)
 {

@@ -1,10 +1,11 @@
-#include "steps/restart.h"
+#include "shared/steps/restart.h"
 
-#include "conf/harm.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "probe/file.h"
-#include "side.h"
+#include "shared/conf/harm.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "shared/side.h"
+#include "shared/steps/own_side.h"
 
 bool is_live_wslconfig(const char *path)
 {
@@ -45,21 +46,21 @@ StrList restart_announce(bool imminent)
     Outlook outlook = look_ahead();
     if (outlook.veto) {
         if (!imminent)
-            print_folded(0, outlook.veto);
+            print_wrapped(0, outlook.veto);
         return running;
     }
     if (outlook.caution)
-        print_folded(0, outlook.caution);
+        print_wrapped(0, outlook.caution);
     const char *victims = TR("No distro is running now.");
     if (side_wsl_control->list_running(&running))
         victims = TR("That stops every running distro; which ones are running could not be read.");
     else if (running.count > 0)
         victims = str_format(TR("That stops everything in: %s."), str_join(running, ", "));
     if (imminent) {
-        print_folded(0, str_format(TR("Stopping WSL. %s"), victims));
+        print_wrapped(0, str_format(TR("Stopping WSL. %s"), victims));
         return running;
     }
-    print_folded(0, str_format(TR("WSL must restart for .wslconfig to apply. %s"), victims));
+    print_wrapped(0, str_format(TR("WSL must restart for .wslconfig to apply. %s"), victims));
     print("%s\n", TR("When your work is saved, run this on either side:"));
     print_styled(STYLE_CYAN, "  wsl.exe --shutdown\n");
     return running;

@@ -1,8 +1,8 @@
 /* Stopping WSL so that a new .wslconfig applies.  All but the first need side_wsl_control. */
 #pragma once
 
-#include "base/exit_code.h"
-#include "base/str.h"
+#include "shared/base/exit_code.h"
+#include "shared/base/str.h"
 
 /* Whether this is the .wslconfig that WSL reads, so that a change to it takes a restart. Always
  * false on Linux. */

@@ -1,13 +1,14 @@
-#include "steps/runner.h"
+#include "shared/steps/runner.h"
 
-#include "os/console.h"
-#include "side.h"
-#include "steps/carry_out.h"
-#include "steps/gate.h"
-#include "steps/history.h"
-#include "steps/preview.h"
-#include "steps/restart.h"
-#include "steps/verdict.h"
+#include "shared/os/console.h"
+#include "shared/side.h"
+#include "shared/steps/carry_out.h"
+#include "shared/steps/gate.h"
+#include "shared/steps/history.h"
+#include "shared/steps/own_side.h"
+#include "shared/steps/preview.h"
+#include "shared/steps/restart.h"
+#include "shared/steps/verdict.h"
 
 static GateVerdict pass_gate(Steps steps)
 {
@@ -40,9 +41,9 @@ static void preview(Steps steps, const GateVerdict *verdict)
     FOR_EACH (const Step, step, steps)
         step_preview(step);
     FOR_EACH (const char *, remark, verdict->remarks)
-        print_folded(0, *remark);
+        print_wrapped(0, *remark);
     FOR_EACH (const GateQuestion, question, verdict->questions)
-        print_folded(0, question->reason);
+        print_wrapped(0, question->reason);
 }
 
 bool runner_ask(const RunOptions *options, const char *question)
@@ -119,58 +120,60 @@ static Steps take_back(const Goal *goal, Steps steps, const JournalEntry *entry)
 }
 
 /* Says why the goal does not hold and what stands, and returns the steps that do. */
-static Steps settle_miss(const Plan *plan, Steps steps, const JournalEntry *entry, Error miss)
+static Steps settle_miss(const ChangeSet *change_set, Steps steps, const JournalEntry *entry,
+                         Error miss)
 {
     print_error("%s", miss);
-    if (plan->undoes)
+    if (change_set->undoes)
         print_error("%s", TR("Run wslcuda undo again, or pass over this change with --skip."));
     if (!entry->path)
         return steps;
     verdict_note_parts();
-    if (plan->goal.takes_back && !gate_would_refuse_undo(steps))
-        steps = take_back(&plan->goal, steps, entry);
+    if (change_set->goal.takes_back && !gate_would_refuse_undo(steps))
+        steps = take_back(&change_set->goal, steps, entry);
     if (steps.count > 0 && !verdict_is_held())
         verdict_say_change_stands();
     return steps;
 }
 
 /* Leaves in `steps` those that stand afterwards. */
-static ExitCode reach_goal(const Plan *plan, Steps *steps)
+static ExitCode reach_goal(const ChangeSet *change_set, Steps *steps)
 {
     JournalEntry entry;
-    Error error = steps_carry_out(plan, *steps, &entry);
+    Error error = steps_carry_out(change_set, *steps, &entry);
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
-    Error miss = plan->goal.measure ? plan->goal.measure(plan->goal.context) : NULL;
+    Error miss =
+        change_set->goal.measure ? change_set->goal.measure(change_set->goal.context) : NULL;
     if (miss) {
-        *steps = settle_miss(plan, *steps, &entry, miss);
+        *steps = settle_miss(change_set, *steps, &entry, miss);
         return EXIT_CHECK_FAILED;
     }
-    error = plan->undoes ? history_mark_undone(plan->undoes) : NULL;
+    error = change_set->undoes ? history_mark_undone(change_set->undoes) : NULL;
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }
 
-static void say_done(const Plan *plan, Steps steps, const RunOptions *options)
+static void say_done(const ChangeSet *change_set, Steps steps, const RunOptions *options)
 {
-    if (!options->dry_run && (plan->is_journalled || verdict_is_held()))
+    if (!options->dry_run && (change_set->is_journalled || verdict_is_held()))
         return;
     if (steps.count == 0)
         print("%s\n", TR("No file needs to change."));
     else if (options->dry_run)
         print("%s\n", TR("This is a dry run: nothing was changed."));
-    else if (plan->undoes)
+    else if (change_set->undoes)
         print("%s\n", TR("Done."));
     else
         verdict_say_done();
 }
 
-ExitCode runner_run(const Plan *plan, const RunOptions *options)
+ExitCode runner_run(const ChangeSet *change_set, const RunOptions *options)
 {
     if (options->restart && !side_wsl_control)
         return exit_with(EXIT_REFUSED,
                          TR("--restart goes only with a change of the .wslconfig that WSL reads."));
     Steps steps = {0};
-    FOR_EACH (const Step, step, plan->steps)
+    FOR_EACH (const Step, step, change_set->steps)
         if (step_changes_something(step))
             *LIST_ADD(steps) = *step;
 
@@ -178,32 +181,33 @@ ExitCode runner_run(const Plan *plan, const RunOptions *options)
     if (error)
         return exit_with(EXIT_REFUSED, verdict_unchanged_by(error));
     GateVerdict verdict = pass_gate(steps);
-    if ((error = steps_in_doubt(steps)))
+    if ((error = steps_read_error(steps)))
         return exit_with(EXIT_INCOMPLETE, error);
     FOR_EACH (const char *, refusal, verdict.refusals)
         print_error("%s", *refusal);
     if (verdict.refusals.count > 0) {
-        print_error(plan->undoes ? TR("%s To leave this change in place and get at earlier ones: "
-                                      "wslcuda undo --skip")
-                                 : "%s",
+        print_error(change_set->undoes
+                        ? TR("%s To leave this change in place and get at earlier ones: "
+                             "wslcuda undo --skip")
+                        : "%s",
                     verdict_unchanged());
         return EXIT_REFUSED;
     }
     preview(steps, &verdict);
-    if (!plan->undoes && gate_would_refuse_undo(steps))
-        print_folded(0, TR("This cannot be taken back, because the old setting is harmful."));
+    if (!change_set->undoes && gate_would_refuse_undo(steps))
+        print_wrapped(0, TR("This cannot be taken back, because the old setting is harmful."));
     if (options->restart)
         print("%s\n", TR("Then stop WSL, with every program that runs in it."));
 
     if (!options->dry_run && !get_consent(steps, &verdict, options))
         return EXIT_REFUSED;
-    ExitCode code = options->dry_run ? EXIT_DONE : reach_goal(plan, &steps);
+    ExitCode code = options->dry_run ? EXIT_DONE : reach_goal(change_set, &steps);
     if (code == EXIT_INCOMPLETE)
         return code;
     if (steps.count > 0 && !options->dry_run)
         verdict_note_change();
     if (code == EXIT_DONE)
-        say_done(plan, steps, options);
+        say_done(change_set, steps, options);
 
     bool needs_restart = changes_live_wslconfig(steps);
     bool wants_restart = options->restart && code == EXIT_DONE;

@@ -2,8 +2,8 @@
  * and last of all the restart. */
 #pragma once
 
-#include "base/exit_code.h"
-#include "steps/journal.h"
+#include "shared/base/exit_code.h"
+#include "shared/steps/journal.h"
 
 typedef struct {
     bool dry_run, json;
@@ -13,7 +13,7 @@ typedef struct {
     const char *job; /* The command and its operands, to tell when one is run again. */
 } RunOptions;
 
-/* What a plan is for. */
+/* What a change set is for. */
 typedef struct {
     /* After the steps, also if there are none; not in a dry run. Says why the goal does not hold.
      */
@@ -32,10 +32,11 @@ typedef struct {
     Goal goal;
     const JournalEntry *undoes; /* Marked as undone, in place of a new entry. */
     bool is_journalled;         /* The steps are the rest of a change that has its entry. */
-} Plan;
+} ChangeSet;
 
-/* Call before reading what a plan rests on: no other wslcuda of this side writes from then on. It
- * tidies up after a run that did not finish, and if that was the same job, offers the rest of it.
+/* Call before reading what a change set rests on: no other wslcuda of this side writes from then
+ * on. It tidies up after a run that did not finish, and if that was the same job, offers the rest
+ * of it.
  */
 Error runner_begin(const RunOptions *options);
 
@@ -51,7 +52,7 @@ void runner_end(void);
 
 /* Says "Done" only if the goal holds, and not while the verdict is held. After a miss it says why
  * and what stands, and returns EXIT_CHECK_FAILED. */
-ExitCode runner_run(const Plan *plan, const RunOptions *options);
+ExitCode runner_run(const ChangeSet *change_set, const RunOptions *options);
 
 /* Asks unless consent is given. Without a terminal it says what to add, and the answer is no. */
 bool runner_ask(const RunOptions *options, const char *question);

@@ -1,11 +1,11 @@
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
-#include "conf/edit.h"
+#include "shared/conf/edit.h"
 
-#include "os/files.h"
-#include "os/working_files.h"
-#include "settings/settings.h"
-#include "side.h"
+#include "shared/os/files.h"
+#include "shared/os/working_files.h"
+#include "shared/settings/settings.h"
+#include "shared/steps/own_side.h"
 
 static const char *const kind_names[] = {"unknown",   "wslconfig",   "wsl_conf", "settings",
                                          "passed_on", "text",        "link",     "command",

@@ -1,8 +1,8 @@
 /* A step is one change that can be described, applied and taken back. */
 #pragma once
 
-#include "base/schema.h"
-#include "conf/parse.h"
+#include "shared/base/schema.h"
+#include "shared/conf/parse.h"
 
 typedef enum {
     STEP_UNKNOWN,   /* From a newer release. */
@@ -63,8 +63,8 @@ bool file_state_eq(FileState a, FileState b);
 /* Starts a step that changes nothing yet, from the file as it is now. */
 Error step_begin(StepKind kind, const char *path, Step *step);
 
-/* Returns the plan's step for that file, and begins one if there is none. Returns NULL on an error.
- * The address is good until the next step is added. */
+/* Returns the change set's step for that file, and begins one if there is none. Returns NULL on an
+ * error. The address is good until the next step is added. */
 Step *steps_edit(Steps *steps, StepKind kind, const char *path, Error *error);
 
 /* Returns the folders above the path that do not exist, outermost first. */

@@ -1,10 +1,10 @@
 /* Works out how to undo a step, from what is there now. */
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
-#include "conf/problems.h"
-#include "settings/settings.h"
-#include "side.h"
-#include "steps/diff.h"
+#include "shared/conf/problems.h"
+#include "shared/settings/settings.h"
+#include "shared/steps/diff.h"
+#include "shared/steps/own_side.h"
 
 /* Returns the text that stands in the file for the key, or NULL. */
 static const char *literal_in(StepKind kind, Bytes content, const char *key)

@@ -1,10 +1,10 @@
-#include "steps/unfinished.h"
+#include "shared/steps/unfinished.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/working_files.h"
-#include "steps/journal.h"
-#include "steps/leftovers.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/os/working_files.h"
+#include "shared/steps/journal.h"
+#include "shared/steps/leftovers.h"
 
 #define ENDING ".unfinished"
 
@@ -36,7 +36,7 @@ bool unfinished_any(const char *state_folder)
 
 Error unfinished_find(const char *state_folder, UnfinishedList *found)
 {
-    size_t mark = doubts_so_far();
+    size_t mark = read_error_count();
     StrList names = folder_names(journal_folder(state_folder));
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(journal_folder(state_folder), *name);
@@ -55,18 +55,18 @@ Error unfinished_find(const char *state_folder, UnfinishedList *found)
         steps_upgrade(work.steps);
         *LIST_ADD(*found) = (Unfinished){work.job, work.steps, path};
     }
-    return doubt_since(mark);
+    return read_error_since(mark);
 }
 
 Error unfinished_tidy(const Unfinished *work)
 {
-    size_t mark = doubts_so_far();
+    size_t mark = read_error_count();
     Error first = NULL;
     for (size_t i = work->steps.count; i-- > 0;) {
         Error error = side_tidy_step(&work->steps.items[i]);
         first = first ? first : error;
     }
-    return first ? first : doubt_since(mark);
+    return first ? first : read_error_since(mark);
 }
 
 static bool is_still_to_do(const Step *step)

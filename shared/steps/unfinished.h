@@ -2,7 +2,7 @@
  * tidy. Whoever gets the journal's lock and finds one knows that its writer did not finish. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 typedef struct {
     const char *job; /* As in RunOptions. */

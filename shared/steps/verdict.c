@@ -1,6 +1,6 @@
-#include "steps/verdict.h"
+#include "shared/steps/verdict.h"
 
-#include "os/console.h"
+#include "shared/os/console.h"
 
 static bool is_held, has_change, has_parts;
 

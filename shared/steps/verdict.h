@@ -1,13 +1,13 @@
-/* What a command says of itself as a whole, however many plans and sides it takes. */
+/* What a command says of itself as a whole, however many change sets and sides it takes. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* From now on no plan says "Done": the command measures more than they do, and says it last. */
 void verdict_hold(void);
 bool verdict_is_held(void);
 
-/* A plan, or the other side, has left a change. */
+/* A change set, or the other side, has left a change. */
 void verdict_note_change(void);
 bool verdict_has_change(void);
 

@@ -1,5 +1,5 @@
 /* Stands in for libcuda and NVML, on both sides. On Linux it runs kernels, with ptx.c. */
-#include "gpu_state.h"
+#include "tests/doubles/gpu_state.h"
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -70,7 +70,7 @@ API(cuDeviceGetAttribute(int *value, int attribute, int device))
 }
 
 #ifndef _WIN32
-#include "ptx.h"
+#include "tests/doubles/ptx.h"
 
 static int current_device = -1;
 

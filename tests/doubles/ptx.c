@@ -1,4 +1,4 @@
-#include "ptx.h"
+#include "tests/doubles/ptx.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 /* Stands in for nvidia-smi. */
-#include "gpu_state.h"
+#include "tests/doubles/gpu_state.h"
 
 static int print_field(const char *field, int gpu)
 {

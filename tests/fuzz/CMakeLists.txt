@@ -4,13 +4,11 @@ if(WIN32)
 endif()
 set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 
-set(image "${PROJECT_SOURCE_DIR}/win/change/image.c")
-set_source_files_properties("${image}" PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/win")
 file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
 # As objects, so that arena.c comes before the product's library, whose mem.c is then left out.
 add_library(fuzz_targets OBJECT ${targets} arena.c harness.c machine.c system.c ../unit/facts_edit.c
-            "${image}")
-target_include_directories(fuzz_targets PUBLIC . ../unit PRIVATE win32)
+            "${PROJECT_SOURCE_DIR}/win/change/image.c")
+target_include_directories(fuzz_targets PRIVATE win32)
 target_compile_definitions(fuzz_targets PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_link_libraries(fuzz_targets PUBLIC core)
 

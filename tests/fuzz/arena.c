@@ -1,6 +1,6 @@
 /* base/mem.h with memory that can be freed, and with no header in front of a block, so that ASan
  * sees both of its ends. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
 #include <string.h>

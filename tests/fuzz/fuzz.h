@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 typedef void FuzzTarget(Bytes input);
 

@@ -1,13 +1,13 @@
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
-#include "base/json.h"
-#include "cli/language.h"
-#include "conf/keys.h"
-#include "link/mounts.h"
-#include "link/windows.h"
-#include "loader/cache.h"
-#include "probe/dpkg.h"
-#include "recovery/recovery.h"
+#include "shared/base/json.h"
+#include "shared/cli/language.h"
+#include "shared/conf/keys.h"
+#include "wsl/link/windows.h"
+#include "wsl/loader/cache.h"
+#include "wsl/os/mounts.h"
+#include "wsl/probe/dpkg.h"
+#include "wsl/recovery/recovery.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static void fill_caches(void)
     dpkg_owner("/");
     windows_link();
     distro_name();
-    environment_stock(&(Environment){.root = "/", .python_version = "3.11"}, "/site");
+    environment_inventory(&(Environment){.root = "/", .python_version = "3.11"}, "/site");
     machine_end();
     arena_keep_all();
 }

@@ -1,5 +1,5 @@
 /* libFuzzer's entry. The variable FUZZ_TARGET names the target. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <stdint.h>
 #include <stdlib.h>

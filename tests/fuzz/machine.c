@@ -1,7 +1,7 @@
 /* A file system in memory. */
-#include "machine.h"
+#include "tests/fuzz/machine.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What system.c answers the product's calls from. */
 #pragma once
 
-#include "fuzz.h"
-#include "os/os.h"
+#include "shared/os/os.h"
+#include "tests/fuzz/fuzz.h"
 
 typedef struct {
     const char *path, *link;

@@ -1,6 +1,6 @@
 /* Usage: fuzz_replay [TARGET FILE...]. Runs a target on each file, with any compiler. Without
  * arguments, it lists the targets. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* The linker sends the product's calls of each function here to its stand-in. CMakeLists.txt takes
  * the names from this file. */
-#include "machine.h"
+#include "tests/fuzz/machine.h"
 
-#include "cli/language.h"
-#include "compile/child.h"
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/cli/language.h"
+#include "shared/os/files.h"
+#include "wsl/os/child.h"
+#include "wsl/os/linux.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -8,7 +8,6 @@ else()
 endif()
 
 add_executable(wslcuda-faulty "${PROJECT_SOURCE_DIR}/${side}/main.c" faults.c "${calls}")
-target_include_directories(wslcuda-faulty PRIVATE .)
 target_link_libraries(wslcuda-faulty PRIVATE core)
 target_link_options(wslcuda-faulty PRIVATE $<$<BOOL:${WIN32}>:-municode>
     LINKER:--wrap=cli_main,--wrap=os_idle,--wrap=os_monotonic_ms)

@@ -1,7 +1,7 @@
 /* The C library's calls on files, each with its chance to fail. CMakeLists.txt reads the names. */
-#include "faults.h"
+#include "tests/sweep/faults.h"
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
-#include "faults.h"
+#include "tests/sweep/faults.h"
 
-#include "base/size.h"
-#include "cli/cli.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/cli/cli.h"
+#include "shared/os/files.h"
 
 #include <stdio.h>
 

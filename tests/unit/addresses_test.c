@@ -1,7 +1,7 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "recovery/addresses.h"
-#include "recovery/profile_values.h"
+#include "shared/recovery/addresses.h"
+#include "shared/recovery/profile_values.h"
 
 #include <string.h>
 

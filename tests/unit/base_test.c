@@ -1,12 +1,13 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/quote.h"
-#include "base/size.h"
-#include "base/unicode.h"
-#include "base/version.h"
-#include "cli/cli.h"
-#include "compat/driver.h"
-#include "probe/driver.h"
+#include "shared/base/quote.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/base/version.h"
+#include "shared/cli/cli.h"
+#include "shared/compat/driver.h"
+#include "shared/facts/host.h"
+#include "shared/probe/driver.h"
 
 TEST(versions_compare_as_tuples)
 {

@@ -1,7 +1,7 @@
 /* Inputs for the property tests: the same ones in every run, and on both targets. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef struct {
     unsigned state;

@@ -1,9 +1,9 @@
 /* What the checks of WSL's two files name as the cause, and what their repairs then do. */
-#include "chance.h"
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/chance.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "checks/config_lines.h"
+#include "shared/checks/config_lines.h"
 
 static Sample *pc_with(ConfDialect dialect, const char *text)
 {

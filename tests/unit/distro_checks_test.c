@@ -1,7 +1,7 @@
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
+#include "shared/base/size.h"
 
 TEST(old_kernel)
 {

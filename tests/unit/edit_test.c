@@ -1,8 +1,8 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "conf/edit.h"
-#include "conf/vm.h"
+#include "shared/base/size.h"
+#include "shared/conf/edit.h"
+#include "shared/conf/vm.h"
 
 static const char *edited(const char *before, const char *key, const char *literal)
 {

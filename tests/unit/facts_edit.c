@@ -1,6 +1,6 @@
-#include "facts_edit.h"
+#include "tests/unit/facts_edit.h"
 
-#include "base/size.h"
+#include "shared/base/size.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Changes any one fact by its path, for the property tests and the fuzzers. */
 #pragma once
 
-#include "chance.h"
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
+#include "tests/unit/chance.h"
 
 /* The path names members and list items, as in "distros.0.facts.gpu.cuda.code". Every path and
  * every value means something: a wrong or missing name picks a member by its hash, an index past

@@ -1,9 +1,9 @@
 /* WSL's grammar. The numbered rows are inputs that were run through WSL's own parser. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "conf/problems.h"
-#include "conf/vm.h"
+#include "shared/base/size.h"
+#include "shared/conf/problems.h"
+#include "shared/conf/vm.h"
 
 #define GIB8 "memory=8589934592"
 #define GIB4 "memory=4294967296"

@@ -1,8 +1,8 @@
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
 
 /* A member that was renamed or dropped would not come out again. New members may be added. */
 static void expect_kept(json_t *saved, const json_t *written)

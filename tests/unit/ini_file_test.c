@@ -1,6 +1,6 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/ini_file.h"
+#include "shared/base/ini_file.h"
 
 /* Returns each entry as "section.key=value|", or the first bad line. */
 static const char *read_as(const char *text)

@@ -1,7 +1,7 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/fold.h"
-#include "cli/language.h"
+#include "shared/base/wrap.h"
+#include "shared/cli/language.h"
 
 TEST(a_catalogue_translates_and_what_it_lacks_stays_english)
 {
@@ -32,11 +32,11 @@ TEST(languages_are_known_by_each_systems_names)
     EXPECT(!language_named("zh-TW") && !language_named("eng") && !language_named(NULL));
 }
 
-TEST(chinese_folds_between_characters_but_not_before_a_stop_or_in_a_path)
+TEST(chinese_wraps_between_characters_but_not_before_a_stop_or_in_a_path)
 {
-    EXPECT_TEXT(str_join(fold_text("一二三四。 五六 ab", 8), "|"), "一二三|四。五六|ab");
-    EXPECT_TEXT(str_join(fold_text("见 /home/一二三四/x，好", 8), "|"), "见|/home/一二三四/x，|好");
-    EXPECT_TEXT(str_join(fold_text("one two three", 7), "|"), "one two|three");
-    EXPECT_TEXT(fold_text(" /a  b", 9).items[0], " /a  b");
+    EXPECT_TEXT(str_join(wrap_text("一二三四。 五六 ab", 8), "|"), "一二三|四。五六|ab");
+    EXPECT_TEXT(str_join(wrap_text("见 /home/一二三四/x，好", 8), "|"), "见|/home/一二三四/x，|好");
+    EXPECT_TEXT(str_join(wrap_text("one two three", 7), "|"), "one two|three");
+    EXPECT_TEXT(wrap_text(" /a  b", 9).items[0], " /a  b");
     EXPECT_TEXT(padded("一a", 5), "一a  ");
 }

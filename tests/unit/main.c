@@ -1,9 +1,9 @@
 /* Usage: unit_tests SCRATCH_FOLDER, run in tests/. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/json.h"
-#include "base/unicode.h"
-#include "os/files.h"
+#include "shared/base/json.h"
+#include "shared/base/unicode.h"
+#include "shared/os/files.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "conf/mend.h"
-#include "steps/diff.h"
+#include "shared/conf/mend.h"
+#include "shared/steps/diff.h"
 
 static const char *mended(ConfDialect dialect, const char *text, MendOptions options)
 {

@@ -1,8 +1,8 @@
 /* The contract of os.h, on whichever system this runs. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "os/files.h"
-#include "os/task.h"
+#include "shared/os/files.h"
+#include "shared/os/task.h"
 
 TEST(files_are_replaced_whole_and_leave_nothing_behind)
 {

@@ -1,9 +1,9 @@
 /* Every row of TensorFlow's tested configurations and of PyTorch's builds, through the planner. */
-#include "planning.h"
-#include "test.h"
+#include "tests/unit/planning.h"
+#include "tests/unit/test.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
 
 typedef struct {
     const char *version, *first_python, *last_python, *cuda, *cudnn;
@@ -152,14 +152,15 @@ static void expect_row(FrameworkId id, const Row *row, TargetSystem system)
     const char *pythons[] = {row->first_python, row->last_python};
     for (size_t i = 0; i < COUNT_OF(pythons); i++) {
         VersionPlan plan;
-        EXPECT_TEXT(try_plan(words, (Givens){.system = system, .python = pythons[i]}, &plan), NULL);
+        EXPECT_TEXT(try_plan(words, (Constraints){.system = system, .python = pythons[i]}, &plan),
+                    NULL);
         EXPECT(version_is_of(plan.cuda, row->cuda) && !plan.source_build);
         EXPECT(*row->cudnn ? version_is_of(row->cudnn, plan.cudnn) : !plan.cudnn);
         EXPECT(str_eq(plan.python, pythons[i]));
     }
     if (id == TENSORFLOW) {
         const char *beyond = str_format("3.%lld", version_part(row->last_python, 1) + 1);
-        EXPECT_PART(planned(words, (Givens){.system = system, .python = beyond}),
+        EXPECT_PART(planned(words, (Constraints){.system = system, .python = beyond}),
                     str_format("use Python %s.", row->last_python));
     }
 }

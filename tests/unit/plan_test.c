@@ -1,8 +1,8 @@
-#include "planning.h"
-#include "test.h"
+#include "tests/unit/planning.h"
+#include "tests/unit/test.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
 
 TEST(plans_and_clashes)
 {
@@ -111,21 +111,21 @@ TEST(pythons_that_came_within_a_release)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         VersionPlan plan;
-        Givens givens = {.system = cases[i].system, .python = cases[i].python};
+        Constraints constraints = {.system = cases[i].system, .python = cases[i].python};
         test_context(cases[i].words);
-        Error clash = try_plan(cases[i].words, givens, &plan);
+        Error clash = try_plan(cases[i].words, constraints, &plan);
         EXPECT_NUMBER(!clash && !plan.may_fail, cases[i].exists);
     }
 }
 
 TEST(the_python_at_hand_is_worth_one_release)
 {
-    Givens givens = machine(TARGET_WSL, "581.57", "8.9");
-    givens.python_at_hand = "3.10";
-    EXPECT_PART(planned("torch", givens), "torch=2.14 cuda=13.0 cudnn=9.24.0 python=3.10");
-    EXPECT_PART(planned("torch=2.15", givens), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
-    givens.python_at_hand = "3.8";
-    EXPECT_PART(planned("torch", givens), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
+    Constraints constraints = machine(TARGET_WSL, "581.57", "8.9");
+    constraints.python_at_hand = "3.10";
+    EXPECT_PART(planned("torch", constraints), "torch=2.14 cuda=13.0 cudnn=9.24.0 python=3.10");
+    EXPECT_PART(planned("torch=2.15", constraints), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
+    constraints.python_at_hand = "3.8";
+    EXPECT_PART(planned("torch", constraints), "torch=2.15 cuda=13.2 cudnn=- python=3.13");
 }
 
 TEST(a_toolkit_is_chosen_with_glibc_in_mind)
@@ -141,13 +141,13 @@ TEST(a_toolkit_is_chosen_with_glibc_in_mind)
         {"torch=1.12", "581.57", "2.41", "executable stack"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Givens givens = machine(TARGET_WSL, cases[i][1], "8.6");
-        givens.glibc = cases[i][2];
+        Constraints constraints = machine(TARGET_WSL, cases[i][1], "8.6");
+        constraints.glibc = cases[i][2];
         test_context(cases[i][3]);
-        EXPECT_PART(planned(cases[i][0], givens), cases[i][3]);
-        EXPECT(!str_contains(planned("torch", givens), "glibc"));
-        givens.system = TARGET_WINDOWS;
-        EXPECT(!str_contains(planned(cases[i][0], givens), "glibc"));
+        EXPECT_PART(planned(cases[i][0], constraints), cases[i][3]);
+        EXPECT(!str_contains(planned("torch", constraints), "glibc"));
+        constraints.system = TARGET_WINDOWS;
+        EXPECT(!str_contains(planned(cases[i][0], constraints), "glibc"));
     }
 }
 
@@ -159,15 +159,16 @@ TEST(no_plan_breaks_the_driver_or_the_gpu)
     static const char *const gpus[] = {"3.0", "3.7", "5.2", "6.1", "7.5", "8.6", "9.0", "12.0"};
     for (size_t i = 0; i < COUNT_OF(wishes) * COUNT_OF(drivers) * COUNT_OF(gpus); i++) {
         const char *words = wishes[i % COUNT_OF(wishes)];
-        Givens givens = machine(TARGET_LINUX, drivers[i / COUNT_OF(wishes) % COUNT_OF(drivers)],
-                                gpus[i / COUNT_OF(wishes) / COUNT_OF(drivers)]);
+        Constraints constraints =
+            machine(TARGET_LINUX, drivers[i / COUNT_OF(wishes) % COUNT_OF(drivers)],
+                    gpus[i / COUNT_OF(wishes) / COUNT_OF(drivers)]);
         VersionPlan plan;
-        test_context(str_format("%s on %s, %d", words, givens.driver, givens.oldest_sm));
-        Error clash = try_plan(words, givens, &plan);
-        EXPECT(!str_contains(planned(words, givens), "(null)"));
-        EXPECT(clash
-                   ? str_ends(clash, ".")
-                   : version_part(plan.cuda, 0) <= version_part(givens.driver_cuda, 0) &&
-                         cuda_code_for(cuda_release(plan.cuda), givens.oldest_sm) == CODE_MACHINE);
+        test_context(str_format("%s on %s, %d", words, constraints.driver, constraints.oldest_sm));
+        Error clash = try_plan(words, constraints, &plan);
+        EXPECT(!str_contains(planned(words, constraints), "(null)"));
+        EXPECT(clash ? str_ends(clash, ".")
+                     : version_part(plan.cuda, 0) <= version_part(constraints.driver_cuda, 0) &&
+                           cuda_code_for(cuda_release(plan.cuda), constraints.oldest_sm) ==
+                               CODE_MACHINE);
     }
 }

@@ -1,15 +1,15 @@
-#include "planning.h"
+#include "tests/unit/planning.h"
 
-#include "test.h"
+#include "tests/unit/test.h"
 
-Givens machine(TargetSystem system, const char *driver, const char *capabilities)
+Constraints machine(TargetSystem system, const char *driver, const char *capabilities)
 {
-    Givens givens = {.system = system, .driver = driver};
-    givens_look_up_cuda(&givens, driver);
+    Constraints constraints = {.system = system, .driver = driver};
+    constraints_look_up_cuda(&constraints, driver);
     StrList each = str_split(capabilities, " ");
     FOR_EACH (const char *, capability, each)
-        givens_add_gpu(&givens, *capability);
-    return givens;
+        constraints_add_gpu(&constraints, *capability);
+    return constraints;
 }
 
 static Wishes wishes_of(const char *words)
@@ -19,17 +19,17 @@ static Wishes wishes_of(const char *words)
     return wishes;
 }
 
-Error try_plan(const char *words, Givens givens, VersionPlan *plan)
+Error try_plan(const char *words, Constraints constraints, VersionPlan *plan)
 {
     Wishes wishes = wishes_of(words);
-    return plan_solve(&wishes, &givens, plan);
+    return plan_solve(&wishes, &constraints, plan);
 }
 
-const char *planned(const char *words, Givens givens)
+const char *planned(const char *words, Constraints constraints)
 {
     Wishes wishes = wishes_of(words);
     VersionPlan plan;
-    Error clash = plan_solve(&wishes, &givens, &plan);
+    Error clash = plan_solve(&wishes, &constraints, &plan);
     if (clash)
         return str_format("clash: %s", clash);
     StrList parts = {0};
@@ -40,7 +40,7 @@ const char *planned(const char *words, Givens givens)
     strlist_add(&parts,
                 str_format("cuda=%s cudnn=%s python=%s%s", plan.cuda, str_or(plan.cudnn, "-"),
                            str_or(plan.python, "-"), plan.source_build ? " source" : ""));
-    strlist_extend(&parts, plan_notes(&wishes, &plan, &givens));
-    strlist_extend(&parts, plan_commands(&wishes, &plan, &givens));
+    strlist_extend(&parts, plan_notes(&wishes, &plan, &constraints));
+    strlist_extend(&parts, plan_commands(&wishes, &plan, &constraints));
     return str_join(parts, " ");
 }

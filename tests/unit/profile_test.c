@@ -1,8 +1,8 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/unicode.h"
-#include "os/files.h"
-#include "recovery/profile.h"
+#include "shared/base/unicode.h"
+#include "shared/os/files.h"
+#include "shared/recovery/profile.h"
 
 #define SAMPLE "fixtures/format-1/profile"
 

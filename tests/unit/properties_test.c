@@ -1,16 +1,16 @@
 /* What holds for any input. The fuzzers look for the same without a fixed seed. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/ini_file.h"
-#include "base/unicode.h"
-#include "chance.h"
-#include "checks/checks.h"
-#include "conf/edit.h"
-#include "facts_edit.h"
-#include "handshake/exchange.h"
-#include "os/files.h"
-#include "sample.h"
-#include "settings/settings.h"
+#include "shared/base/ini_file.h"
+#include "shared/base/unicode.h"
+#include "shared/checks/checks.h"
+#include "shared/conf/edit.h"
+#include "shared/handshake/exchange.h"
+#include "shared/os/files.h"
+#include "shared/settings/settings.h"
+#include "tests/unit/chance.h"
+#include "tests/unit/facts_edit.h"
+#include "tests/unit/sample.h"
 
 static StrList lines_without(Bytes file, const char *word)
 {

@@ -1,11 +1,11 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "checks/checks.h"
-#include "conf/problems.h"
-#include "os/files.h"
-#include "recovery/profile.h"
-#include "report/redact.h"
-#include "report/report.h"
+#include "shared/checks/checks.h"
+#include "shared/conf/problems.h"
+#include "shared/os/files.h"
+#include "shared/recovery/profile.h"
+#include "shared/report/redact.h"
+#include "shared/report/report.h"
 
 #include <string.h>
 

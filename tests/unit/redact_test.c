@@ -1,6 +1,6 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "report/redact.h"
+#include "shared/report/redact.h"
 
 TEST(personal_text_gets_stand_ins_and_the_rest_stays)
 {

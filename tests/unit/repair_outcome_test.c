@@ -1,10 +1,10 @@
-#include "facts_edit.h"
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/facts_edit.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "checks/repair_outcome.h"
-#include "report/report.h"
+#include "shared/base/size.h"
+#include "shared/checks/repair_outcome.h"
+#include "shared/report/report.h"
 
 static FixTarget target_of(const Sample *pc, const char *id)
 {

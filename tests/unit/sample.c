@@ -1,7 +1,7 @@
-#include "sample.h"
+#include "tests/unit/sample.h"
 
-#include "report/report.h"
-#include "test.h"
+#include "shared/report/report.h"
+#include "tests/unit/test.h"
 
 Sample *healthy_pc(void)
 {

@@ -1,7 +1,7 @@
 /* A healthy PC's facts to break in one way each, and what the checks then say. */
 #pragma once
 
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 typedef struct {
     Facts facts;

@@ -1,14 +1,14 @@
 /* Files as people save and type them. Each form gives the clean result, or names the cause. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "base/unicode.h"
-#include "conf/problems.h"
-#include "conf/vm.h"
-#include "os/files.h"
-#include "recovery/profile.h"
-#include "report/report.h"
-#include "settings/settings.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/conf/problems.h"
+#include "shared/conf/vm.h"
+#include "shared/os/files.h"
+#include "shared/recovery/profile.h"
+#include "shared/report/report.h"
+#include "shared/settings/settings.h"
 
 typedef struct {
     const char *name;
@@ -163,9 +163,9 @@ TEST(a_profile_and_its_pins_read_the_same_in_every_form)
                       OS_WRITE_QUICK);
         Profile profile;
         EXPECT_TEXT(profile_read(path, &profile), NULL);
-        EXPECT_NUMBER(profile.setup.environments.count, 1);
-        FOR_EACH (const SetupEnvironment, environment, profile.setup.environments) {
-            EXPECT_TEXT(setup_environment_text(environment), "~/ml ;1 (venv, Python 3.11)");
+        EXPECT_NUMBER(profile.inventory.environments.count, 1);
+        FOR_EACH (const InventoryEnvironment, environment, profile.inventory.environments) {
+            EXPECT_TEXT(inventory_environment_text(environment), "~/ml ;1 (venv, Python 3.11)");
             EXPECT_TEXT(str_join(environment->pip, "|"),
                         "--index-url https://a.test/b|torch==2.8.0");
         }
@@ -181,15 +181,15 @@ TEST(a_section_that_was_copied_does_not_replace_the_first)
 
 TEST(whatever_is_recorded_opens_again)
 {
-    Profile profile = {.setup.built_wheels = STRLIST("0a1b2c3d/tensorflow-2.4.0-cp38.whl")};
-    *LIST_ADD(profile.setup.environments) = (SetupEnvironment){
+    Profile profile = {.inventory.built_wheels = STRLIST("0a1b2c3d/tensorflow-2.4.0-cp38.whl")};
+    *LIST_ADD(profile.inventory.environments) = (InventoryEnvironment){
         .folder = "~/a ;b # c ",
         .kind = ENV_CONDA,
         .python = "3.11",
         .conda = STRLIST("backports.tarfile=1.2.0=pyhd8ed1ab_1"),
         .pip = STRLIST("--index-url /wheels", "a @ https://a.test/\n--pre", "b==1")};
-    *LIST_ADD(profile.setup.environments) =
-        (SetupEnvironment){.folder = "~/old", .kind = ENV_SYSTEM, .python = "3.9 (copy)"};
+    *LIST_ADD(profile.inventory.environments) =
+        (InventoryEnvironment){.folder = "~/old", .kind = ENV_SYSTEM, .python = "3.9 (copy)"};
     const char *folder = test_folder();
     ProfileFiles files = profile_render(&profile);
     FOR_EACH (const ProfileFile, file, files)
@@ -197,9 +197,10 @@ TEST(whatever_is_recorded_opens_again)
     EXPECT_PART(file_text(path_join(folder, "pip-1.txt")), "# Left out");
     Profile again;
     EXPECT_TEXT(profile_read(path_join(folder, PROFILE_FILE), &again), NULL);
-    EXPECT_TEXT(str_join(again.setup.built_wheels, "|"), profile.setup.built_wheels.items[0]);
-    EXPECT_NUMBER(again.setup.environments.count, 1);
-    FOR_EACH (const SetupEnvironment, environment, again.setup.environments) {
+    EXPECT_TEXT(str_join(again.inventory.built_wheels, "|"),
+                profile.inventory.built_wheels.items[0]);
+    EXPECT_NUMBER(again.inventory.environments.count, 1);
+    FOR_EACH (const InventoryEnvironment, environment, again.inventory.environments) {
         EXPECT_TEXT(environment->folder, "~/a ;b # c ");
         EXPECT_TEXT(str_join(environment->conda, "|"), "backports.tarfile=1.2.0=pyhd8ed1ab_1");
         EXPECT_TEXT(str_join(environment->pip, "|"), "a @ https://a.test/PRIVATE|b==1");

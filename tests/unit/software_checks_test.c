@@ -1,5 +1,5 @@
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
 static Sample *with_framework(FrameworkId id, const char *version, const char *cuda,
                               const char *capability)

@@ -1,11 +1,11 @@
 /* The readers of what toolkits and Python packages say of themselves. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/requirement.h"
-#include "compat/toolkit.h"
-#include "os/files.h"
-#include "probe/packages.h"
-#include "probe/toolkit_files.h"
+#include "shared/base/requirement.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "shared/probe/packages.h"
+#include "shared/probe/toolkit_files.h"
 
 TEST(requirements)
 {

@@ -1,11 +1,11 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "os/files.h"
-#include "settings/settings.h"
-#include "steps/diff.h"
-#include "steps/gate.h"
-#include "steps/journal.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "shared/settings/settings.h"
+#include "shared/steps/diff.h"
+#include "shared/steps/gate.h"
+#include "shared/steps/journal.h"
 
 static GateVerdict judged(const char *before, const char *after, const char *asked)
 {

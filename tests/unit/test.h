@@ -1,8 +1,8 @@
 /* The unit tests' harness. A test registers itself; a failed expectation lets the test go on. */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/str.h"
+#include "shared/base/bytes.h"
+#include "shared/base/str.h"
 
 #define TEST(name)                                                                                 \
     static void name(void);                                                                        \

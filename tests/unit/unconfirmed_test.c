@@ -1,14 +1,14 @@
 /* Nothing is removed, refused or failed on a figure that is only reported, assumed or from memory.
  * The tests walk the tables, so they cover rows that are yet to come. */
-#include "planning.h"
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/planning.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
-#include "data/drivers.h"
-#include "data/tensorflow_source.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
+#include "shared/data/drivers.h"
+#include "shared/data/tensorflow_source.h"
 
 static const char *words_for(FrameworkId id, const FrameworkBuild *build)
 {
@@ -64,8 +64,8 @@ TEST(unconfirmed_targets_refuse_no_plan_fail_no_check_and_replace_no_package)
             tried++;
             test_context(words_for(id, build));
             VersionPlan plan;
-            Givens givens = machine(TARGET_LINUX, NULL, capability_of(sm));
-            EXPECT_TEXT(try_plan(words_for(id, build), givens, &plan), NULL);
+            Constraints constraints = machine(TARGET_LINUX, NULL, capability_of(sm));
+            EXPECT_TEXT(try_plan(words_for(id, build), constraints, &plan), NULL);
             EXPECT(plan.may_fail || plan.source_build);
             Sample *pc = pc_with(id, build->version, build->cuda, sm);
             EXPECT_TEXT(alarms_of(pc), str_format("%s:warn", check));
@@ -82,16 +82,17 @@ TEST(an_unconfirmed_python_refuses_no_plan_and_a_confirmed_one_does)
             if (!build_exists_on(build, false))
                 continue;
             test_context(words_for(id, build));
-            Givens givens = {.system = TARGET_LINUX, .python = "3.99"};
+            Constraints constraints = {.system = TARGET_LINUX, .python = "3.99"};
             VersionPlan plan;
-            Error clash = try_plan(words_for(id, build), givens, &plan);
+            Error clash = try_plan(words_for(id, build), constraints, &plan);
             EXPECT(!build->unconfirmed.last_python ||
                    (!clash && plan.may_fail && str_eq(plan.python, "3.99")));
         }
     }
-    Givens givens = {.system = TARGET_LINUX, .python = "3.11"};
-    EXPECT_PART(planned("torch=1.9", givens), "not confirmed: PyTorch 1.9 supports Python 3.6 to");
-    EXPECT_PART(planned("torch=1.13", givens), "clash: PyTorch 1.13 supports Python 3.7 to");
+    Constraints constraints = {.system = TARGET_LINUX, .python = "3.11"};
+    EXPECT_PART(planned("torch=1.9", constraints),
+                "not confirmed: PyTorch 1.9 supports Python 3.6 to");
+    EXPECT_PART(planned("torch=1.13", constraints), "clash: PyTorch 1.13 supports Python 3.7 to");
 }
 
 TEST(an_unconfirmed_figure_of_cudnn_refuses_no_plan)
@@ -104,7 +105,7 @@ TEST(an_unconfirmed_figure_of_cudnn_refuses_no_plan)
         const char *plan = planned(words, machine(TARGET_LINUX, NULL, capability_of(sm)));
         if (sm < range->lowest_sm)
             EXPECT_PART(plan, range->unconfirmed.lowest_sm ? "This may fail" : "clash: ");
-        plan = planned(str_format("cuda=13.0 cudnn=%s", range->last), (Givens){0});
+        plan = planned(str_format("cuda=13.0 cudnn=%s", range->last), (Constraints){0});
         if (!version_is_between("13.0", NULL, range->last_cuda))
             EXPECT_PART(plan, range->unconfirmed.last_cuda ? "This may fail" : "clash: ");
     }

@@ -1,8 +1,8 @@
-#include "change/backups.h"
+#include "win/change/backups.h"
 
-#include "os/files.h"
-#include "os/win32.h"
-#include "side.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "win/os/win32.h"
 
 #include <string.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 /* What becomes of the file that a backup would replace. The home has a record of each backup. */
 #pragma once
 
-#include "facts/host.h"
+#include "shared/facts/host.h"
 
 /* Says why the existing file must not be replaced by a backup of this distro, or returns NULL. */
 const char *backup_reason_to_keep(const char *file, const Registration *distro);

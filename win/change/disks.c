@@ -1,12 +1,12 @@
-#include "change/disks.h"
+#include "win/change/disks.h"
 
-#include "base/size.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "os/win32.h"
-#include "probe/file.h"
-#include "probe/probes.h"
-#include "side.h"
+#include "shared/base/size.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "shared/side.h"
+#include "win/os/win32.h"
+#include "win/probe/probes.h"
 
 typedef struct {
     const char *from, *to;

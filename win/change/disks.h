@@ -1,9 +1,9 @@
 /* Steps that copy and import distros' disks. None changes or removes a disk that exists. */
 #pragma once
 
-#include "facts/host.h"
-#include "steps/repair.h"
-#include "steps/step.h"
+#include "shared/actions/repair.h"
+#include "shared/facts/host.h"
+#include "shared/steps/step.h"
 
 /* Says that the drive under the path cannot take that much, or returns NULL. */
 Error drive_lacks_room(const char *path, long long needed);

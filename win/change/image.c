@@ -1,6 +1,6 @@
-#include "change/image.h"
+#include "win/change/image.h"
 
-#include "os/win32.h"
+#include "win/os/win32.h"
 
 #include <stdio.h>
 #include <stdlib.h>

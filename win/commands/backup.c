@@ -1,14 +1,15 @@
 /* `backup` and `restore --image`: a whole distro. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/size.h"
-#include "change/backups.h"
-#include "change/disks.h"
-#include "change/image.h"
-#include "link/ask_distro.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "side.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "shared/steps/own_side.h"
+#include "win/change/backups.h"
+#include "win/change/disks.h"
+#include "win/change/image.h"
+#include "win/link/ask_distro.h"
+#include "win/probe/probes.h"
 
 static Error check_target(const char *file, const Registration *distro)
 {
@@ -27,11 +28,11 @@ static void preview_old_file(const char *file, const Registration *distro)
     const char *reason = backup_reason_to_keep(file, distro);
     const char *name = backup_name_to_keep(file);
     if (reason)
-        print_folded(0, str_format(TR("The file that is there is kept as %s. %s"), name, reason));
+        print_wrapped(0, str_format(TR("The file that is there is kept as %s. %s"), name, reason));
     else
-        print_folded(0, str_format(TR("The earlier backup there is replaced once the new one has "
-                                      "been checked. If it is much larger, it is kept as %s."),
-                                   name));
+        print_wrapped(0, str_format(TR("The earlier backup there is replaced once the new one has "
+                                       "been checked. If it is much larger, it is kept as %s."),
+                                    name));
 }
 
 /* wsl.exe empties its target before it begins, and deletes it on a failure. */
@@ -56,7 +57,7 @@ static ExitCode back_up(const char *file, const Registration *distro, const char
     if (!error)
         error = backup_put_in_place(draft, file, distro, kept);
     if (*kept)
-        print_folded(0, str_format(TR("The file that was there is now %s"), *kept));
+        print_wrapped(0, str_format(TR("The file that was there is now %s"), *kept));
     if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     if (size == 0 || file_size(file) != size)
@@ -91,9 +92,9 @@ ExitCode command_backup(const Invocation *invocation)
         choose_main_distro(host.distros, option_value(invocation, OPTION_DISTRO), &distro);
     if (error || (error = check_target(file, distro)) || !distro)
         return exit_with(EXIT_REFUSED, error);
-    print_folded(0, str_format(TR("Stop %s, with every program that runs in it, and export it to "
-                                  "%s, which takes up to about %s."),
-                               distro->name, file, size_text(file_size(distro->disk_path))));
+    print_wrapped(0, str_format(TR("Stop %s, with every program that runs in it, and export it to "
+                                   "%s, which takes up to about %s."),
+                                distro->name, file, size_text(file_size(distro->disk_path))));
     if (file_exists(file))
         preview_old_file(file, distro);
     if (!options.dry_run &&
@@ -149,17 +150,18 @@ ExitCode command_restore_image(const Invocation *invocation)
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),
                                                str_replace(path_name(file), ".tar", "")));
-    Plan plan = {.command = invocation_text(invocation),
-                 .goal = {.measure = measure_import, .context = str_trim(name)}};
-    *LIST_ADD(plan.steps) = import_step(name, file, false);
+    ChangeSet change_set = {.command = invocation_text(invocation),
+                            .goal = {.measure = measure_import, .context = str_trim(name)}};
+    *LIST_ADD(change_set.steps) = import_step(name, file, false);
     /* An imported distro opens as root. */
     Step naming = {.kind = STEP_COMMAND,
                    .argv = STRLIST("--manage", name, "--set-default-user", user)};
     if (user && !host.wsl.is_inbox)
-        *LIST_ADD(plan.steps) = naming;
+        *LIST_ADD(change_set.steps) = naming;
     else if (user)
-        print_folded(0, str_format(TR("This WSL cannot set a default user. Afterwards run: wslcuda "
-                                      "fix distro.conf --distro %s"),
-                                   name));
-    return runner_run(&plan, &options);
+        print_wrapped(0,
+                      str_format(TR("This WSL cannot set a default user. Afterwards run: wslcuda "
+                                    "fix distro.conf --distro %s"),
+                                 name));
+    return runner_run(&change_set, &options);
 }

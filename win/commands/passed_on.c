@@ -1,9 +1,9 @@
 /* The commands that only a distro can carry out. Windows passes them on. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/pass_on.h"
-#include "os/files.h"
-#include "probe/probes.h"
+#include "shared/cli/pass_on.h"
+#include "shared/os/files.h"
+#include "win/probe/probes.h"
 
 static ExitCode pass(const Invocation *invocation, CommandFunction *how)
 {

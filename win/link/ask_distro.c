@@ -1,7 +1,7 @@
-#include "link/ask_distro.h"
+#include "win/link/ask_distro.h"
 
-#include "link/wsl_exe.h"
-#include "os/files.h"
+#include "shared/os/files.h"
+#include "win/link/wsl_exe.h"
 
 #define COMPANION "wslcuda"
 

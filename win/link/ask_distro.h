@@ -1,7 +1,7 @@
 /* Asks one distro for its facts, through the companion. */
 #pragma once
 
-#include "handshake/exchange.h"
+#include "shared/handshake/exchange.h"
 
 typedef struct {
     const Registration *distro;

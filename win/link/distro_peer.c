@@ -1,12 +1,13 @@
 /* Runs the companion in a distro, on this terminal. */
-#include "side.h"
+#include "shared/side.h"
 
-#include "checks/checks.h"
-#include "link/ask_distro.h"
-#include "link/wsl_exe.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "probe/probes.h"
+#include "shared/checks/checks.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "win/link/ask_distro.h"
+#include "win/link/wsl_exe.h"
+#include "win/probe/probes.h"
 
 #include <limits.h>
 

@@ -1,9 +1,9 @@
-#include "link/wsl_exe.h"
+#include "win/link/wsl_exe.h"
 
-#include "os/win32.h"
-#include "probe/file.h"
-#include "probe/probes.h"
-#include "side.h"
+#include "shared/probe/file.h"
+#include "shared/side.h"
+#include "win/os/win32.h"
+#include "win/probe/probes.h"
 
 enum { LISTING_TIMEOUT_MS = 4000 };
 

@@ -1,7 +1,7 @@
 /* The only way to wsl.exe. */
 #pragma once
 
-#include "os/task.h"
+#include "shared/os/task.h"
 
 /* Makes the command that runs wsl.exe. It reads .wslconfig afresh each time, and refuses while
  * swapFile names a distro's disk: any start of the VM would format that disk. */

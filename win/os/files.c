@@ -1,8 +1,8 @@
-#include "os/win32.h"
+#include "win/os/win32.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/working_files.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/os/working_files.h"
 
 #include <string.h>
 
@@ -50,7 +50,7 @@ static OsResult inspect(const char *path, BY_HANDLE_FILE_INFORMATION *details, c
     HANDLE file = NULL;
     OsResult result = open_existing(path, FILE_READ_ATTRIBUTES, SHARE_ALL, &file);
     if (result.code)
-        return doubt_if_failed(LOOK_AT_NAME, path, result);
+        return read_error_note(LOOK_AT_NAME, path, result);
     result = result_of_call(GetFileInformationByHandle(file, details));
     if (target) {
         wchar_t *resolved = mem_alloc(LONGEST_PATH * sizeof *resolved);
@@ -59,7 +59,7 @@ static OsResult inspect(const char *path, BY_HANDLE_FILE_INFORMATION *details, c
                       : path;
     }
     CloseHandle(file);
-    return doubt_if_failed(LOOK_AT_NAME, path, result);
+    return read_error_note(LOOK_AT_NAME, path, result);
 }
 
 static unsigned long long joined(DWORD high, DWORD low)
@@ -107,7 +107,7 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
         result = read_all(file, limit, content);
         CloseHandle(file);
     }
-    return doubt_if_failed(LOOK_AT_CONTENT, path, result);
+    return read_error_note(LOOK_AT_CONTENT, path, result);
 }
 
 /* Takes over the open file, and closes it. */
@@ -254,7 +254,7 @@ OsResult os_list_folder(const char *path, StrList *names)
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileW(to_wide(path_join(path, "*")), &entry);
     if (search == INVALID_HANDLE_VALUE)
-        return doubt_if_failed(LOOK_INTO_FOLDER, path, result_of_call(FALSE));
+        return read_error_note(LOOK_INTO_FOLDER, path, result_of_call(FALSE));
     do {
         const char *name = from_wide(entry.cFileName);
         if (!str_eq(name, ".") && !str_eq(name, ".."))
@@ -262,7 +262,7 @@ OsResult os_list_folder(const char *path, StrList *names)
     } while (FindNextFileW(search, &entry));
     OsResult result = result_of_call(GetLastError() == ERROR_NO_MORE_FILES);
     FindClose(search);
-    return doubt_if_failed(LOOK_INTO_FOLDER, path, result);
+    return read_error_note(LOOK_INTO_FOLDER, path, result);
 }
 
 const char *os_absolute_path(const char *path)

@@ -1,7 +1,7 @@
-#include "os/win32.h"
+#include "win/os/win32.h"
 
-#include "base/quote.h"
-#include "os/files.h"
+#include "shared/base/quote.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 #include <wchar.h>

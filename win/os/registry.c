@@ -1,4 +1,4 @@
-#include "os/registry.h"
+#include "win/os/registry.h"
 
 static LSTATUS open_key(HKEY root, const char *key, HKEY *opened)
 {

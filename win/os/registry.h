@@ -1,8 +1,8 @@
 /* Reading the registry. Every key is a path below one of the root keys. */
 #pragma once
 
-#include "facts/common.h"
-#include "os/win32.h"
+#include "shared/facts/common.h"
+#include "win/os/win32.h"
 
 Seen registry_has_key(HKEY root, const char *key);
 

@@ -1,7 +1,7 @@
-#include "os/win32.h"
+#include "win/os/win32.h"
 
-#include "base/unicode.h"
-#include "os/files.h"
+#include "shared/base/unicode.h"
+#include "shared/os/files.h"
 
 #include <ntsecapi.h>
 #include <time.h>

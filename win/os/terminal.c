@@ -1,4 +1,4 @@
-#include "os/win32.h"
+#include "win/os/win32.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the Windows side needs beyond os/os.h. Win32 is used through its wide functions only. */
 #pragma once
 
-#include "os/os.h"
+#include "shared/os/os.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>

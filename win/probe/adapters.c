@@ -1,6 +1,6 @@
-#include "probe/probes.h"
+#include "win/probe/probes.h"
 
-#include "os/registry.h"
+#include "win/os/registry.h"
 
 #include <cfgmgr32.h>
 #include <setupapi.h>

@@ -1,13 +1,13 @@
 /* CUDA for Windows itself, with what goes with it. */
-#include "probe/probes.h"
+#include "win/probe/probes.h"
 
-#include "base/json.h"
-#include "base/version.h"
-#include "compat/toolkit.h"
-#include "os/files.h"
-#include "os/os.h"
-#include "probe/packages.h"
-#include "probe/toolkit_files.h"
+#include "shared/base/json.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "shared/os/os.h"
+#include "shared/probe/packages.h"
+#include "shared/probe/toolkit_files.h"
 
 #include <cpuid.h>
 

@@ -1,9 +1,9 @@
 /* The probes of Windows. They only look, and leave every judgement to shared/checks. */
 #pragma once
 
-#include "conf/parse.h"
-#include "facts/host.h"
-#include "probe/driver.h"
+#include "shared/conf/parse.h"
+#include "shared/facts/host.h"
+#include "shared/probe/driver.h"
 
 /* What decides whether a distro may be started: WSL, its distros and .wslconfig. Starts no process.
  */

@@ -1,8 +1,8 @@
-#include "probe/probes.h"
+#include "win/probe/probes.h"
 
-#include "os/files.h"
-#include "os/registry.h"
-#include "probe/file.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "win/os/registry.h"
 
 void probe_wsl_side(HostFacts *host)
 {

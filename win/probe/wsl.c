@@ -1,9 +1,9 @@
-#include "probe/probes.h"
+#include "win/probe/probes.h"
 
-#include "os/files.h"
-#include "os/registry.h"
-#include "probe/file.h"
-#include "recovery/disks.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "shared/recovery/disks.h"
+#include "win/os/registry.h"
 
 #include <cpuid.h>
 

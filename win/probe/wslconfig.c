@@ -1,10 +1,10 @@
-#include "probe/probes.h"
+#include "win/probe/probes.h"
 
-#include "os/files.h"
-#include "os/win32.h"
-#include "probe/config_paths.h"
-#include "probe/file.h"
-#include "side.h"
+#include "shared/os/files.h"
+#include "shared/probe/config_paths.h"
+#include "shared/probe/file.h"
+#include "shared/side.h"
+#include "win/os/win32.h"
 
 #include <userenv.h>
 

@@ -1,12 +1,12 @@
-#include "change/companion.h"
+#include "wsl/change/companion.h"
 
-#include "base/quote.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "tree/record.h"
-#include "tree/tree.h"
+#include "shared/base/quote.h"
+#include "shared/os/files.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/mounts.h"
+#include "wsl/tree/record.h"
+#include "wsl/tree/tree.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -3,9 +3,9 @@
  * break it. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
-/* The setting that puts the launcher on PATH, for setup_for_user. */
+/* The setting that puts the launcher on PATH, for shell_settings_for_user. */
 const char *companion_path_setting(void);
 
 bool companion_is_installed(void);

@@ -1,10 +1,10 @@
-#include "change/lines.h"
+#include "wsl/change/lines.h"
 
-#include "change/setup.h"
-#include "os/files.h"
-#include "probe/blame.h"
-#include "shell/sites.h"
-#include "shell/syntax.h"
+#include "shared/os/files.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/probe/blame.h"
+#include "wsl/shell/sites.h"
+#include "wsl/shell/syntax.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
     }
     if (error || names.count == 0)
         return error;
-    Login login = setup_login();
+    Login login = new_terminal_login();
     Assignments runs = assignments_of_user(distro, is_inside_question() ? NULL : &login);
     StrList variables = distro->shell.variables;
     FOR_EACH (const char *, name, names) {

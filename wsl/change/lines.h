@@ -1,9 +1,9 @@
 /* Edits of single lines in the user's own files. */
 #pragma once
 
-#include "facts/distro.h"
-#include "steps/repair.h"
-#include "steps/step.h"
+#include "shared/actions/repair.h"
+#include "shared/facts/distro.h"
+#include "shared/steps/step.h"
 
 /* For all REPAIR_UNLIST among them at once, since several can meet in one line, and one item can
  * come from several. It asks a new terminal which lines run. A carriage return goes from the whole

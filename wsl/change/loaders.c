@@ -1,13 +1,14 @@
-#include "change/loaders.h"
+#include "wsl/change/loaders.h"
 
-#include "change/setup.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "shell/sites.h"
-#include "shell/stated.h"
-#include "shell/syntax.h"
-#include "shell/variables.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/shell/sites.h"
+#include "wsl/shell/stated.h"
+#include "wsl/shell/syntax.h"
 
 typedef struct {
     Steps *steps;
@@ -19,7 +20,7 @@ typedef struct {
 static bool brings_program(const Assignment *assignment)
 {
     StrList added = assignment_added(assignment);
-    StrList programs = SETUP_PROGRAMS;
+    StrList programs = PROGRAMS_PUT_ON_PATH;
     FOR_EACH (const char *, program, programs)
         if (find_program(*program, str_join(added, ":")))
             return true;
@@ -198,12 +199,12 @@ static Error add_for_other_shell(const Placing *placing, ShellKind kind)
     if (result.code == OS_FAILED || result.code == OS_IN_USE)
         return cannot_read(path, result);
     if (!result.code && !bytes_have_zero(content) && !is_read_only(path)) {
-        Error error = setup_add_line(placing->steps, path, loader_for(path));
+        Error error = steps_add_line(placing->steps, path, loader_for(path));
         return error ? error : check_syntax(placing->steps, path);
     }
-    print_folded(0, str_format(TR("%s cannot be changed, and stays as it is. For the settings in "
-                                  "that shell too, give it this line: %s"),
-                               path, loader_for(path)));
+    print_wrapped(0, str_format(TR("%s cannot be changed, and stays as it is. For the settings in "
+                                   "that shell too, give it this line: %s"),
+                                path, loader_for(path)));
     return NULL;
 }
 
@@ -211,7 +212,7 @@ Error loaders_add(Steps *steps, const char *shell, StrList settings)
 {
     Placing placing = {steps, user_home(), {.shell = shell, .is_login = true}, {0}};
     if (!is_inside_question())
-        placing.terminal = terminal_trace(setup_login());
+        placing.terminal = terminal_trace(new_terminal_login());
     find_rivals(&placing, settings);
     ShellKind own = shell_kind(placing.terminal.shell);
     Error error = add_for_own_shell(&placing, own);

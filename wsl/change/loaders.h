@@ -1,7 +1,7 @@
 /* The lines that load wslcuda's own file from the user's start-up files. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 /* Asks a new terminal, and puts the line after all that would override one of the settings. */
 Error loaders_add(Steps *steps, const char *shell, StrList settings);

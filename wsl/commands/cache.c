@@ -1,15 +1,16 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/fold.h"
-#include "base/size.h"
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "download/cache.h"
-#include "download/source.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "probe/file.h"
-#include "probe/probes.h"
+#include "shared/base/size.h"
+#include "shared/base/wrap.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "wsl/download/cache.h"
+#include "wsl/download/source.h"
+#include "wsl/os/home.h"
+#include "wsl/os/mounts.h"
 
 enum { SIZE_COLUMN = 12 };
 
@@ -97,7 +98,7 @@ ExitCode command_cache_clean(const Invocation *invocation)
                                       cache.files.count, size_text(cache.bytes), cache.folder);
         *LIST_ADD(steps) =
             (Step){.kind = STEP_TREE, .path = cache.folder, .description = STRLIST(text)};
-        print_folded(0, text);
+        print_wrapped(0, text);
         if (!options.dry_run && !runner_ask(&options, TR("Go ahead?")))
             return EXIT_REFUSED;
     }
@@ -175,7 +176,7 @@ static Error plan_move(const Cache *cache, const char *target, Steps *steps)
     /* Every distro reads the setting, and each may mount the drive elsewhere. */
     const char *on_windows = side_windows_peer() ? mounts_windows_path(mounts_now(), target) : NULL;
     if (side_windows_peer() && !on_windows)
-        print_folded(
+        print_wrapped(
             0, TR("That folder is inside this distro, so a reinstall deletes the downloads too."));
     const char *literal = NULL;
     error = settings_literal(CACHE_SETTING, str_or(on_windows, target), &literal);
@@ -217,10 +218,10 @@ ExitCode command_cache_move(const Invocation *invocation)
         return exit_with(EXIT_REFUSED,
                          str_format(TR("%s is on a drive that is not mounted here."), typed));
     const char *target = full_path_of_typed(typed);
-    Plan plan = {.command = invocation_text(invocation),
-                 .goal = {.measure = measure_move, .context = &(Move){cache, target}}};
+    ChangeSet change_set = {.command = invocation_text(invocation),
+                            .goal = {.measure = measure_move, .context = &(Move){cache, target}}};
     Error error = str_eq(target, cache.folder) || file_is_same(target, cache.folder)
                       ? NULL
-                      : plan_move(&cache, target, &plan.steps);
-    return error ? exit_with(EXIT_REFUSED, error) : runner_run(&plan, &options);
+                      : plan_move(&cache, target, &change_set.steps);
+    return error ? exit_with(EXIT_REFUSED, error) : runner_run(&change_set, &options);
 }

@@ -1,17 +1,17 @@
 /* The two halves of `cache move`, which are steps so that undo can run them the other way. Each
  * takes what is there when it runs, and can be run again. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "change/commands.h"
-#include "download/cache.h"
-#include "download/source.h"
-#include "os/doubts.h"
-#include "os/files.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "wsl/download/cache.h"
+#include "wsl/download/source.h"
+#include "wsl/os/tools.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-static bool has_twin(const char *from, const char *to, StrList there, const char *file)
+static bool has_copy(const char *from, const char *to, StrList there, const char *file)
 {
     return strlist_has(there, file) &&
            file_size(path_join(to, file)) == file_size(path_join(from, file));
@@ -37,7 +37,7 @@ static Error copy_downloads(const char *from, const char *to)
     if (error || (error = cache_downloads(to, CACHE_PROVE, &there)))
         return error;
     FOR_EACH (const char *, file, files) {
-        if (error || has_twin(from, to, there, *file))
+        if (error || has_copy(from, to, there, *file))
             continue;
         StrList names = STRLIST(*file, cache_part_of(*file));
         bool is_free = true;
@@ -63,7 +63,7 @@ static Error drop_copied_downloads(const char *from, const char *to, StrList fol
     StrList copied = {0};
     /* An interrupted copy leaves a part of what is whole on the other side. */
     FOR_EACH (const char *, file, files)
-        if (has_twin(from, to, there, *file) ||
+        if (has_copy(from, to, there, *file) ||
             (!str_eq(cache_whole_of(*file), *file) && strlist_has(there, cache_whole_of(*file))))
             strlist_add(&copied, *file);
     error = cache_remove(from, copied);
@@ -83,7 +83,7 @@ ExitCode command_cache_transfer(const Invocation *invocation)
 {
     const char *from = invocation->operands.items[0];
     const char *to = invocation->operands.items[1];
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Error error = NULL;
     if (file_is_same(from, to))
         error = str_format(TR("%s and %s are the same folder."), from, to);
@@ -92,6 +92,6 @@ ExitCode command_cache_transfer(const Invocation *invocation)
     else
         error = drop_copied_downloads(
             from, to, strlist_from(invocation->operands.items + 2, invocation->operands.count - 2));
-    error = str_or(error, doubt_since(doubts));
+    error = str_or(error, read_error_since(read_errors_before));
     return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
 }

@@ -1,11 +1,12 @@
 /* Runs a command that Windows has passed on, as if it were typed in the user's own terminal. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "os/console.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "settings/settings.h"
-#include "side.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/settings/settings.h"
+#include "shared/side.h"
+#include "wsl/os/home.h"
+#include "wsl/probe/probes.h"
 
 #include <stdlib.h>
 #include <unistd.h>

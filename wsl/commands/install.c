@@ -1,16 +1,17 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "install/goals.h"
-#include "install/install.h"
-#include "os/files.h"
-#include "packages/environment.h"
-#include "probe/probes.h"
-#include "python/environment.h"
-#include "report/report.h"
-#include "shell/variables.h"
-#include "steps/verdict.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "shared/report/report.h"
+#include "shared/steps/verdict.h"
+#include "wsl/install/goals.h"
+#include "wsl/install/install.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/packages/environment.h"
+#include "wsl/python/environment.h"
 
 static Error read_wishes(const Invocation *invocation, Wishes *wishes)
 {
@@ -74,8 +75,8 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
         return error;
     request->facts = facts;
     request->distro = &facts->distros.items[0].facts;
-    request->givens = givens_measured(facts_live_host(facts), request->distro);
-    request->givens.python = request->wishes.python;
+    request->constraints = constraints_measured(facts_live_host(facts), request->distro);
+    request->constraints.python = request->wishes.python;
     return source_open(option_value(invocation, OPTION_MIRROR),
                        has_option(invocation, OPTION_OFFLINE), &request->source);
 }
@@ -96,7 +97,7 @@ static ExitCode carry_out(Run *run, Steps steps, Goal goal)
     FOR_EACH (const Step, step, steps)
         *LIST_ADD(run->all_steps) = *step;
     ExitCode code = runner_run(
-        &(Plan){.command = invocation_text(run->invocation), .steps = steps, .goal = goal},
+        &(ChangeSet){.command = invocation_text(run->invocation), .steps = steps, .goal = goal},
         &options);
     run->has_measured |= goal.measure && !options.dry_run && code <= EXIT_CHECK_FAILED;
     return code;
@@ -161,9 +162,9 @@ static void tell_how_to_start(const Run *run, bool has_framework)
     if (has_framework)
         tell_how_to_activate(run->environment);
     else if (run->environment)
-        print_folded(0, TR("Activate the environment again to use it."));
+        print_wrapped(0, TR("Activate the environment again to use it."));
     else
-        print_folded(0, TR("Open a new terminal to use it. wslcuda verify tries it on the GPU."));
+        print_wrapped(0, TR("Open a new terminal to use it. wslcuda verify tries it on the GPU."));
 }
 
 ExitCode command_install(const Invocation *invocation)

@@ -1,17 +1,18 @@
 /* A distro's part in `restore`. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/quote.h"
-#include "commands/findings.h"
-#include "os/doubts.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "recovery/left_out.h"
-#include "recovery/parts.h"
-#include "recovery/recovery.h"
-#include "recovery/store.h"
-#include "steps/preview.h"
-#include "steps/verdict.h"
+#include "shared/base/quote.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/recovery/left_out.h"
+#include "shared/recovery/store.h"
+#include "shared/steps/preview.h"
+#include "shared/steps/verdict.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/recovery/parts.h"
+#include "wsl/recovery/recovery.h"
 
 #include <unistd.h>
 
@@ -45,17 +46,17 @@ bool has_consent(Restoring *job, const char *key, const char *what)
 
 static Parts parts_of(const Profile *profile)
 {
-    const Setup *setup = &profile->setup;
+    const Inventory *inventory = &profile->inventory;
     Parts parts = {0};
-    *LIST_ADD(parts) = (Part){TR("The build tools"), restore_build_tools, setup};
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
-        *LIST_ADD(parts) = (Part){setup_toolkit_text(toolkit), restore_toolkit, toolkit};
+    *LIST_ADD(parts) = (Part){TR("The build tools"), restore_build_tools, inventory};
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
+        *LIST_ADD(parts) = (Part){inventory_toolkit_text(toolkit), restore_toolkit, toolkit};
     *LIST_ADD(parts) = (Part){"wslcuda", restore_companion, NULL};
-    *LIST_ADD(parts) = (Part){TR("The shell set-up"), restore_shell, setup};
+    *LIST_ADD(parts) = (Part){TR("The shell set-up"), restore_shell, inventory};
     *LIST_ADD(parts) = (Part){"wsl.conf", restore_wsl_conf, profile};
-    FOR_EACH (const SetupEnvironment, environment, setup->environments)
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
         *LIST_ADD(parts) =
-            (Part){setup_environment_text(environment), restore_environment, environment};
+            (Part){inventory_environment_text(environment), restore_environment, environment};
     return parts;
 }
 
@@ -83,14 +84,14 @@ static bool preview(Restoring *job, Parts parts, bool shows)
             continue;
         print_styled(STYLE_BOLD, str_format("%s\n", part->title));
         if (error)
-            print_folded(0, str_format(TR("Not possible as things stand. %s"), error));
+            print_wrapped(0, str_format(TR("Not possible as things stand. %s"), error));
         FOR_EACH (const Step, step, steps)
             if (!error && step_changes_something(step))
                 step_preview(step);
     }
     FOR_EACH (const char *, sentence, job->left_out)
         if (shows)
-            print_folded(0, str_format(TR("Left out: %s"), *sentence));
+            print_wrapped(0, str_format(TR("Left out: %s"), *sentence));
     job->request.is_dry_run = job->request.source.uses_no_network = job->may_ask = false;
     return has_work;
 }
@@ -98,7 +99,7 @@ static bool preview(Restoring *job, Parts parts, bool shows)
 /* One that an environment had comes back with it. The others are only pointed out. */
 static void keep_built_wheels(Restoring *job)
 {
-    FOR_EACH (const char *, name, job->profile->setup.built_wheels) {
+    FOR_EACH (const char *, name, job->profile->inventory.built_wheels) {
         const char *file = find_saved(job, *name);
         Error error = file ? built_wheel_note(*name)
                            : str_format(TR("%s. Its saved copy is gone."), path_name(*name));
@@ -115,18 +116,18 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
     verdict_hold();
     verdict_note_parts();
     FOR_EACH (const Part, part, parts) {
-        Plan plan = {.command = str_format("restore: %s", part->title)};
+        ChangeSet change_set = {.command = str_format("restore: %s", part->title)};
         job->goal = (Goal){0};
-        Error error = part->plan(job, part->item, &plan.steps);
-        plan.goal = job->goal;
+        Error error = part->plan(job, part->item, &change_set.steps);
+        change_set.goal = job->goal;
         /* A part that seems to be there may only have been misread. */
         if (!error)
-            error = doubt_about(NULL);
-        if (!error && changes_something(plan.steps) &&
-            runner_run(&plan, &(RunOptions){.consented = true}) != EXIT_DONE)
+            error = read_error_about(NULL);
+        if (!error && changes_something(change_set.steps) &&
+            runner_run(&change_set, &(RunOptions){.consented = true}) != EXIT_DONE)
             error = TR("The cause is above.");
-        else if (!error && !changes_something(plan.steps) && plan.goal.measure)
-            error = plan.goal.measure(plan.goal.context);
+        else if (!error && !changes_something(change_set.steps) && change_set.goal.measure)
+            error = change_set.goal.measure(change_set.goal.context);
         if (error)
             strlist_add(&job->left_out, str_format("%s. %s", part->title, error));
     }
@@ -138,7 +139,7 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
 static Error check_user(const Restoring *job)
 {
     const DistroHalf *half = job->facts->distros.items;
-    const char *user = job->profile->setup.user;
+    const char *user = job->profile->inventory.user;
     if (geteuid() != 0 || str_empty(user) || str_eq(user, "root") ||
         half->facts.platform == PLATFORM_LINUX)
         return NULL;
@@ -160,14 +161,15 @@ static Error prepare(const Invocation *invocation, Profile *profile, Facts *fact
     if (error || (error = gather_facts(&(StatusScope){.in_new_terminal = true}, facts)))
         return error;
     const DistroFacts *distro = &facts->distros.items[0].facts;
-    *job = (Restoring){.profile = profile,
-                       .facts = facts,
-                       .present = probe_setup(distro, side_home()),
-                       .may_ask = !has_option(invocation, OPTION_DRY_RUN),
-                       .request = {.facts = facts,
-                                   .distro = distro,
-                                   .leaves_selection = true,
-                                   .givens = givens_measured(facts_live_host(facts), distro)}};
+    *job = (Restoring){
+        .profile = profile,
+        .facts = facts,
+        .present = probe_inventory(distro, side_home()),
+        .may_ask = !has_option(invocation, OPTION_DRY_RUN),
+        .request = {.facts = facts,
+                    .distro = distro,
+                    .leaves_selection = true,
+                    .constraints = constraints_measured(facts_live_host(facts), distro)}};
     strlist_extend(&job->allowed, invocation->values[OPTION_ALLOW]);
     error = source_open(option_value(invocation, OPTION_MIRROR),
                         has_option(invocation, OPTION_OFFLINE), &job->request.source);

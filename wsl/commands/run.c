@@ -1,12 +1,13 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/quote.h"
-#include "commands/findings.h"
-#include "compile/failure.h"
-#include "compile/run_settings.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "settings/settings.h"
+#include "shared/base/quote.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "shared/settings/settings.h"
+#include "wsl/compile/failure.h"
+#include "wsl/compile/run_settings.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 
 #include <signal.h>
 

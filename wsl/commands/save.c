@@ -1,26 +1,26 @@
 /* Saving only adds files to the home, so it is not journalled. */
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/size.h"
-#include "commands/findings.h"
-#include "os/files.h"
-#include "probe/file.h"
-#include "recovery/recovery.h"
-#include "recovery/store.h"
+#include "shared/base/size.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "shared/recovery/store.h"
+#include "wsl/recovery/recovery.h"
 
 typedef struct {
     const char *name;
-    const SetupToolkit *toolkit;
-    const SetupEnvironment *environment;
-    const SetupWheel *wheel;
+    const InventoryToolkit *toolkit;
+    const InventoryEnvironment *environment;
+    const InventoryWheel *wheel;
 } Copy;
 
 typedef LIST(Copy) Copies;
 
-static Copies copies_for(const Setup *setup, const char *files, bool with_toolkits)
+static Copies copies_for(const Inventory *inventory, const char *files, bool with_toolkits)
 {
     Copies copies = {0};
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits) {
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits) {
         if ((!with_toolkits && !toolkit_is_irreplaceable(toolkit)) ||
             is_saved(files, saved_toolkit_name(toolkit)))
             continue;
@@ -30,8 +30,8 @@ static Copies copies_for(const Setup *setup, const char *files, bool with_toolki
         else
             *LIST_ADD(copies) = (Copy){.name = saved_toolkit_name(toolkit), .toolkit = toolkit};
     }
-    FOR_EACH (const SetupEnvironment, environment, setup->environments) {
-        FOR_EACH (const SetupWheel, wheel, environment->wheels)
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
+        FOR_EACH (const InventoryWheel, wheel, environment->wheels)
             if (!is_saved(files, wheel->name))
                 *LIST_ADD(copies) = (Copy){wheel->name, NULL, environment, wheel};
     }
@@ -54,7 +54,7 @@ static ExitCode copy_all(Copies copies, const char *files, const DistroFacts *di
 }
 
 /* Reads it back as a restore would. */
-static Error what_is_not_saved(const char *path, const Setup *setup, Copies copies,
+static Error what_is_not_saved(const char *path, const Inventory *inventory, Copies copies,
                                const char *files)
 {
     Profile profile;
@@ -62,12 +62,12 @@ static Error what_is_not_saved(const char *path, const Setup *setup, Copies copi
     if (error)
         return error;
     StrList lacking = {0};
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits)
-        if (!setup_toolkit(&profile.setup, toolkit->cuda))
-            strlist_add(&lacking, setup_toolkit_text(toolkit));
-    FOR_EACH (const SetupEnvironment, environment, setup->environments)
-        if (!setup_environment(&profile.setup, environment->folder))
-            strlist_add(&lacking, setup_environment_text(environment));
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
+        if (!inventory_toolkit(&profile.inventory, toolkit->cuda))
+            strlist_add(&lacking, inventory_toolkit_text(toolkit));
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
+        if (!inventory_environment(&profile.inventory, environment->folder))
+            strlist_add(&lacking, inventory_environment_text(environment));
     FOR_EACH (const Copy, copy, copies)
         if (!is_saved(files, copy->name))
             strlist_add(&lacking, path_name(copy->name));
@@ -92,24 +92,25 @@ ExitCode command_save_here(const Invocation *invocation)
             EXIT_INCOMPLETE,
             str_or(half->recovery.error,
                    TR("A profile is kept only while both sides answer. See wslcuda status.")));
-    Setup setup = probe_setup(&half->facts, side_home());
-    if (setup_is_empty(&setup))
+    Inventory inventory = probe_inventory(&half->facts, side_home());
+    if (inventory_is_empty(&inventory))
         return exit_with(EXIT_INCOMPLETE, TR("There is no toolkit and no framework to record."));
     const char *files = store_files(side_home());
-    Copies copies = copies_for(&setup, files, has_option(invocation, OPTION_WITH_FILES));
+    Copies copies = copies_for(&inventory, files, has_option(invocation, OPTION_WITH_FILES));
     if (!options.dry_run)
         print(TR("The profile is %s\n"), half->recovery.path);
     if (copies.count > 0)
         print(TR("Copy into %s, where %s is free:\n"), files,
               size_text(probe_volume(files).free_bytes));
     FOR_EACH (const Copy, copy, copies)
-        print("  %s\n", copy->toolkit ? setup_toolkit_text(copy->toolkit) : path_name(copy->name));
+        print("  %s\n",
+              copy->toolkit ? inventory_toolkit_text(copy->toolkit) : path_name(copy->name));
     if (!options.dry_run && copies.count > 0 && !runner_ask(&options, TR("Go ahead?")))
         return EXIT_REFUSED;
     Steps steps = {0};
     ExitCode code = options.dry_run ? EXIT_DONE : copy_all(copies, files, &half->facts, &steps);
     if (code == EXIT_DONE && !options.dry_run &&
-        (error = what_is_not_saved(half->recovery.path, &setup, copies, files)))
+        (error = what_is_not_saved(half->recovery.path, &inventory, copies, files)))
         code = exit_with(EXIT_CHECK_FAILED, error);
     if (options.json) {
         json_t *outcome = runner_outcome(steps, &options, false, (StrList){0});

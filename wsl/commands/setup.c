@@ -1,10 +1,10 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "change/companion.h"
-#include "change/setup.h"
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "probe/probes.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "wsl/change/companion.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/probe/probes.h"
 
 #include <unistd.h>
 
@@ -18,18 +18,19 @@ ExitCode command_setup(const Invocation *invocation)
     if (sudo_user())
         return exit_with(EXIT_REFUSED, TR("Run it without sudo, so that the files are yours."));
     if (geteuid() == 0 && distro.platform != PLATFORM_LINUX && str_empty(distro.first_user))
-        print_folded(0,
-                     str_format(TR("%s has only root so far. Once it has a user, run this again."),
-                                side_name()));
+        print_wrapped(0,
+                      str_format(TR("%s has only root so far. Once it has a user, run this again."),
+                                 side_name()));
     StrList settings = STRLIST(companion_path_setting());
-    Plan plan = {.command = invocation_text(invocation), .goal = setup_goal(NULL, settings)};
+    ChangeSet change_set = {.command = invocation_text(invocation),
+                            .goal = shell_settings_goal(NULL, settings)};
     Error error = runner_begin(&options);
     if (!error) {
-        companion_plan(&plan.steps);
-        error = setup_for_user(&plan.steps, login_shell(), settings);
+        companion_plan(&change_set.steps);
+        error = shell_settings_for_user(&change_set.steps, login_shell(), settings);
     }
-    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
+    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
     if (code == EXIT_DONE && !options.dry_run)
-        print_folded(0, TR("Open a new terminal to use it."));
+        print_wrapped(0, TR("Open a new terminal to use it."));
     return code;
 }

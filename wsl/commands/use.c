@@ -1,12 +1,12 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/version.h"
-#include "change/setup.h"
-#include "commands/findings.h"
-#include "commands/pass_on.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "tree/record.h"
+#include "shared/base/version.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
+#include "shared/os/files.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/os/home.h"
+#include "wsl/tree/record.h"
 
 /* Of several, the newest; of those, one that wslcuda made, since cuDNN may be only there. */
 static bool is_better(const Toolkit *toolkit, const Toolkit *best)
@@ -63,15 +63,17 @@ ExitCode command_use(const Invocation *invocation)
     if (!str_empty(distro->shell.cuda_path))
         strlist_add(&settings, str_format("CUDA_PATH=%s", root));
     const Environment *environment = scope.environment ? &distro->python.environment : NULL;
-    Plan plan = {.command = invocation_text(invocation), .goal = setup_goal(environment, settings)};
+    ChangeSet change_set = {.command = invocation_text(invocation),
+                            .goal = shell_settings_goal(environment, settings)};
     if (!(error = runner_begin(&options)))
-        error = environment ? setup_for_environment(&plan.steps, environment, settings)
-                            : setup_for_user(&plan.steps, distro->shell.shell, settings);
-    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&plan, &options);
+        error = environment
+                    ? shell_settings_for_environment(&change_set.steps, environment, settings)
+                    : shell_settings_for_user(&change_set.steps, distro->shell.shell, settings);
+    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
     if (code != EXIT_DONE || options.dry_run)
         return code;
     record_profile(scope.environment);
-    print_folded(0, scope.environment ? TR("Activate the environment again to use it.")
-                                      : TR("Open a new terminal to use it."));
+    print_wrapped(0, scope.environment ? TR("Activate the environment again to use it.")
+                                       : TR("Open a new terminal to use it."));
     return code;
 }

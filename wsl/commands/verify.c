@@ -1,11 +1,11 @@
-#include "cli/cli.h"
+#include "shared/cli/cli.h"
 
-#include "base/version.h"
-#include "commands/findings.h"
-#include "commands/pass_on.h"
+#include "shared/base/version.h"
+#include "shared/cli/pass_on.h"
+#include "shared/commands/findings.h"
 
-#include "side.h"
-#include "verify/verify.h"
+#include "shared/side.h"
+#include "wsl/verify/verify.h"
 
 ExitCode command_verify(const Invocation *invocation)
 {

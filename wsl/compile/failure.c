@@ -1,8 +1,8 @@
-#include "compile/failure.h"
+#include "wsl/compile/failure.h"
 
-#include "base/size.h"
-#include "checks/build/obstacle.h"
-#include "os/console.h"
+#include "shared/base/size.h"
+#include "shared/compile/choices.h"
+#include "shared/os/console.h"
 
 const KnownFailure *failure_in_line(const char *line)
 {

@@ -1,9 +1,9 @@
 /* Known ways in which a build fails, told by its output. */
 #pragma once
 
-#include "compile/child.h"
-#include "data/error_lines.h"
-#include "facts/facts.h"
+#include "shared/data/error_lines.h"
+#include "shared/facts/facts.h"
+#include "wsl/os/child.h"
 
 /* Returns NULL for a line that tells of none. */
 const KnownFailure *failure_in_line(const char *line);

@@ -1,14 +1,13 @@
-/* What this machine has to compile with. */
-#include "compile/probe.h"
+#include "wsl/compile/machine.h"
 
-#include "base/size.h"
-#include "base/version.h"
-#include "checks/build/obstacle.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "probe/software.h"
-#include "shell/variables.h"
+#include "shared/base/size.h"
+#include "shared/base/version.h"
+#include "shared/compile/choices.h"
+#include "shared/os/files.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/software.h"
 
 #include <string.h>
 
@@ -104,4 +103,22 @@ static long long limited_by_groups(long long bytes)
 Capacity probe_capacity(const MemoryFacts *memory)
 {
     return (Capacity){limited_by_groups(memory->total_bytes), processor_count()};
+}
+
+StrList toolkit_library_folders(const char *root)
+{
+    StrList folders = {0};
+    if (str_empty(root) || str_eq(root, "/usr"))
+        return folders;
+    /* conda's own lib would also replace the system's libraries for every program. */
+    bool is_conda = folder_exists(path_join(root, "conda-meta"));
+    const char *usual =
+        first_existing(root, is_conda ? STRLIST("targets/x86_64-linux/lib")
+                                      : STRLIST("lib64", "lib", "targets/x86_64-linux/lib"));
+    const char *cupti = first_existing(root, STRLIST("extras/CUPTI/lib64"));
+    if (usual)
+        strlist_add(&folders, usual);
+    if (cupti)
+        strlist_add(&folders, cupti);
+    return folders;
 }

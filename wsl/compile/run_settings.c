@@ -1,16 +1,16 @@
-#include "compile/run_settings.h"
+#include "wsl/compile/run_settings.h"
 
-#include "base/size.h"
-#include "base/version.h"
-#include "checks/software/software.h"
-#include "compat/toolkit.h"
-#include "compile/choices.h"
-#include "compile/probe.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/software.h"
-#include "probe/toolkit_files.h"
-#include "shell/variables.h"
+#include "shared/base/size.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/software.h"
+#include "shared/compat/toolkit.h"
+#include "shared/compile/choices.h"
+#include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/compile/machine.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/software.h"
 
 /* Rules of thumb. Kernels such as flash-attention's take several times what ordinary ones do. */
 #define BYTES_PER_JOB (3 * GIB)
@@ -57,8 +57,9 @@ static void put_in_front(Draft *draft, const char *name, StrList folders)
 
 static bool fits_machine(const Draft *draft, const Toolkit *toolkit)
 {
-    Givens givens = givens_measured(draft->host, draft->distro);
-    return driver_runs(&givens, toolkit->version) && cuda_serves_gpus(&givens, toolkit->version);
+    Constraints constraints = constraints_measured(draft->host, draft->distro);
+    return driver_runs(&constraints, toolkit->version) &&
+           cuda_serves_gpus(&constraints, toolkit->version);
 }
 
 /* Matching the framework counts most, then this machine, then the terminal's own choice. */

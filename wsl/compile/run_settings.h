@@ -1,7 +1,7 @@
 /* What `run` sets for its command. */
 #pragma once
 
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
 
 typedef struct {
     StrList variables; /* All of them, for the child. */

@@ -1,9 +1,9 @@
-#include "download/cache.h"
+#include "wsl/download/cache.h"
 
-#include "download/digest.h"
-#include "download/manifest.h"
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/download/digest.h"
+#include "wsl/download/manifest.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 
@@ -192,7 +192,7 @@ Error cache_downloads(const char *folder, CacheCare care, StrList *files)
     StrList products = cache_products();
     StrList manifests = {0};
     *files = (StrList){0};
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     FOR_EACH (const char *, product, products) {
         Survey survey = {.folder = path_join(folder, *product), .care = care};
         StrList names = own_names(&survey);
@@ -202,7 +202,7 @@ Error cache_downloads(const char *folder, CacheCare care, StrList *files)
             strlist_add(is_manifest_name(*name) ? &manifests : files, path_join(*product, *name));
     }
     strlist_extend(files, manifests);
-    return doubt_since(doubts);
+    return read_error_since(read_errors_before);
 }
 
 static Error remove_if_there(const char *path, OsResult (*remove)(const char *))
@@ -234,7 +234,7 @@ static Error remove_idle_marks(const char *folder)
 Error cache_remove(const char *folder, StrList files)
 {
     Error error = NULL;
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     FOR_EACH (const char *, file, files)
         if (!error)
             error = remove_if_there(path_join(folder, *file), os_remove_file);
@@ -242,5 +242,5 @@ Error cache_remove(const char *folder, StrList files)
     FOR_EACH (const char *, product, products)
         if (!error)
             error = remove_idle_marks(path_join(folder, *product));
-    return str_or(error, doubt_since(doubts));
+    return str_or(error, read_error_since(read_errors_before));
 }

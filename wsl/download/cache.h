@@ -2,7 +2,7 @@
  * so each download has a mark with its size and time. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* A file grows under the name of its part. */
 const char *cache_part_of(const char *path);

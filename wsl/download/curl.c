@@ -1,6 +1,6 @@
-#include "download/curl.h"
+#include "wsl/download/curl.h"
 
-#include "os/os.h"
+#include "shared/os/os.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "download/digest.h"
+#include "wsl/download/digest.h"
 
-#include "change/commands.h"
-#include "os/files.h"
+#include "shared/os/files.h"
+#include "wsl/os/tools.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* SHA-256 of files, by the distro's own tools. */
 #pragma once
 
-#include "os/task.h"
+#include "shared/os/task.h"
 
 Task digest_start(const char *file);
 

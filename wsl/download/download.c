@@ -1,11 +1,11 @@
-#include "download/download.h"
+#include "wsl/download/download.h"
 
-#include "base/quote.h"
-#include "base/size.h"
-#include "download/cache.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "side.h"
+#include "shared/base/quote.h"
+#include "shared/base/size.h"
+#include "shared/handshake/peer.h"
+#include "shared/os/files.h"
+#include "wsl/download/cache.h"
+#include "wsl/os/linux.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
  * own name only when it is whole. */
 #pragma once
 
-#include "base/str.h"
-#include "download/curl.h"
+#include "shared/base/str.h"
+#include "wsl/download/curl.h"
 
 typedef enum { DOWNLOAD_WAITING, DOWNLOAD_RUNNING, DOWNLOAD_DONE, DOWNLOAD_FAILED } DownloadState;
 

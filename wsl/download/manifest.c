@@ -1,7 +1,7 @@
 /* Reads NVIDIA's redistrib_*.json. It comes from the network, so nothing in it is trusted. */
-#include "download/manifest.h"
+#include "wsl/download/manifest.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 #include <string.h>
 

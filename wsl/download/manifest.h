@@ -1,7 +1,7 @@
 /* NVIDIA's redistrib_*.json, beyond what one order takes from it. */
 #pragma once
 
-#include "download/source.h"
+#include "wsl/download/source.h"
 
 enum { MANIFEST_LIMIT = 8 << 20 };
 

@@ -1,7 +1,7 @@
-#include "download/progress.h"
+#include "wsl/download/progress.h"
 
-#include "base/size.h"
-#include "os/os.h"
+#include "shared/base/size.h"
+#include "shared/os/os.h"
 
 #include <stdio.h>
 

@@ -1,13 +1,13 @@
-#include "download/source.h"
+#include "wsl/download/source.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "compat/archives.h"
-#include "download/cache.h"
-#include "download/manifest.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "side.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/compat/archives.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "wsl/download/cache.h"
+#include "wsl/download/manifest.h"
+#include "wsl/os/mounts.h"
 
 #include <string.h>
 

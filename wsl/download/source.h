@@ -1,8 +1,8 @@
 /* Where archives come from: NVIDIA or a mirror, through the cache. */
 #pragma once
 
-#include "download/download.h"
-#include "settings/settings.h"
+#include "shared/settings/settings.h"
+#include "wsl/download/download.h"
 
 typedef struct {
     const char *base; /* Stands for NVIDIA_DOWNLOADS. */

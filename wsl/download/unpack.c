@@ -1,15 +1,15 @@
 /* Each archive is downloaded, checked and unpacked in turn, and all archives side by side. */
-#include "download/source.h"
+#include "wsl/download/source.h"
 
-#include "base/size.h"
-#include "change/commands.h"
-#include "download/cache.h"
-#include "download/digest.h"
-#include "download/progress.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "os/task.h"
-#include "tree/tree.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "shared/os/task.h"
+#include "wsl/download/cache.h"
+#include "wsl/download/digest.h"
+#include "wsl/download/progress.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/tree/tree.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -26,12 +26,12 @@ typedef struct {
     bool has_old_bytes; /* From an earlier run, so a wrong checksum calls for one more download. */
     Download download;
     Task check, unpacking;
-} Job;
+} ArchiveProgress;
 
 typedef struct {
     Source *source;
     const char *folder;
-    LIST(Job) jobs;
+    LIST(ArchiveProgress) items;
     int free_children;
     long long flushed_at;
 } Pipeline;
@@ -66,36 +66,36 @@ Error archives_lacking_tool(Archives archives)
     return NULL;
 }
 
-static Error fetch(Pipeline *pipeline, Job *job)
+static Error fetch(Pipeline *pipeline, ArchiveProgress *item)
 {
     if (pipeline->source->is_offline)
         return str_format(TR("%s is not whole in the cache. Leave out --offline."),
-                          path_name(job->archive.file));
-    job->stage = FETCHING;
-    job->download =
-        (Download){.url = job->archive.url, .path = job->archive.file, .size = job->archive.size};
-    return downloader_add(&pipeline->source->downloader, &job->download);
+                          path_name(item->archive.file));
+    item->stage = FETCHING;
+    item->download = (Download){
+        .url = item->archive.url, .path = item->archive.file, .size = item->archive.size};
+    return downloader_add(&pipeline->source->downloader, &item->download);
 }
 
-static const char *raw_folder(const Pipeline *pipeline, const Job *job)
+static const char *raw_folder(const Pipeline *pipeline, const ArchiveProgress *item)
 {
-    return str_format("%s/.%s", pipeline->folder, job->archive.name);
+    return str_format("%s/.%s", pipeline->folder, item->archive.name);
 }
 
-static void start_child(Pipeline *pipeline, Job *job)
+static void start_child(Pipeline *pipeline, ArchiveProgress *item)
 {
     pipeline->free_children--;
-    if (job->stage == TO_CHECK)
-        job->check = digest_start(job->archive.file);
+    if (item->stage == TO_CHECK)
+        item->check = digest_start(item->archive.file);
     /* A download is checked first. A saved file is our own, and is checked while it is unpacked. */
-    job->stage = job->stage == TO_CHECK && job->archive.url ? CHECKING : UNPACKING;
-    if (job->stage == CHECKING)
+    item->stage = item->stage == TO_CHECK && item->archive.url ? CHECKING : UNPACKING;
+    if (item->stage == CHECKING)
         return;
-    folder_make_all(raw_folder(pipeline, job));
+    folder_make_all(raw_folder(pipeline, item));
     StrList argv = STRLIST(find_tool("tar"), "--extract", "--force-local", "--no-same-owner",
-                           "--no-same-permissions", "--directory", raw_folder(pipeline, job),
-                           "--file", job->archive.file);
-    job->unpacking =
+                           "--no-same-permissions", "--directory", raw_folder(pipeline, item),
+                           "--file", item->archive.file);
+    item->unpacking =
         task_start(&(OsCommand){.argv = argv, .environment = STRLIST("LC_ALL=C", "TAR_OPTIONS")},
                    LLONG_MAX / 2);
 }
@@ -106,33 +106,33 @@ static const char *complaint_of(const Task *task)
                          : task->start.text;
 }
 
-static Error after_check(Pipeline *pipeline, Job *job)
+static Error after_check(Pipeline *pipeline, ArchiveProgress *item)
 {
-    const char *name = path_name(job->archive.file);
-    const char *digest = digest_of_task(&job->check);
+    const char *name = path_name(item->archive.file);
+    const char *digest = digest_of_task(&item->check);
     if (!digest)
-        return str_format(TR("%s could not be checked: %s."), name, complaint_of(&job->check));
-    if (str_eq_nocase(digest, job->archive.sha256)) {
-        job->stage = TO_UNPACK;
+        return str_format(TR("%s could not be checked: %s."), name, complaint_of(&item->check));
+    if (str_eq_nocase(digest, item->archive.sha256)) {
+        item->stage = TO_UNPACK;
         return NULL;
     }
-    if (!job->archive.url)
+    if (!item->archive.url)
         return str_format(TR("%s is damaged: it does not have the SHA-256 that was saved with it."),
-                          job->archive.file);
-    job->archive.file = cache_give_up_file(job->archive.file);
-    if (!job->has_old_bytes)
+                          item->archive.file);
+    item->archive.file = cache_give_up_file(item->archive.file);
+    if (!item->has_old_bytes)
         return str_format(TR("%s does not have the SHA-256 that its manifest gives, and was "
                              "deleted. If that happens again, the mirror or a proxy is at fault."),
                           name);
-    job->has_old_bytes = false;
-    return fetch(pipeline, job);
+    item->has_old_bytes = false;
+    return fetch(pipeline, item);
 }
 
-static Error after_unpacking(Pipeline *pipeline, Job *job)
+static Error after_unpacking(Pipeline *pipeline, ArchiveProgress *item)
 {
-    const char *name = path_name(job->archive.file);
-    const char *said = job->unpacking.state.errors.data;
-    Error error = job->archive.sha256 ? after_check(pipeline, job) : NULL;
+    const char *name = path_name(item->archive.file);
+    const char *said = item->unpacking.state.errors.data;
+    Error error = item->archive.sha256 ? after_check(pipeline, item) : NULL;
     if (error)
         return error;
     if (str_contains(said, "Removing leading") || str_contains(said, "contains '..'"))
@@ -142,53 +142,55 @@ static Error after_unpacking(Pipeline *pipeline, Job *job)
         return str_format(TR("The disk filled up while %s was unpacked. Free some space, or name "
                              "another folder with --prefix."),
                           name);
-    if (!task_succeeded(&job->unpacking))
-        return str_format(TR("%s could not be unpacked: %s."), name, complaint_of(&job->unpacking));
-    job->stage = UNPACKED;
-    error =
-        tree_accept_part(raw_folder(pipeline, job), path_join(pipeline->folder, job->archive.name));
+    if (!task_succeeded(&item->unpacking))
+        return str_format(TR("%s could not be unpacked: %s."), name,
+                          complaint_of(&item->unpacking));
+    item->stage = UNPACKED;
+    error = tree_accept_part(raw_folder(pipeline, item),
+                             path_join(pipeline->folder, item->archive.name));
     return error ? str_format(TR("%s is unusable. %s"), name, error) : NULL;
 }
 
-static Error advance(Pipeline *pipeline, Job *job)
+static Error advance(Pipeline *pipeline, ArchiveProgress *item)
 {
-    if (job->stage == FETCHING && job->download.state == DOWNLOAD_FAILED)
-        return job->download.error;
-    if (job->stage == FETCHING && job->download.state == DOWNLOAD_DONE)
-        job->stage = TO_CHECK;
-    if ((job->stage == CHECKING || job->stage == UNPACKING) && task_poll(&job->check) &&
-        task_poll(&job->unpacking)) {
+    if (item->stage == FETCHING && item->download.state == DOWNLOAD_FAILED)
+        return item->download.error;
+    if (item->stage == FETCHING && item->download.state == DOWNLOAD_DONE)
+        item->stage = TO_CHECK;
+    if ((item->stage == CHECKING || item->stage == UNPACKING) && task_poll(&item->check) &&
+        task_poll(&item->unpacking)) {
         pipeline->free_children++;
         Error error =
-            job->stage == CHECKING ? after_check(pipeline, job) : after_unpacking(pipeline, job);
+            item->stage == CHECKING ? after_check(pipeline, item) : after_unpacking(pipeline, item);
         if (error)
             return error;
     }
-    if ((job->stage == TO_CHECK || job->stage == TO_UNPACK) && pipeline->free_children > 0)
-        start_child(pipeline, job);
+    if ((item->stage == TO_CHECK || item->stage == TO_UNPACK) && pipeline->free_children > 0)
+        start_child(pipeline, item);
     return NULL;
 }
 
 static int larger_first(const void *a, const void *b)
 {
-    long long difference = ((const Job *)b)->archive.size - ((const Job *)a)->archive.size;
+    long long difference =
+        ((const ArchiveProgress *)b)->archive.size - ((const ArchiveProgress *)a)->archive.size;
     return (difference > 0) - (difference < 0);
 }
 
 static Error begin(Pipeline *pipeline, Archives archives)
 {
     FOR_EACH (const Archive, archive, archives)
-        *LIST_ADD(pipeline->jobs) =
-            (Job){.archive = *archive, .stage = archive->sha256 ? TO_CHECK : TO_UNPACK};
+        *LIST_ADD(pipeline->items) =
+            (ArchiveProgress){.archive = *archive, .stage = archive->sha256 ? TO_CHECK : TO_UNPACK};
     /* The largest takes longest to unpack, so it must not come last. */
-    if (pipeline->jobs.count > 1)
-        qsort(pipeline->jobs.items, pipeline->jobs.count, sizeof(Job), larger_first);
+    if (pipeline->items.count > 1)
+        qsort(pipeline->items.items, pipeline->items.count, sizeof(ArchiveProgress), larger_first);
     Error error = NULL;
-    FOR_EACH (Job, job, pipeline->jobs) {
-        bool is_cached = file_exists(job->archive.file);
-        job->has_old_bytes = is_cached || file_exists(cache_part_of(job->archive.file));
-        if (!error && job->archive.url && !is_cached)
-            error = fetch(pipeline, job);
+    FOR_EACH (ArchiveProgress, item, pipeline->items) {
+        bool is_cached = file_exists(item->archive.file);
+        item->has_old_bytes = is_cached || file_exists(cache_part_of(item->archive.file));
+        if (!error && item->archive.url && !is_cached)
+            error = fetch(pipeline, item);
     }
     return error;
 }
@@ -197,11 +199,11 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
 {
     progress.total = progress.received = 0;
     progress.unpacked = 0;
-    progress.archives = pipeline->jobs.count;
-    FOR_EACH (const Job, job, pipeline->jobs) {
-        progress.total += job->download.size;
-        progress.received += job->download.received;
-        progress.unpacked += job->stage == UNPACKED;
+    progress.archives = pipeline->items.count;
+    FOR_EACH (const ArchiveProgress, item, pipeline->items) {
+        progress.total += item->download.size;
+        progress.received += item->download.received;
+        progress.unpacked += item->stage == UNPACKED;
     }
     return progress;
 }
@@ -209,8 +211,8 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
 /* Once only tar is at work, the disk can write meanwhile, and the last flush finds little to do. */
 static void flush_early(Pipeline *pipeline)
 {
-    FOR_EACH (const Job, job, pipeline->jobs)
-        if (job->stage < UNPACKING)
+    FOR_EACH (const ArchiveProgress, item, pipeline->items)
+        if (item->stage < UNPACKING)
             return;
     if (os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
         return;
@@ -232,9 +234,9 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
     ctrl_c_catch();
     Error error = begin(&pipeline, archives);
     while (!error && progress.unpacked < archives.count) {
-        FOR_EACH (Job, job, pipeline.jobs)
+        FOR_EACH (ArchiveProgress, item, pipeline.items)
             if (!error)
-                error = advance(&pipeline, job);
+                error = advance(&pipeline, item);
         downloader_step(&source->downloader, WAIT_MS);
         flush_early(&pipeline);
         progress = measure(&pipeline, progress);
@@ -244,11 +246,11 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
     }
     progress_end(&progress);
     downloader_stop(&source->downloader);
-    FOR_EACH (Job, job, pipeline.jobs) {
-        task_abandon(&job->check);
-        task_abandon(&job->unpacking);
-        task_finish(&job->check);
-        task_finish(&job->unpacking);
+    FOR_EACH (ArchiveProgress, item, pipeline.items) {
+        task_abandon(&item->check);
+        task_abandon(&item->unpacking);
+        task_finish(&item->check);
+        task_finish(&item->unpacking);
     }
     ctrl_c_release();
     return error;

@@ -1,13 +1,13 @@
-#include "install/builder.h"
+#include "wsl/install/builder.h"
 
-#include "base/version.h"
-#include "change/commands.h"
-#include "compat/toolkit.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "packages/step.h"
-#include "probe/probes.h"
-#include "python/environment.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/packages/step.h"
+#include "wsl/python/environment.h"
 
 static Error no_conda(const char *reason)
 {

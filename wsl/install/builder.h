@@ -1,9 +1,9 @@
 /* Makes a Python environment and fills it, with whichever tool is there. */
 #pragma once
 
-#include "download/source.h"
-#include "packages/environment.h"
-#include "plan/plan.h"
+#include "shared/plan/plan.h"
+#include "wsl/download/source.h"
+#include "wsl/packages/environment.h"
 
 typedef struct {
     const char *root;

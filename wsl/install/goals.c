@@ -1,14 +1,14 @@
-#include "install/goals.h"
+#include "wsl/install/goals.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "change/setup.h"
-#include "compile/probe.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "python/environment.h"
-#include "report/report.h"
-#include "verify/verify.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/report/report.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/compile/machine.h"
+#include "wsl/python/environment.h"
+#include "wsl/verify/verify.h"
 
 static bool is_wanted(const FrameworkGoal *goal, FrameworkId id)
 {
@@ -96,6 +96,6 @@ Error toolkit_goal_measure(void *context)
         return str_format(TR("%s has no %s."), request->toolkit, lacking);
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", request->toolkit));
     return request->environment
-               ? setup_holds_for_environment(&request->distro->python.environment, settings)
-               : setup_holds_for_user(settings);
+               ? shell_settings_hold_for_environment(&request->distro->python.environment, settings)
+               : shell_settings_hold_for_user(settings);
 }

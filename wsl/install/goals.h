@@ -1,8 +1,8 @@
 /* What `install` measures before it says Done. Each function is a Goal's `measure`. */
 #pragma once
 
-#include "checks/finding.h"
-#include "install/install.h"
+#include "shared/checks/finding.h"
+#include "wsl/install/install.h"
 
 typedef struct {
     const char *root;

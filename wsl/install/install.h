@@ -1,10 +1,10 @@
 /* The two things that `install` makes: a toolkit, and a Python environment. Each adds its steps. */
 #pragma once
 
-#include "base/exit_code.h"
-#include "download/source.h"
-#include "plan/plan.h"
-#include "steps/step.h"
+#include "shared/base/exit_code.h"
+#include "shared/plan/plan.h"
+#include "shared/steps/step.h"
+#include "wsl/download/source.h"
 
 typedef struct {
     ExitCode code;
@@ -15,7 +15,7 @@ typedef struct {
     const Facts *facts;
     const DistroFacts *distro;
     Wishes wishes;
-    Givens givens;
+    Constraints constraints;
     Source source;
     bool is_dry_run;
     const char *prefix, *environment; /* Absolute, or NULL. */

@@ -1,11 +1,11 @@
-#include "install/own_file.h"
+#include "wsl/install/own_file.h"
 
-#include "base/version.h"
-#include "change/commands.h"
-#include "data/milestones.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "tree/tree.h"
+#include "shared/base/version.h"
+#include "shared/data/milestones.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/tree/tree.h"
 
 #include <string.h>
 #include <unistd.h>

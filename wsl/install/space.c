@@ -1,9 +1,9 @@
-#include "install/install.h"
+#include "wsl/install/install.h"
 
-#include "base/size.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "probe/file.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "wsl/os/mounts.h"
 
 /* What NVIDIA's libraries take unpacked, against their xz archives, in percent. A rule of thumb. */
 enum { UNPACKED_PERCENT = 200 };

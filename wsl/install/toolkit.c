@@ -1,18 +1,18 @@
 /* Plans `install cuda cudnn nccl`. */
-#include "install/install.h"
+#include "wsl/install/install.h"
 
-#include "base/version.h"
-#include "change/setup.h"
-#include "compat/archives.h"
-#include "compat/toolkit.h"
-#include "install/own_file.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "probe/toolkit_files.h"
-#include "tree/record.h"
-#include "tree/tree.h"
+#include "shared/base/version.h"
+#include "shared/compat/archives.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/install/own_file.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/tree/record.h"
+#include "wsl/tree/tree.h"
 
 #include <unistd.h>
 
@@ -25,31 +25,31 @@ typedef struct {
     Archives archives;
     StrList lines;
     bool lacks_manifest; /* In a dry run. */
-} Job;
+} ToolkitInstall;
 
-static const OwnFile *own_file_for(const Job *job, const char *name)
+static const OwnFile *own_file_for(const ToolkitInstall *install, const char *name)
 {
-    FOR_EACH (const OwnFile, file, job->own_files)
+    FOR_EACH (const OwnFile, file, install->own_files)
         if (str_eq(file->archive.name, name))
             return file;
     return NULL;
 }
 
-static Error take_own_files(Job *job)
+static Error take_own_files(ToolkitInstall *install)
 {
-    Wishes *wishes = &job->request->wishes;
+    Wishes *wishes = &install->request->wishes;
     const char *fallback = wishes->cuda.is_wanted ? "cuda" : NULL;
     if (wishes->cudnn.is_wanted != wishes->nccl.is_wanted &&
-        (!fallback || job->request->own_files.count == 1))
+        (!fallback || install->request->own_files.count == 1))
         fallback = wishes->cudnn.is_wanted ? "cudnn" : "nccl";
-    FOR_EACH (const char *, path, job->request->own_files) {
+    FOR_EACH (const char *, path, install->request->own_files) {
         OwnFile file;
         Error error = own_file_identify(*path, fallback, &file);
         if (error)
             return error;
         Wish *wish = str_eq(file.archive.name, "nccl") ? &wishes->nccl : &wishes->cudnn;
         wish = str_eq(file.archive.name, RUNFILE_PART) ? &wishes->cuda : wish;
-        if (own_file_for(job, file.archive.name))
+        if (own_file_for(install, file.archive.name))
             return str_format(TR("Two files hold %s."), file.archive.name);
         if (wish->version && file.archive.version &&
             !version_is_of(file.archive.version, wish->version))
@@ -59,7 +59,7 @@ static Error take_own_files(Job *job)
         if (wish == &wishes->cuda && version_length(file.archive.version) < 2)
             return TR("Name the runfile's version too, as in cuda=10.1.");
         *wish = (Wish){true, file.archive.version};
-        *LIST_ADD(job->own_files) = file;
+        *LIST_ADD(install->own_files) = file;
     }
     return NULL;
 }
@@ -86,21 +86,22 @@ static void match_framework(InstallRequest *request)
                                ? CUDA_OF_OLDEST_WHEELS
                                : framework->cuda;
         if (framework->for_cuda != SEEN_YES || str_empty(cuda) ||
-            !driver_runs(&request->givens, cuda) ||
-            !cuda_serves_gpus(&request->givens, version_length(cuda) > 1 ? cuda : NULL))
+            !driver_runs(&request->constraints, cuda) ||
+            !cuda_serves_gpus(&request->constraints, version_length(cuda) > 1 ? cuda : NULL))
             continue;
         request->wishes.cuda.version = cuda;
         if (!request->wishes.cudnn.version && request->wishes.cudnn.is_wanted &&
             !str_empty(framework->cudnn))
             request->wishes.cudnn.version = framework->cudnn;
-        print_folded(0, str_format(TR("CUDA %s goes with %s %s in %s."), cuda, framework_titles[id],
-                                   framework->version, request->distro->python.environment.root));
+        print_wrapped(0,
+                      str_format(TR("CUDA %s goes with %s %s in %s."), cuda, framework_titles[id],
+                                 framework->version, request->distro->python.environment.root));
     }
 }
 
-static void choose_base(Job *job)
+static void choose_base(ToolkitInstall *install)
 {
-    InstallRequest *request = job->request;
+    InstallRequest *request = install->request;
     Wishes *wishes = &request->wishes;
     const Toolkit *used = toolkit_in_use(&request->distro->toolkits);
     if (wishes->cuda.is_wanted) {
@@ -108,10 +109,10 @@ static void choose_base(Job *job)
     } else if (request->prefix && record_exists(request->prefix) &&
                *toolkit_version(request->prefix)) {
         wishes->cuda.version = toolkit_version(request->prefix);
-    } else if ((job->base = toolkit_to_add_to(request))) {
-        wishes->cuda.version = job->base->version;
+    } else if ((install->base = toolkit_to_add_to(request))) {
+        wishes->cuda.version = install->base->version;
     } else {
-        print_folded(
+        print_wrapped(
             0,
             used ? TR("The toolkit in use is not in a folder of its own, so CUDA is installed too.")
                  : TR("There is no toolkit yet, so CUDA is installed too."));
@@ -123,103 +124,105 @@ static void choose_base(Job *job)
     }
 }
 
-static Refusal choose_versions(Job *job, VersionPlan *plan)
+static Refusal choose_versions(ToolkitInstall *install, VersionPlan *plan)
 {
-    InstallRequest *request = job->request;
-    choose_base(job);
+    InstallRequest *request = install->request;
+    choose_base(install);
     bool is_free = !request->wishes.cuda.version;
     /* An installed toolkit is a given, whatever the driver makes of it. */
-    Givens givens = request->wishes.cuda.is_wanted ? request->givens
-                                                   : (Givens){.system = request->givens.system};
+    Constraints constraints = request->wishes.cuda.is_wanted
+                                  ? request->constraints
+                                  : (Constraints){.system = request->constraints.system};
     if (!request->wishes.cuda.is_wanted &&
-        cuda_serves_gpus(&request->givens, request->wishes.cuda.version))
-        givens.oldest_sm = givens.newest_sm = request->givens.oldest_sm;
-    Error error = plan_solve(&request->wishes, &givens, plan);
+        cuda_serves_gpus(&request->constraints, request->wishes.cuda.version))
+        constraints.oldest_sm = constraints.newest_sm = request->constraints.oldest_sm;
+    Error error = plan_solve(&request->wishes, &constraints, plan);
     if (error)
         return (Refusal){EXIT_CHECK_FAILED, error};
-    job->cuda = version_major_minor(plan->cuda);
+    install->cuda = version_major_minor(plan->cuda);
     if (is_free)
-        print_folded(0,
-                     str_format(str_empty(givens.driver_cuda)
-                                    ? TR("CUDA %s is the newest that wslcuda knows. The driver "
-                                         "could not be asked, so it may be too new.")
-                                    : TR("CUDA %s is the newest that this driver and GPU can use."),
-                                job->cuda));
+        print_wrapped(
+            0, str_format(str_empty(constraints.driver_cuda)
+                              ? TR("CUDA %s is the newest that wslcuda knows. The driver "
+                                   "could not be asked, so it may be too new.")
+                              : TR("CUDA %s is the newest that this driver and GPU can use."),
+                          install->cuda));
     FOR_EACH (const char *, caveat, plan->caveats)
-        print_folded(0, *caveat);
-    const CudaRelease *release = cuda_release(job->cuda);
+        print_wrapped(0, *caveat);
+    const CudaRelease *release = cuda_release(install->cuda);
     if (request->wishes.cuda.is_wanted && release && release->runfile &&
-        !own_file_for(job, RUNFILE_PART))
+        !own_file_for(install, RUNFILE_PART))
         return (Refusal){
             EXIT_REFUSED,
             str_format(TR("NVIDIA has no archives of CUDA %s. Download %s from " CUDA_ARCHIVE_PAGE
                           ", and add --from with that file."),
-                       job->cuda, release->runfile)};
-    FOR_EACH (const OwnFile, file, job->own_files)
-        if (file->cuda && (version_part(file->cuda, 0) != version_part(job->cuda, 0) ||
-                           (version_compare(job->cuda, FIRST_CUDA_WITH_MINOR_COMPATIBILITY) < 0 &&
-                            !version_is_of(job->cuda, file->cuda))))
+                       install->cuda, release->runfile)};
+    FOR_EACH (const OwnFile, file, install->own_files)
+        if (file->cuda &&
+            (version_part(file->cuda, 0) != version_part(install->cuda, 0) ||
+             (version_compare(install->cuda, FIRST_CUDA_WITH_MINOR_COMPATIBILITY) < 0 &&
+              !version_is_of(install->cuda, file->cuda))))
             return (Refusal){EXIT_REFUSED,
                              str_format(TR("%s is built for CUDA %s, and the toolkit is %s."),
-                                        file->archive.file, file->cuda, job->cuda)};
+                                        file->archive.file, file->cuda, install->cuda)};
     return (Refusal){0};
 }
 
-static Error choose_prefix(Job *job)
+static Error choose_prefix(ToolkitInstall *install)
 {
-    const InstallRequest *request = job->request;
-    job->prefix = str_format("%s/cuda-%s",
-                             request->for_system ? "/usr/local" : path_join(user_home(), ".local"),
-                             job->cuda);
+    const InstallRequest *request = install->request;
+    install->prefix = str_format(
+        "%s/cuda-%s", request->for_system ? "/usr/local" : path_join(user_home(), ".local"),
+        install->cuda);
     if (request->prefix)
-        job->prefix = request->prefix;
-    else if (job->base && record_exists(job->base->root) && !request->for_system &&
-             !needs_root(job->base->root))
-        job->prefix = job->base->root;
-    if (str_contains(job->prefix, ":") || str_contains(job->prefix, " "))
+        install->prefix = request->prefix;
+    else if (install->base && record_exists(install->base->root) && !request->for_system &&
+             !needs_root(install->base->root))
+        install->prefix = install->base->root;
+    if (str_contains(install->prefix, ":") || str_contains(install->prefix, " "))
         return str_format(TR("nvcc does not work in a path with a space or a colon, such as %s. "
                              "Name another with --prefix."),
-                          job->prefix);
-    if (!record_exists(job->prefix) && !folder_is_free(job->prefix))
+                          install->prefix);
+    if (!record_exists(install->prefix) && !folder_is_free(install->prefix))
         return str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
                              "name another folder with --prefix."),
-                          job->prefix);
-    if (needs_root(job->prefix) && !request->for_system)
+                          install->prefix);
+    if (needs_root(install->prefix) && !request->for_system)
         return str_format(TR("You cannot write to %s. Add --system to use sudo, or name another "
                              "folder with --prefix."),
-                          job->prefix);
-    const char *held = toolkit_version(job->prefix);
-    if (*held && !str_eq(held, job->cuda))
+                          install->prefix);
+    const char *held = toolkit_version(install->prefix);
+    if (*held && !str_eq(held, install->cuda))
         return str_format(TR("%s holds CUDA %s. Each version needs a folder of its own."),
-                          job->prefix, held);
-    return record_read(job->prefix, &job->record);
+                          install->prefix, held);
+    return record_read(install->prefix, &install->record);
 }
 
-static bool is_in_place(const Job *job, const Archive *archive)
+static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
 {
-    const RecordedPart *part = record_find(&job->record, archive->name);
+    const RecordedPart *part = record_find(&install->record, archive->name);
     if (!part || str_empty(archive->version) || !str_eq(part->version, archive->version))
         return false;
     FOR_EACH (const RecordedFile, file, part->files)
-        if (record_condition(job->prefix, file) == FILE_GONE)
+        if (record_condition(install->prefix, file) == FILE_GONE)
             return false;
     return true;
 }
 
-static Error add_product(Job *job, const char *title, Order order)
+static Error add_product(ToolkitInstall *install, const char *title, Order order)
 {
-    Source *source = &job->request->source;
+    Source *source = &install->request->source;
     const OwnFile *own =
-        own_file_for(job, str_eq(order.product, "cuda") ? RUNFILE_PART : order.product);
+        own_file_for(install, str_eq(order.product, "cuda") ? RUNFILE_PART : order.product);
     Archives found = {0};
     const char *label = own ? str_or(own->archive.version, "") : NULL;
     Error error = own ? NULL : source_resolve(source, &order, &label, &found);
     if (own)
         *LIST_ADD(found) = own->archive;
-    if (error && job->request->is_dry_run) {
-        job->lacks_manifest = true;
+    if (error && install->request->is_dry_run) {
+        install->lacks_manifest = true;
         strlist_add(
-            &job->lines,
+            &install->lines,
             str_format(
                 TR("%s %s; its archives and their size are known once its manifest is downloaded."),
                 title, str_or(order.version, str_or(order.newest, TR("in its newest release")))));
@@ -231,63 +234,63 @@ static Error add_product(Job *job, const char *title, Order order)
             str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."), label);
     StrList names = {0};
     FOR_EACH (const Archive, archive, found) {
-        if (!error && !is_in_place(job, archive)) {
-            *LIST_ADD(job->archives) = *archive;
+        if (!error && !is_in_place(install, archive)) {
+            *LIST_ADD(install->archives) = *archive;
             strlist_add(&names, own ? archive->file : archive->name);
         }
     }
     if (names.count > 0)
-        strlist_add(&job->lines, str_format("%s %s: %s", title, label, str_join(names, " ")));
+        strlist_add(&install->lines, str_format("%s %s: %s", title, label, str_join(names, " ")));
     return error;
 }
 
-static Error gather_archives(Job *job, const VersionPlan *plan)
+static Error gather_archives(ToolkitInstall *install, const VersionPlan *plan)
 {
-    const InstallRequest *request = job->request;
+    const InstallRequest *request = install->request;
     const Wishes *wishes = &request->wishes;
     Error error = NULL;
     if (wishes->cuda.is_wanted)
         error = add_product(
-            job, "CUDA",
+            install, "CUDA",
             (Order){"cuda",
-                    version_length(wishes->cuda.version) > 2 ? wishes->cuda.version : job->cuda,
-                    NULL, job->cuda, toolkit_components(request->is_minimal)});
+                    version_length(wishes->cuda.version) > 2 ? wishes->cuda.version : install->cuda,
+                    NULL, install->cuda, toolkit_components(request->is_minimal)});
     if (!error && wishes->cudnn.is_wanted)
         error = add_product(
-            job, "cuDNN",
+            install, "cuDNN",
             (Order){"cudnn",
                     version_length(wishes->cudnn.version) > 1 ? wishes->cudnn.version : NULL,
-                    plan->cudnn, job->cuda, STRLIST("cudnn")});
+                    plan->cudnn, install->cuda, STRLIST("cudnn")});
     if (!error && wishes->nccl.is_wanted)
         error = add_product(
-            job, "NCCL",
-            (Order){"nccl", wishes->nccl.version, NULL, job->cuda, STRLIST("nccl", "libnccl")});
+            install, "NCCL",
+            (Order){"nccl", wishes->nccl.version, NULL, install->cuda, STRLIST("nccl", "libnccl")});
     return error;
 }
 
-static bool needs_links(const Job *job)
+static bool needs_links(const ToolkitInstall *install)
 {
-    return job->base && !record_exists(job->prefix);
+    return install->base && !record_exists(install->prefix);
 }
 
 static Error prepare(Step *step)
 {
-    Job *job = step->context;
+    ToolkitInstall *install = step->context;
     Archives packed = {0};
-    Error error = tree_make_parts_folder(job->prefix, &step->source);
+    Error error = tree_make_parts_folder(install->prefix, &step->source);
     if (error)
         return error;
-    if (needs_links(job))
-        error = tree_link_part(job->base->root, path_join(step->source, LINKS_PART));
-    FOR_EACH (const Archive, archive, job->archives) {
+    if (needs_links(install))
+        error = tree_link_part(install->base->root, path_join(step->source, LINKS_PART));
+    FOR_EACH (const Archive, archive, install->archives) {
         if (!str_eq(archive->name, RUNFILE_PART))
             *LIST_ADD(packed) = *archive;
         else if (!error)
             error = runfile_install(archive, path_join(step->source, RUNFILE_PART));
     }
     if (!error)
-        error = archives_unpack(&job->request->source, packed, step->source);
-    FOR_EACH (const Archive, archive, job->archives)
+        error = archives_unpack(&install->request->source, packed, step->source);
+    FOR_EACH (const Archive, archive, install->archives)
         if (!error && !archive->url)
             error = own_file_check(archive, path_join(step->source, archive->name));
     if (error)
@@ -295,25 +298,25 @@ static Error prepare(Step *step)
     return error ? str_format(TR("%s Nothing was installed."), error) : NULL;
 }
 
-static Error add_tree_step(Job *job, Steps *steps)
+static Error add_tree_step(ToolkitInstall *install, Steps *steps)
 {
     Step step = {.kind = STEP_TREE,
-                 .as_root = needs_root(job->prefix),
-                 .path = job->prefix,
-                 .before.exists = folder_exists(job->prefix),
-                 .new_folders = missing_folders_of(job->prefix),
-                 .description = job->lines,
+                 .as_root = needs_root(install->prefix),
+                 .path = install->prefix,
+                 .before.exists = folder_exists(install->prefix),
+                 .new_folders = missing_folders_of(install->prefix),
+                 .description = install->lines,
                  .id = random_id(),
                  .prepare = prepare,
-                 .context = job};
+                 .context = install};
     Archives packed = {0};
-    if (needs_links(job)) {
-        strlist_add(&step.keys, str_format(LINKS_PART "=%s", job->cuda));
+    if (needs_links(install)) {
+        strlist_add(&step.keys, str_format(LINKS_PART "=%s", install->cuda));
         strlist_add(&step.description,
-                    str_format(TR("Links to CUDA %s in %s, which stays as it is."), job->cuda,
-                               job->base->root));
+                    str_format(TR("Links to CUDA %s in %s, which stays as it is."), install->cuda,
+                               install->base->root));
     }
-    FOR_EACH (const Archive, archive, job->archives) {
+    FOR_EACH (const Archive, archive, install->archives) {
         strlist_add(&step.keys, str_format("%s=%s", archive->name, str_or(archive->version, "")));
         if (!str_eq(archive->name, RUNFILE_PART))
             *LIST_ADD(packed) = *archive;
@@ -323,30 +326,32 @@ static Error add_tree_step(Job *job, Steps *steps)
     }
     strlist_add(&step.description,
                 TR("NVIDIA's licence applies: https://docs.nvidia.com/cuda/eula/"));
-    Error error = job->lacks_manifest ? NULL : describe_space(job->request, job->archives, &step);
+    Error error =
+        install->lacks_manifest ? NULL : describe_space(install->request, install->archives, &step);
     *LIST_ADD(*steps) = step;
-    return job->request->is_dry_run ? NULL : str_or(error, archives_lacking_tool(packed));
+    return install->request->is_dry_run ? NULL : str_or(error, archives_lacking_tool(packed));
 }
 
 Refusal install_toolkit(InstallRequest *request, Steps *steps)
 {
-    Job *job = mem_alloc(sizeof *job);
-    job->request = request;
+    ToolkitInstall *install = mem_alloc(sizeof *install);
+    install->request = request;
     VersionPlan plan;
-    Error error = take_own_files(job);
-    Refusal refusal = error ? (Refusal){EXIT_REFUSED, error} : choose_versions(job, &plan);
+    Error error = take_own_files(install);
+    Refusal refusal = error ? (Refusal){EXIT_REFUSED, error} : choose_versions(install, &plan);
     if (refusal.error)
         return refusal;
-    if ((error = choose_prefix(job)))
+    if ((error = choose_prefix(install)))
         return (Refusal){EXIT_REFUSED, error};
-    request->toolkit = job->prefix;
-    error = gather_archives(job, &plan);
-    if (!error && (job->archives.count > 0 || job->lacks_manifest))
-        error = add_tree_step(job, steps);
-    StrList settings = STRLIST(str_format("CUDA_HOME=%s", job->prefix));
+    request->toolkit = install->prefix;
+    error = gather_archives(install, &plan);
+    if (!error && (install->archives.count > 0 || install->lacks_manifest))
+        error = add_tree_step(install, steps);
+    StrList settings = STRLIST(str_format("CUDA_HOME=%s", install->prefix));
     if (!error && !request->leaves_selection)
         error = request->environment
-                    ? setup_for_environment(steps, &request->distro->python.environment, settings)
-                    : setup_for_user(steps, request->distro->shell.shell, settings);
+                    ? shell_settings_for_environment(steps, &request->distro->python.environment,
+                                                     settings)
+                    : shell_settings_for_user(steps, request->distro->shell.shell, settings);
     return (Refusal){EXIT_INCOMPLETE, error};
 }

@@ -1,15 +1,15 @@
-#include "link/windows.h"
+#include "wsl/link/windows.h"
 
-#include "base/unicode.h"
-#include "conf/parse.h"
-#include "handshake/cache.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "os/task.h"
-#include "probe/file.h"
-#include "probe/probes.h"
-#include "side.h"
+#include "shared/base/unicode.h"
+#include "shared/conf/parse.h"
+#include "shared/handshake/cache.h"
+#include "shared/os/files.h"
+#include "shared/os/task.h"
+#include "shared/probe/file.h"
+#include "shared/side.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/mounts.h"
+#include "wsl/probe/probes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Finds the Windows side from inside a distro. */
 #pragma once
 
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
 
 typedef struct {
     Contact contact;     /* Its obstacle is OBSTACLE_NONE if wslcuda.exe can be started. */

@@ -1,6 +1,6 @@
-#include "loader/cache.h"
+#include "wsl/loader/cache.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* /etc/ld.so.cache, and the files that ldconfig makes it from. */
 #pragma once
 
-#include "facts/libraries.h"
+#include "shared/facts/libraries.h"
 
 typedef struct {
     const char *name, *path;

@@ -1,4 +1,4 @@
-#include "loader/elf.h"
+#include "wsl/loader/elf.h"
 
 #include <elf.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The dynamic section of a program or library, read without loading it. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef enum {
     ELF_ABSENT,

@@ -1,9 +1,9 @@
-#include "loader/search.h"
+#include "wsl/loader/search.h"
 
-#include "loader/elf.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "shell/variables.h"
+#include "shared/os/files.h"
+#include "wsl/loader/elf.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 #include <string.h>
 

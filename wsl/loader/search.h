@@ -1,7 +1,7 @@
 /* Looks for a library where glibc's loader would, and in its order. */
 #pragma once
 
-#include "loader/cache.h"
+#include "wsl/loader/cache.h"
 
 typedef struct {
     StrList preloads, library_path, system_folders;

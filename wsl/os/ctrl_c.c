@@ -1,4 +1,4 @@
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
 #include <signal.h>
 

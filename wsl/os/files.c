@@ -1,8 +1,8 @@
 /* Looks at files and folders. */
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -47,7 +47,7 @@ OsResult failed_look(Look look, const char *path)
     bool is_answer = error == EINVAL || error == ELOOP || error == ENAMETOOLONG;
     OsResult result = result_of_errno(error);
     if (!is_answer)
-        doubt_if_failed(look, path, result);
+        read_error_note(look, path, result);
     errno = error;
     return result;
 }

@@ -1,7 +1,7 @@
 /* What the Linux side needs beyond os/os.h. */
 #pragma once
 
-#include "os/doubts.h"
+#include "shared/os/read_errors.h"
 
 #include <sys/stat.h>
 
@@ -12,7 +12,7 @@
 
 OsResult result_of_errno(int error);
 
-/* The result of errno, which stays as it is. A fault is noted as a doubt. */
+/* The result of errno, which stays as it is. A fault is noted as a read error. */
 OsResult failed_look(Look look, const char *path);
 
 /* Shows a large file without copying it. No zero byte follows. Empty if it cannot be read. */
@@ -22,7 +22,7 @@ void unmap_file(Bytes mapped);
 /* Returns the sorted names of real folders. Links are left out: they can lead to a slow drive. */
 StrList subfolder_names(const char *path);
 
-/* Follows no link. A fault is noted as a doubt. */
+/* Follows no link. A fault is noted as a read error. */
 bool file_status(const char *path, struct stat *status);
 
 /* The relative paths of all files and links below the folder. */

@@ -1,6 +1,6 @@
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
-#include "os/task.h"
+#include "shared/os/task.h"
 
 #include <errno.h>
 #include <fcntl.h>

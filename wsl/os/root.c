@@ -1,8 +1,8 @@
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
-#include "os/files.h"
-#include "os/sudo.h"
-#include "shell/variables.h"
+#include "shared/os/files.h"
+#include "wsl/os/sudo.h"
+#include "wsl/os/variables.h"
 
 #include <pwd.h>
 #include <stdlib.h>

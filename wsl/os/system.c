@@ -1,6 +1,6 @@
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "os/os.h"
+#include "shared/os/os.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* Changes and locks files and folders. */
-#include "os/linux.h"
+#include "wsl/os/linux.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/working_files.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/os/working_files.h"
 
 #include <errno.h>
 #include <fcntl.h>

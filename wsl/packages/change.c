@@ -1,6 +1,6 @@
-#include "packages/change.h"
+#include "wsl/packages/change.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 enum { CHANGE_FORMAT = 1 };
 

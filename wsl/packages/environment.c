@@ -1,16 +1,16 @@
-#include "packages/environment.h"
+#include "wsl/packages/environment.h"
 
-#include "base/size.h"
-#include "change/setup.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "packages/step.h"
-#include "probe/file.h"
-#include "python/environment.h"
-#include "python/tool_files.h"
-#include "tree/leftovers.h"
-#include "tree/tree.h"
+#include "shared/base/size.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/os/linux.h"
+#include "wsl/packages/step.h"
+#include "wsl/python/environment.h"
+#include "wsl/python/tool_files.h"
+#include "wsl/tree/leftovers.h"
+#include "wsl/tree/tree.h"
 
 #include <signal.h>
 
@@ -57,9 +57,9 @@ static void move_back(const char *root, const char *aside)
 
 static Error claim_folder(const char *root)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     bool may_go = environment_may_go(root);
-    Error error = doubt_since(doubts);
+    Error error = read_error_since(read_errors_before);
     if (error || !may_go)
         return error ? error : str_format(TR("%s is not empty."), root);
     OsResult result = folder_make_all(path_parent(root));
@@ -71,7 +71,7 @@ static Error claim_folder(const char *root)
 static Error record_files(const Step *step)
 {
     const char *key = step->keys.items[0];
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Record record = {0};
     RecordedPart *part = LIST_ADD(record.parts);
     *part = (RecordedPart){
@@ -80,7 +80,8 @@ static Error record_files(const Step *step)
     FOR_EACH (const char *, file, files)
         if (!is_cache_of_python(*file))
             *LIST_ADD(part->files) = record_file(step->path, *file);
-    return doubt_since(doubts) ? doubt_since(doubts) : record_write(step->path, &record);
+    return read_error_since(read_errors_before) ? read_error_since(read_errors_before)
+                                                : record_write(step->path, &record);
 }
 
 Error environment_commit(const Step *step)
@@ -108,9 +109,9 @@ bool environment_has_leftovers(const Step *step)
 /* Only for what this very run has built, or what is as it was recorded. */
 static Error remove_tools_files(const char *root)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     FilesByMaker files = files_by_maker(root);
-    Error error = doubt_since(doubts);
+    Error error = read_error_since(read_errors_before);
     if (error)
         return error;
     if (files.of_user.count == 0) {
@@ -125,13 +126,13 @@ static Error remove_tools_files(const char *root)
 
 static Error tidy_abandoned(const Step *step)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Record record;
     bool is_untouched = !record_read(step->path, &record) && record_has_change(&record, step->id) &&
-                        tree_remains(step).count == 0 && !doubt_since(doubts);
+                        tree_remains(step).count == 0 && !read_error_since(read_errors_before);
     Error error = is_untouched ? remove_tools_files(step->path) : NULL;
     bool stays = !folder_is_free(step->path);
-    if (error || (error = doubt_since(doubts)))
+    if (error || (error = read_error_since(read_errors_before)))
         return error;
     /* By now the user may have finished it by hand. The mark stays for the next build there. */
     if (stays) {
@@ -154,7 +155,8 @@ Error environment_tidy(const Step *step)
 static Error add_settings(const Environment *environment, StrList settings)
 {
     Steps hooks = {0};
-    Error error = settings.count > 0 ? setup_for_environment(&hooks, environment, settings) : NULL;
+    Error error =
+        settings.count > 0 ? shell_settings_for_environment(&hooks, environment, settings) : NULL;
     FOR_EACH (const Step, hook, hooks)
         error = error ? error : step_apply(hook);
     return error;
@@ -178,8 +180,8 @@ static Error build_new(Step *step)
     Error error = packages_run_commands(work->earlier);
     if (error || (error = claim_folder(root)))
         return error;
-    size_t doubts = doubts_so_far();
-    if ((error = move_out(root, aside)) || (error = doubt_since(doubts))) {
+    size_t read_errors_before = read_error_count();
+    if ((error = move_out(root, aside)) || (error = read_error_since(read_errors_before))) {
         move_back(root, aside);
         return error;
     }

@@ -2,7 +2,7 @@
  * counts as made once the mark beside it is gone. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 typedef struct {
     bool is_of_conda;

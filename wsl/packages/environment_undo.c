@@ -1,11 +1,11 @@
 /* Takes back a new environment. One that the user has put packages into stays in working order, and
  * loses only those of wslcuda's packages that nothing later needs. */
-#include "packages/environment.h"
+#include "wsl/packages/environment.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "packages/change.h"
-#include "tree/tree.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/packages/change.h"
+#include "wsl/tree/tree.h"
 
 static bool is_in_use(const Step *step, const Installed *now)
 {
@@ -52,7 +52,7 @@ static PackageChange packages_made(const Installed *now, RecordedFiles files)
 /* Gives no change if the whole environment goes. */
 static Error plan_for_packages(const Step *step, PackageUndo *undo)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Record record;
     *undo = (PackageUndo){0};
     Error error = record_read(step->path, &record);
@@ -64,7 +64,7 @@ static Error plan_for_packages(const Step *step, PackageUndo *undo)
         PackageChange change = packages_made(&now, part->files);
         *undo = package_undo_plan(step->path, NULL, mem_copy(&change, sizeof change));
     }
-    return doubt_since(doubts);
+    return read_error_since(read_errors_before);
 }
 
 Error environment_plan_undo(Step *undo, StrList *kept)

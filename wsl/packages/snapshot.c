@@ -1,8 +1,8 @@
-#include "packages/change.h"
+#include "wsl/packages/change.h"
 
-#include "change/commands.h"
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +34,7 @@ static Error keep_file(const char *file, const char *second)
 
 Error snapshot_take(const char *root, const char *id)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     const char *draft = path_join(root, SNAPSHOT_DRAFT);
     Error error = cannot_make(draft, folder_make_all(draft));
     const char *made = NULL;
@@ -53,7 +53,7 @@ Error snapshot_take(const char *root, const char *id)
         }
     }
     const char *aside = set_aside_folder(root, id);
-    if (error || (error = doubt_since(doubts)) ||
+    if (error || (error = read_error_since(read_errors_before)) ||
         (error = cannot_make(path_parent(aside), folder_make_all(path_parent(aside)))))
         return error;
     return cannot_write(aside, os_rename(draft, aside));
@@ -182,13 +182,13 @@ static void compare_rest(Comparison *comparison, PackageChange *change)
 
 Error snapshot_compare(const char *root, const char *id, bool is_late, PackageChange *change)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Comparison comparison = {installed_read(set_aside_folder(root, id)), installed_read(root), {0}};
     *change = (PackageChange){0};
     compare_present(&comparison, is_late, change);
     compare_removed(&comparison, change);
     compare_rest(&comparison, change);
-    return doubt_since(doubts);
+    return read_error_since(read_errors_before);
 }
 
 Error snapshot_trim(const char *root, const char *id, const PackageChange *change)

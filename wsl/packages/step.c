@@ -1,14 +1,14 @@
-#include "packages/step.h"
+#include "wsl/packages/step.h"
 
-#include "base/size.h"
-#include "change/commands.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "os/working_files.h"
-#include "packages/change.h"
-#include "plan/package_commands.h"
-#include "tree/tree.h"
+#include "shared/base/size.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/os/working_files.h"
+#include "shared/plan/package_commands.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/packages/change.h"
+#include "wsl/tree/tree.h"
 
 #include <signal.h>
 
@@ -72,9 +72,9 @@ static Error forget(const Step *step, bool keeps_replaced)
 
 static Error undo_change(const Step *step, const PackageChange *change)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     PackageUndo undo = package_undo_plan(step->path, aside_of(step), change);
-    Error error = doubt_since(doubts);
+    Error error = read_error_since(read_errors_before);
     if (error || (error = package_undo_apply(&undo)))
         return error;
     bool keeps_replaced = false;
@@ -92,9 +92,10 @@ static void tell_what_is_kept(const Step *step, const PackageChange *change)
             size += file->size;
     }
     if (size >= WORTH_TELLING)
-        print_folded(0, str_format(TR("The earlier packages take %s in %s. Delete that folder when "
-                                      "you no longer want to go back."),
-                                   size_text(size), aside_of(step)));
+        print_wrapped(0,
+                      str_format(TR("The earlier packages take %s in %s. Delete that folder when "
+                                    "you no longer want to go back."),
+                                 size_text(size), aside_of(step)));
 }
 
 /* On a full disk there is room for no record before the new files are gone. */
@@ -189,7 +190,7 @@ static Error record_stopped_run(const Step *step)
 
 Error packages_tidy(const Step *step)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     const char *own = path_join(step->path, OWN_FOLDER);
     StrList litter = temporaries_beside(package_change_path(step->path, step->id));
     strlist_extend(&litter, STRLIST(path_join(step->path, SNAPSHOT_DRAFT),
@@ -198,7 +199,7 @@ Error packages_tidy(const Step *step)
     FOR_EACH (const char *, path, litter)
         error = error ? error : remove_if_there(*path);
     if (!error && !is_on_record(step) && folder_exists(aside_of(step)) &&
-        !(error = doubt_since(doubts)))
+        !(error = read_error_since(read_errors_before)))
         error = record_stopped_run(step);
     PackageChange change;
     if (!error && is_on_record(step) &&

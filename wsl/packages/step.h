@@ -2,7 +2,7 @@
  * earlier packages are back when the step returns. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 /* Refuses an environment that is not this user's to change. */
 Error packages_add_step(const char *root, CommandList commands, Steps *steps);

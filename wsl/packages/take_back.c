@@ -1,7 +1,7 @@
-#include "packages/change.h"
+#include "wsl/packages/change.h"
 
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
 
 static const ChangedPackage *changed_named(const PackageUndo *undo, const char *name)
 {
@@ -172,7 +172,7 @@ static Index files_of_others(const PackageUndo *undo)
 static Error remove_added(const PackageUndo *undo, const ChangedPackage *package,
                           const Index *of_others)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Index put_back = files_put_back(undo, package);
     Index replaced = paths_of(package->replaced);
     /* The package's record comes first in the list, and must go last. */
@@ -183,7 +183,7 @@ static Error remove_added(const PackageUndo *undo, const ChangedPackage *package
             continue;
         FileCondition condition = record_condition(undo->root, file);
         const char *path = path_join(undo->root, file->path);
-        Error error = doubt_since(doubts);
+        Error error = read_error_since(read_errors_before);
         if (!error && (condition == FILE_AS_RECORDED ||
                        (condition == FILE_CHANGED && is_cache_of_python(file->path))))
             error = cannot_remove(path, os_remove_file(path));
@@ -243,7 +243,7 @@ static Error put_back(const PackageUndo *undo, const ChangedPackage *package)
 
 Error package_undo_apply(const PackageUndo *undo)
 {
-    size_t doubts = doubts_so_far();
+    size_t read_errors_before = read_error_count();
     Index of_others = files_of_others(undo);
     Error error = NULL;
     FOR_EACH (const ChangedPackage, package, undo->change->packages)
@@ -255,5 +255,5 @@ Error package_undo_apply(const PackageUndo *undo)
     FOR_EACH (const ChangedPackage, package, undo->change->packages)
         if (!error && goes(undo, package))
             error = put_back(undo, package);
-    return error ? error : doubt_since(doubts);
+    return error ? error : read_error_since(read_errors_before);
 }

@@ -1,13 +1,13 @@
 /* Finds cuDNN and NCCL: in each toolkit, in the system's folders and in the Python environment. */
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
-#include "loader/elf.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/dpkg.h"
-#include "probe/toolkit_files.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/loader/elf.h"
+#include "wsl/os/linux.h"
+#include "wsl/probe/dpkg.h"
 
 #include <string.h>
 

@@ -1,10 +1,11 @@
-#include "probe/blame.h"
+#include "wsl/probe/blame.h"
 
-#include "checks/checks.h"
-#include "os/files.h"
-#include "python/environment.h"
-#include "shell/script.h"
-#include "shell/sites.h"
+#include "shared/checks/checks.h"
+#include "shared/os/files.h"
+#include "wsl/os/home.h"
+#include "wsl/python/environment.h"
+#include "wsl/shell/script.h"
+#include "wsl/shell/sites.h"
 
 /* Something that a line has put into a variable. */
 typedef struct {

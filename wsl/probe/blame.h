@@ -1,7 +1,7 @@
 /* Finds the lines behind the variables that the checks complain of. */
 #pragma once
 
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
 /* All that bear on the user's programs, in order: those that a new terminal runs, and by reading
  * alone those of the environment's activation and of files that no shell can trace. `login` is NULL

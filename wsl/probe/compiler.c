@@ -1,12 +1,11 @@
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/version.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "os/task.h"
-#include "probe/probes.h"
-#include "probe/toolkit_files.h"
-#include "shell/variables.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
+#include "shared/os/task.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 #include <string.h>
 

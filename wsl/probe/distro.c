@@ -1,8 +1,8 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "os/files.h"
-#include "probe/blame.h"
-#include "probe/software.h"
+#include "shared/os/files.h"
+#include "wsl/probe/blame.h"
+#include "wsl/probe/software.h"
 
 DistroFacts probe_distro(ShellSource source, const char *environment, int timeout_seconds)
 {

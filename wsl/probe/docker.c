@@ -1,9 +1,9 @@
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/dpkg.h"
-#include "shell/variables.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/dpkg.h"
 
 #define WSL_DRIVERS "/usr/lib/wsl/drivers/"
 

@@ -1,7 +1,7 @@
-#include "probe/dpkg.h"
+#include "wsl/probe/dpkg.h"
 
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 

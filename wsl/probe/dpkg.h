@@ -1,7 +1,7 @@
 /* NVIDIA's packages in dpkg's database. */
 #pragma once
 
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
 /* Those that are installed, from the text of dpkg's status file. */
 Packages dpkg_parse(Bytes status);

@@ -1,15 +1,15 @@
 /* Works out which CUDA libraries a framework would load, from its own binaries' search paths. */
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/requirement.h"
-#include "base/version.h"
-#include "compat/frameworks.h"
-#include "compat/toolkit.h"
-#include "loader/elf.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/packages.h"
-#include "shell/variables.h"
+#include "shared/base/requirement.h"
+#include "shared/base/version.h"
+#include "shared/compat/frameworks.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "shared/probe/packages.h"
+#include "wsl/loader/elf.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 typedef struct {
     Surroundings *around;

@@ -1,10 +1,10 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "base/size.h"
-#include "compat/error_codes.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/file.h"
+#include "shared/base/size.h"
+#include "shared/compat/error_codes.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "wsl/os/linux.h"
 
 /* In WSL the question is whether WSL's own files work, whatever the user's settings add to them. */
 static StrList probe_environment(bool in_wsl)

@@ -1,9 +1,9 @@
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/version.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/dpkg.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/probe/dpkg.h"
 
 static bool lies_under(const char *path, const char *folder)
 {

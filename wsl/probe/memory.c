@@ -1,7 +1,8 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "base/size.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "wsl/os/counters.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,20 +10,6 @@
 #include <unistd.h>
 
 enum { MOST_KILLS = 20, MOST_LOG_BYTES = 8 << 20 };
-
-/* Reads a line such as "MemTotal:  8000 kB". */
-static bool read_counter(const char *path, const char *label, long long *value)
-{
-    StrList lines = str_split(file_text(path), "\n");
-    FOR_EACH (const char *, line, lines) {
-        const char *rest = str_after(*line, label);
-        if (rest) {
-            rest = str_trim(rest);
-            return str_take_number(&rest, value) && *value < TIB;
-        }
-    }
-    return false;
-}
 
 /* A record is "priority,sequence,microseconds,flags;text". */
 void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *memory)
@@ -72,7 +59,8 @@ MemoryFacts probe_memory(long long uptime_seconds)
     long long number = 0;
     if (read_counter("/proc/meminfo", "MemTotal:", &number))
         memory.total_bytes = number * KIB;
-    if (read_counter("/proc/vmstat", "oom_kill ", &number)) {
+    number = oom_kill_count();
+    if (number >= 0) {
         memory.oom_counted = SEEN_YES;
         memory.oom_kill_count = number;
     }

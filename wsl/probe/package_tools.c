@@ -1,9 +1,9 @@
-#include "probe/package_tools.h"
+#include "wsl/probe/package_tools.h"
 
-#include "change/commands.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "python/environment.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/python/environment.h"
 
 void probe_package_tools(DistroFacts *distro, const Settings *settings)
 {

@@ -1,11 +1,11 @@
 /* The probes of a distro. They only look, and leave every judgement to shared/checks. */
 #pragma once
 
-#include "facts/distro.h"
-#include "os/linux.h"
-#include "os/task.h"
-#include "probe/driver.h"
-#include "probe/terminal.h"
+#include "shared/facts/distro.h"
+#include "shared/os/task.h"
+#include "shared/probe/driver.h"
+#include "wsl/os/linux.h"
+#include "wsl/probe/terminal.h"
 
 typedef enum {
     SHELL_OF_CALLER,     /* This process was started from the user's terminal. */
@@ -19,9 +19,6 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
 
 Platform probe_platform(void);
 void probe_system(DistroFacts *facts);
-
-/* The home folder of the person at the terminal, also under sudo. May be empty. */
-const char *user_home(void);
 
 MemoryFacts probe_memory(long long uptime_seconds);
 
@@ -42,12 +39,6 @@ ShellFacts shell_probe_finish(ShellProbe *probe);
 
 /* Fills the facts that come from variables. */
 void shell_facts_take(ShellFacts *shell, StrList variables);
-
-/* Takes a path as typed on either side: with ~ for the home, or as Windows spells it. */
-const char *linux_path_of_typed(const char *path);
-
-/* The same, made absolute, and without . or .. or a final slash. */
-const char *full_path_of_typed(const char *path);
 
 typedef struct {
     bool in_wsl;

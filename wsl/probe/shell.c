@@ -1,6 +1,7 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "shell/variables.h"
+#include "wsl/os/home.h"
+#include "wsl/os/variables.h"
 
 /* A carriage return at the end of some other folder costs no GPU anything. */
 static void find_carriage_returns(ShellFacts *shell)

@@ -1,9 +1,10 @@
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "probe/packages.h"
-#include "probe/probes.h"
-#include "python/environment.h"
-#include "shell/variables.h"
+#include "shared/probe/packages.h"
+#include "wsl/os/home.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/probes.h"
+#include "wsl/python/environment.h"
 
 static void choose_environment(DistroFacts *facts, const char *name, const char *search_path)
 {

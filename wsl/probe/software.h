@@ -2,8 +2,8 @@
  * start no program but a compiler whose name does not tell its version. */
 #pragma once
 
-#include "facts/distro.h"
-#include "loader/search.h"
+#include "shared/facts/distro.h"
+#include "wsl/loader/search.h"
 
 /* What the user's programs start in. */
 typedef struct {

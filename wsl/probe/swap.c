@@ -1,9 +1,9 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "base/size.h"
-#include "conf/parse.h"
-#include "link/mounts.h"
-#include "os/files.h"
+#include "shared/base/size.h"
+#include "shared/conf/parse.h"
+#include "shared/os/files.h"
+#include "wsl/os/mounts.h"
 
 enum { SWAP_WAIT_MS = 2000, SWAP_RETRY_MS = 100 };
 

@@ -1,12 +1,13 @@
-#include "probe/probes.h"
+#include "wsl/probe/probes.h"
 
-#include "base/size.h"
-#include "base/version.h"
-#include "conf/parse.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/file.h"
+#include "shared/base/size.h"
+#include "shared/base/version.h"
+#include "shared/conf/parse.h"
+#include "shared/os/files.h"
+#include "shared/probe/file.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/mounts.h"
 
 #include <errno.h>
 #include <pwd.h>
@@ -30,33 +31,6 @@ Platform probe_platform(void)
     if (str_contains(kernel, "Microsoft"))
         return PLATFORM_WSL1;
     return has_wsl_sockets || str_contains(kernel, "microsoft") ? PLATFORM_WSL2 : PLATFORM_LINUX;
-}
-
-const char *user_home(void)
-{
-    const struct passwd *account = sudo_user() ? getpwnam(sudo_user()) : NULL;
-    return account ? str_format("%s", account->pw_dir) : str_or(os_variable("HOME"), "");
-}
-
-const char *linux_path_of_typed(const char *path)
-{
-    if (path_is_windows_absolute(path))
-        return str_or(to_linux_path(path), path);
-    return str_eq(path, "~") || str_starts(path, "~/") ? str_format("%s%s", user_home(), path + 1)
-                                                       : path;
-}
-
-const char *full_path_of_typed(const char *path)
-{
-    StrList names = str_split(os_absolute_path(linux_path_of_typed(path)), "/");
-    const char *full = "/";
-    FOR_EACH (const char *, name, names) {
-        if (str_eq(*name, ".."))
-            full = str_or(path_parent(str_or(real_path(full), full)), "/");
-        else if (!str_eq(*name, "."))
-            full = path_join(full, *name);
-    }
-    return full;
 }
 
 static const char *os_name(void)

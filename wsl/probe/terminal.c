@@ -1,10 +1,11 @@
-#include "probe/terminal.h"
+#include "wsl/probe/terminal.h"
 
-#include "handshake/exchange.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "shell/variables.h"
-#include "side.h"
+#include "shared/handshake/exchange.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 #include <pwd.h>
 #include <unistd.h>

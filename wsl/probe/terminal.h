@@ -1,8 +1,8 @@
 /* What a new terminal gets. Its shell is started with no input, and killed at a deadline. */
 #pragma once
 
-#include "os/task.h"
-#include "shell/trace.h"
+#include "shared/os/task.h"
+#include "wsl/shell/trace.h"
 
 typedef struct {
     const char *shell;

@@ -1,10 +1,10 @@
 /* How a toolkit got onto the machine. */
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/version.h"
-#include "os/files.h"
-#include "probe/dpkg.h"
-#include "probe/packages.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
+#include "shared/probe/packages.h"
+#include "wsl/probe/dpkg.h"
 
 #include <string.h>
 

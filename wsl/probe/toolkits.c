@@ -1,11 +1,11 @@
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "compat/toolkit.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "probe/toolkit_files.h"
-#include "shell/stated.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/shell/stated.h"
 
 #include <gnu/libc-version.h>
 #include <string.h>

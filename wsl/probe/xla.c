@@ -1,12 +1,12 @@
 /* XLA, the compiler in TensorFlow and JAX, needs libdevice and ptxas while it runs. The folders are
  * those of cuda_root_path.cc in openxla/xla. */
-#include "probe/software.h"
+#include "wsl/probe/software.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "shell/variables.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 #define LIBDEVICE "nvvm/libdevice/libdevice.10.bc"
 

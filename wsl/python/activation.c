@@ -1,10 +1,10 @@
-#include "python/environment.h"
+#include "wsl/python/environment.h"
 
-#include "base/json.h"
-#include "os/files.h"
-#include "shell/script.h"
-#include "shell/variables.h"
-#include "shell/words.h"
+#include "shared/base/json.h"
+#include "shared/os/files.h"
+#include "wsl/os/variables.h"
+#include "wsl/shell/script.h"
+#include "wsl/shell/words.h"
 
 StrList activation_files(const Environment *environment)
 {

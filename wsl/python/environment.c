@@ -1,9 +1,9 @@
-#include "python/environment.h"
+#include "wsl/python/environment.h"
 
-#include "base/version.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "shell/variables.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 /* Reads a line "key = value" of pyvenv.cfg. */
 static const char *setting_in(const char *text, const char *key)

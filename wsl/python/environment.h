@@ -1,7 +1,7 @@
 /* Finds Python environments, and works out what they import from. Runs no Python. */
 #pragma once
 
-#include "facts/python.h"
+#include "shared/facts/python.h"
 
 typedef LIST(Environment) Environments;
 

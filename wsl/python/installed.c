@@ -1,8 +1,8 @@
-#include "python/installed.h"
+#include "wsl/python/installed.h"
 
-#include "base/json.h"
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/base/json.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ static const char *record_text(const char *root, const char *record)
     Bytes content;
     OsResult result = file_read(path, RECORD_LIMIT, &content);
     if (result.code && result.code != OS_NOT_FOUND)
-        doubt_if_failed(LOOK_AT_CONTENT, path, (OsResult){OS_FAILED, result.text});
+        read_error_note(LOOK_AT_CONTENT, path, (OsResult){OS_FAILED, result.text});
     return result.code ? NULL : content.data;
 }
 

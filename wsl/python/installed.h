@@ -1,8 +1,8 @@
 /* Every package of an environment with its files, as the records of pip, uv and conda tell them. */
 #pragma once
 
-#include "base/index.h"
-#include "base/requirement.h"
+#include "shared/base/index.h"
+#include "shared/base/requirement.h"
 
 /* All paths are relative to the environment's root. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef LIST(Requirement) Requirements;
 
-/* A record that cannot be read is noted in doubts.h. */
+/* A record that cannot be read is noted in read_errors.h. */
 Installed installed_read(const char *root);
 
 /* Both may return NULL. Of several owners, the last one is given. */

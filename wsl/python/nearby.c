@@ -1,9 +1,9 @@
 /* The places where people and tools keep Python environments. */
-#include "python/environment.h"
+#include "wsl/python/environment.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "shell/variables.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 
 /* Bounds the time that a crowded home folder costs. */
 enum { MOST_CHILDREN = 200 };

@@ -1,7 +1,7 @@
-#include "python/tool_files.h"
+#include "wsl/python/tool_files.h"
 
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 

@@ -1,12 +1,11 @@
 /* The wheels that `build` has made. They lie with the saved files, and this distro lists its own.
  */
-#include "recovery/recovery.h"
+#include "wsl/recovery/recovery.h"
 
-#include "change/commands.h"
-#include "download/digest.h"
-#include "os/files.h"
-#include "recovery/store.h"
-#include "side.h"
+#include "shared/os/files.h"
+#include "shared/recovery/store.h"
+#include "shared/side.h"
+#include "wsl/download/digest.h"
 
 static const char *list_file(void)
 {

@@ -1,14 +1,14 @@
-#include "recovery/parts.h"
+#include "wsl/recovery/parts.h"
 
-#include "base/requirement.h"
-#include "change/private_addresses.h"
-#include "install/builder.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "python/environment.h"
-#include "recovery/addresses.h"
-#include "recovery/recovery.h"
+#include "shared/base/requirement.h"
+#include "shared/os/files.h"
+#include "shared/recovery/addresses.h"
+#include "wsl/install/builder.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/private_addresses.h"
+#include "wsl/python/environment.h"
+#include "wsl/recovery/recovery.h"
 
 #include <string.h>
 
@@ -18,10 +18,10 @@ static bool is_well_known(const char *address)
            strlist_has(STRLIST("conda-forge", "defaults", "pytorch", "nvidia"), address);
 }
 
-static Error add_saved_wheels(Restoring *job, const SetupEnvironment *environment, StrList *words,
-                              StrList *names)
+static Error add_saved_wheels(Restoring *job, const InventoryEnvironment *environment,
+                              StrList *words, StrList *names)
 {
-    FOR_EACH (const SetupWheel, wheel, environment->wheels) {
+    FOR_EACH (const InventoryWheel, wheel, environment->wheels) {
         const char *file = find_saved(job, wheel->name);
         Error error = file ? saved_file_check(file) : NULL;
         if (error)
@@ -84,7 +84,7 @@ static Error add_pins(Restoring *job, StrList pins, StrList passed_over, StrList
     return NULL;
 }
 
-static Error make_recipe(Restoring *job, const SetupEnvironment *environment, Recipe *recipe)
+static Error make_recipe(Restoring *job, const InventoryEnvironment *environment, Recipe *recipe)
 {
     private_addresses_forget();
     /* The pins are whole, and may be of packages that disagree with each other. */
@@ -104,14 +104,14 @@ static Error make_recipe(Restoring *job, const SetupEnvironment *environment, Re
     return error;
 }
 
-static void note_misfit(const Givens *givens, StrList pins, Step *step)
+static void note_misfit(const Constraints *constraints, StrList pins, Step *step)
 {
     FOR_EACH (const char *, pin, pins) {
         const char *digits = str_starts(*pin, "torch==") ? str_behind(*pin, "+cu") : NULL;
         const char *cuda = str_empty(digits) ? NULL
                                              : str_format("%.*s.%s", (int)strlen(digits) - 1,
                                                           digits, digits + strlen(digits) - 1);
-        if (cuda && (!driver_runs(givens, cuda) || !cuda_serves_gpus(givens, cuda)))
+        if (cuda && (!driver_runs(constraints, cuda) || !cuda_serves_gpus(constraints, cuda)))
             strlist_add(&step->description,
                         str_format(TR("%s does not fit this driver and GPU. wslcuda install torch "
                                       "gets a build that does."),
@@ -127,14 +127,14 @@ static const char *moved(const char *path, const char *then, const char *now)
 }
 
 /* Only folders that the restore fills, so that a profile cannot put any other on a search path. */
-static StrList restored_settings(Restoring *job, const SetupEnvironment *environment,
+static StrList restored_settings(Restoring *job, const InventoryEnvironment *environment,
                                  const char *root)
 {
     StrList settings = {0};
     FOR_EACH (const char *, setting, environment->settings) {
         const char *old = setting_folder(*setting);
         const char *folder = str_eq(old, WSL_LIB) ? old : moved(old, environment->folder, root);
-        FOR_EACH (const SetupToolkit, toolkit, job->profile->setup.toolkits)
+        FOR_EACH (const InventoryToolkit, toolkit, job->profile->inventory.toolkits)
             folder =
                 str_or(folder, moved(old, toolkit->folder, restored_toolkit_folder(job, toolkit)));
         if (folder)
@@ -149,7 +149,7 @@ static StrList restored_settings(Restoring *job, const SetupEnvironment *environ
 
 Error restore_environment(Restoring *job, const void *item, Steps *steps)
 {
-    const SetupEnvironment *environment = item;
+    const InventoryEnvironment *environment = item;
     const char *root = linux_path_of_typed(environment->folder);
     if (environment->kind == ENV_SYSTEM || environment->kind == ENV_PYENV ||
         (!file_exists(root) && needs_root(root)))
@@ -167,7 +167,7 @@ Error restore_environment(Restoring *job, const void *item, Steps *steps)
     if (build.lacking_packages.count > 0)
         return TR("It needs python3-venv, which is not installed yet.");
     Step step = builder_step(&blueprint, &build, restored_settings(job, environment, root));
-    note_misfit(&job->request.givens, environment->pip, &step);
+    note_misfit(&job->request.constraints, environment->pip, &step);
     *LIST_ADD(*steps) = step;
     return NULL;
 }

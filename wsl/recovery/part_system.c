@@ -1,27 +1,28 @@
 /* The small parts: apt, wsl.conf, the companion and the shell. */
-#include "recovery/parts.h"
+#include "wsl/recovery/parts.h"
 
-#include "change/commands.h"
-#include "change/companion.h"
-#include "change/setup.h"
-#include "handshake/cache.h"
-#include "install/builder.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/dpkg.h"
-#include "probe/probes.h"
-#include "recovery/addresses.h"
-#include "side.h"
-#include "tree/record.h"
+#include "shared/handshake/cache.h"
+#include "shared/os/files.h"
+#include "shared/recovery/addresses.h"
+#include "shared/side.h"
+#include "wsl/change/apt.h"
+#include "wsl/change/companion.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/install/builder.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/mounts.h"
+#include "wsl/os/tools.h"
+#include "wsl/probe/dpkg.h"
+#include "wsl/tree/record.h"
 
 #include <pwd.h>
 
 Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
 {
-    const Setup *setup = item;
+    const Inventory *inventory = item;
     StrList lacking = {0};
-    FOR_EACH (const SetupEnvironment, environment, setup->environments) {
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
         Build build = {0};
         if (environment->kind != ENV_CONDA &&
             !file_exists(linux_path_of_typed(environment->folder)))
@@ -32,7 +33,7 @@ Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
         FOR_EACH (const char *, name, build.lacking_packages)
             strlist_add_once(&lacking, *name);
     }
-    FOR_EACH (const char *, name, setup->apt) {
+    FOR_EACH (const char *, name, inventory->apt) {
         if (is_driver_package(*name) || str_contains(*name, "nvidia") || str_starts(*name, "cuda"))
             strlist_add_once(&job->left_out,
                              str_format(TR("%s. It could bring a Linux driver."), *name));
@@ -98,7 +99,7 @@ Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
             !conf_first_occurrence(&now, entry->key->name) &&
             may_set(job, entry->key->name, entry->value.text))
             error = step_put(step, entry->key->name, conf_value_literal(&entry->value));
-    const char *user = profile->setup.user;
+    const char *user = profile->inventory.user;
     if (!error && registration && registration->starts_as_root == SEEN_YES && user &&
         !str_eq(user, "root") && getpwnam(user) && !conf_first_occurrence(&now, "user.default"))
         error = step_put(step, "user.default", conf_value_literal(&(ConfValue){.text = user}));
@@ -124,13 +125,13 @@ Error restore_companion(Restoring *job, const void *item, Steps *steps)
 /* In a preview the folders do not exist yet. A toolkit that the user has chosen meanwhile stays. */
 Error restore_shell(Restoring *job, const void *item, Steps *steps)
 {
-    const Setup *setup = item;
+    const Inventory *inventory = item;
     const ShellFacts *shell = &job->facts->distros.items[0].facts.shell;
     bool is_preview = job->request.is_dry_run;
     StrList settings = {0};
     if (!has_own_companion(job) && (is_preview || companion_is_installed()))
         strlist_add(&settings, companion_path_setting());
-    FOR_EACH (const SetupToolkit, toolkit, setup->toolkits) {
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits) {
         const char *folder = restored_toolkit_folder(job, toolkit);
         if (toolkit->is_active && str_empty(shell->cuda_home) &&
             (record_exists(folder) || (is_preview && !file_exists(folder))))
@@ -138,6 +139,6 @@ Error restore_shell(Restoring *job, const void *item, Steps *steps)
     }
     if (settings.count == 0)
         return NULL;
-    job->goal = setup_goal(NULL, settings);
-    return setup_for_user(steps, shell->shell, settings);
+    job->goal = shell_settings_goal(NULL, settings);
+    return shell_settings_for_user(steps, shell->shell, settings);
 }

@@ -1,16 +1,16 @@
-#include "recovery/parts.h"
+#include "wsl/recovery/parts.h"
 
-#include "os/files.h"
-#include "probe/probes.h"
-#include "recovery/recovery.h"
-#include "recovery/store.h"
-#include "tree/record.h"
-#include "tree/tree.h"
+#include "shared/os/files.h"
+#include "shared/recovery/store.h"
+#include "wsl/os/home.h"
+#include "wsl/recovery/recovery.h"
+#include "wsl/tree/record.h"
+#include "wsl/tree/tree.h"
 
 /* One that lay outside the home goes into it, where it needs no root. */
-const char *restored_toolkit_folder(const Restoring *job, const SetupToolkit *toolkit)
+const char *restored_toolkit_folder(const Restoring *job, const InventoryToolkit *toolkit)
 {
-    const SetupToolkit *present = setup_toolkit(&job->present, toolkit->cuda);
+    const InventoryToolkit *present = inventory_toolkit(&job->present, toolkit->cuda);
     if (present || str_starts(toolkit->folder, "~/"))
         return linux_path_of_typed((present ? present : toolkit)->folder);
     return str_format("%s/.local/cuda-%s", user_home(), toolkit->cuda);
@@ -25,11 +25,11 @@ static Error unpack_saved(Step *step)
     return error;
 }
 
-static Error plan_saved(const Restoring *job, const SetupToolkit *toolkit, const char *file,
+static Error plan_saved(const Restoring *job, const InventoryToolkit *toolkit, const char *file,
                         Steps *steps)
 {
     const char *folder = restored_toolkit_folder(job, toolkit);
-    const Givens *givens = &job->request.givens;
+    const Constraints *constraints = &job->request.constraints;
 
     Archive *archive = mem_alloc(sizeof *archive);
     *archive = (Archive){
@@ -42,11 +42,11 @@ static Error plan_saved(const Restoring *job, const SetupToolkit *toolkit, const
                  .keys = STRLIST(str_format(SAVED_PART "=%s", toolkit->cuda)),
                  .new_folders = missing_folders_of(folder),
                  .description =
-                     STRLIST(str_format(TR("%s, from %s"), setup_toolkit_text(toolkit), file)),
+                     STRLIST(str_format(TR("%s, from %s"), inventory_toolkit_text(toolkit), file)),
                  .id = random_id(),
                  .prepare = unpack_saved,
                  .context = archive};
-    if (!driver_runs(givens, toolkit->cuda) || !cuda_serves_gpus(givens, toolkit->cuda))
+    if (!driver_runs(constraints, toolkit->cuda) || !cuda_serves_gpus(constraints, toolkit->cuda))
         strlist_add(
             &step.description,
             TR("It does not fit this driver and GPU. wslcuda install cuda gets one that does."));
@@ -63,8 +63,8 @@ static Wish wish_for(const char *recorded, const char *present)
 
 Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
 {
-    const SetupToolkit *toolkit = item;
-    const SetupToolkit *present = setup_toolkit(&job->present, toolkit->cuda);
+    const InventoryToolkit *toolkit = item;
+    const InventoryToolkit *present = inventory_toolkit(&job->present, toolkit->cuda);
     const char *saved = present ? NULL : find_saved(job, saved_toolkit_name(toolkit));
     if (saved)
         return plan_saved(job, toolkit, saved, steps);

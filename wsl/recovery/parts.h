@@ -1,14 +1,14 @@
 /* The parts of a restore. Each is planned apart, so that one failure does not stop the others. */
 #pragma once
 
-#include "install/install.h"
-#include "recovery/profile.h"
-#include "steps/runner.h"
+#include "shared/recovery/profile.h"
+#include "shared/steps/runner.h"
+#include "wsl/install/install.h"
 
 typedef struct {
     const Profile *profile;
     const Facts *facts;
-    Setup present;
+    Inventory present;
     InstallRequest request; /* What every toolkit's request starts from. */
     StrList allowed;
     bool may_ask;
@@ -23,7 +23,7 @@ typedef Error PartPlanner(Restoring *job, const void *item, Steps *steps);
 PartPlanner restore_build_tools, restore_wsl_conf, restore_toolkit, restore_environment,
     restore_companion, restore_shell;
 
-const char *restored_toolkit_folder(const Restoring *job, const SetupToolkit *toolkit);
+const char *restored_toolkit_folder(const Restoring *job, const InventoryToolkit *toolkit);
 
 /* Returns the saved file, from beside the profile or from the home, or NULL. */
 const char *find_saved(const Restoring *job, const char *name);

@@ -1,12 +1,12 @@
 /* An environment's packages, with where they came from. */
-#include "recovery/recovery.h"
+#include "wsl/recovery/recovery.h"
 
-#include "base/requirement.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "plan/package_commands.h"
-#include "probe/probes.h"
-#include "recovery/addresses.h"
+#include "shared/base/requirement.h"
+#include "shared/os/files.h"
+#include "shared/plan/package_commands.h"
+#include "shared/recovery/addresses.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 
@@ -29,13 +29,13 @@ static const char *percent_decoded(const char *text)
     return buffer_text(&result);
 }
 
-static void add_wheel(SetupEnvironment *stock, const char *key, const char *name, const char *file,
-                      const char *record)
+static void add_wheel(InventoryEnvironment *listed, const char *key, const char *name,
+                      const char *file, const char *record)
 {
-    *LIST_ADD(stock->wheels) = (SetupWheel){str_format("%s/%s", key, name), file, record};
+    *LIST_ADD(listed->wheels) = (InventoryWheel){str_format("%s/%s", key, name), file, record};
 }
 
-static void add_local_build(SetupEnvironment *stock, const char *record, const char *path,
+static void add_local_build(InventoryEnvironment *listed, const char *record, const char *path,
                             const char *origin)
 {
     const char *folder = path_name(path_parent(path));
@@ -48,7 +48,7 @@ static void add_local_build(SetupEnvironment *stock, const char *record, const c
                "py3-none-any");
     bool is_wheel = str_ends(path, ".whl");
 
-    add_wheel(stock,
+    add_wheel(listed,
               was_restored ? folder
                            : key_of(str_format("%s%s", origin,
                                                str_or(file_text(path_join(record, "RECORD")), ""))),
@@ -76,7 +76,7 @@ static StrList cached_builds(void)
     return files;
 }
 
-static void add_cached_build(SetupEnvironment *stock, const char *stem)
+static void add_cached_build(InventoryEnvironment *listed, const char *stem)
 {
     StrList files = cached_builds();
     const char *start = files.count > 0 ? str_lower(str_format("%s-", stem)) : "";
@@ -85,9 +85,9 @@ static void add_cached_build(SetupEnvironment *stock, const char *stem)
         const char *file = str_behind(files.items[i], "/");
         const char *name = path_name(file);
         if (str_ends(name, ".whl") &&
-            (str_contains(name, str_format("-cp%s-", str_replace(stock->python, ".", ""))) ||
+            (str_contains(name, str_format("-cp%s-", str_replace(listed->python, ".", ""))) ||
              str_contains(name, "-abi3-") || str_contains(name, "-none-linux"))) {
-            add_wheel(stock, key_of(file), name, path_join(pip_cache(), file), NULL);
+            add_wheel(listed, key_of(file), name, path_join(pip_cache(), file), NULL);
             return;
         }
     }
@@ -101,10 +101,10 @@ static bool is_from_pip(const char *record)
            strlist_has(STRLIST("pip", "uv"), str_trim(str_or(file_text(file), "")));
 }
 
-static void add_package(SetupEnvironment *stock, const char *site, const char *entry)
+static void add_package(InventoryEnvironment *listed, const char *site, const char *entry)
 {
     const char *record = path_join(site, entry);
-    if (stock->kind == ENV_CONDA && !is_from_pip(record))
+    if (listed->kind == ENV_CONDA && !is_from_pip(record))
         return;
     const char *stem = mem_copy(entry, strlen(entry) - strlen(".dist-info"));
     const char *name = package_name_normalised(str_until(stem, "-"));
@@ -121,7 +121,7 @@ static void add_package(SetupEnvironment *stock, const char *site, const char *e
     if (json_is_true(json_object_get(json_object_get(json, "dir_info"), "editable")))
         pin = str_format("# %s is installed from its source tree, which is not on record.", name);
     else if (str_starts(url, "file://"))
-        add_local_build(stock, record, percent_decoded(str_after(url, "file://")), origin);
+        add_local_build(listed, record, percent_decoded(str_after(url, "file://")), origin);
     else if (url && vcs)
         pin = str_format("%s @ %s+%s@%s", name,
                          str_or(json_string_value(json_object_get(vcs, "vcs")), "git"), url,
@@ -129,21 +129,21 @@ static void add_package(SetupEnvironment *stock, const char *site, const char *e
     else if (url)
         pin = str_format("%s @ %s", name, url);
     if (!str_starts(url, "file://"))
-        add_cached_build(stock, stem);
+        add_cached_build(listed, stem);
     const char *build = str_starts(name, "torch") && !url ? str_behind(version, "+") : NULL;
     if (str_starts(build, "cu") || str_eq(build, "cpu"))
-        strlist_add_once(&stock->pip, str_format("--extra-index-url " TORCH_INDEX "%s", build));
-    strlist_add(&stock->pip, pin_to_share(pin));
+        strlist_add_once(&listed->pip, str_format("--extra-index-url " TORCH_INDEX "%s", build));
+    strlist_add(&listed->pip, pin_to_share(pin));
 }
 
-static void add_indexes(SetupEnvironment *stock, const char *root)
+static void add_indexes(InventoryEnvironment *listed, const char *root)
 {
     StrList files = pip_config_files_of_user();
     strlist_add(&files, path_join(root, "pip.conf"));
     FOR_EACH (const char *, file, files) {
         StrList pins = pip_config_indexes(*file);
         FOR_EACH (const char *, pin, pins)
-            strlist_add_once(&stock->pip, pin_to_share(*pin));
+            strlist_add_once(&listed->pip, pin_to_share(*pin));
     }
 }
 
@@ -161,13 +161,13 @@ static const char *conda_pin(const char *file)
 }
 
 /* Its history has lines such as +conda-forge/linux-64::NAME-VERSION-BUILD. */
-static void add_conda_pins(SetupEnvironment *stock, const char *meta)
+static void add_conda_pins(InventoryEnvironment *listed, const char *meta)
 {
     StrList names = folder_names(meta);
     FOR_EACH (const char *, file, names) {
         const char *pin = conda_pin(*file);
         if (pin)
-            strlist_add(&stock->conda, pin);
+            strlist_add(&listed->conda, pin);
     }
     StrList channels = {0};
     StrList lines = str_lines(file_text(path_join(meta, "history")));
@@ -186,21 +186,21 @@ static void add_conda_pins(SetupEnvironment *stock, const char *meta)
         if (!str_ends(channel, "conda-forge"))
             strlist_add_once(&channels, str_format("--channel %s", channel));
     }
-    strlist_extend(&stock->conda, channels);
+    strlist_extend(&listed->conda, channels);
 }
 
-SetupEnvironment environment_stock(const Environment *environment, const char *site)
+InventoryEnvironment environment_inventory(const Environment *environment, const char *site)
 {
-    SetupEnvironment stock = {.folder = folder_for_any_user(environment->root),
-                              .kind = environment->kind,
-                              .python = environment->python_version};
+    InventoryEnvironment listed = {.folder = folder_for_any_user(environment->root),
+                                   .kind = environment->kind,
+                                   .python = environment->python_version};
     StrList entries = folder_names(site);
     FOR_EACH (const char *, entry, entries)
         if (str_ends(*entry, ".dist-info"))
-            add_package(&stock, site, *entry);
-    if (stock.pip.count > 0)
-        add_indexes(&stock, environment->root);
+            add_package(&listed, site, *entry);
+    if (listed.pip.count > 0)
+        add_indexes(&listed, environment->root);
     if (environment->kind == ENV_CONDA)
-        add_conda_pins(&stock, path_join(environment->root, "conda-meta"));
-    return stock;
+        add_conda_pins(&listed, path_join(environment->root, "conda-meta"));
+    return listed;
 }

@@ -1,9 +1,9 @@
 /* The indexes that pip is told to use. */
-#include "recovery/recovery.h"
+#include "wsl/recovery/recovery.h"
 
-#include "os/files.h"
-#include "probe/probes.h"
-#include "recovery/addresses.h"
+#include "shared/os/files.h"
+#include "shared/recovery/addresses.h"
+#include "wsl/os/home.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
-/* A distro's part in recovery: it takes stock, and saves files. */
+/* A distro's part in recovery: it takes an inventory, and saves files. */
 #pragma once
 
-#include "facts/distro.h"
+#include "shared/facts/distro.h"
 
 /* Looks at the toolkits and at every GPU environment. `home` may be NULL. Runs no program. */
-Setup probe_setup(const DistroFacts *distro, const char *home);
+Inventory probe_inventory(const DistroFacts *distro, const char *home);
 
-SetupEnvironment environment_stock(const Environment *environment, const char *site);
+InventoryEnvironment environment_inventory(const Environment *environment, const char *site);
 
 /* Gives the indexes of a pip.conf as lines of pins, with their secrets. */
 StrList pip_config_indexes(const char *file);
@@ -19,8 +19,10 @@ const char *folder_for_any_user(const char *path);
 const AddOn *add_on_for(const AddOns *all, const char *root, bool is_active);
 
 /* Each writes the file whole and then its digest, or nothing. */
-Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, const char *target);
-Error save_toolkit(const SetupToolkit *toolkit, const ToolkitFacts *toolkits, const char *target);
+Error save_wheel(const InventoryWheel *wheel, const InventoryEnvironment *environment,
+                 const char *target);
+Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits,
+                   const char *target);
 
 Error save_file(const char *file, const char *target);
 

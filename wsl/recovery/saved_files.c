@@ -1,15 +1,15 @@
-#include "recovery/recovery.h"
+#include "wsl/recovery/recovery.h"
 
-#include "change/commands.h"
-#include "download/digest.h"
-#include "os/console.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/probes.h"
-#include "python/environment.h"
-#include "side.h"
-#include "tree/record.h"
-#include "tree/tree.h"
+#include "shared/os/console.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "wsl/download/digest.h"
+#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/python/environment.h"
+#include "wsl/tree/record.h"
+#include "wsl/tree/tree.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -76,7 +76,7 @@ static Error finish(const char *target, Error error)
 
 /* The wheel's file may be gone or rebuilt by now, and its date proves nothing. A newer pip notes
  * the digest of what it installs. */
-static bool is_known_to_be_installed(const SetupWheel *wheel)
+static bool is_known_to_be_installed(const InventoryWheel *wheel)
 {
     const char *digest = NULL;
     return str_empty(wheel->record) ||
@@ -97,7 +97,8 @@ Error save_file(const char *file, const char *target)
     return save_by(STRLIST("cp", "--no-preserve=mode", "--", file, draft_of(target)), target);
 }
 
-Error save_wheel(const SetupWheel *wheel, const SetupEnvironment *environment, const char *target)
+Error save_wheel(const InventoryWheel *wheel, const InventoryEnvironment *environment,
+                 const char *target)
 {
     Environment found = environment_at(linux_path_of_typed(environment->folder));
     const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
@@ -148,7 +149,8 @@ static Error pack(const char *work, const char *archive, bool files)
                                   STRLIST("TAR_OPTIONS"));
 }
 
-Error save_toolkit(const SetupToolkit *toolkit, const ToolkitFacts *toolkits, const char *target)
+Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits,
+                   const char *target)
 {
     const char *root = linux_path_of_typed(toolkit->folder);
     const char *work = path_join(side_state_folder(), "saving");

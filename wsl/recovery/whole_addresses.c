@@ -1,11 +1,11 @@
 /* Gets back the addresses that a profile knows only by their host. */
-#include "recovery/parts.h"
+#include "wsl/recovery/parts.h"
 
-#include "change/private_addresses.h"
-#include "os/console.h"
-#include "recovery/addresses.h"
-#include "recovery/recovery.h"
-#include "shell/variables.h"
+#include "shared/os/console.h"
+#include "shared/recovery/addresses.h"
+#include "wsl/os/private_addresses.h"
+#include "wsl/os/variables.h"
+#include "wsl/recovery/recovery.h"
 
 #include <termios.h>
 #include <unistd.h>

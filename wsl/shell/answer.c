@@ -4,9 +4,9 @@
  *     file PATH
  *     exec STACK COUNT WORD...
  * A stack has one FILE:LINE a line. The variables follow last, between MARK:begin and MARK:end. */
-#include "shell/trace.h"
+#include "wsl/shell/trace.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "shell/assignments.h"
+#include "wsl/shell/assignments.h"
 
-#include "os/files.h"
-#include "shell/statement.h"
+#include "shared/os/files.h"
+#include "wsl/shell/statement.h"
 
 StrList variable_items(const char *name, const char *value)
 {

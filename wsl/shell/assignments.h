@@ -1,9 +1,9 @@
 /* Which line gave a variable which value. */
 #pragma once
 
-#include "facts/libraries.h"
+#include "shared/facts/libraries.h"
 
-/* The variables that the checks judge and the set-up writes. No other is followed. */
+/* The variables that the checks judge and wslcuda sets. No other is followed. */
 #define JUDGED_VARIABLES                                                                           \
     STRLIST("PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "CUDA_HOME", "CUDA_PATH", "XLA_FLAGS")
 

@@ -1,7 +1,7 @@
 /* The scripts that a shell is given. answer.c has the form of what they print. */
-#include "shell/trace.h"
+#include "wsl/shell/trace.h"
 
-#include "os/files.h"
+#include "shared/os/files.h"
 
 /* The same in sh, bash, zsh, fish and csh. */
 #define TELL_VARIABLES "echo @MARK@:begin; /usr/bin/env -0; echo @MARK@:end"

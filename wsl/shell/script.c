@@ -1,8 +1,8 @@
-#include "shell/script.h"
+#include "wsl/shell/script.h"
 
-#include "os/files.h"
-#include "shell/trace.h"
-#include "shell/words.h"
+#include "shared/os/files.h"
+#include "wsl/shell/trace.h"
+#include "wsl/shell/words.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * condition is taken as true, and the bodies of functions are passed over. */
 #pragma once
 
-#include "base/index.h"
-#include "shell/assignments.h"
+#include "shared/base/index.h"
+#include "wsl/shell/assignments.h"
 
 /* Start with the variables alone, and leave all changes to script_read. */
 typedef struct {

@@ -1,7 +1,7 @@
-#include "shell/sites.h"
+#include "wsl/shell/sites.h"
 
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
 
 #include <sys/stat.h>
 

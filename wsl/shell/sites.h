@@ -1,8 +1,8 @@
 /* The statements that set a list variable, and what taking items off it would make of them. */
 #pragma once
 
-#include "shell/statement.h"
-#include "shell/unlist.h"
+#include "wsl/shell/statement.h"
+#include "wsl/shell/unlist.h"
 
 typedef struct {
     Origin origin;

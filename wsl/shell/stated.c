@@ -1,11 +1,11 @@
-#include "shell/stated.h"
+#include "wsl/shell/stated.h"
 
-#include "base/schema.h"
-#include "os/files.h"
+#include "shared/base/schema.h"
+#include "shared/os/files.h"
 
 #define SETTINGS_MARK "# wslcuda settings: "
 
-enum { SETUP_FORMAT = 1 };
+enum { STATED_FORMAT = 1 };
 
 typedef struct {
     StrList settings;
@@ -17,7 +17,7 @@ Error stated_parse(const char *text, StrList *settings)
 {
     Stated stated = {0};
     const char *json = str_behind(text, SETTINGS_MARK);
-    Error error = json ? schema_parse_stored(&stated_schema, SETUP_FORMAT,
+    Error error = json ? schema_parse_stored(&stated_schema, STATED_FORMAT,
                                              bytes_of(str_until(json, "\n")), &stated)
                        : NULL;
     *settings = error ? (StrList){0} : stated.settings;
@@ -27,7 +27,7 @@ Error stated_parse(const char *text, StrList *settings)
 const char *stated_comment(StrList settings)
 {
     StrList lines = str_split(
-        json_render(schema_write_stored(&stated_schema, SETUP_FORMAT, &(Stated){settings})), "\n");
+        json_render(schema_write_stored(&stated_schema, STATED_FORMAT, &(Stated){settings})), "\n");
     FOR_EACH (const char *, line, lines)
         *line = str_trim(*line);
     return str_format(SETTINGS_MARK "%s\n", str_join(lines, ""));

@@ -1,7 +1,7 @@
-/* Each file of the shell set-up states its settings in a comment, from which it is written anew. */
+/* Each file of shell settings states them in a comment, from which it is written anew. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* The user's, below the home. */
 #define OWNED_FILE ".config/wslcuda/shell.sh"

@@ -1,6 +1,6 @@
-#include "shell/statement.h"
+#include "wsl/shell/statement.h"
 
-#include "shell/words.h"
+#include "wsl/shell/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A line of a shell file, with the lines that a backslash, && or || joins to it. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 typedef struct {
     long long line;   /* Its first. */

@@ -1,8 +1,8 @@
-#include "shell/syntax.h"
+#include "wsl/shell/syntax.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "os/task.h"
+#include "shared/os/files.h"
+#include "shared/os/task.h"
+#include "wsl/os/linux.h"
 
 static StrList checker_of(const char *path)
 {

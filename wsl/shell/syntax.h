@@ -1,7 +1,7 @@
 /* Has the real shell parse a file's text, without running it. */
 #pragma once
 
-#include "facts/common.h"
+#include "shared/facts/common.h"
 
 /* The file's name tells the shell. Unknown if that is not installed, or gives no verdict. */
 Seen syntax_is_valid(const char *path, Bytes content);

@@ -2,8 +2,8 @@
  * variables and reports only those, so that no command, with its secrets, ever leaves it. */
 #pragma once
 
-#include "base/bytes.h"
-#include "shell/assignments.h"
+#include "shared/base/bytes.h"
+#include "wsl/shell/assignments.h"
 
 typedef enum { SHELL_UNKNOWN, SHELL_BASH, SHELL_ZSH, SHELL_FISH, SHELL_CSH, SHELL_POSIX } ShellKind;
 

@@ -1,7 +1,7 @@
-#include "shell/unlist.h"
+#include "wsl/shell/unlist.h"
 
-#include "shell/variables.h"
-#include "shell/words.h"
+#include "wsl/os/variables.h"
+#include "wsl/shell/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Takes items off a list variable, in the text of the statement that put them there. */
 #pragma once
 
-#include "shell/assignments.h"
+#include "wsl/shell/assignments.h"
 
 typedef struct {
     const char *text; /* NULL if the item cannot be told apart. */

@@ -1,7 +1,7 @@
-#include "shell/words.h"
+#include "wsl/shell/words.h"
 
-#include "base/bytes.h"
-#include "shell/variables.h"
+#include "shared/base/bytes.h"
+#include "wsl/os/variables.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The words of one statement of sh, csh or fish. Nothing is ever run. */
 #pragma once
 
-#include "base/str.h"
+#include "shared/base/str.h"
 
 /* Stands in an expansion for what only running a command would tell. */
 #define UNCLEAR "\x01"

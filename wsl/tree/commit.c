@@ -1,11 +1,11 @@
-/* Merges the parts into a twin of the prefix, and swaps the two. */
-#include "tree/tree.h"
+/* Merges the parts into a staging copy of the prefix, and swaps the two. */
+#include "wsl/tree/tree.h"
 
-#include "change/commands.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "tree/leftovers.h"
-#include "tree/twin.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/tree/leftovers.h"
+#include "wsl/tree/staging.h"
 
 #include <errno.h>
 #include <string.h>
@@ -106,7 +106,7 @@ static Error merge_part(Merge *merge, const char *parts, const char *key)
 }
 
 /* Root takes a copy, so that it owns the files. */
-static Error own_parts(const Step *step, const Twin *twin, const char **parts)
+static Error own_parts(const Step *step, const Staging *staging, const char **parts)
 {
     struct stat status;
     *parts = step->source;
@@ -114,7 +114,7 @@ static Error own_parts(const Step *step, const Twin *twin, const char **parts)
         return cannot_read(step->source, result_of_errno(errno));
     if (status.st_uid == geteuid() && !step->as_root)
         return NULL;
-    *parts = path_join(twin->work, "parts");
+    *parts = path_join(staging->work, "parts");
     return run_tool(STRLIST("cp", "-RP", "--preserve=timestamps", "--", step->source, *parts),
                     (StrList){0});
 }
@@ -122,18 +122,19 @@ static Error own_parts(const Step *step, const Twin *twin, const char **parts)
 Error tree_commit(const Step *step)
 {
     Error error = cannot_write(path_parent(step->path), folder_make_all(path_parent(step->path)));
-    Twin twin = twin_of(step->path);
-    if (error || (error = twin_open(&twin)))
+    Staging staging = staging_of(step->path);
+    if (error || (error = staging_open(&staging)))
         return error;
-    if (!folder_is_free(twin.folder) && !record_exists(twin.folder))
-        return str_format(TR("%s has got other files in the meantime."), twin.folder);
-    Merge merge = {.step = step, .tree = twin.tree};
+    if (!folder_is_free(staging.folder) && !record_exists(staging.folder))
+        return str_format(TR("%s has got other files in the meantime."), staging.folder);
+    Merge merge = {.step = step, .tree = staging.tree};
     const char *parts = NULL;
-    if ((error = record_read(twin.folder, &merge.record)) ||
-        (error = own_parts(step, &twin, &parts)) || (error = twin_fill(&twin)) ||
-        (error = folder_unmark(twin.tree)))
+    if ((error = record_read(staging.folder, &merge.record)) ||
+        (error = own_parts(step, &staging, &parts)) || (error = staging_fill(&staging)) ||
+        (error = folder_unmark(staging.tree)))
         return error;
     FOR_EACH (const char *, key, step->keys)
         error = error ? error : merge_part(&merge, parts, *key);
-    return error || (error = record_write(twin.tree, &merge.record)) ? error : twin_swap(&twin);
+    return error || (error = record_write(staging.tree, &merge.record)) ? error
+                                                                        : staging_swap(&staging);
 }

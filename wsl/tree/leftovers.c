@@ -1,10 +1,10 @@
-#include "tree/leftovers.h"
+#include "wsl/tree/leftovers.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "side.h"
-#include "steps/leftovers.h"
-#include "tree/twin.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "shared/steps/leftovers.h"
+#include "wsl/os/linux.h"
+#include "wsl/tree/staging.h"
 
 bool record_has_change(const Record *record, const char *change)
 {
@@ -41,13 +41,13 @@ Error tree_tidy_parts(const Step *step)
 
 bool tree_has_leftovers(const Step *step)
 {
-    Twin twin = twin_of(step->path);
-    return twin_has_leftovers(&twin) || step_made_folders_in_vain(step);
+    Staging staging = staging_of(step->path);
+    return staging_has_leftovers(&staging) || step_made_folders_in_vain(step);
 }
 
 Error tree_tidy(const Step *step)
 {
-    Twin twin = twin_of(step->path);
-    Error error = twin_tidy(&twin);
+    Staging staging = staging_of(step->path);
+    Error error = staging_tidy(&staging);
     return error ? error : step_tidy_folders(step);
 }

@@ -1,8 +1,8 @@
 /* steps/leftovers.h for a STEP_TREE. */
 #pragma once
 
-#include "steps/step.h"
-#include "tree/record.h"
+#include "shared/steps/step.h"
+#include "wsl/tree/record.h"
 
 /* Whether the step of this id has a part on record. */
 bool record_has_change(const Record *record, const char *change);

@@ -1,11 +1,11 @@
 /* Gets the parts of a tree ready. */
-#include "tree/tree.h"
+#include "wsl/tree/tree.h"
 
-#include "change/commands.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "side.h"
-#include "tree/record.h"
+#include "shared/os/files.h"
+#include "shared/side.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/tree/record.h"
 
 #include <errno.h>
 #include <sys/stat.h>

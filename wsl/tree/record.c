@@ -1,8 +1,8 @@
-#include "tree/record.h"
+#include "wsl/tree/record.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/linux.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "wsl/os/linux.h"
 
 enum { RECORD_FORMAT = 1, RECORD_LIMIT = 64 << 20 };
 
@@ -133,7 +133,7 @@ RecordedFile record_file(const char *root, const char *path)
     if (str_starts(path, "bin/activate"))
         return (RecordedFile){
             path, status.st_size,
-            bytes_hash(bytes_of(str_or(file_text_or_doubt(path_join(root, path)), "")))};
+            bytes_hash(bytes_of(str_or(file_text_noting_errors(path_join(root, path)), "")))};
     return (RecordedFile){path, status.st_size, S_ISLNK(status.st_mode) ? 0 : status.st_mtime};
 }
 

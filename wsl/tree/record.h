@@ -1,7 +1,7 @@
 /* What wslcuda has put into a folder, kept in that folder. */
 #pragma once
 
-#include "base/schema.h"
+#include "shared/base/schema.h"
 
 #define OWN_FOLDER ".wslcuda"
 #define RECORD_FILE OWN_FOLDER "/record.json"

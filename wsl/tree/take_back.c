@@ -1,12 +1,12 @@
 /* Removes what one step put into a folder, as far as it is unchanged. */
-#include "tree/tree.h"
+#include "wsl/tree/tree.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "python/installed.h"
-#include "tree/leftovers.h"
-#include "tree/twin.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "wsl/os/linux.h"
+#include "wsl/python/installed.h"
+#include "wsl/tree/leftovers.h"
+#include "wsl/tree/staging.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -92,7 +92,8 @@ static bool goes(const RecordedPart *part, const char *change)
 }
 
 /* The record goes last, so that this can be run again. */
-static Error take_out(const char *root, const Record *record, const char *change, size_t doubts)
+static Error take_out(const char *root, const Record *record, const char *change,
+                      size_t read_errors_before)
 {
     Record rest = {0};
     Error error = NULL;
@@ -115,8 +116,8 @@ static Error take_out(const char *root, const Record *record, const char *change
         else
             is_in_use |= !str_eq(*file, RECORD_FILE);
     }
-    if ((error = doubt_since(doubts)) || (is_in_use && (error = folder_mark_vacated(root))) ||
-        (error = record_write(root, &rest)))
+    if ((error = read_error_since(read_errors_before)) ||
+        (is_in_use && (error = folder_mark_vacated(root))) || (error = record_write(root, &rest)))
         return error;
     return remove_empty_folders(root);
 }
@@ -132,19 +133,22 @@ static bool leaves_nothing(const Step *step, const Record *record)
 
 Error tree_take_back(const Step *step)
 {
-    Twin twin = twin_of(step->path);
+    Staging staging = staging_of(step->path);
     Record record;
     Error error = record_read(step->path, &record);
     if (error || !record_has_change(&record, step->id))
         return error;
     if (leaves_nothing(step, &record))
-        return twin_remove_folder(&twin);
-    if ((error = twin_open(&twin)))
+        return staging_remove_folder(&staging);
+    if ((error = staging_open(&staging)))
         return error;
-    /* Files of another account, or a mount, allow no twin, and must not stop an undo for ever. */
-    bool has_twin = !twin_fill(&twin);
-    if ((error = doubt_since(twin.doubts)) || (!has_twin && (error = twin_tidy(&twin))))
+    /* Files of another account, or a mount, allow no staging copy, and must not stop an undo for
+     * ever. */
+    bool is_staged = !staging_fill(&staging);
+    if ((error = read_error_since(staging.read_errors_before)) ||
+        (!is_staged && (error = staging_tidy(&staging))))
         return error;
-    error = take_out(has_twin ? twin.tree : twin.folder, &record, step->id, twin.doubts);
-    return error || !has_twin ? error : twin_swap(&twin);
+    error = take_out(is_staged ? staging.tree : staging.folder, &record, step->id,
+                     staging.read_errors_before);
+    return error || !is_staged ? error : staging_swap(&staging);
 }

@@ -2,7 +2,7 @@
  * folder, which then takes its place in one rename. */
 #pragma once
 
-#include "steps/step.h"
+#include "shared/steps/step.h"
 
 /* Parts with a layout of their own. They come first, and the others follow their lib64. */
 #define RUNFILE_PART "runfile"

@@ -1,9 +1,9 @@
 /* Runs the kernel through the driver API, without its header. This runs only in the child. */
-#include "verify/verify.h"
+#include "wsl/verify/verify.h"
 
-#include "base/exit_code.h"
-#include "compat/error_codes.h"
-#include "os/console.h"
+#include "shared/base/exit_code.h"
+#include "shared/compat/error_codes.h"
+#include "shared/os/console.h"
 
 /* The count is no multiple of the block, so that the kernel's bound is tried too. */
 enum { OPTION_COUNT = 10000, BLOCK = 128, NAME_SIZE = 256 };

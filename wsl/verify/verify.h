@@ -2,9 +2,9 @@
  * lines such as "wslcuda:stage run". */
 #pragma once
 
-#include "checks/finding.h"
-#include "os/task.h"
-#include "side.h"
+#include "shared/checks/finding.h"
+#include "shared/os/task.h"
+#include "shared/side.h"
 
 /* The files in programs/. */
 extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_train_py[];

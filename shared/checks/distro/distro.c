@@ -1,10 +1,10 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "checks/config_lines.h"
-#include "conf/harm.h"
-#include "data/milestones.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/checks/config_lines.h"
+#include "shared/conf/harm.h"
+#include "shared/data/milestones.h"
 
 static void offer_with_backup(const Subject *subject, Finding *finding, StrList words)
 {

@@ -1,9 +1,9 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/version.h"
-#include "checks/software/software.h"
-#include "compat/driver.h"
-#include "compat/error_codes.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/software.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/error_codes.h"
 
 enum { MANY_GPUS = 4 };
 

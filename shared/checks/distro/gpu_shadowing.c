@@ -1,9 +1,9 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "checks/software/software.h"
-#include "data/milestones.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/software.h"
+#include "shared/data/milestones.h"
 
 static bool is_from_wsl(const char *target)
 {

@@ -1,4 +1,4 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
 enum { MOST_CHANGES = 8 };
 

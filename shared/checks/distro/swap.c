@@ -1,7 +1,7 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/size.h"
-#include "checks/distro/vm.h"
+#include "shared/base/size.h"
+#include "shared/checks/distro/vm.h"
 
 #include <stdlib.h>
 #include <string.h>

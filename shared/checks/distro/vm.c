@@ -1,6 +1,6 @@
-#include "checks/distro/vm.h"
+#include "shared/checks/distro/vm.h"
 
-#include "conf/mend.h"
+#include "shared/conf/mend.h"
 
 VmSizes configured_sizes(const Subject *subject)
 {

@@ -1,8 +1,8 @@
 /* What the checks of the VM's memory and swap have in common. */
 #pragma once
 
-#include "checks/subject.h"
-#include "conf/vm.h"
+#include "shared/checks/subject.h"
+#include "shared/conf/vm.h"
 
 /* What .wslconfig asks for; zero where that is not known. */
 VmSizes configured_sizes(const Subject *subject);

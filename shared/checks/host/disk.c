@@ -1,7 +1,7 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/size.h"
-#include "conf/vm.h"
+#include "shared/base/size.h"
+#include "shared/conf/vm.h"
 
 /* A toolkit with cuDNN and one framework takes about this much. */
 #define COMFORTABLE_BYTES (10 * GIB)

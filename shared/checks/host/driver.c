@@ -1,8 +1,8 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
 enum { DEVICE_DISABLED = 22 };
 

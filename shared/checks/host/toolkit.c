@@ -1,11 +1,11 @@
 /* CUDA for Windows itself. Nothing here fails, since WSL needs none of it. */
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/version.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
-#include "data/compilers.h"
-#include "plan/plan.h"
+#include "shared/base/version.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
+#include "shared/data/compilers.h"
+#include "shared/plan/plan.h"
 
 #include <string.h>
 
@@ -30,15 +30,15 @@ static const char *visual_studio_text(long long msvc)
 
 static void judge_driver_and_gpu(const HostFacts *host, Finding *finding, const char *cuda)
 {
-    Givens givens = givens_measured(host, NULL);
-    if (!driver_runs(&givens, cuda)) {
+    Constraints constraints = constraints_measured(host, NULL);
+    if (!driver_runs(&constraints, cuda)) {
         warn(finding, TR("CUDA %s for Windows needs driver %s or later; this one is %s."), cuda,
-             str_or(driver_minimum_for(cuda, true), TR("the current one")), givens.driver);
+             str_or(driver_minimum_for(cuda, true), TR("the current one")), constraints.driver);
         advise(finding, "%s", TR("Update the driver, or use an older toolkit."));
         remedy(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
-    } else if (!cuda_serves_gpus(&givens, cuda)) {
+    } else if (!cuda_serves_gpus(&constraints, cuda)) {
         warn(finding, TR("CUDA %s for Windows cannot compile for compute capability %s."), cuda,
-             capabilities_text(&givens));
+             capabilities_text(&constraints));
         advise(finding, "%s", TR("This names the toolkit that fits:"));
         remedy(finding, ON_WINDOWS, "wslcuda plan cuda --os windows");
     }

@@ -1,6 +1,6 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "data/milestones.h"
+#include "shared/data/milestones.h"
 
 void check_host_windows(const Subject *subject, Finding *finding)
 {

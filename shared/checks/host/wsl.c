@@ -1,8 +1,8 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "data/milestones.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/data/milestones.h"
 
 static void advise_virtualisation(Finding *finding)
 {

@@ -1,10 +1,10 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/size.h"
-#include "checks/config_lines.h"
-#include "checks/distro/vm.h"
-#include "conf/harm.h"
+#include "shared/base/quote.h"
+#include "shared/base/size.h"
+#include "shared/checks/config_lines.h"
+#include "shared/checks/distro/vm.h"
+#include "shared/conf/harm.h"
 
 static void remedy_edit(Finding *finding, const char *path)
 {

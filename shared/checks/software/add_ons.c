@@ -1,9 +1,9 @@
 /* cuDNN and NCCL. */
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/version.h"
-#include "checks/software/package_advice.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/package_advice.h"
+#include "shared/compat/toolkit.h"
 
 typedef struct {
     const char *title, *name;
@@ -151,7 +151,7 @@ static void judge_cudnn_fit(const Subject *subject, Finding *finding, const AddO
     const Toolkit *used = holder ? holder : toolkit_in_use(&subject->distro->toolkits);
     bool goes_with_it = used && !cudnn->in_environment && !is_of_environment(used);
     const char *cuda = goes_with_it && cuda_release(used->version) ? used->version : NULL;
-    int sm = subject_givens(subject).oldest_sm;
+    int sm = subject_constraints(subject).oldest_sm;
     const char *problem = NULL;
     if (cuda && !str_empty(cudnn->cuda_major) && !version_is_of(cuda, cudnn->cuda_major))
         problem =

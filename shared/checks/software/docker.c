@@ -1,16 +1,16 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "checks/software/software.h"
-#include "data/milestones.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/software.h"
+#include "shared/data/milestones.h"
 
 #define CONTAINER_TOOLKIT "nvidia-container-toolkit"
 
 static void judge_version(const Subject *subject, Finding *finding, const char *name,
                           const char *version, const char *needed)
 {
-    const char *driver = subject_givens(subject).driver;
+    const char *driver = subject_constraints(subject).driver;
     bool in_wsl = subject->distro->platform != PLATFORM_LINUX;
     if (!version_is_valid(version)) {
         skip(finding, TR("%s is there, but its version could not be read."), name);

@@ -1,11 +1,11 @@
 /* A framework's build against the driver and the GPU. */
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/quote.h"
-#include "base/version.h"
-#include "checks/software/package_advice.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/quote.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/package_advice.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
 static void note_other_environments(const PythonFacts *python, Finding *finding, FrameworkId id)
 {
@@ -62,12 +62,12 @@ static bool judge_presence(const Subject *subject, Finding *finding, FrameworkId
 static void judge_driver(const Subject *subject, Finding *finding, FrameworkId id)
 {
     const char *cuda = python_framework(&subject->distro->python, id)->cuda;
-    Givens givens = subject_givens(subject);
-    if (has_failed(subject, "host.driver") || !cuda_is_beyond_driver(&givens, cuda) ||
+    Constraints constraints = subject_constraints(subject);
+    if (has_failed(subject, "host.driver") || !cuda_is_beyond_driver(&constraints, cuda) ||
         !fail(finding, TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
-              framework_text(subject, id), cuda, givens.driver_cuda))
+              framework_text(subject, id), cuda, constraints.driver_cuda))
         return;
-    bool in_wsl = givens.system == TARGET_WSL;
+    bool in_wsl = constraints.system == TARGET_WSL;
     advise(finding,
            in_wsl
                ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
@@ -171,17 +171,18 @@ static void judge_build(const Subject *subject, Finding *finding, FrameworkId id
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, id);
     const char *name = framework_text(subject, id);
-    Givens givens = subject_givens(subject);
+    Constraints constraints = subject_constraints(subject);
     judge_driver(subject, finding, id);
-    bool knows_kernels = givens.oldest_sm > 0 && judge_gpu(subject, finding, id, givens.oldest_sm);
-    if (givens.newest_sm != givens.oldest_sm)
-        knows_kernels &= judge_gpu(subject, finding, id, givens.newest_sm);
+    bool knows_kernels =
+        constraints.oldest_sm > 0 && judge_gpu(subject, finding, id, constraints.oldest_sm);
+    if (constraints.newest_sm != constraints.oldest_sm)
+        knows_kernels &= judge_gpu(subject, finding, id, constraints.newest_sm);
     judge_framework_libraries(subject, finding, id);
     if (id == TORCH)
         note_toolkit(subject, finding, framework);
     if (finding->status >= STATUS_WARN || !str_eq(finding->summary, ""))
         return;
-    if (gpu_blocker(subject) || str_empty(givens.driver_cuda) || givens.oldest_sm == 0)
+    if (gpu_blocker(subject) || str_empty(constraints.driver_cuda) || constraints.oldest_sm == 0)
         skip(finding, TR("%s for CUDA %s is in %s. It was not judged against the GPU: see %s."),
              name, framework->cuda, python->environment.root,
              str_or(gpu_blocker(subject), "gpu.cuda"));

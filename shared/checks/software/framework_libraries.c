@@ -1,9 +1,9 @@
 /* Whether a framework reaches its CUDA libraries, and the right ones. */
-#include "checks/software/package_advice.h"
+#include "shared/checks/software/package_advice.h"
 
-#include "base/version.h"
-#include "compat/toolkit.h"
-#include "os/files.h"
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/os/files.h"
 
 static void offer_setting(Finding *finding, const char *name, const char *value)
 {

@@ -1,10 +1,10 @@
 /* A framework against the packages beside it: pins, and leftovers of other versions. */
-#include "checks/software/package_advice.h"
+#include "shared/checks/software/package_advice.h"
 
-#include "base/index.h"
-#include "base/requirement.h"
-#include "base/version.h"
-#include "os/files.h"
+#include "shared/base/index.h"
+#include "shared/base/requirement.h"
+#include "shared/base/version.h"
+#include "shared/os/files.h"
 
 /* The framework stays as it is, since another release of it may have no code for this GPU. */
 static void match_to_framework(const Subject *subject, Finding *finding, FrameworkId id,

@@ -1,6 +1,6 @@
-#include "checks/software/package_advice.h"
+#include "shared/checks/software/package_advice.h"
 
-#include "base/version.h"
+#include "shared/base/version.h"
 
 static StrList commands_of(const Subject *subject, const Recipe *recipe)
 {
@@ -70,8 +70,8 @@ bool offer_to_complete(const Subject *subject, Finding *finding, FrameworkId id,
     VersionPlan plan;
     if (!plan_of_installed(python, id, &plan))
         return false;
-    Givens givens = subject_givens(subject);
-    Recipe recipe = plan_recipe_for(python, &plan, &givens);
+    Constraints constraints = subject_constraints(subject);
+    Recipe recipe = plan_recipe_for(python, &plan, &constraints);
     if (!has_plan_for_framework(finding) &&
         package_is_of_environment(python, python_framework(python, id)->folder))
         offer_once(subject, finding, recipe, framework_modules[id]);
@@ -85,9 +85,9 @@ static bool plan_wheel(const Subject *subject, FrameworkId id, const char *relea
 {
     Wishes wishes = {0};
     wishes.frameworks[id] = (Wish){true, release};
-    Givens givens = subject_givens(subject);
-    givens.python = python;
-    return !plan_solve(&wishes, &givens, plan) && !plan->source_build && !plan->may_fail;
+    Constraints constraints = subject_constraints(subject);
+    constraints.python = python;
+    return !plan_solve(&wishes, &constraints, plan) && !plan->source_build && !plan->may_fail;
 }
 
 void advise_build_elsewhere(const Subject *subject, Finding *finding, FrameworkId id)
@@ -116,10 +116,10 @@ void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, id);
     const char *release = version_major_minor(framework->version);
-    Givens givens = subject_givens(subject);
+    Constraints constraints = subject_constraints(subject);
     VersionPlan plan;
     bool fits_here = plan_wheel(subject, id, release, python->environment.python_version, &plan);
-    Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &givens) : (Recipe){0};
+    Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &constraints) : (Recipe){0};
     if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0 ||
         !package_is_of_environment(python, framework->folder)) {
         advise_build_elsewhere(subject, finding, id);

@@ -2,7 +2,7 @@
  * recipe, and a framework's recipe comes from the planner. */
 #pragma once
 
-#include "checks/software/software.h"
+#include "shared/checks/software/software.h"
 
 /* Adds the repair, unless the environment is not wslcuda's to change. */
 void offer_packages(const Subject *subject, Finding *finding, Recipe recipe);

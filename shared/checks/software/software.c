@@ -1,11 +1,11 @@
-#include "checks/software/software.h"
+#include "shared/checks/software/software.h"
 
-#include "base/quote.h"
-#include "os/files.h"
+#include "shared/base/quote.h"
+#include "shared/os/files.h"
 
-Givens subject_givens(const Subject *subject)
+Constraints subject_constraints(const Subject *subject)
 {
-    return givens_measured(subject->host_is_live ? subject->host : NULL, subject->distro);
+    return constraints_measured(subject->host_is_live ? subject->host : NULL, subject->distro);
 }
 
 const char *gpu_blocker(const Subject *subject)

@@ -1,10 +1,10 @@
 /* Words and advice that the checks of libraries, toolkits and frameworks share. */
 #pragma once
 
-#include "checks/subject.h"
-#include "plan/plan.h"
+#include "shared/checks/subject.h"
+#include "shared/plan/plan.h"
 
-Givens subject_givens(const Subject *subject);
+Constraints subject_constraints(const Subject *subject);
 
 /* Returns the earlier check whose failure keeps programs from the GPU, or NULL. */
 const char *gpu_blocker(const Subject *subject);

@@ -1,10 +1,10 @@
 /* The toolkit in use against the driver, the GPU and the host compiler. */
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "base/version.h"
-#include "checks/software/software.h"
-#include "compat/driver.h"
-#include "compat/toolkit.h"
+#include "shared/base/version.h"
+#include "shared/checks/software/software.h"
+#include "shared/compat/driver.h"
+#include "shared/compat/toolkit.h"
 
 /* Skips the check and returns NULL unless there is a toolkit of a known version. */
 static const Toolkit *toolkit_to_judge(const Subject *subject, Finding *finding)
@@ -51,14 +51,14 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
 void check_toolkit_driver(const Subject *subject, Finding *finding)
 {
     const Toolkit *used = toolkit_to_judge(subject, finding);
-    Givens givens = subject_givens(subject);
-    const char *cuda = givens.driver_cuda;
+    Constraints constraints = subject_constraints(subject);
+    const char *cuda = constraints.driver_cuda;
     if (!used)
         return;
     if (has_failed(subject, "host.driver")) {
         skip_because_of(finding, "host.driver");
     } else if (str_empty(cuda) || (toolkit_fit(used->version, cuda) == FIT_TOO_NEW &&
-                                   !cuda_is_beyond_driver(&givens, used->version))) {
+                                   !cuda_is_beyond_driver(&constraints, used->version))) {
         skip(finding, "%s", TR("The driver did not tell which CUDA it runs."));
     } else if (toolkit_fit(used->version, cuda) == FIT_FULL) {
         pass(finding, TR("The driver runs CUDA up to %s, which covers %s."), cuda, used->version);
@@ -81,18 +81,20 @@ void check_toolkit_driver(const Subject *subject, Finding *finding)
     }
 }
 
-static void advise_other_toolkit(const Subject *subject, Finding *finding, const Givens *givens)
+static void advise_other_toolkit(const Subject *subject, Finding *finding,
+                                 const Constraints *constraints)
 {
     FOR_EACH (const Toolkit, other, subject->distro->toolkits.found) {
         if (other->has_nvcc && cuda_release(other->version) &&
-            driver_runs(givens, other->version) && cuda_serves_gpus(givens, other->version)) {
+            driver_runs(constraints, other->version) &&
+            cuda_serves_gpus(constraints, other->version)) {
             advise(finding, TR("Switch to %s, and open a new terminal."), toolkit_text(other));
             remedy_select(subject, finding, other);
             return;
         }
     }
     VersionPlan plan;
-    if (plan_solve(&(Wishes){.cuda.is_wanted = true}, givens, &plan)) {
+    if (plan_solve(&(Wishes){.cuda.is_wanted = true}, constraints, &plan)) {
         advise(finding, "%s", TR("No toolkit suits both this driver and this GPU. This says why:"));
         remedy(finding, IN_DISTRO, "wslcuda plan cuda");
         return;
@@ -129,28 +131,28 @@ static void judge_gpu(const Subject *subject, Finding *finding, const CudaReleas
                 "generation, whose code runs here too."),
              sm, first->cuda);
     }
-    Givens givens = subject_givens(subject);
+    Constraints constraints = subject_constraints(subject);
     if (is_first_problem)
-        advise_other_toolkit(subject, finding, &givens);
+        advise_other_toolkit(subject, finding, &constraints);
 }
 
 void check_toolkit_gpu(const Subject *subject, Finding *finding)
 {
     const Toolkit *used = toolkit_to_judge(subject, finding);
     const CudaRelease *release = used ? cuda_release(used->version) : NULL;
-    Givens givens = subject_givens(subject);
+    Constraints constraints = subject_constraints(subject);
     if (!used)
         return;
     if (!release) {
         skip(finding, TR("CUDA %s is not in wslcuda's tables."), used->version);
-    } else if (givens.oldest_sm == 0) {
+    } else if (constraints.oldest_sm == 0) {
         skip(finding, "%s", TR("The driver did not tell the GPU's compute capability."));
     } else {
         pass(finding, TR("CUDA %s compiles for compute capability %s."), used->version,
-             capabilities_text(&givens));
-        judge_gpu(subject, finding, release, givens.oldest_sm);
-        if (givens.newest_sm != givens.oldest_sm)
-            judge_gpu(subject, finding, release, givens.newest_sm);
+             capabilities_text(&constraints));
+        judge_gpu(subject, finding, release, constraints.oldest_sm);
+        if (constraints.newest_sm != constraints.oldest_sm)
+            judge_gpu(subject, finding, release, constraints.newest_sm);
     }
 }
 

@@ -1,6 +1,6 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "checks/software/software.h"
+#include "shared/checks/software/software.h"
 
 #define WSL_REPOSITORY "https://developer.download.nvidia.com/compute/cuda/repos/wsl-ubuntu/x86_64"
 #define KEYRING "cuda-keyring_1.1-1_all.deb"

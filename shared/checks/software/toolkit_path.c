@@ -1,6 +1,6 @@
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "checks/software/software.h"
+#include "shared/checks/software/software.h"
 
 static bool is_same_toolkit(const Toolkit *named, const Toolkit *used)
 {

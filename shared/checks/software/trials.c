@@ -1,8 +1,8 @@
 /* Judges what `verify` ran. */
-#include "checks/checks.h"
+#include "shared/checks/checks.h"
 
-#include "checks/software/software.h"
-#include "compat/messages.h"
+#include "shared/checks/software/software.h"
+#include "shared/compat/messages.h"
 
 enum { SIGNAL_OF_KILL = 9, SIGNAL_OF_BAD_INSTRUCTION = 4 };
 

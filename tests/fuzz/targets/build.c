@@ -1,12 +1,12 @@
 /* What a build from source reads. */
-#include "fuzz.h"
-#include "promises.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "compile/bazel.h"
-#include "compile/configure.h"
-#include "compile/probe.h"
-#include "compile/run_settings.h"
-#include "probe/probes.h"
+#include "wsl/compile/run_settings.h"
+#include "wsl/probe/probes.h"
+#include "wsl/tensorflow_build/bazel.h"
+#include "wsl/tensorflow_build/configure.h"
+#include "wsl/tensorflow_build/probe.h"
 
 /* The files of a distro, with a checkout in /tf. */
 FUZZ_TARGET(checkout)

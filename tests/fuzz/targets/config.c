@@ -1,13 +1,13 @@
 /* .wslconfig, wsl.conf and settings.ini. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
-#include "base/size.h"
-#include "conf/edit.h"
-#include "conf/harm.h"
-#include "conf/mend.h"
-#include "conf/problems.h"
-#include "conf/vm.h"
-#include "settings/settings.h"
+#include "shared/base/size.h"
+#include "shared/conf/edit.h"
+#include "shared/conf/harm.h"
+#include "shared/conf/mend.h"
+#include "shared/conf/problems.h"
+#include "shared/conf/vm.h"
+#include "shared/settings/settings.h"
 
 static void require_in_order(const Conf *conf)
 {
@@ -39,8 +39,8 @@ static void require_others_kept(const Conf *before, const Conf *after, const Con
     FOR_EACH (const ConfEntry, entry, before->entries) {
         if (entry->state != ENTRY_TAKEN || entry->key == edited)
             continue;
-        const ConfEntry *twin = conf_setting(after, entry->name);
-        REQUIRE(twin && conf_value_eq(entry->key, &entry->value, &twin->value));
+        const ConfEntry *staging = conf_setting(after, entry->name);
+        REQUIRE(staging && conf_value_eq(entry->key, &entry->value, &staging->value));
     }
 }
 

@@ -1,19 +1,19 @@
 /* The files and tools of a distro. */
-#include "fuzz.h"
-#include "promises.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "link/mounts.h"
-#include "loader/cache.h"
-#include "loader/elf.h"
-#include "os/files.h"
-#include "probe/dpkg.h"
-#include "probe/probes.h"
-#include "python/environment.h"
-#include "recovery/profile.h"
-#include "recovery/recovery.h"
-#include "shell/script.h"
-#include "shell/statement.h"
-#include "shell/unlist.h"
+#include "shared/os/files.h"
+#include "shared/recovery/profile.h"
+#include "wsl/loader/cache.h"
+#include "wsl/loader/elf.h"
+#include "wsl/os/mounts.h"
+#include "wsl/probe/dpkg.h"
+#include "wsl/probe/probes.h"
+#include "wsl/python/environment.h"
+#include "wsl/recovery/recovery.h"
+#include "wsl/shell/script.h"
+#include "wsl/shell/statement.h"
+#include "wsl/shell/unlist.h"
 
 #include <string.h>
 
@@ -123,17 +123,17 @@ FUZZ_TARGET(distro)
     DistroFacts *distro = &LIST_ADD(gathered.distros)->facts;
     gathered.distros.items[0].contact.freshness = FACTS_LIVE;
     *distro = probe_distro(SHELL_AT_LOGIN, NULL, 8);
-    distro->setup = probe_setup(distro, "/state");
+    distro->inventory = probe_inventory(distro, "/state");
     Facts facts;
     REQUIRE(!facts_from_json(facts_to_json(&gathered), &facts));
     require_sound_reports(&facts);
-    if (setup_is_empty(&distro->setup))
+    if (inventory_is_empty(&distro->inventory))
         return;
     /* Whatever a status has recorded must open after the reinstall. */
-    ProfileFiles files = profile_render(&(Profile){.setup = distro->setup});
+    ProfileFiles files = profile_render(&(Profile){.inventory = distro->inventory});
     FOR_EACH (const ProfileFile, file, files)
         machine_add_file(path_join("/profile", file->name), bytes_of(file->text));
     Profile profile;
     Error error = profile_read("/profile/" PROFILE_FILE, &profile);
-    REQUIRE(!error || setup_is_empty(&profile.setup));
+    REQUIRE(!error || inventory_is_empty(&profile.inventory));
 }

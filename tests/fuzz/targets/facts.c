@@ -1,12 +1,12 @@
 /* The checks and every report, over any facts. */
-#include "fuzz.h"
-#include "promises.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "checks/checks.h"
-#include "cli/language.h"
-#include "facts_edit.h"
-#include "report/redact.h"
-#include "report/report.h"
+#include "shared/checks/checks.h"
+#include "shared/cli/language.h"
+#include "shared/report/redact.h"
+#include "shared/report/report.h"
+#include "tests/unit/facts_edit.h"
 
 static Facts healthy;
 

@@ -1,7 +1,7 @@
 /* The tar file of a distro, as wslcuda.exe reads it. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
-#include "../../../win/change/image.h"
+#include "win/change/image.h"
 
 #include <string.h>
 #include <windows.h>

@@ -1,9 +1,9 @@
-#include "promises.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "base/unicode.h"
-#include "checks/checks.h"
-#include "fuzz.h"
-#include "report/report.h"
+#include "shared/base/unicode.h"
+#include "shared/checks/checks.h"
+#include "shared/report/report.h"
+#include "tests/fuzz/fuzz.h"
 
 void require_safe_for_terminal(const char *text)
 {

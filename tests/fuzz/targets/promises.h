@@ -1,7 +1,7 @@
 /* What must hold for the results of several targets. */
 #pragma once
 
-#include "facts/facts.h"
+#include "shared/facts/facts.h"
 
 /* Valid UTF-8, with no control character but the newline, and none that reorders a line. */
 void require_safe_for_terminal(const char *text);

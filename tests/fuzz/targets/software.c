@@ -1,16 +1,16 @@
 /* What NVIDIA's software and Python's packages say of themselves. */
-#include "fuzz.h"
+#include "tests/fuzz/fuzz.h"
 
-#include "base/version.h"
-#include "compat/messages.h"
-#include "download/manifest.h"
-#include "install/own_file.h"
-#include "os/files.h"
-#include "probe/driver.h"
-#include "probe/packages.h"
-#include "probe/toolkit_files.h"
-#include "python/environment.h"
-#include "recovery/recovery.h"
+#include "shared/base/version.h"
+#include "shared/compat/messages.h"
+#include "shared/os/files.h"
+#include "shared/probe/driver.h"
+#include "shared/probe/packages.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/download/manifest.h"
+#include "wsl/install/own_file.h"
+#include "wsl/python/environment.h"
+#include "wsl/recovery/recovery.h"
 
 FUZZ_TARGET(manifest)
 {
@@ -53,7 +53,7 @@ FUZZ_TARGET(packages)
         framework_read(id, STRLIST("/site"), packages);
     Environment environment = environment_at("/env");
     if (environment.root)
-        environment_stock(&environment, "/site");
+        environment_inventory(&environment, "/site");
 }
 
 /* As nvidia-smi, as the child that asks the driver, and as a trial that has failed. */

@@ -1,17 +1,17 @@
 /* The files that wslcuda stores, and reads again. */
-#include "fuzz.h"
-#include "promises.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "change/setup.h"
-#include "handshake/cache.h"
-#include "handshake/exchange.h"
-#include "os/files.h"
-#include "packages/change.h"
-#include "recovery/addresses.h"
-#include "recovery/profile.h"
-#include "report/report.h"
-#include "steps/journal.h"
-#include "steps/unfinished.h"
+#include "shared/handshake/cache.h"
+#include "shared/handshake/exchange.h"
+#include "shared/os/files.h"
+#include "shared/recovery/addresses.h"
+#include "shared/recovery/profile.h"
+#include "shared/report/report.h"
+#include "shared/steps/journal.h"
+#include "shared/steps/unfinished.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/packages/change.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"
@@ -123,10 +123,11 @@ FUZZ_TARGET(shell_setup)
 {
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", take_line(&input)));
     const char *heading = NULL;
-    if (setup_merge(&(Step){.path = "shell.sh", .after.content = input}, &settings, &heading))
+    if (shell_settings_merge(&(Step){.path = "shell.sh", .after.content = input}, &settings,
+                             &heading))
         return;
     REQUIRE(str_lines(heading).count == 2);
-    setup_expanded(settings);
+    shell_settings_expanded(settings);
 }
 
 static void require_no_option(StrList pins)
@@ -149,7 +150,7 @@ FUZZ_TARGET(profile)
     Profile profile;
     if (profile_read("/" PROFILE_FILE, &profile))
         return;
-    FOR_EACH (const SetupEnvironment, environment, profile.setup.environments) {
+    FOR_EACH (const InventoryEnvironment, environment, profile.inventory.environments) {
         require_no_option(environment->pip);
         require_no_option(environment->conda);
     }
@@ -158,11 +159,11 @@ FUZZ_TARGET(profile)
         machine_add_file(path_join("/again", file->name), bytes_of(file->text));
     Profile again;
     REQUIRE(!profile_read("/again/" PROFILE_FILE, &again));
-    FOR_EACH (const SetupEnvironment, environment, profile.setup.environments) {
+    FOR_EACH (const InventoryEnvironment, environment, profile.inventory.environments) {
         withhold_secrets(environment->pip);
         withhold_secrets(environment->conda);
     }
-    REQUIRE(json_equal(schema_write(&setup_schema, &profile.setup),
-                       schema_write(&setup_schema, &again.setup)));
+    REQUIRE(json_equal(schema_write(&inventory_schema, &profile.inventory),
+                       schema_write(&inventory_schema, &again.inventory)));
     REQUIRE(profile_changes(&profile, &again).count == 0);
 }

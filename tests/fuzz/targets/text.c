@@ -1,19 +1,19 @@
 /* Encodings, quoting, versions and what people type. */
-#include "fuzz.h"
-#include "promises.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/targets/promises.h"
 
-#include "base/fold.h"
-#include "base/quote.h"
-#include "base/requirement.h"
-#include "base/size.h"
-#include "base/unicode.h"
-#include "base/version.h"
-#include "cli/cli.h"
-#include "compat/driver.h"
-#include "plan/plan.h"
-#include "recovery/addresses.h"
-#include "shell/words.h"
-#include "steps/diff.h"
+#include "shared/base/quote.h"
+#include "shared/base/requirement.h"
+#include "shared/base/size.h"
+#include "shared/base/unicode.h"
+#include "shared/base/version.h"
+#include "shared/base/wrap.h"
+#include "shared/cli/cli.h"
+#include "shared/compat/driver.h"
+#include "shared/plan/plan.h"
+#include "shared/recovery/addresses.h"
+#include "shared/steps/diff.h"
+#include "wsl/shell/words.h"
 
 #include <string.h>
 
@@ -55,13 +55,13 @@ FUZZ_TARGET(quoting)
     text_to_share(word);
 }
 
-/* A .po file, whose text is also folded. */
+/* A .po file, whose text is also wrapped. */
 FUZZ_TARGET(catalogue)
 {
     messages_use(input.data);
     REQUIRE(*message_translated("Line %d: %s"));
     const char *text = str_replace(unicode_decode_file(input), "\n", " ");
-    StrList lines = fold_text(text, input.size % 80);
+    StrList lines = wrap_text(text, input.size % 80);
     REQUIRE(str_eq(str_replace(str_join(lines, ""), " ", ""), str_replace(text, " ", "")));
 }
 
@@ -121,13 +121,15 @@ FUZZ_TARGET(command_line)
 /* A driver, a capability, and then the wishes. */
 FUZZ_TARGET(plan)
 {
-    Givens givens = {.system = input.size % (TARGET_WINDOWS + 1), .driver = take_line(&input)};
-    givens.driver_cuda = driver_highest_cuda(givens.driver);
-    givens_add_gpu(&givens, take_line(&input));
+    Constraints constraints = {.system = input.size % (TARGET_WINDOWS + 1),
+                               .driver = take_line(&input)};
+    constraints.driver_cuda = driver_highest_cuda(constraints.driver);
+    constraints_add_gpu(&constraints, take_line(&input));
     Wishes wishes;
     VersionPlan plan;
-    if (wishes_parse(str_split(input.data, " \n"), &wishes) || plan_solve(&wishes, &givens, &plan))
+    if (wishes_parse(str_split(input.data, " \n"), &wishes) ||
+        plan_solve(&wishes, &constraints, &plan))
         return;
-    plan_commands(&wishes, &plan, &givens);
-    plan_notes(&wishes, &plan, &givens);
+    plan_commands(&wishes, &plan, &constraints);
+    plan_notes(&wishes, &plan, &constraints);
 }

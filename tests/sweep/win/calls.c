@@ -1,7 +1,7 @@
 /* Win32's calls on files, each with its chance to fail. CMakeLists.txt reads the names. */
-#include "faults.h"
+#include "tests/sweep/faults.h"
 
-#include "os/win32.h"
+#include "win/os/win32.h"
 
 #include <stdlib.h>
 

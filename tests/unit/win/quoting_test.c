@@ -1,8 +1,8 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/quote.h"
-#include "chance.h"
-#include "os/win32.h"
+#include "shared/base/quote.h"
+#include "tests/unit/chance.h"
+#include "win/os/win32.h"
 
 #include <shellapi.h>
 

@@ -1,11 +1,11 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/quote.h"
-#include "base/size.h"
-#include "link/ask_distro.h"
-#include "os/files.h"
-#include "os/win32.h"
-#include "sample.h"
+#include "shared/base/quote.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "tests/unit/sample.h"
+#include "win/link/ask_distro.h"
+#include "win/os/win32.h"
 
 #include <shellapi.h>
 

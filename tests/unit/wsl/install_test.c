@@ -1,8 +1,8 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "download/progress.h"
-#include "download/source.h"
+#include "shared/base/size.h"
+#include "wsl/download/progress.h"
+#include "wsl/download/source.h"
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
 

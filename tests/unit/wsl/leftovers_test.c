@@ -1,9 +1,9 @@
 /* What the sweeps cannot arrange: faults that last, and a user who edits after a kill. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "os/doubts.h"
-#include "os/files.h"
-#include "steps/leftovers.h"
+#include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/steps/leftovers.h"
 
 #include <unistd.h>
 
@@ -47,10 +47,10 @@ TEST(tidying_spares_files_that_only_look_alike)
 TEST(a_file_that_stays_unreadable_stops_only_what_is_near_it)
 {
     /* Nothing is mapped at address 0, so each read gives an I/O error. */
-    size_t mark = doubts_so_far();
+    size_t mark = read_error_count();
     EXPECT(!file_text("/proc/self/mem"));
-    EXPECT_PART(doubt_since(mark), "/proc/self/mem cannot be read");
-    EXPECT_PART(doubt_about("/proc/self"), "/proc/self/mem");
-    EXPECT(!doubt_about("/proc/self/memory"));
-    EXPECT(!doubt_about(test_folder()));
+    EXPECT_PART(read_error_since(mark), "/proc/self/mem cannot be read");
+    EXPECT_PART(read_error_about("/proc/self"), "/proc/self/mem");
+    EXPECT(!read_error_about("/proc/self/memory"));
+    EXPECT(!read_error_about(test_folder()));
 }

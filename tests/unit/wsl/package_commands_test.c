@@ -1,12 +1,12 @@
 /* Advice, fix, install and plan against each other, on machines made by chance. */
-#include "chance.h"
-#include "sample.h"
-#include "test.h"
+#include "tests/unit/chance.h"
+#include "tests/unit/sample.h"
+#include "tests/unit/test.h"
 
-#include "base/quote.h"
-#include "checks/software/software.h"
-#include "install/builder.h"
-#include "side.h"
+#include "shared/base/quote.h"
+#include "shared/checks/software/software.h"
+#include "shared/steps/own_side.h"
+#include "wsl/install/builder.h"
 
 static void add_package(PythonFacts *python, const char *name, const char *version, const char *pin)
 {
@@ -124,25 +124,25 @@ TEST(the_commands_of_a_plan_are_those_that_install_runs)
         Wishes wishes = {0};
         wishes.frameworks[id].is_wanted = wishes.frameworks[round % FRAMEWORK_COUNT].is_wanted =
             true;
-        Givens givens = givens_measured(pc->host, pc->distro);
+        Constraints constraints = constraints_measured(pc->host, pc->distro);
         VersionPlan plan;
-        if (plan_solve(&wishes, &givens, &plan))
+        if (plan_solve(&wishes, &constraints, &plan))
             continue;
         Build build = {0};
         Blueprint blueprint = {.root = "/ml",
                                .python = plan.python,
-                               .recipe = plan_recipe(&plan, &givens),
-                               .source = &(Source){.in_china = givens.sources.in_china,
-                                                   .torch_index = givens.sources.torch_index}};
+                               .recipe = plan_recipe(&plan, &constraints),
+                               .source = &(Source){.in_china = constraints.sources.in_china,
+                                                   .torch_index = constraints.sources.torch_index}};
         builder_plan_new(&blueprint, &build);
-        StrList printed = plan_commands(&wishes, &plan, &givens);
+        StrList printed = plan_commands(&wishes, &plan, &constraints);
         FOR_EACH (const StrList, argv, build.work.filling) {
             const char *line = quote_all(*argv, quote_posix);
             const char *words =
                 str_behind(str_replace(line, "--python /ml/bin/python ", ""), " pip");
             test_context(line);
             EXPECT(strlist_has(printed, str_format("python -m pip%s", words)));
-            expect_sources_obeyed(&givens.sources, line);
+            expect_sources_obeyed(&constraints.sources, line);
             compared++;
         }
     }

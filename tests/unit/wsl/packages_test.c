@@ -1,14 +1,13 @@
 /* A change of packages and its undo. The installer is a shell script that writes as pip does. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "change/commands.h"
-#include "os/files.h"
-#include "os/linux.h"
-#include "packages/change.h"
-#include "packages/step.h"
-#include "python/tool_files.h"
-#include "side.h"
-#include "steps/leftovers.h"
+#include "shared/os/files.h"
+#include "shared/steps/leftovers.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
+#include "wsl/packages/change.h"
+#include "wsl/packages/step.h"
+#include "wsl/python/tool_files.h"
 
 #define SITE "lib/python3.11/site-packages"
 

@@ -1,10 +1,10 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/size.h"
-#include "link/mounts.h"
-#include "os/files.h"
-#include "probe/probes.h"
-#include "probe/toolkit_files.h"
+#include "shared/base/size.h"
+#include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
+#include "wsl/os/mounts.h"
+#include "wsl/probe/probes.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

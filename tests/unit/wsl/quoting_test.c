@@ -1,9 +1,9 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "base/quote.h"
-#include "chance.h"
-#include "os/linux.h"
-#include "os/task.h"
+#include "shared/base/quote.h"
+#include "shared/os/task.h"
+#include "tests/unit/chance.h"
+#include "wsl/os/linux.h"
 
 static void expect_round_trip(const char *shell, const char *(*quote)(const char *))
 {

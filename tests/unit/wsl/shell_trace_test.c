@@ -1,11 +1,11 @@
 /* With the real bash, zsh and fish. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "os/files.h"
-#include "os/linux.h"
-#include "probe/terminal.h"
-#include "shell/syntax.h"
-#include "shell/variables.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/terminal.h"
+#include "wsl/shell/syntax.h"
 
 #define LIBRARIES "LD_LIBRARY_PATH"
 

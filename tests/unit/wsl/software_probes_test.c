@@ -1,13 +1,13 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "loader/elf.h"
-#include "os/files.h"
-#include "probe/dpkg.h"
-#include "probe/software.h"
-#include "shell/script.h"
-#include "shell/variables.h"
-#include "shell/words.h"
-#include "verify/verify.h"
+#include "shared/os/files.h"
+#include "wsl/loader/elf.h"
+#include "wsl/os/variables.h"
+#include "wsl/probe/dpkg.h"
+#include "wsl/probe/software.h"
+#include "wsl/shell/script.h"
+#include "wsl/shell/words.h"
+#include "wsl/verify/verify.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* Files as the first release wrote them into a distro. */
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "change/setup.h"
-#include "os/files.h"
-#include "packages/change.h"
-#include "steps/journal.h"
+#include "shared/os/files.h"
+#include "shared/steps/journal.h"
+#include "wsl/change/shell_settings.h"
+#include "wsl/packages/change.h"
 
 #define TOOLKIT "fixtures/format-1/toolkit"
 #define SITE "/home/me/ml/lib/python3.11/site-packages/nvidia/"
@@ -58,7 +58,7 @@ static const char *settings_after_adding_one(const char *name)
     StrList settings = STRLIST("NEW=1");
     const char *heading = NULL;
     EXPECT(!step_begin(STEP_TEXT, path_join("fixtures/format-1/shell", name), &step) &&
-           !setup_merge(&step, &settings, &heading));
+           !shell_settings_merge(&step, &settings, &heading));
     return str_replace(str_join(settings, " "), SITE, "");
 }
 

@@ -1,7 +1,7 @@
-#include "test.h"
+#include "tests/unit/test.h"
 
-#include "shell/statement.h"
-#include "shell/unlist.h"
+#include "wsl/shell/statement.h"
+#include "wsl/shell/unlist.h"
 
 static const char *with_name(const char *text)
 {

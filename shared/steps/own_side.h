@@ -1,0 +1,26 @@
+/* What steps need that only one side can do. win/side/ and wsl/side/ each provide these. */
+#pragma once
+
+#include "shared/actions/repair.h"
+#include "shared/facts/facts.h"
+#include "shared/steps/step.h"
+
+/* Applies a step that needs more than os.h: root, a link, a command or a whole folder. */
+Error side_apply_step(const Step *step);
+
+/* Completes the undo of a step on a folder, from what is there now. `kept` gets a sentence for
+ * each thing that stays. */
+Error side_plan_folder_undo(Step *undo, StrList *kept);
+
+/* Adds the steps for those of the repairs that belong to this side. What cannot be done is printed,
+ * and left out. */
+Error side_plan_repairs(const Facts *facts, Repairs repairs, StrList allowed, Steps *steps);
+
+typedef struct {
+    Error (*list_running)(StrList *names);
+    /* Stops every distro. Only for the last step of a command, and only with --restart. */
+    Error (*stop)(void);
+} WslControl;
+
+/* NULL on Linux: only wslcuda.exe runs wsl.exe. */
+extern const WslControl *const side_wsl_control;

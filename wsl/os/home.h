@@ -1,0 +1,11 @@
+/* The user's home folder, and paths as the user types them. */
+#pragma once
+
+/* The home folder of the person at the terminal, also under sudo. May be empty. */
+const char *user_home(void);
+
+/* Takes a path as typed on either side: with ~ for the home, or as Windows spells it. */
+const char *linux_path_of_typed(const char *path);
+
+/* The same, made absolute, and without . or .. or a final slash. */
+const char *full_path_of_typed(const char *path);

@@ -1,0 +1,59 @@
+#include "wsl/os/variables.h"
+
+#include "wsl/os/mounts.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *value_if_named(const char *variable, const char *name)
+{
+    return str_after(str_after(variable, name), "=");
+}
+
+const char *variable_in(StrList variables, const char *name)
+{
+    FOR_EACH (const char *, variable, variables)
+        if (value_if_named(*variable, name))
+            return value_if_named(*variable, name);
+    return NULL;
+}
+
+StrList variables_with(StrList variables, const char *name, const char *value)
+{
+    StrList changed = {0};
+    FOR_EACH (const char *, variable, variables)
+        if (!value_if_named(*variable, name))
+            strlist_add(&changed, *variable);
+    if (value)
+        strlist_add(&changed, str_format("%s=%s", name, value));
+    return changed;
+}
+
+StrList variables_of_process(void)
+{
+    StrList variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        strlist_add(&variables, *variable);
+    return variables;
+}
+
+StrList variables_as_changes(StrList variables)
+{
+    StrList changes = variables_of_process();
+    FOR_EACH (const char *, change, changes)
+        *change = str_until(*change, "=");
+    strlist_extend(&changes, variables);
+    return changes;
+}
+
+const char *linux_search_path(StrList variables)
+{
+    Mounts mounts = mounts_now();
+    StrList folders = str_split(variable_in(variables, "PATH"), ":");
+    StrList kept = {0};
+    /* An environment or toolkit can lie on a Windows drive too. */
+    FOR_EACH (const char *, folder, folders)
+        if (str_ends(*folder, "/bin") || !mounts_windows_path(mounts, *folder))
+            strlist_add_once(&kept, *folder);
+    return str_join(kept, ":");
+}
