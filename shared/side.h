@@ -14,7 +14,6 @@ typedef struct {
     const char *distro;      /* NULL for the usual choice. */
     const char *environment; /* A Python environment; NULL for the active one. */
     bool in_new_terminal;    /* Judge what a new terminal would see, and not this one. */
-    bool records;            /* Keep each distro's profile. */
 } StatusScope;
 
 /* Probes this side while it asks the other. The only error is a distro that does not exist. */

@@ -30,6 +30,9 @@ const Check *check_find(const char *id);
 Error check_unknown(const char *id);
 Findings checks_run(const Facts *facts);
 
+/* Replaces each distro's finding of one check, after the facts that only it judges have changed. */
+void checks_judge_again(const Facts *facts, Findings findings, const char *id);
+
 /* Gives the checks of CHECK_TRIAL or of CHECK_BUILD. */
 Findings checks_run_only(const Facts *facts, CheckTrait trait);
 

@@ -50,14 +50,31 @@ static void drop_if_disproved(const Subject *subject, Finding *finding)
                                                finding->summary)};
 }
 
-static void judge_distro(Subject subject, const DistroHalf *half, unsigned left_out,
-                         Findings *findings)
+static Subject subject_for_host(const Facts *facts, const Findings *earlier)
+{
+    Subject subject = {.facts = facts,
+                       .earlier = earlier,
+                       .host = facts->host_contact.freshness == FACTS_ABSENT ? NULL : &facts->host,
+                       .host_is_live = facts->host_contact.freshness == FACTS_LIVE,
+                       .wslconfig = conf_parse(CONF_WSLCONFIG, facts->host.wslconfig.content)};
+    subject.wslconfig_is_known = subject.host && subject.host->wslconfig.present != SEEN_UNKNOWN;
+    return subject;
+}
+
+static Subject subject_for_distro(Subject subject, const DistroHalf *half)
 {
     subject.half = half;
     subject.distro = half->contact.freshness == FACTS_ABSENT ? NULL : &half->facts;
     subject.registration =
         subject.host ? registration_find(subject.host->distros, half->name) : NULL;
     subject.wsl_conf = conf_parse(CONF_WSL_CONF, half->facts.wsl_conf.content);
+    return subject;
+}
+
+static void judge_distro(Subject subject, const DistroHalf *half, unsigned left_out,
+                         Findings *findings)
+{
+    subject = subject_for_distro(subject, half);
     for (const Check *check = all_checks; check->id; check++) {
         if (check->traits & (CHECK_HOST | left_out))
             continue;
@@ -69,13 +86,7 @@ static void judge_distro(Subject subject, const DistroHalf *half, unsigned left_
 static Findings run_all_but(const Facts *facts, unsigned left_out)
 {
     Findings findings = {0};
-    Subject subject = {.facts = facts,
-                       .earlier = &findings,
-                       .host = facts->host_contact.freshness == FACTS_ABSENT ? NULL : &facts->host,
-                       .host_is_live = facts->host_contact.freshness == FACTS_LIVE,
-                       .wslconfig = conf_parse(CONF_WSLCONFIG, facts->host.wslconfig.content)};
-    subject.wslconfig_is_known = subject.host && subject.host->wslconfig.present != SEEN_UNKNOWN;
-
+    Subject subject = subject_for_host(facts, &findings);
     for (const Check *check = all_checks; check->id; check++) {
         if (check->traits & CHECK_HOST) {
             Finding finding = judge(check, &subject, &facts->host_contact);
@@ -96,6 +107,18 @@ static Findings run_all_but(const Facts *facts, unsigned left_out)
 Findings checks_run(const Facts *facts)
 {
     return run_all_but(facts, CHECK_TRIAL | CHECK_BUILD);
+}
+
+void checks_judge_again(const Facts *facts, Findings findings, const char *id)
+{
+    for (size_t i = 0; i < findings.count; i++) {
+        const DistroHalf *half = findings.items[i].half;
+        if (!half || !str_eq(findings.items[i].id, id))
+            continue;
+        Findings earlier = {findings.items, i};
+        Subject subject = subject_for_distro(subject_for_host(facts, &earlier), half);
+        findings.items[i] = judge(check_find(id), &subject, &half->contact);
+    }
 }
 
 Findings checks_run_only(const Facts *facts, CheckTrait trait)

@@ -72,9 +72,21 @@ typedef struct {
 
 typedef ExitCode CommandFunction(const Invocation *invocation);
 
+/* Which side carries a command out. route.h takes it there. */
+typedef enum {
+    WHERE_ASKED,           /* The side that was asked. The command itself may hand a part on. */
+    WHERE_EITHER_SIDE,     /* The same, but a distro leaves another --distro to Windows. */
+    WHERE_DISTRO,          /* The distro that --distro names, else this one or the default one. */
+    WHERE_DISTRO_CHANGES,  /* The same, and Windows journals that it has passed a change on. */
+    WHERE_DISTRO_DIRECTLY, /* The same as WHERE_DISTRO, but not from one distro to another. */
+    WHERE_WINDOWS,         /* A distro only says what to type in PowerShell. */
+    WHERE_COMPANION,       /* Only the companion calls it, and Windows refuses it. */
+} Where;
+
 struct Command {
     const char *name; /* One word or two. */
-    CommandFunction *run;
+    Where where;
+    CommandFunction *run; /* NULL if only one side has it: see side_commands. */
     const char *operands; /* As the help shows them. */
     size_t least_operands, most_operands;
     OptionSet options;
@@ -84,6 +96,14 @@ struct Command {
 
 extern const Option all_options[OPTION_COUNT];
 extern const Command all_commands[]; /* Ends with a zeroed one. */
+
+typedef struct {
+    const char *name;
+    CommandFunction *run;
+} SideCommand;
+
+/* The functions that only this side's program has. Ends with a zeroed one. */
+extern const SideCommand side_commands[];
 
 /* `words` are the arguments without the program's name. */
 ExitCode cli_main(StrList words);
@@ -111,13 +131,13 @@ void print_help(const Command *command);
 
 CommandFunction command_status, command_report, command_explain, command_config_show,
     command_config_set, command_config_unset, command_config_recommend, command_undo, command_plan,
-    command_fix, command_fix_here, command_save, command_restore, command_stop_wsl, command_answer,
-    command_ask_driver;
+    command_fix, command_fix_here, command_save_list, command_restore, command_stop_wsl,
+    command_answer, command_ask_driver;
 
 /* Only the companion carries these out. */
 CommandFunction command_verify, command_install, command_use, command_cache_list,
     command_cache_clean, command_cache_move, command_cache_transfer, command_run_kernel,
-    command_apply_step, command_save_here, command_restore_here, command_build, command_run,
+    command_apply_step, command_save, command_restore_here, command_build, command_run,
     command_setup, command_from_windows;
 
 /* Only wslcuda.exe carries these out. */

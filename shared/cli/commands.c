@@ -81,115 +81,117 @@ const Option all_options[OPTION_COUNT] = {
 
 /* The first is the default. */
 const Command all_commands[] = {
-    {"status", command_status, "", 0, 0,
+    {"status", WHERE_EITHER_SIDE, command_status, "", 0, 0,
      WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(REPLAY) |
          WITH(JSON),
      TR_LATER("Can Linux use the GPU, and if not, what is the next step? (the default)"),
      TR_LATER("Checks Windows and WSL together, from either side. From Windows it asks the default "
               "distro and every other running one. It uses no network and changes no setting.")},
-    {"verify", command_verify, "", 0, 0,
+    {"verify", WHERE_DISTRO, NULL, "", 0, 0,
      WITH(DISTRO) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(JSON),
      TR_LATER("Prove it with real work on the GPU"),
      TR_LATER(
          "Runs a kernel on each GPU and compares it with the CPU, compiles and runs a program with "
          "nvcc, and takes one training step in each framework. Each part has a deadline.")},
-    {"plan", command_plan, "NAME[=VERSION]...", 1, SIZE_MAX,
+    {"plan", WHERE_ASKED, command_plan, "NAME[=VERSION]...", 1, SIZE_MAX,
      WITH(ENV) | WITH(DRIVER) | WITH(CAPABILITY) | WITH(PYTHON) | WITH(OS) | WITH(JSON),
      TR_LATER("Find versions that work together, as in: plan tensorflow=2.10"),
      TR_LATER(
          "The names are torch, tensorflow, jax, cuda, cudnn and nccl. It plans for this machine's "
          "driver and GPU unless options stand in for them, uses no network and changes nothing.")},
-    {"fix", command_fix, "[CHECK...]", 0, SIZE_MAX, WITH(DISTRO) | WITH(ENV) | CHANGES,
-     TR_LATER("Repair what the status finds"),
+    {"fix", WHERE_EITHER_SIDE, command_fix, "[CHECK...]", 0, SIZE_MAX,
+     WITH(DISTRO) | WITH(ENV) | CHANGES, TR_LATER("Repair what the status finds"),
      TR_LATER(
          "Shows the changes, asks, makes them and checks again. Without a name it makes only the "
          "safe repairs, and lists those that must be named. WSL is stopped only with --restart.")},
-    {"install", command_install, "NAME[=VERSION]...", 0, SIZE_MAX,
+    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX,
      WITH(ENV) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) | WITH(MIRROR) |
          WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO,
      TR_LATER("Install torch, tensorflow or jax; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
          "NCCL go into one folder in your home, without root. No driver is ever installed.")},
-    {"use", command_use, "cuda=X.Y", 1, 1, WITH(ENV) | CHANGES_DISTRO,
+    {"use", WHERE_DISTRO_CHANGES, NULL, "cuda=X.Y", 1, 1, WITH(ENV) | CHANGES_DISTRO,
      TR_LATER("Choose the toolkit for new terminals"),
      TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone.")},
-    {"run", command_run, "-- COMMAND...", 1, SIZE_MAX,
+    {"run", WHERE_DISTRO_DIRECTLY, NULL, "-- COMMAND...", 1, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | WITH(CUDA) | WITH(CD) | WITH(DRY_RUN),
      TR_LATER("Run a build or a program, set up for CUDA"),
      TR_LATER("For that command alone it sets the toolkit that matches the framework, its "
               "libraries, a compiler that nvcc accepts, this GPU's architectures, and job counts "
               "that fit the memory. Your own settings stay.")},
-    {"build", command_build, "tensorflow [-- ARGS]", 1, SIZE_MAX,
+    {"build", WHERE_DISTRO_CHANGES, NULL, "tensorflow [-- ARGS]", 1, SIZE_MAX,
      WITH(SOURCE) | WITH(CUDA) | WITH(CHECK) | WITH(CAPABILITY) | WITH(ENV) | WITH(VERBOSE) |
          WITH(STRICT) | CHANGES_DISTRO,
      TR_LATER("Build TensorFlow from source"),
      TR_LATER("Checks for obstacles, configures without questions, builds with jobs that fit the "
               "memory, and keeps the wheel where a reinstall cannot take it. ARGS go to Bazel. "
               "--dry-run prints a script.")},
-    {"save", command_save, "", 0, 0, WITH(ENV) | WITH(WITH_FILES) | WITH(LIST) | CHANGES_DISTRO,
+    {"save", WHERE_DISTRO, command_save_list, "", 0, 0,
+     WITH(ENV) | WITH(WITH_FILES) | WITH(LIST) | CHANGES_DISTRO,
      TR_LATER("Record the set-up, and copy what cannot be downloaded again"),
      TR_LATER("Every status keeps the profile too, but only this copies self-built wheels and old "
               "toolkits to the Windows drive.")},
-    {"restore", command_restore, "[PROFILE]", 0, 1,
+    {"restore", WHERE_EITHER_SIDE, command_restore, "[PROFILE]", 0, 1,
      RESTORES | WITH(DISMISS) | WITH(IMAGE) | WITH(JSON),
      TR_LATER("Bring the set-up back after a reinstall"),
      TR_LATER("PROFILE is a file, its folder or a distro's name; the default is that of the lost "
               "distro. It replaces no toolkit or environment, and can be run again.")},
-    {"backup", command_backup, "FILE", 1, 1, CHANGES_DISTRO,
+    {"backup", WHERE_WINDOWS, NULL, "FILE", 1, 1, CHANGES_DISTRO,
      TR_LATER("Export a whole distro, from Windows"),
      TR_LATER(
          "Stops the distro, after asking. An earlier backup of it is replaced only by one that has "
          "been checked, and any other backup there is kept under a new name.")},
-    {"cache list", command_cache_list, "", 0, 0, WITH(DISTRO) | WITH(JSON),
+    {"cache list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(JSON),
      TR_LATER("Show the downloads that are kept"),
      TR_LATER("In WSL they are on the Windows drive, so that they outlive the distro.")},
-    {"cache clean", command_cache_clean, "", 0, 0, CHANGES_DISTRO, TR_LATER("Delete them"),
+    {"cache clean", WHERE_DISTRO_CHANGES, NULL, "", 0, 0, CHANGES_DISTRO, TR_LATER("Delete them"),
      TR_LATER("Nothing that is installed needs them, but install --offline does.")},
-    {"cache move", command_cache_move, "DIR", 1, 1, CHANGES_DISTRO,
+    {"cache move", WHERE_DISTRO_CHANGES, NULL, "DIR", 1, 1, CHANGES_DISTRO,
      TR_LATER("Keep them in another folder"),
      TR_LATER("Moves what is there, and sets wslcuda.cache.")},
-    {"report", command_report, "", 0, 0,
+    {"report", WHERE_EITHER_SIDE, command_report, "", 0, 0,
      WITH(FORMAT) | WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
      TR_LATER("Print a status that is fit to share"),
      TR_LATER("Markdown to paste into an issue, one HTML page, or JSON that status --replay "
               "replays. User names, host names, serial ids and credentials are removed.")},
-    {"setup", command_setup, "", 0, 0, CHANGES_DISTRO, TR_LATER("Put wslcuda on a distro's PATH"),
+    {"setup", WHERE_DISTRO_CHANGES, NULL, "", 0, 0, CHANGES_DISTRO,
+     TR_LATER("Put wslcuda on a distro's PATH"),
      TR_LATER("The command there starts the companion beside wslcuda.exe, so it stays current "
               "after each upgrade. It needs no root.")},
-    {"explain", command_explain, "[CHECK]", 0, 1, WITH(JSON),
+    {"explain", WHERE_ASKED, command_explain, "[CHECK]", 0, 1, WITH(JSON),
      TR_LATER("Say what a check looks at, and why"),
      TR_LATER("Without a name it lists the checks.")},
-    {"config show", command_config_show, "", 0, 0, WITH(FILE) | WITH(RESTART) | WITH(JSON),
-     TR_LATER("Show .wslconfig as WSL reads it"),
+    {"config show", WHERE_ASKED, command_config_show, "", 0, 0,
+     WITH(FILE) | WITH(RESTART) | WITH(JSON), TR_LATER("Show .wslconfig as WSL reads it"),
      TR_LATER("Lists the settings that WSL takes from the file, and every line that it drops or "
               "misreads.")},
-    {"config set", command_config_set, "KEY=VALUE...", 1, SIZE_MAX, WITH(FILE) | CHANGES,
-     TR_LATER("Change settings, as in: config set memory=12GB swap=16GB"),
+    {"config set", WHERE_ASKED, command_config_set, "KEY=VALUE...", 1, SIZE_MAX,
+     WITH(FILE) | CHANGES, TR_LATER("Change settings, as in: config set memory=12GB swap=16GB"),
      TR_LATER("A bare key means wsl2.KEY; wslcuda.KEY is a setting of this tool. Sizes may be "
               "typed as 10gb, 4.5G or 12GiB. Only the values change in the file, and if one is "
               "refused, none is written.")},
-    {"config unset", command_config_unset, "KEY...", 1, SIZE_MAX, WITH(FILE) | CHANGES,
+    {"config unset", WHERE_ASKED, command_config_unset, "KEY...", 1, SIZE_MAX, WITH(FILE) | CHANGES,
      TR_LATER("Remove settings, so that the defaults apply"),
      TR_LATER("Removes every line for the key. Comments stay.")},
-    {"config recommend", command_config_recommend, "", 0, 0,
+    {"config recommend", WHERE_ASKED, command_config_recommend, "", 0, 0,
      WITH(FOR) | WITH(WRITE) | WITH(FILE) | CHANGES,
      TR_LATER("Work out memory and swap for this PC"),
      TR_LATER("Sizes them from the PC's memory and free disk space, and says why.")},
-    {"undo", command_undo, "", 0, 0, WITH(DISTRO) | WITH(LIST) | WITH(SKIP) | CHANGES,
-     TR_LATER("Take back the last change"),
+    {"undo", WHERE_EITHER_SIDE, command_undo, "", 0, 0,
+     WITH(DISTRO) | WITH(LIST) | WITH(SKIP) | CHANGES, TR_LATER("Take back the last change"),
      TR_LATER("Restores files byte for byte, keeps what you have changed since, and says first "
               "what cannot be taken back. Each side takes back what was asked for there.")},
-    {"answer", command_answer, "NONCE", 1, SIZE_MAX, 0, NULL, NULL},
-    {"from-windows", command_from_windows, "WORD...", 1, SIZE_MAX, 0, NULL, NULL},
-    {"run-kernel", command_run_kernel, "ORDINAL", 1, 1, 0, NULL, NULL},
-    {"fix-here", command_fix_here, "[CHECK...]", 0, SIZE_MAX, WITH(DISTRO) | WITH(ENV) | CHANGES,
-     NULL, NULL},
-    {"restore-here", command_restore_here, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
-    {"stop-wsl", command_stop_wsl, "", 0, 0, 0, NULL, NULL},
-    {"copy-downloads", command_cache_transfer, "FROM TO", 2, 2, 0, NULL, NULL},
-    {"drop-copied-downloads", command_cache_transfer, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},
-    {"apply-step", command_apply_step, "FILE", 1, 1, 0, NULL, NULL},
-    {"ask-driver", command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},
+    {"answer", WHERE_ASKED, command_answer, "NONCE", 1, SIZE_MAX, 0, NULL, NULL},
+    {"from-windows", WHERE_COMPANION, NULL, "WORD...", 1, SIZE_MAX, 0, NULL, NULL},
+    {"run-kernel", WHERE_COMPANION, NULL, "ORDINAL", 1, 1, 0, NULL, NULL},
+    {"fix-here", WHERE_ASKED, command_fix_here, "[CHECK...]", 0, SIZE_MAX,
+     WITH(DISTRO) | WITH(ENV) | CHANGES, NULL, NULL},
+    {"restore-here", WHERE_DISTRO_CHANGES, NULL, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
+    {"stop-wsl", WHERE_ASKED, command_stop_wsl, "", 0, 0, 0, NULL, NULL},
+    {"copy-downloads", WHERE_COMPANION, NULL, "FROM TO", 2, 2, 0, NULL, NULL},
+    {"drop-copied-downloads", WHERE_COMPANION, NULL, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},
+    {"apply-step", WHERE_COMPANION, NULL, "FILE", 1, 1, 0, NULL, NULL},
+    {"ask-driver", WHERE_ASKED, command_ask_driver, "API LIBRARY", 2, 2, 0, NULL, NULL},
     {0},
 };

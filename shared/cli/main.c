@@ -1,16 +1,19 @@
 #include "shared/cli/cli.h"
 
 #include "shared/cli/language.h"
+#include "shared/cli/route.h"
 #include "shared/os/console.h"
 
 /* For a command line that cannot be parsed. */
 static const char *language_among(StrList words)
 {
     const char *name = NULL;
-    for (size_t i = 0; i < words.count; i++)
-        name = i > 0 && str_eq(words.items[i - 1], "--lang")
-                   ? words.items[i]
-                   : str_or(str_after(words.items[i], "--lang="), name);
+    for (size_t i = 0; i < words.count; i++) {
+        if (i > 0 && str_eq(words.items[i - 1], "--lang"))
+            name = words.items[i];
+        else
+            name = str_or(str_after(words.items[i], "--lang="), name);
+    }
     return language_named(name);
 }
 
@@ -30,7 +33,7 @@ ExitCode cli_main(StrList words)
     else if (has_option(&invocation, OPTION_VERSION))
         print("wslcuda %s\n", WSLCUDA_VERSION);
     else
-        code = invocation.command->run(&invocation);
+        code = route_command(&invocation);
     return console_lost_output()
                ? exit_with(EXIT_INCOMPLETE, TR("The output could not be written."))
                : code;

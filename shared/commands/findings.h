@@ -5,14 +5,15 @@
 #include "shared/cli/cli.h"
 #include "shared/side.h"
 
-/* Gives the facts just as their replay would. An environment that does not exist is an error. */
+/* Gives the facts just as their replay would, and records no profile. An environment that does not
+ * exist is an error. */
 Error gather_facts(const StatusScope *scope, Facts *facts);
 
-/* The facts that the options of `status` ask for, which can be those of a saved report. */
-Error status_facts(const Invocation *invocation, Facts *facts);
+/* Gathers the facts, runs the checks, and keeps each distro's profile with whether it works. */
+Error judge_and_record(const StatusScope *scope, Facts *facts, Findings *findings);
 
-/* Whether those can be had only through Windows. */
-bool status_is_for_windows(const Invocation *invocation);
+/* What the options of `status` ask for: the above, or the replay of a saved report. */
+Error status_findings(const Invocation *invocation, Facts *facts, Findings *findings);
 
 /* After a change. A failure is left for the next status to report. */
 void record_profile(const char *environment);
@@ -22,6 +23,3 @@ ExitCode print_restore_hints(const Facts *facts);
 
 /* Prints the findings as the options ask, and returns the exit code that they call for. */
 ExitCode show_findings(const Invocation *invocation, const Facts *facts, Findings findings);
-
-/* Whether --distro names one that this side can reach only through Windows. */
-bool is_for_another_distro(const Invocation *invocation);

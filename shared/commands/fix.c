@@ -3,6 +3,7 @@
 #include "shared/commands/fix_state.h"
 
 #include "shared/cli/pass_on.h"
+#include "shared/cli/route.h"
 #include "shared/commands/findings.h"
 #include "shared/handshake/peer.h"
 #include "shared/report/report.h"
@@ -151,7 +152,7 @@ static ExitCode repair_this_side(FixState *fix)
         if (repair->value)
             install.values[OPTION_ENV] = STRLIST(repair->value);
         fix->is_measured = false;
-        code = command_install(&install);
+        code = route_command(&install);
     }
     return code;
 }
@@ -241,8 +242,6 @@ static ExitCode begin(const Invocation *invocation, FixState *fix)
 
 ExitCode command_fix(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     FixState fix;
     ExitCode code = begin(invocation, &fix);
     if (code != EXIT_DONE)

@@ -8,11 +8,9 @@ static void check_again(FixState *fix)
 {
     StatusScope scope = {.distro = option_value(fix->invocation, OPTION_DISTRO),
                          .environment = fix->environment,
-                         .in_new_terminal = true,
-                         .records = true};
+                         .in_new_terminal = true};
     Facts *facts = mem_alloc(sizeof *facts);
-    Error error = gather_facts(&scope, facts);
-    fix->findings = error ? (Findings){0} : checks_run(facts);
+    Error error = judge_and_record(&scope, facts, &fix->findings);
     fix->is_measured = true;
     if (error)
         print_error("%s", error);

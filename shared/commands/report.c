@@ -1,7 +1,6 @@
 #include "shared/cli/cli.h"
 
 #include "shared/cli/language.h"
-#include "shared/cli/pass_on.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/report/redact.h"
@@ -36,14 +35,14 @@ ExitCode command_report(const Invocation *invocation)
         return exit_with(
             EXIT_REFUSED,
             str_format(TR("There is no format %s. There are markdown, html and json."), format));
-    if (status_is_for_windows(invocation))
-        return pass_on(invocation_words(invocation));
     Facts facts;
-    Error error = status_facts(invocation, &facts);
+    Findings findings = {0};
+    Error error = status_findings(invocation, &facts, &findings);
     if (error)
         return exit_with(EXIT_REFUSED, error);
+    /* Judged anew, so that no finding quotes what is taken out. */
     redact(&facts);
-    Findings findings = checks_run(&facts);
+    findings = checks_run(&facts);
     if (str_eq(format, "json"))
         print_json(report_to_json(&facts, findings));
     else

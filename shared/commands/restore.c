@@ -1,7 +1,7 @@
 /* Chooses the profile and the distro. The distro does its part as `restore-here`. */
 #include "shared/cli/cli.h"
 
-#include "shared/cli/pass_on.h"
+#include "shared/cli/route.h"
 #include "shared/commands/findings.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/files.h"
@@ -161,7 +161,7 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
         side_is_windows ? side_distro_peer->translate_path(restore->path) : restore->path, nonce);
     here.values[OPTION_DISTRO] = side_is_windows ? STRLIST(target) : (StrList){0};
     verdict_hold();
-    ExitCode code = command_restore_here(&here);
+    ExitCode code = route_command(&here);
     if (code == EXIT_REFUSED)
         return code;
     verdict_note_parts();
@@ -174,11 +174,10 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
     }
     Error error = code == EXIT_DONE && restore->lost ? store_close(restore->lost) : NULL;
     Facts facts;
-    StatusScope scope = {
-        .distro = side_is_windows ? target : NULL, .in_new_terminal = true, .records = true};
+    StatusScope scope = {.distro = side_is_windows ? target : NULL, .in_new_terminal = true};
     print("\n");
-    Findings findings = gather_facts(&scope, &facts) ? (Findings){0} : checks_run(&facts);
-    if (findings.count > 0)
+    Findings findings;
+    if (!judge_and_record(&scope, &facts, &findings))
         show_findings(&(Invocation){0}, &facts, findings);
     if (left_out.count > 0)
         print("\n");
@@ -193,10 +192,6 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
 
 ExitCode command_restore(const Invocation *invocation)
 {
-    if (has_option(invocation, OPTION_IMAGE))
-        return command_restore_image(invocation);
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     RestoreState restore = {.invocation = invocation,
                             .options = invocation_run_options(invocation)};
     if (restore.options.json)

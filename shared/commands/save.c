@@ -1,8 +1,7 @@
 #include "shared/cli/cli.h"
 
-#include "shared/cli/pass_on.h"
-#include "shared/commands/findings.h"
 #include "shared/recovery/store.h"
+#include "shared/side.h"
 
 static const char *contents_of(const Profile *profile)
 {
@@ -33,11 +32,8 @@ static void list_one(const Generation *generation, const Invocation *invocation,
               path);
 }
 
-ExitCode command_save(const Invocation *invocation)
+ExitCode command_save_list(const Invocation *invocation)
 {
-    if (!has_option(invocation, OPTION_LIST))
-        return is_for_another_distro(invocation) ? pass_on(invocation_words(invocation))
-                                                 : command_save_here(invocation);
     json_t *list = json_array();
     StrList ids = side_home() ? store_ids(side_home()) : (StrList){0};
     FOR_EACH (const char *, id, ids) {

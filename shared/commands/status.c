@@ -1,6 +1,5 @@
 #include "shared/cli/cli.h"
 
-#include "shared/cli/pass_on.h"
 #include "shared/commands/findings.h"
 #include "shared/report/report.h"
 
@@ -19,33 +18,28 @@ static Error keep_only(Facts *facts, const char *name)
                       str_or(str_join(names, ", "), TR("none")));
 }
 
-Error status_facts(const Invocation *invocation, Facts *facts)
+Error status_findings(const Invocation *invocation, Facts *facts, Findings *findings)
 {
     StatusScope scope = {.local = has_option(invocation, OPTION_LOCAL),
                          .distro = option_value(invocation, OPTION_DISTRO),
-                         .environment = option_value(invocation, OPTION_ENV),
-                         .records = true};
+                         .environment = option_value(invocation, OPTION_ENV)};
     const char *saved = option_value(invocation, OPTION_REPLAY);
     if (!saved)
-        return gather_facts(&scope, facts);
+        return judge_and_record(&scope, facts, findings);
     if (scope.environment)
         return TR("--env does not go with --replay: a saved report holds one environment.");
     Error error = report_read_facts(saved, facts);
-    return error || !scope.distro ? error : keep_only(facts, scope.distro);
-}
-
-bool status_is_for_windows(const Invocation *invocation)
-{
-    return is_for_another_distro(invocation) && !has_option(invocation, OPTION_REPLAY) &&
-           !has_option(invocation, OPTION_LOCAL);
+    if (!error && scope.distro)
+        error = keep_only(facts, scope.distro);
+    if (!error)
+        *findings = checks_run(facts);
+    return error;
 }
 
 ExitCode command_status(const Invocation *invocation)
 {
-    if (status_is_for_windows(invocation))
-        return pass_on(invocation_words(invocation));
     Facts facts;
-    Error error = status_facts(invocation, &facts);
-    return error ? exit_with(EXIT_REFUSED, error)
-                 : show_findings(invocation, &facts, checks_run(&facts));
+    Findings findings = {0};
+    Error error = status_findings(invocation, &facts, &findings);
+    return error ? exit_with(EXIT_REFUSED, error) : show_findings(invocation, &facts, findings);
 }

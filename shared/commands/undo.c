@@ -1,7 +1,6 @@
 #include "shared/cli/cli.h"
 
 #include "shared/cli/pass_on.h"
-#include "shared/commands/findings.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/console.h"
 #include "shared/os/os.h"
@@ -91,8 +90,6 @@ static ExitCode report_nothing_to_undo(const RunOptions *options)
 
 ExitCode command_undo(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     if (side_distro_peer && has_option(invocation, OPTION_DISTRO))
         return pass_to_distro(invocation);
     RunOptions options = invocation_run_options(invocation);

@@ -24,6 +24,8 @@ typedef struct {
     Error (*choose)(const char *wanted, const char **name);
     /* Returns a path that was typed here in the form that a distro reads. */
     const char *(*translate_path)(const char *path);
+    /* Whether the value of --env, which may be NULL, is no distro's but Windows' own. */
+    bool (*is_windows_environment)(const char *folder);
     /* As in WindowsPeer. */
     ExitCode (*run)(const char *distro, StrList words, const char *change_id);
 } DistroPeer;

@@ -39,6 +39,3 @@ bool is_saved(const char *files, const char *name);
 
 /* Whether NVIDIA's archives lack that toolkit, or its cuDNN. */
 bool toolkit_is_irreplaceable(const InventoryToolkit *toolkit);
-
-/* Fills the facts on recovery, and drops each distro's Inventory, which no report should carry. */
-void recovery_survey(const char *home, Facts *facts, bool records);

@@ -1,10 +1,10 @@
-/* Keeps each distro's profile, and gathers what recovery.profile judges. */
-#include "shared/recovery/store.h"
+#include "shared/recovery/survey.h"
 
 #include "shared/base/size.h"
 #include "shared/base/unicode.h"
-#include "shared/checks/checks.h"
+#include "shared/checks/subject.h"
 #include "shared/os/files.h"
+#include "shared/recovery/store.h"
 
 static const char *size_set(const Conf *conf, const char *key)
 {
@@ -54,41 +54,59 @@ static StrList unsaved_of(const char *home, const Inventory *inventory)
     return unsaved;
 }
 
-static void survey_distro(const char *home, const Facts *facts, Findings findings, bool records,
-                          DistroHalf *half)
+static void note_newest(Generations generations, RecoveryFacts *recovery)
 {
-    RecoveryFacts *recovery = &half->recovery;
-    Profile now = profile_of(facts, half);
-    bool does_work = works(findings, half);
-    recovery->searched = true;
-    if (records && !inventory_is_empty(&now.inventory))
-        recovery->error = store_record(home, store_id(half), &now, does_work);
-    /* Without a Windows side the home is on the very disk that could be lost. */
-    if (half->facts.platform != PLATFORM_LINUX)
-        recovery->unsaved = unsaved_of(home, &now.inventory);
-    Generations generations = store_generations(home, store_id(half));
-    if (generations.count > 0) {
-        recovery->path = generation_file(generations.items);
-        recovery->recorded = generations.items[0].recorded;
-    }
-    FOR_EACH (const Generation, generation, generations) {
-        Profile old;
-        if (does_work || recovery->last_worked || !generation->has_worked ||
-            profile_read(generation_file(generation), &old))
-            continue;
-        recovery->last_worked = generation->recorded;
-        recovery->changes = profile_changes(&old, &now);
-    }
+    if (generations.count == 0)
+        return;
+    recovery->path = generation_file(generations.items);
+    recovery->recorded = generations.items[0].recorded;
 }
 
-void recovery_survey(const char *home, Facts *facts, bool records)
+PresentProfiles recovery_survey(const char *home, Facts *facts)
 {
-    Findings findings = checks_run(facts);
-    FOR_EACH (DistroHalf, half, facts->distros)
-        if (home && half->contact.freshness == FACTS_LIVE && store_id(half) &&
-            !str_empty(half->facts.inventory.user))
-            survey_distro(home, facts, findings, records, half);
+    PresentProfiles present = {0};
+    for (size_t i = 0; home && i < facts->distros.count; i++) {
+        DistroHalf *half = &facts->distros.items[i];
+        if (half->contact.freshness != FACTS_LIVE || !store_id(half) ||
+            str_empty(half->facts.inventory.user))
+            continue;
+        *LIST_ADD(present) = (PresentProfile){i, profile_of(facts, half)};
+        half->recovery.searched = true;
+        /* Without a Windows side the home is on the very disk that could be lost. */
+        if (half->facts.platform != PLATFORM_LINUX)
+            half->recovery.unsaved = unsaved_of(home, &half->facts.inventory);
+        note_newest(store_generations(home, store_id(half)), &half->recovery);
+    }
     facts->lost = home ? store_lost(home, facts) : (LostProfiles){0};
     FOR_EACH (DistroHalf, half, facts->distros)
         half->facts.inventory = (Inventory){0};
+    return present;
+}
+
+static void compare_with_last_working(Generations generations, const Profile *now,
+                                      RecoveryFacts *recovery)
+{
+    FOR_EACH (const Generation, generation, generations) {
+        Profile old;
+        if (!generation->has_worked || profile_read(generation_file(generation), &old))
+            continue;
+        recovery->last_worked = generation->recorded;
+        recovery->changes = profile_changes(&old, now);
+        return;
+    }
+}
+
+void recovery_record(const char *home, PresentProfiles profiles, Findings findings, Facts *facts)
+{
+    FOR_EACH (const PresentProfile, present, profiles) {
+        DistroHalf *half = &facts->distros.items[present->half];
+        bool does_work = works(findings, half);
+        if (!inventory_is_empty(&present->profile.inventory))
+            half->recovery.error =
+                str_or(store_record(home, store_id(half), &present->profile, does_work), "");
+        Generations generations = store_generations(home, store_id(half));
+        note_newest(generations, &half->recovery);
+        if (!does_work)
+            compare_with_last_working(generations, &present->profile, &half->recovery);
+    }
 }

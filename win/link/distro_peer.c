@@ -93,4 +93,5 @@ static ExitCode run(const char *distro, StrList words, const char *change_id)
     return exit_with(EXIT_INCOMPLETE, str_format(TR("wslcuda in %s ended abnormally."), distro));
 }
 
-const DistroPeer *const side_distro_peer = &(const DistroPeer){choose, path_for_distro, run};
+const DistroPeer *const side_distro_peer =
+    &(const DistroPeer){choose, path_for_distro, is_windows_environment, run};

@@ -2,11 +2,10 @@
 
 #include "shared/base/size.h"
 #include "shared/base/wrap.h"
-#include "shared/cli/pass_on.h"
-#include "shared/commands/findings.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
+#include "shared/side.h"
 #include "wsl/download/cache.h"
 #include "wsl/download/source.h"
 #include "wsl/os/home.h"
@@ -39,8 +38,6 @@ static Error read_cache(CacheCare care, Cache *cache)
 
 ExitCode command_cache_list(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     Cache cache;
     Error error = read_cache(CACHE_GLANCE, &cache);
     if (error)
@@ -85,8 +82,6 @@ ExitCode command_cache_clean(const Invocation *invocation)
 {
     RunOptions options;
     Cache cache = {0};
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     if (begin(invocation, &options, &cache) != EXIT_DONE)
         return EXIT_INCOMPLETE;
     Steps steps = {0};
@@ -209,8 +204,6 @@ ExitCode command_cache_move(const Invocation *invocation)
 {
     RunOptions options;
     Cache cache = {0};
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     if (begin(invocation, &options, &cache) != EXIT_DONE)
         return EXIT_INCOMPLETE;
     const char *typed = invocation->operands.items[0];

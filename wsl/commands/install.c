@@ -1,6 +1,5 @@
 #include "shared/cli/cli.h"
 
-#include "shared/cli/pass_on.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/report/report.h"
@@ -169,8 +168,6 @@ static void tell_how_to_start(const Run *run, bool has_framework)
 
 ExitCode command_install(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     Run run = {.invocation = invocation,
                .options = invocation_run_options(invocation),
                .environment = option_value(invocation, OPTION_ENV)};

@@ -1,7 +1,6 @@
 /* A distro's part in `restore`. */
 #include "shared/cli/cli.h"
 
-#include "shared/base/quote.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
@@ -197,18 +196,4 @@ ExitCode command_restore_here(const Invocation *invocation)
     }
     return has_work && !runner_ask(&options, TR("Go ahead?")) ? EXIT_REFUSED
                                                               : carry_out(&job, parts, nonce);
-}
-
-/* Each stops or makes a distro, which only Windows does. */
-ExitCode command_backup(const Invocation *invocation)
-{
-    return exit_with(
-        EXIT_REFUSED,
-        str_format(TR("This is a job for Windows. Run it in PowerShell: wslcuda.exe %s"),
-                   quote_all(invocation_words(invocation), quote_powershell)));
-}
-
-ExitCode command_restore_image(const Invocation *invocation)
-{
-    return command_backup(invocation);
 }

@@ -1,9 +1,9 @@
 #include "shared/cli/cli.h"
 
 #include "shared/base/quote.h"
-#include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/settings/settings.h"
+#include "shared/side.h"
 #include "wsl/compile/failure.h"
 #include "wsl/compile/run_settings.h"
 #include "wsl/os/home.h"
@@ -47,9 +47,6 @@ static ExitCode end_as(const ChildEnd *end)
 
 ExitCode command_run(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return exit_with(EXIT_REFUSED,
-                         TR("To run it in another distro, start from Windows or from there."));
     if (sudo_user())
         return exit_with(
             EXIT_REFUSED,

@@ -76,15 +76,17 @@ static Error what_is_not_saved(const char *path, const Inventory *inventory, Cop
                : NULL;
 }
 
-ExitCode command_save_here(const Invocation *invocation)
+ExitCode command_save(const Invocation *invocation)
 {
     RunOptions options = invocation_run_options(invocation);
     Facts facts;
     Error error = runner_begin(&options);
-    if (error ||
-        (error = gather_facts(&(StatusScope){.environment = option_value(invocation, OPTION_ENV),
-                                             .records = !options.dry_run},
-                              &facts)))
+    if (error)
+        return exit_with(EXIT_INCOMPLETE, error);
+    StatusScope scope = {.environment = option_value(invocation, OPTION_ENV)};
+    error = options.dry_run ? gather_facts(&scope, &facts)
+                            : judge_and_record(&scope, &facts, &(Findings){0});
+    if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     const DistroHalf *half = facts.distros.items;
     if (!half->recovery.searched || !str_empty(half->recovery.error))

@@ -1,7 +1,6 @@
 #include "shared/cli/cli.h"
 
-#include "shared/cli/pass_on.h"
-#include "shared/commands/findings.h"
+#include "shared/side.h"
 #include "wsl/change/companion.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/probe/probes.h"
@@ -10,8 +9,6 @@
 
 ExitCode command_setup(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     RunOptions options = invocation_run_options(invocation);
     DistroFacts distro = {.platform = probe_platform()};
     probe_system(&distro);

@@ -1,7 +1,6 @@
 #include "shared/cli/cli.h"
 
 #include "shared/base/version.h"
-#include "shared/cli/pass_on.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "wsl/change/shell_settings.h"
@@ -48,8 +47,6 @@ static Error choose(const ToolkitFacts *toolkits, const char *word, const char *
 
 ExitCode command_use(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     RunOptions options = invocation_run_options(invocation);
     StatusScope scope = {.local = true, .environment = option_value(invocation, OPTION_ENV)};
     Facts facts;

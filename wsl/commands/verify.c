@@ -1,7 +1,6 @@
 #include "shared/cli/cli.h"
 
 #include "shared/base/version.h"
-#include "shared/cli/pass_on.h"
 #include "shared/commands/findings.h"
 
 #include "shared/side.h"
@@ -11,8 +10,6 @@ ExitCode command_verify(const Invocation *invocation)
 {
     StatusScope scope = {.distro = option_value(invocation, OPTION_DISTRO),
                          .environment = option_value(invocation, OPTION_ENV)};
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     Facts facts = {0};
     Error error = verify_facts(&scope, &facts);
     return error ? exit_with(EXIT_REFUSED, error)

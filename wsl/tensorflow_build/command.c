@@ -2,12 +2,11 @@
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
-#include "shared/cli/pass_on.h"
-#include "shared/commands/findings.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 #include "shared/report/report.h"
 #include "shared/settings/settings.h"
+#include "shared/side.h"
 #include "shared/steps/verdict.h"
 #include "wsl/os/child.h"
 #include "wsl/os/home.h"
@@ -187,8 +186,6 @@ static ExitCode build(SourceBuild *state)
 
 ExitCode command_build(const Invocation *invocation)
 {
-    if (is_for_another_distro(invocation))
-        return pass_on(invocation_words(invocation));
     SourceBuild state = {.invocation = invocation, .options = invocation_run_options(invocation)};
     Error error = measure(&state);
     if (error)

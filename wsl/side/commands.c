@@ -1,0 +1,22 @@
+/* The commands that only the companion carries out. */
+#include "shared/cli/cli.h"
+
+const SideCommand side_commands[] = {
+    {"verify", command_verify},
+    {"install", command_install},
+    {"use", command_use},
+    {"run", command_run},
+    {"build", command_build},
+    {"save", command_save},
+    {"cache list", command_cache_list},
+    {"cache clean", command_cache_clean},
+    {"cache move", command_cache_move},
+    {"setup", command_setup},
+    {"from-windows", command_from_windows},
+    {"run-kernel", command_run_kernel},
+    {"restore-here", command_restore_here},
+    {"copy-downloads", command_cache_transfer},
+    {"drop-copied-downloads", command_cache_transfer},
+    {"apply-step", command_apply_step},
+    {0},
+};
