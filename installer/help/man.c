@@ -28,7 +28,7 @@ static const char *commands_section(void)
         if (!command->summary)
             continue;
         add_entry(&lines, command->name, command->operands, command->summary);
-        strlist_extend(&lines, STRLIST(".IP", roff(command->details)));
+        strlist_extend(&lines, STRLIST(".IP", roff(command_details(command))));
         StrList options = {0};
         for (unsigned id = 0; id < OPTION_COUNT; id++)
             if (command->options & OPTION_BIT(id))
@@ -54,8 +54,8 @@ static const char *options_section(void)
 static const char *checks_section(void)
 {
     StrList lines = {0};
-    for (const Check *check = all_checks; check->id; check++)
-        add_entry(&lines, check->id, NULL, check->title);
+    for (const Check *check = all_checks(); check->id; check++)
+        add_entry(&lines, check->id, NULL, check_title(check));
     return str_join(lines, "\n");
 }
 

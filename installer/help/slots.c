@@ -46,9 +46,9 @@ static void add_keys(Slot *slot, const char *ending)
 
 static void add_checks(Slot *slot, unsigned without_traits)
 {
-    for (const Check *check = all_checks; check->id; check++)
+    for (const Check *check = all_checks(); check->id; check++)
         if (!(check->traits & without_traits))
-            add(slot, check->id, check->title);
+            add(slot, check->id, check_title(check));
 }
 
 /* A placeholder means the same in an option and in a command. One in small letters is the very word
@@ -95,7 +95,7 @@ static void add_operands(Slot *slot, const Command *command, bool is_first)
     else if (str_eq(placeholders.items[0], "CHECK"))
         add_checks(slot, command->run == command_explain ? 0 : CHECK_TRIAL);
     else if (str_starts(command->operands, "NAME[=VERSION]"))
-        add_words(slot, "torch tensorflow jax cuda cudnn nccl");
+        add_words(slot, str_join(wish_names(), " "));
     else if (strlist_has(placeholders, "COMMAND"))
         add(slot, "<file>", "");
     else

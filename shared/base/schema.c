@@ -47,11 +47,28 @@ static json_t *write_field(const Field *field, const void *member)
     return NULL;
 }
 
+static void put_named_records(json_t *object, const Field *field, const void *member)
+{
+    AnyList list;
+    memcpy(&list, member, sizeof list);
+    StrList names = field->record_names();
+    size_t size = field->schema->size;
+    for (size_t i = 0; i < names.count; i++) {
+        const void *record = i < list.count ? list.items + i * size : mem_alloc(size);
+        json_put(object, names.items[i], schema_write(field->schema, record));
+    }
+}
+
 json_t *schema_write(const Schema *schema, const void *record)
 {
     json_t *object = json_object();
-    for (const Field *field = schema->fields; field->name; field++)
-        json_put(object, field->name, write_field(field, (const char *)record + field->offset));
+    for (const Field *field = schema->fields; field->name; field++) {
+        const void *member = (const char *)record + field->offset;
+        if (field->record_names)
+            put_named_records(object, field, member);
+        else
+            json_put(object, field->name, write_field(field, member));
+    }
     return object;
 }
 
@@ -150,14 +167,34 @@ static Error read_field(const Field *field, const json_t *value, void *member)
     return field->type == FIELD_RECORDS ? read_records(field->schema, value, member) : NULL;
 }
 
+static Error read_named_records(const Field *field, const json_t *object, void *member)
+{
+    AnyList list = {0};
+    StrList names = field->record_names();
+    size_t size = field->schema->size;
+    for (; list.count < names.count; list.count++) {
+        Field one = {
+            .name = names.items[list.count], .type = FIELD_RECORD, .schema = field->schema};
+        list.items = mem_grow(list.items, list.count, size);
+        Error error =
+            read_field(&one, json_object_get(object, one.name), list.items + list.count * size);
+        if (error)
+            return error;
+    }
+    memcpy(member, &list, sizeof list);
+    return NULL;
+}
+
 Error schema_read(const Schema *schema, const json_t *object, void *record)
 {
     memset(record, 0, schema->size);
     if (object && !json_is_object(object))
         return TR("It has a list with an item of the wrong kind.");
     for (const Field *field = schema->fields; field->name; field++) {
-        Error error =
-            read_field(field, json_object_get(object, field->name), (char *)record + field->offset);
+        void *member = (char *)record + field->offset;
+        Error error = field->record_names
+                          ? read_named_records(field, object, member)
+                          : read_field(field, json_object_get(object, field->name), member);
         if (error)
             return error;
     }

@@ -32,6 +32,7 @@ typedef struct {
     const Schema *schema;
     const char *const *enum_names; /* ends with NULL */
     bool is_long;                  /* It may have any number of records. */
+    StrList (*record_names)(void); /* See NAMED_RECORDS_FIELD. */
 } Field;
 
 struct Schema {
@@ -51,6 +52,9 @@ struct Schema {
 #define RECORD_FIELD_STORED_AS(Type, member, stored, of) {.name = (stored), .offset = offsetof(Type, member), .type = FIELD_RECORD, .schema = &(of)}
 #define RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of)}
 #define LONG_RECORDS_FIELD(Type, member, of) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of), .is_long = true}
+/* A list with a record for each name, in that order. In JSON each is a member of its own, under its
+ * name. The list may be shorter before it is written, and is whole after it is read. */
+#define NAMED_RECORDS_FIELD(Type, member, of, names) {FIELD_AT(Type, member), .type = FIELD_RECORDS, .schema = &(of), .record_names = (names)}
 #define SCHEMA(Type, ...) {sizeof(Type), (const Field[]){__VA_ARGS__, {0}}}
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 #include "shared/checks/checks.h"
 
-const Check all_checks[] = {
+/* A row of CHECK_EACH_PACKAGE takes a descriptor's name, title and note for its three %s. */
+static const Check catalog[] = {
     {"host.windows", check_host_windows, CHECK_HOST, TR_LATER("Windows is new enough"),
      TR_LATER("Reads the Windows build number. WSL gets the GPU from build 19044 (Windows 10 21H2) "
               "and in every Windows 11. On an older build no driver helps.")},
@@ -99,21 +100,10 @@ const Check all_checks[] = {
     {"nccl.installed", check_nccl_installed, 0, TR_LATER("NCCL is whole and in the right place"),
      TR_LATER("Compares NCCL's header with its library. WSL needs 2.12 or later. Only work on "
               "several GPUs needs NCCL at all.")},
-    {"python.torch", check_python_torch, 0, TR_LATER("PyTorch suits this machine"),
+    {"python.%s", check_python_framework, CHECK_EACH_PACKAGE, TR_LATER("%s suits this machine"),
      TR_LATER("Reads the build from the files of the active environment, or of --env, without "
               "importing it. Compares it with the driver and the GPU, follows its libraries as the "
-              "loader would, and checks the packages beside it. torch.cuda.is_available() can be "
-              "true although no kernel fits the GPU.")},
-    {"python.tensorflow", check_python_tensorflow, 0, TR_LATER("TensorFlow suits this machine"),
-     TR_LATER("Reads the build from the files of the active environment, or of --env, without "
-              "importing it. Compares it with the driver and the GPU, follows its libraries as the "
-              "loader would, and checks the packages beside it. It also looks for libdevice, "
-              "without which the GPU is listed and training fails.")},
-    {"python.jax", check_python_jax, 0, TR_LATER("JAX suits this machine"),
-     TR_LATER(
-         "Reads the build from the files of the active environment, or of --env, without importing "
-         "it. Compares it with the driver and the GPU, follows its libraries as the loader would, "
-         "and checks the packages beside it. JAX uses the GPU only with its CUDA plugin.")},
+              "loader would, and checks the packages beside it. %s")},
     {"docker.gpu", check_docker_gpu, 0, TR_LATER("Containers can get the GPU"),
      TR_LATER("Tells Docker Engine, Docker Desktop, snap and Podman apart, and compares the "
               "container toolkit and its settings with the driver. It starts no container, and "
@@ -131,16 +121,9 @@ const Check all_checks[] = {
     {"verify.nvcc", check_verify_nvcc, CHECK_TRIAL, TR_LATER("A program compiled with nvcc runs"),
      TR_LATER("Part of wslcuda verify. Compiles a small program with the toolkit in use, runs it "
               "and checks its results.")},
-    {"verify.torch", check_verify_torch, CHECK_TRIAL, TR_LATER("PyTorch trains"),
-     TR_LATER(
-         "Part of wslcuda verify. Takes one training step of a small convolutional network on the "
-         "GPU, in your own Python. The batch goes through pinned memory, which WSL limits.")},
-    {"verify.tensorflow", check_verify_tensorflow, CHECK_TRIAL, TR_LATER("TensorFlow trains"),
+    {"verify.%s", check_verify_framework, CHECK_TRIAL | CHECK_EACH_PACKAGE, TR_LATER("%s trains"),
      TR_LATER("Part of wslcuda verify. Takes one training step of a small convolutional network on "
-              "the GPU, in your own Python. From 2.11 it also runs an operation through XLA.")},
-    {"verify.jax", check_verify_jax, CHECK_TRIAL, TR_LATER("JAX trains"),
-     TR_LATER("Part of wslcuda verify. Takes one training step of a small convolutional network on "
-              "the GPU, in your own Python. The step is compiled with jit.")},
+              "the GPU, in your own Python. %s")},
     {"build.bazel", check_build_bazel, CHECK_BUILD, TR_LATER("Bazel suits the checkout"),
      TR_LATER("Part of wslcuda build. Compares Bazel with .bazelversion, else with the bounds in "
               "configure.py, else with the tested release. Bazelisk always suits.")},
@@ -162,12 +145,51 @@ const Check all_checks[] = {
     {"build.disk", check_build_disk, CHECK_BUILD, TR_LATER("The build has a place"),
      TR_LATER("Part of wslcuda build. Warns of less than 30 GB for Bazel's output, also on the "
               "Windows drive under it, and of a checkout on a Windows drive.")},
-    {0},
 };
+
+const Check *all_checks(void)
+{
+    LIST(Check) checks = {0};
+    for (const Check *row = catalog; row < catalog + COUNT_OF(catalog); row++) {
+        if (!(row->traits & CHECK_EACH_PACKAGE)) {
+            *LIST_ADD(checks) = *row;
+            continue;
+        }
+        FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+            Check *check = LIST_ADD(checks);
+            *check = *row;
+            check->id = str_format(row->id, descriptor->name);
+        }
+    }
+    *LIST_ADD(checks) = (Check){0};
+    return checks.items;
+}
+
+const GpuPackage *descriptor_of_check(const char *id)
+{
+    return descriptor_named(str_behind(id, "."));
+}
+
+const char *check_title(const Check *check)
+{
+    if (!(check->traits & CHECK_EACH_PACKAGE))
+        return TR(check->title);
+    return str_format(TR(check->title), descriptor_of_check(check->id)->title);
+}
+
+const char *check_explanation(const Check *check)
+{
+    if (!(check->traits & CHECK_EACH_PACKAGE))
+        return TR(check->explanation);
+    const GpuPackage *descriptor = descriptor_of_check(check->id);
+    const char *note =
+        check->traits & CHECK_TRIAL ? descriptor->trial_note : descriptor->check_note;
+    return str_trim(str_format(TR(check->explanation), note ? TR(note) : ""));
+}
 
 const Check *check_find(const char *id)
 {
-    for (const Check *check = all_checks; check->id; check++)
+    for (const Check *check = all_checks(); check->id; check++)
         if (str_eq_nocase(check->id, id))
             return check;
     return NULL;
@@ -176,7 +198,7 @@ const Check *check_find(const char *id)
 Error check_unknown(const char *id)
 {
     StrList ids = {0};
-    for (const Check *check = all_checks; check->id; check++)
+    for (const Check *check = all_checks(); check->id; check++)
         strlist_add(&ids, check->id);
     const char *nearest = str_nearest(id, ids);
     return nearest ? str_format(TR("There is no check %s. Did you mean %s?"), id, nearest)

@@ -13,18 +13,26 @@ typedef enum {
     CHECK_TRIAL = 16,          /* Part of verify, and not of the status. */
     CHECK_WITHOUT_DISTRO = 32, /* Called once even if there is no distro. */
     CHECK_BUILD = 64,          /* Part of build, and not of the status. */
+    CHECK_EACH_PACKAGE = 128,  /* One for each descriptor, whose name ends the id. */
 } CheckTrait;
 
 typedef struct {
     const char *id;
     CheckFunction *judge;
     unsigned traits;
-    const char *title, *explanation;
+    const char *title, *explanation; /* To be read through the functions below. */
 } Check;
 
 /* In the order in which they run: a cause comes before what depends on it. Ends with a zeroed one.
  */
-extern const Check all_checks[];
+const Check *all_checks(void);
+
+/* Translated. */
+const char *check_title(const Check *check);
+const char *check_explanation(const Check *check);
+
+/* The descriptor that a check of CHECK_EACH_PACKAGE, or its finding, is about. */
+const GpuPackage *descriptor_of_check(const char *id);
 
 const Check *check_find(const char *id);
 Error check_unknown(const char *id);
@@ -48,8 +56,7 @@ CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_
     check_gpu_cuda, check_gpu_version, check_memory_applied, check_swap_active,
     check_swap_persistent, check_toolkit_installed, check_toolkit_path, check_toolkit_driver,
     check_host_toolkit, check_gpu_shadowing, check_toolkit_gpu, check_toolkit_compiler,
-    check_cudnn_installed, check_nccl_installed, check_python_torch, check_python_tensorflow,
-    check_python_jax, check_docker_gpu, check_recovery_profile, check_verify_kernel,
-    check_verify_nvcc, check_verify_torch, check_verify_tensorflow, check_verify_jax,
+    check_cudnn_installed, check_nccl_installed, check_python_framework, check_docker_gpu,
+    check_recovery_profile, check_verify_kernel, check_verify_nvcc, check_verify_framework,
     check_build_bazel, check_build_python, check_build_cuda, check_build_compiler,
     check_build_memory, check_build_disk;

@@ -75,7 +75,7 @@ static void judge_distro(Subject subject, const DistroHalf *half, unsigned left_
                          Findings *findings)
 {
     subject = subject_for_distro(subject, half);
-    for (const Check *check = all_checks; check->id; check++) {
+    for (const Check *check = all_checks(); check->id; check++) {
         if (check->traits & (CHECK_HOST | left_out))
             continue;
         Finding finding = judge(check, &subject, &half->contact);
@@ -87,7 +87,7 @@ static Findings run_all_but(const Facts *facts, unsigned left_out)
 {
     Findings findings = {0};
     Subject subject = subject_for_host(facts, &findings);
-    for (const Check *check = all_checks; check->id; check++) {
+    for (const Check *check = all_checks(); check->id; check++) {
         if (check->traits & CHECK_HOST) {
             Finding finding = judge(check, &subject, &facts->host_contact);
             drop_if_disproved(&subject, &finding);

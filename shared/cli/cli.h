@@ -126,6 +126,9 @@ const Command *command_named(const char *name);
 
 RunOptions invocation_run_options(const Invocation *invocation);
 
+/* Translated, and with the names that a command for NAME[=VERSION] takes. */
+const char *command_details(const Command *command);
+
 /* NULL gives the overview. */
 void print_help(const Command *command);
 

@@ -97,7 +97,7 @@ const Command all_commands[] = {
      WITH(ENV) | WITH(DRIVER) | WITH(CAPABILITY) | WITH(PYTHON) | WITH(OS) | WITH(JSON),
      TR_LATER("Find versions that work together, as in: plan tensorflow=2.10"),
      TR_LATER(
-         "The names are torch, tensorflow, jax, cuda, cudnn and nccl. It plans for this machine's "
+         "It plans for this machine's "
          "driver and GPU unless options stand in for them, uses no network and changes nothing.")},
     {"fix", WHERE_EITHER_SIDE, command_fix, "[CHECK...]", 0, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | CHANGES, TR_LATER("Repair what the status finds"),
@@ -107,7 +107,7 @@ const Command all_commands[] = {
     {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX,
      WITH(ENV) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) | WITH(MIRROR) |
          WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO,
-     TR_LATER("Install torch, tensorflow or jax; or cuda, cudnn and nccl"),
+     TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
          "NCCL go into one folder in your home, without root. No driver is ever installed.")},

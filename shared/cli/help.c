@@ -1,5 +1,6 @@
 #include "shared/cli/cli.h"
 
+#include "shared/facts/descriptors.h"
 #include "shared/os/console.h"
 
 enum { HELP_COLUMN = 28 };
@@ -43,6 +44,14 @@ static void print_overview(void)
                         "a refused value; 3 the action could not be completed."));
 }
 
+const char *command_details(const Command *command)
+{
+    if (!str_starts(command->operands, "NAME[=VERSION]"))
+        return TR(command->details);
+    return str_format(TR("The names are %s, cuda, cudnn and nccl. %s"),
+                      str_join(descriptor_names(), ", "), TR(command->details));
+}
+
 void print_help(const Command *command)
 {
     if (!command) {
@@ -52,7 +61,7 @@ void print_help(const Command *command)
     print(TR("Usage: wslcuda %s [OPTIONS]\n\n"), usage_of(command));
     print_wrapped(0, TR(command->summary));
     print("\n");
-    print_wrapped(0, TR(command->details));
+    print_wrapped(0, command_details(command));
     print("\n%s\n", TR("Options:"));
     print_options(command->options | COMMON_OPTIONS);
 }

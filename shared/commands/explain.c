@@ -5,17 +5,17 @@
 
 static json_t *check_to_json(const Check *check)
 {
-    return json_pack("{ssssss}", "id", check->id, "title", TR(check->title), "explanation",
-                     TR(check->explanation));
+    return json_pack("{ssssss}", "id", check->id, "title", check_title(check), "explanation",
+                     check_explanation(check));
 }
 
 static void list_checks(bool as_json)
 {
     json_t *checks = json_array();
-    for (const Check *check = all_checks; check->id; check++) {
+    for (const Check *check = all_checks(); check->id; check++) {
         json_array_append_new(checks, check_to_json(check));
         if (!as_json)
-            print("%-19s%s\n", check->id, TR(check->title));
+            print("%-18s %s\n", check->id, check_title(check));
     }
     if (as_json)
         print_json(json_pack("{so}", "checks", checks));
@@ -35,7 +35,7 @@ ExitCode command_explain(const Invocation *invocation)
         print_json(check_to_json(check));
         return EXIT_DONE;
     }
-    print_styled(STYLE_BOLD, str_format("%s: %s\n\n", check->id, TR(check->title)));
-    print_wrapped(0, TR(check->explanation));
+    print_styled(STYLE_BOLD, str_format("%s: %s\n\n", check->id, check_title(check)));
+    print_wrapped(0, check_explanation(check));
     return EXIT_DONE;
 }

@@ -99,9 +99,8 @@ static Error read_constraints(const Invocation *invocation, const Wishes *wishes
 static json_t *versions_to_json(const VersionPlan *plan)
 {
     json_t *object = json_object();
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build)
-            json_put(object, framework_modules[id], json_text(plan->frameworks[id].version));
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        json_put(object, choice->descriptor->name, json_text(choice->version));
     json_put(object, "cuda", json_text(plan->cuda));
     json_put(object, "cudnn", json_text_or_null(plan->cudnn));
     if (plan->nccl)
@@ -142,13 +141,13 @@ static void print_constraints(const Constraints *constraints)
 static void print_version(const char *name, const char *version)
 {
     if (version)
-        print("  %-12s%s\n", name, version);
+        print("  %-11s %s\n", name, version);
 }
 
 static void print_plan(const VersionPlan *plan, StrList notes, StrList commands)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        print_version(framework_titles[id], plan->frameworks[id].version);
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        print_version(choice->descriptor->title, choice->version);
     print_version("CUDA", plan->cuda);
     print_version("cuDNN", plan->cudnn);
     print_version("NCCL", plan->nccl);

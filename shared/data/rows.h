@@ -18,3 +18,11 @@ static inline StrList strlist_of(Texts texts)
 {
     return strlist_from(texts.items, texts.count);
 }
+
+static inline bool texts_have(Texts texts, const char *text)
+{
+    FOR_EACH (const char *const, item, texts)
+        if (str_eq(*item, text))
+            return true;
+    return false;
+}

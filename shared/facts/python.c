@@ -4,13 +4,12 @@
 
 const char *const environment_kind_names[] = {"unknown", "system", "venv", "uv",
                                               "conda",   "pyenv",  NULL};
-const char *const framework_modules[] = {"torch", "tensorflow", "jax"};
-const char *const framework_titles[] = {"PyTorch", "TensorFlow", "JAX"};
 
-const Framework *python_framework(const PythonFacts *python, FrameworkId id)
+const Framework *python_framework(const PythonFacts *python, const GpuPackage *descriptor)
 {
-    const Framework *all[] = {&python->torch, &python->tensorflow, &python->jax};
-    return all[id];
+    static const Framework unknown;
+    size_t index = descriptor_index(descriptor);
+    return index < python->frameworks.count ? &python->frameworks.items[index] : &unknown;
 }
 
 const Package *package_find(Packages packages, const char *name)
@@ -25,18 +24,6 @@ bool package_is_of_environment(const PythonFacts *python, const char *folder)
 {
     return python->environment.kind != ENV_SYSTEM &&
            str_starts(folder, str_format("%s/", python->environment.root));
-}
-
-bool package_is_tensorflow(const char *name)
-{
-    return strlist_has(STRLIST("tensorflow", "tensorflow-gpu", "tensorflow-cpu", "tensorflow-intel",
-                               "tf-nightly", "tf-nightly-gpu", "tf-nightly-cpu"),
-                       name);
-}
-
-bool package_belongs_to(const char *name, FrameworkId id)
-{
-    return id == TENSORFLOW ? package_is_tensorflow(name) : str_starts(name, framework_modules[id]);
 }
 
 const Package *package_find_wheel(Packages packages, const char *name, const char *cuda)
@@ -99,9 +86,7 @@ const Schema python_schema = SCHEMA(PythonFacts,
     TEXTS_FIELD(PythonFacts, sites),
     RECORDS_FIELD(PythonFacts, packages, package_schema),
     TEXTS_FIELD(PythonFacts, leftovers),
-    RECORD_FIELD(PythonFacts, torch, framework_schema),
-    RECORD_FIELD(PythonFacts, tensorflow, framework_schema),
-    RECORD_FIELD(PythonFacts, jax, framework_schema),
+    NAMED_RECORDS_FIELD(PythonFacts, frameworks, framework_schema, descriptor_names),
     RECORDS_FIELD(PythonFacts, needs, need_schema),
     RECORDS_FIELD(PythonFacts, others, environment_schema));
 /* clang-format on */

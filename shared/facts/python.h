@@ -1,17 +1,12 @@
 /* A Python environment and its GPU frameworks, as their files describe them. */
 #pragma once
 
+#include "shared/facts/descriptors.h"
 #include "shared/facts/libraries.h"
 
 typedef enum { ENV_UNKNOWN, ENV_SYSTEM, ENV_VENV, ENV_UV, ENV_CONDA, ENV_PYENV } EnvironmentKind;
 
 extern const char *const environment_kind_names[];
-
-typedef enum { TORCH, TENSORFLOW, JAX, FRAMEWORK_COUNT } FrameworkId;
-
-/* As they are imported, and as people write them. */
-extern const char *const framework_modules[FRAMEWORK_COUNT];
-extern const char *const framework_titles[FRAMEWORK_COUNT];
 
 typedef struct {
     const char *root;
@@ -68,28 +63,23 @@ typedef struct {
     const char *uv;          /* The program, for such a one without pip. */
     PackageSources sources;
     bool is_active;
-    bool activation_unclear; /* It sets paths by commands, which a look cannot follow. */
-    StrList sites;           /* In the order of import. */
-    Packages packages;       /* Only those that bear on the GPU, in that order. */
-    StrList leftovers;       /* What an interrupted pip left behind. */
-    Framework torch, tensorflow, jax;
+    bool activation_unclear;    /* It sets paths by commands, which a look cannot follow. */
+    StrList sites;              /* In the order of import. */
+    Packages packages;          /* Only those that bear on the GPU, in that order. */
+    StrList leftovers;          /* What an interrupted pip left behind. */
+    LIST(Framework) frameworks; /* One for each descriptor, or none. */
     LIST(PackageNeed) needs;
     LIST(Environment) others;
 } PythonFacts;
 
-const Framework *python_framework(const PythonFacts *python, FrameworkId id);
+/* Never NULL: a framework that was not looked for is zeroed. */
+const Framework *python_framework(const PythonFacts *python, const GpuPackage *descriptor);
 
 /* Returns the one that Python would import, or NULL. */
 const Package *package_find(Packages packages, const char *name);
 
 /* Whether a site or a package's folder lies in the environment, where its pip may change it. */
 bool package_is_of_environment(const PythonFacts *python, const char *folder);
-
-/* TensorFlow goes by several names. */
-bool package_is_tensorflow(const char *name);
-
-/* Whether it is that framework, or one of its own companions such as torchvision. */
-bool package_belongs_to(const char *name, FrameworkId id);
 
 /* Finds one of NVIDIA's wheels, with or without the ending that names the CUDA major. */
 const Package *package_find_wheel(Packages packages, const char *name, const char *cuda);

@@ -1,5 +1,12 @@
 #include "shared/facts/trials.h"
 
+const Trial *framework_trial(const Trials *trials, const GpuPackage *descriptor)
+{
+    static const Trial untried;
+    size_t index = descriptor_index(descriptor);
+    return index < trials->frameworks.count ? &trials->frameworks.items[index] : &untried;
+}
+
 /* clang-format off */
 const Schema trial_schema = SCHEMA(Trial,
     ENUM_FIELD(Trial, outcome, outcome_names),
@@ -16,7 +23,5 @@ const Schema trial_schema = SCHEMA(Trial,
 const Schema trials_schema = SCHEMA(Trials,
     RECORDS_FIELD(Trials, kernels, trial_schema),
     RECORD_FIELD(Trials, nvcc, trial_schema),
-    RECORD_FIELD(Trials, torch, trial_schema),
-    RECORD_FIELD(Trials, tensorflow, trial_schema),
-    RECORD_FIELD(Trials, jax, trial_schema));
+    NAMED_RECORDS_FIELD(Trials, frameworks, trial_schema, descriptor_names));
 /* clang-format on */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/facts/common.h"
+#include "shared/facts/descriptors.h"
 
 typedef struct {
     RunOutcome outcome;
@@ -17,7 +18,11 @@ typedef struct {
 
 typedef struct {
     LIST(Trial) kernels; /* One for each GPU. */
-    Trial nvcc, torch, tensorflow, jax;
+    Trial nvcc;
+    LIST(Trial) frameworks; /* One for each descriptor, or none. */
 } Trials;
+
+/* Never NULL. */
+const Trial *framework_trial(const Trials *trials, const GpuPackage *descriptor);
 
 extern const Schema trial_schema, trials_schema;

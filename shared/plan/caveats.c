@@ -13,13 +13,12 @@ static bool applies(const ReleaseCaveat *caveat, const Choice *choice,
            constraints->newest_sm >= caveat->from_sm;
 }
 
-static void add_of_wheel(StrList *caveats, FrameworkId id, const Choice *wheel,
-                         const Constraints *constraints)
+static void add_of_wheel(StrList *caveats, const Choice *wheel, const Constraints *constraints)
 {
     if (wheel->build->unconfirmed.version || wheel->build->unconfirmed.cuda)
         strlist_add(caveats, str_format(TR("No first-hand source confirms this build of %s."),
-                                        framework_titles[id]));
-    FOR_ROWS (ReleaseCaveat, caveat, framework_package(id)->caveats)
+                                        wheel->descriptor->title));
+    FOR_ROWS (ReleaseCaveat, caveat, wheel->descriptor->caveats)
         if (applies(caveat, wheel, constraints))
             strlist_add(caveats, TR(caveat->text));
 }
@@ -28,12 +27,11 @@ static void add_of_wheel(StrList *caveats, FrameworkId id, const Choice *wheel,
 static const char *what_was_overlooked(const VersionPlan *plan, Error clash,
                                        const Constraints *constraints)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Choice *choice = &plan->frameworks[id];
-        if (choice->build && !choice->from_source &&
+    FOR_EACH (const Choice, choice, plan->frameworks) {
+        if (!choice->from_source &&
             targets_code_for(build_targets(choice->build), constraints->oldest_sm) == CODE_NONE)
             return str_format(TR("%s %s for CUDA %s has no code for compute capability %s."),
-                              framework_titles[id], choice->version, choice->build->cuda,
+                              choice->descriptor->title, choice->version, choice->build->cuda,
                               capability_of(constraints->oldest_sm));
     }
     return clash;
@@ -46,9 +44,9 @@ StrList caveats_of(const VersionPlan *plan, Error clash, const Wishes *wishes,
     if (clash)
         strlist_add(&caveats, str_format(TR("This may fail, by figures that are not confirmed: %s"),
                                          what_was_overlooked(plan, clash, constraints)));
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build && !plan->frameworks[id].from_source)
-            add_of_wheel(&caveats, id, &plan->frameworks[id], constraints);
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->from_source)
+            add_of_wheel(&caveats, choice, constraints);
     const char *oldest = oldest_cuda_for_glibc(constraints->glibc);
     if (wishes_name_a_framework(wishes) && !wishes->cuda.is_wanted)
         return caveats;

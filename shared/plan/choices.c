@@ -3,6 +3,7 @@
 #include "shared/base/version.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 
 static bool is_wished(const FrameworkBuild *build, const char *version)
 {
@@ -24,8 +25,8 @@ static bool has_kernels(const Choice *choice, const Constraints *constraints, bo
     return cuda_serves_gpus(constraints, choice->cuda);
 }
 
-/* PyTorch pins its libraries. The others take any later one that has the same file names. */
-static bool take_wish(FrameworkId id, const char *wished, const char **chosen, bool is_cuda)
+/* Unless it is pinned, any later library serves that has the same file names. */
+static bool take_wish(bool is_pinned, const char *wished, const char **chosen, bool is_cuda)
 {
     if (!wished || !*chosen || version_is_of(*chosen, wished))
         return true;
@@ -34,7 +35,7 @@ static bool take_wish(FrameworkId id, const char *wished, const char **chosen, b
                       str_eq(cuda_soname("cusolver", wished), cuda_soname("cusolver", *chosen))
                 : version_part(wished, 0) == version_part(*chosen, 0);
     if (!version_is_of(wished, *chosen) &&
-        (id == TORCH || !keeps_names || version_compare(wished, *chosen) < 0))
+        (is_pinned || !keeps_names || version_compare(wished, *chosen) < 0))
         return false;
     *chosen = is_cuda ? version_major_minor(wished) : wished;
     return true;
@@ -47,8 +48,8 @@ static bool takes_python(const FrameworkBuild *build, const char *python, bool o
     return str_empty(python) || version_is_between(python, first, last);
 }
 
-static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes,
-                         const Constraints *constraints, bool overlooks)
+static Candidate measure(Choice choice, const Wishes *wishes, const Constraints *constraints,
+                         bool overlooks)
 {
     const FrameworkBuild *build = choice.build;
     unsigned clashes = 0;
@@ -59,9 +60,10 @@ static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes,
     /* The CUDA that its kernels were built with decides, whichever one it then runs with. */
     if (!has_kernels(&choice, constraints, overlooks))
         clashes |= CLASH_GPU;
-    if (!take_wish(choice.from_source ? TORCH : id, wishes->cuda.version, &choice.cuda, true))
+    bool is_pinned = choice.descriptor->pins_libraries;
+    if (!take_wish(is_pinned || choice.from_source, wishes->cuda.version, &choice.cuda, true))
         clashes |= CLASH_CUDA;
-    if (!take_wish(id, wishes->cudnn.version, &choice.cudnn, false) &&
+    if (!take_wish(is_pinned, wishes->cudnn.version, &choice.cudnn, false) &&
         !(overlooks && build->unconfirmed.cudnn))
         clashes |= CLASH_CUDNN;
     if (!driver_runs(constraints, choice.cuda))
@@ -69,12 +71,13 @@ static Candidate measure(FrameworkId id, Choice choice, const Wishes *wishes,
     return (Candidate){choice, clashes};
 }
 
-static Choice wheel_of(FrameworkId id, const FrameworkBuild *build, const Wishes *wishes,
-                       const Constraints *constraints)
+static Choice wheel_of(Wish wish, const FrameworkBuild *build, const Constraints *constraints)
 {
-    const char *wished = wishes->frameworks[id].version;
-    Choice choice = {build, version_length(wished) >= 3 ? wished : build->version, build->cuda,
-                     build->cudnn, false};
+    Choice choice = {.descriptor = wish.descriptor,
+                     .build = build,
+                     .version = version_length(wish.version) >= 3 ? wish.version : build->version,
+                     .cuda = build->cuda,
+                     .cudnn = build->cudnn};
     const CudaRelease *needed = first_cuda_for(constraints->newest_sm);
     if (build->serves_newer_gpus && needed && !cuda_serves_gpus(constraints, choice.cuda) &&
         version_part(needed->cuda, 0) == version_part(choice.cuda, 0))
@@ -119,7 +122,7 @@ static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishe
 {
     const char *first = NULL;
     const char *last = NULL;
-    tensorflow_source_range(wheel.version, &first, &last);
+    own_code_of(wheel.descriptor)->source_route->cuda_range(wheel.version, &first, &last);
     long tested = cuda_release(wheel.build->cuda) - cuda_releases;
     long count = newest_cuda_release() - cuda_releases + 1;
     for (long step = 0; step < 2 * count; step++) {
@@ -131,26 +134,26 @@ static void add_source_builds(Candidates *all, Choice wheel, const Wishes *wishe
         choice.cuda = cuda_releases[index].cuda;
         choice.cudnn = cudnn_for_source(&wheel, choice.cuda);
         choice.from_source = true;
-        *LIST_ADD(*all) = measure(TENSORFLOW, choice, wishes, constraints, false);
+        *LIST_ADD(*all) = measure(choice, wishes, constraints, false);
     }
 }
 
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Constraints *constraints,
+Candidates candidates_for(Wish wish, const Wishes *wishes, const Constraints *constraints,
                           Strictness strictness)
 {
-    const char *wished = wishes->frameworks[id].version;
     /* Where any release will do, having none rests on the confirmed rows too. */
-    bool overlooks = strictness == OVERLOOK_UNCONFIRMED && wished;
+    bool overlooks = strictness == OVERLOOK_UNCONFIRMED && wish.version;
     Candidates all = {0};
-    FOR_ROWS (FrameworkBuild, build, framework_builds(id)) {
-        Choice wheel = wheel_of(id, build, wishes, constraints);
-        if (is_wished(build, wished))
-            add_in_order(&all, measure(id, wheel, wishes, constraints, overlooks), constraints);
-    }
-    for (const FrameworkBuild *build = framework_builds(id); id == TENSORFLOW && build->version;
-         build++)
-        if (is_wished(build, wished))
-            add_source_builds(&all, wheel_of(id, build, wishes, constraints), wishes, constraints);
+    FOR_ROWS (FrameworkBuild, build, wish.descriptor->builds)
+        if (is_wished(build, wish.version))
+            add_in_order(
+                &all, measure(wheel_of(wish, build, constraints), wishes, constraints, overlooks),
+                constraints);
+    if (!own_code_of(wish.descriptor)->source_route)
+        return all;
+    FOR_ROWS (FrameworkBuild, build, wish.descriptor->builds)
+        if (is_wished(build, wish.version))
+            add_source_builds(&all, wheel_of(wish, build, constraints), wishes, constraints);
     return all;
 }
 

@@ -24,14 +24,14 @@ typedef LIST(Candidate) Candidates;
 typedef enum { HEED_UNCONFIRMED, OVERLOOK_UNCONFIRMED } Strictness;
 
 /* Every way to get the wished version, best first: ready wheels, then builds from source. */
-Candidates candidates_for(FrameworkId id, const Wishes *wishes, const Constraints *constraints,
+Candidates candidates_for(Wish wish, const Wishes *wishes, const Constraints *constraints,
                           Strictness strictness);
 
 /* Returns NULL if each has a clash. */
 const Choice *first_fitting(Candidates candidates);
 
 /* Says why no candidate fits, and what would. */
-Error explain_clash(FrameworkId id, const Wishes *wishes, const Constraints *constraints);
+Error explain_clash(Wish wish, const Wishes *wishes, const Constraints *constraints);
 
 /* Says which driver a CUDA needs. */
 const char *driver_clash_text(const char *what, const char *cuda, const Constraints *constraints);

@@ -19,9 +19,9 @@ const char *driver_clash_text(const char *what, const char *cuda, const Constrai
                       what, needed, has);
 }
 
-static Error unknown_release(FrameworkId id, const char *version)
+static Error unknown_release(const GpuPackage *descriptor, const char *version)
 {
-    const FrameworkBuild *newest = framework_builds(id);
+    const FrameworkBuild *newest = descriptor->builds;
     const FrameworkBuild *oldest = newest;
     while (oldest[1].version)
         oldest++;
@@ -30,9 +30,9 @@ static Error unknown_release(FrameworkId id, const char *version)
         return str_format(
             TR("%s %s is newer than the tables of this wslcuda, which end at %s. Plan "
                "for that one, or update wslcuda."),
-            framework_titles[id], version, newest->version);
+            descriptor->title, version, newest->version);
     return str_format(TR("%s %s is no release that wslcuda knows; it knows %s to %s."),
-                      framework_titles[id], version, oldest->first, newest->version);
+                      descriptor->title, version, oldest->first, newest->version);
 }
 
 static const char *cudas_of_wheels(Candidates candidates, const char *version)
@@ -44,28 +44,29 @@ static const char *cudas_of_wheels(Candidates candidates, const char *version)
     return str_join(cudas, ", ");
 }
 
-static const char *system_clash_text(FrameworkId id, const char *name)
+static const char *system_clash_text(const Choice *choice, const char *name)
 {
-    if (id == TENSORFLOW)
-        return str_format(
-            TR("%s has no GPU support on Windows itself, where " LAST_TENSORFLOW_FOR_WINDOWS
-               " was the last to have "
-               "it. Use it in WSL (--os wsl)."),
-            name);
+    const FrameworkBuild *last = choice->descriptor->builds;
+    while (last->source && !build_exists_on(last, true))
+        last++;
+    if (last->source && version_compare(choice->version, last->version) > 0)
+        return str_format(TR("%s has no GPU support on Windows itself, where %s was the last to "
+                             "have it. Use it in WSL (--os wsl)."),
+                          name, version_major_minor(last->version));
     return str_format(TR("%s has no GPU build for Windows itself. Use it in WSL (--os wsl)."),
                       name);
 }
 
-static StrList reasons(FrameworkId id, const Candidate *nearest, Candidates all,
-                       const Wishes *wishes, const Constraints *constraints)
+static StrList reasons(Wish wish, const Candidate *nearest, Candidates all, const Wishes *wishes,
+                       const Constraints *constraints)
 {
     const Choice *choice = &nearest->choice;
     const FrameworkBuild *build = choice->build;
-    const char *name = str_format("%s %s", framework_titles[id],
-                                  str_or(wishes->frameworks[id].version, choice->version));
+    const char *name =
+        str_format("%s %s", wish.descriptor->title, str_or(wish.version, choice->version));
     StrList said = {0};
     if (nearest->clashes & CLASH_SYSTEM)
-        strlist_add(&said, system_clash_text(id, name));
+        strlist_add(&said, system_clash_text(choice, name));
     if (nearest->clashes & CLASH_GPU)
         strlist_add(&said,
                     str_format(TR("No build of %s (CUDA %s) has code for compute capability %s."),
@@ -94,11 +95,12 @@ static StrList reasons(FrameworkId id, const Candidate *nearest, Candidates all,
 }
 
 /* The fitting release with the fewest others between it and the wished one. */
-static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Constraints *constraints)
+static const Choice *nearest_release(Wish wish, const Wishes *wishes,
+                                     const Constraints *constraints)
 {
-    const char *wished = wishes.frameworks[id].version;
-    wishes.frameworks[id].version = NULL;
-    Candidates all = candidates_for(id, &wishes, constraints, HEED_UNCONFIRMED);
+    const char *wished = wish.version;
+    wish.version = NULL;
+    Candidates all = candidates_for(wish, wishes, constraints, HEED_UNCONFIRMED);
     const Choice *newer = NULL;
     FOR_EACH (const Candidate, candidate, all) {
         const Choice *choice = &candidate->choice;
@@ -112,23 +114,23 @@ static const Choice *nearest_release(FrameworkId id, Wishes wishes, const Constr
     return newer;
 }
 
-Error explain_clash(FrameworkId id, const Wishes *wishes, const Constraints *constraints)
+Error explain_clash(Wish wish, const Wishes *wishes, const Constraints *constraints)
 {
-    Candidates all = candidates_for(id, wishes, constraints, HEED_UNCONFIRMED);
+    Candidates all = candidates_for(wish, wishes, constraints, HEED_UNCONFIRMED);
     if (all.count == 0)
-        return unknown_release(id, wishes->frameworks[id].version);
+        return unknown_release(wish.descriptor, wish.version);
     const Candidate *nearest = all.items;
     FOR_EACH (const Candidate, candidate, all)
         if (candidate->clashes < nearest->clashes &&
             (!candidate->choice.from_source || candidate->clashes <= CLASH_PYTHON))
             nearest = candidate;
-    StrList said = reasons(id, nearest, all, wishes, constraints);
-    const Choice *other = nearest_release(id, *wishes, constraints);
+    StrList said = reasons(wish, nearest, all, wishes, constraints);
+    const Choice *other = nearest_release(wish, wishes, constraints);
     if (other)
         strlist_add(
             &said,
             str_format(
                 TR("With everything else as it is, the nearest release that works is %s %s."),
-                framework_titles[id], other->version));
+                wish.descriptor->title, other->version));
     return str_join(said, " ");
 }

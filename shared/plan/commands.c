@@ -5,6 +5,7 @@
 #include "shared/base/version.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 
 static const char *line(const Constraints *constraints, StrList words)
 {
@@ -14,23 +15,21 @@ static const char *line(const Constraints *constraints, StrList words)
 static const char *environment_name(const VersionPlan *plan)
 {
     StrList names = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build)
-            strlist_add(&names, str_format("%s-%s", framework_modules[id],
-                                           version_major_minor(plan->frameworks[id].version)));
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        strlist_add(&names, str_format("%s-%s", choice->descriptor->name,
+                                       version_major_minor(choice->version)));
     return str_or(str_join(names, "-"), str_format("cuda-%s", plan->cuda));
 }
 
 /* Whether a whole toolkit is needed, and not just libraries. */
 static bool needs_toolkit(const Wishes *wishes, const VersionPlan *plan, const Recipe *recipe)
 {
-    const Choice *tensorflow = &plan->frameworks[TENSORFLOW];
-    if (tensorflow->from_source)
-        return version_compare(tensorflow->version, FIRST_HERMETIC_TENSORFLOW) < 0 ||
-               wishes->cuda.is_wanted;
-    return wishes->cuda.is_wanted || !wishes_name_a_framework(wishes) ||
-           (tensorflow->build && recipe->conda_packages.count == 0 &&
-            version_compare(tensorflow->version, FIRST_TENSORFLOW_WITH_WHEELS) < 0);
+    if (wishes->cuda.is_wanted || !wishes_name_a_framework(wishes))
+        return true;
+    const Choice *built = plan_choice_from_source(plan);
+    if (built)
+        return own_code_of(built->descriptor)->source_route->needs_toolkit(built->version);
+    return plan_choice_without_libraries(plan) && recipe->conda_packages.count == 0;
 }
 
 static const char *runfile_of(const VersionPlan *plan)
@@ -89,7 +88,7 @@ static void add_environment(StrList *commands, const VersionPlan *plan,
     }
 }
 
-/* pip's TensorFlow does not look into a conda environment by itself. */
+/* A framework from pip does not look into a conda environment by itself. */
 static void add_conda_paths(StrList *commands, const VersionPlan *plan,
                             const Constraints *constraints)
 {
@@ -102,27 +101,17 @@ static void add_conda_paths(StrList *commands, const VersionPlan *plan,
     strlist_add(commands, str_format("conda activate %s", environment_name(plan)));
 }
 
-static void add_source_build(StrList *commands, const Choice *tensorflow,
+static void add_source_build(StrList *commands, const Choice *choice,
                              const Constraints *constraints)
 {
-    StrList capabilities = STRLIST(capability_of(constraints->oldest_sm));
-    strlist_add_once(&capabilities, capability_of(constraints->newest_sm));
-    strlist_add(
-        commands,
-        str_format("git clone --depth 1 --branch v%s https://github.com/tensorflow/tensorflow",
-                   tensorflow->version));
-    if (constraints->system == TARGET_WINDOWS) {
-        strlist_extend(commands, STRLIST("cd tensorflow; python configure.py",
-                                         "bazel build --config=opt --config=cuda "
-                                         "//tensorflow/tools/pip_package:build_pip_package"));
-        return;
+    StrList capabilities = {0};
+    if (constraints->oldest_sm > 0) {
+        strlist_add(&capabilities, capability_of(constraints->oldest_sm));
+        strlist_add_once(&capabilities, capability_of(constraints->newest_sm));
     }
-    strlist_add(commands,
-                str_format("wslcuda build tensorflow --source tensorflow --cuda %s%s",
-                           tensorflow->cuda,
-                           constraints->oldest_sm > 0
-                               ? str_format(" --capability %s", str_join(capabilities, ","))
-                               : ""));
+    const SourceRoute *route = own_code_of(choice->descriptor)->source_route;
+    strlist_extend(commands, route->commands(choice->version, choice->cuda, capabilities,
+                                             constraints->system == TARGET_WINDOWS));
 }
 
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints)
@@ -150,24 +139,24 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Const
     FOR_EACH (const StrList, words, installs)
         strlist_add(&commands, line(constraints, *words));
     if (plan->source_build)
-        add_source_build(&commands, &plan->frameworks[TENSORFLOW], constraints);
+        add_source_build(&commands, plan_choice_from_source(plan), constraints);
     else if (on_linux)
         strlist_add(&commands, "wslcuda verify");
     return commands;
 }
 
-static const char *source_build_note(const Choice *tensorflow, const Constraints *constraints)
+static const char *source_build_note(const Choice *choice, const Constraints *constraints)
 {
-    const char *tested = tensorflow->build->cuda;
+    const char *tested = choice->build->cuda;
     const char *why = TR("another CUDA was asked for");
     if (!driver_runs(constraints, tested))
         why = TR("the driver does not run that");
-    else if (!cuda_serves_gpus(constraints, tested) || str_eq(tested, tensorflow->cuda))
+    else if (!cuda_serves_gpus(constraints, tested) || str_eq(tested, choice->cuda))
         why = TR("it has no machine code for this GPU");
-    return str_format(
-        TR("The ready wheel of TensorFlow %s is for CUDA %s, and %s. It must be built "
-           "from source, which takes hours; TensorFlow has not tested this combination."),
-        tensorflow->version, tested, why);
+    return str_format(TR("The ready wheel of %s %s is for CUDA %s, and %s. It must be built from "
+                         "source, which takes hours; %s has not tested this combination."),
+                      choice->descriptor->title, choice->version, tested, why,
+                      choice->descriptor->title);
 }
 
 static void add_download_notes(StrList *notes, const VersionPlan *plan,
@@ -196,7 +185,7 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constrai
     Recipe recipe = plan_recipe(plan, constraints);
     StrList notes = {0};
     if (plan->source_build)
-        strlist_add(&notes, source_build_note(&plan->frameworks[TENSORFLOW], constraints));
+        strlist_add(&notes, source_build_note(plan_choice_from_source(plan), constraints));
     else if (wishes_name_a_framework(wishes))
         strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled. In Linux, "
                                "wslcuda install carries this plan out."));

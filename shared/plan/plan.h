@@ -8,11 +8,12 @@
 
 typedef struct {
     bool is_wanted;
-    const char *version; /* NULL for any. */
+    const char *version;          /* NULL for any. */
+    const GpuPackage *descriptor; /* NULL for a part of CUDA. */
 } Wish;
 
 typedef struct {
-    Wish frameworks[FRAMEWORK_COUNT];
+    LIST(Wish) frameworks; /* The wanted ones, in the order of their descriptors. */
     Wish cuda, cudnn, nccl;
     const char *python;
 } Wishes;
@@ -20,6 +21,12 @@ typedef struct {
 /* Reads NAME, NAME=VERSION and NAME==VERSION. */
 Error wishes_parse(StrList words, Wishes *wishes);
 bool wishes_name_a_framework(const Wishes *wishes);
+
+/* The version may be NULL. */
+Wishes wishes_for(const GpuPackage *descriptor, const char *version);
+
+/* Every NAME but python. */
+StrList wish_names(void);
 
 typedef enum { TARGET_WSL, TARGET_LINUX, TARGET_WINDOWS } TargetSystem;
 
@@ -60,13 +67,14 @@ bool cuda_compiles_with_glibc(const Constraints *constraints, const char *cuda);
 bool cuda_serves_gpus(const Constraints *constraints, const char *cuda);
 
 typedef struct {
-    const FrameworkBuild *build; /* NULL if this framework is not wanted. */
+    const GpuPackage *descriptor;
+    const FrameworkBuild *build;
     const char *version, *cuda, *cudnn;
     bool from_source;
 } Choice;
 
 typedef struct {
-    Choice frameworks[FRAMEWORK_COUNT];
+    LIST(Choice) frameworks;                  /* One for each wish, in their order. */
     const char *python, *cuda, *cudnn, *nccl; /* NULL for what the plan does not need. */
     bool source_build;
     bool may_fail;   /* Unconfirmed figures speak against it, and there is no other plan. */
@@ -78,10 +86,15 @@ Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPl
 
 /* Takes a framework's present build as the plan, so that what it lacks can be added. Fails for one
  * that no index has, such as conda's, a nightly or a home-made one. */
-bool plan_of_installed(const PythonFacts *python, FrameworkId id, VersionPlan *plan);
+bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, VersionPlan *plan);
 
-/* Whether the environment has the plan's build of that framework, and all of the plan. */
-bool plan_has_build(const PythonFacts *python, const VersionPlan *plan, FrameworkId id);
+/* Each returns the first such choice, or NULL. */
+const Choice *plan_choice_from_source(const VersionPlan *plan);
+const Choice *plan_choice_without_libraries(const VersionPlan *plan);
+const Choice *plan_choice_needing_library_path(const VersionPlan *plan);
+
+/* Whether the environment has the chosen build, and all of the plan. */
+bool choice_is_installed(const PythonFacts *python, const Choice *choice);
 bool plan_is_carried_out(const PythonFacts *python, const VersionPlan *plan);
 
 /* What a new environment must be given to carry out a plan. */
@@ -90,12 +103,6 @@ Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints);
 /* The same for this environment. Another build is replaced, and its companions move with it. */
 Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
                        const Constraints *constraints);
-
-/* "cu128" */
-const char *torch_build_name(const char *cuda);
-
-/* The name under which pip has that release for the GPU. */
-const char *tensorflow_package(const char *version);
 
 /* Commands to paste, for the constraints' system. */
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan,

@@ -4,35 +4,9 @@
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 
-#define JAX_LINKS "https://storage.googleapis.com/jax-releases/jax_cuda_releases.html"
-
 static const char *pinned(const char *name, const char *version)
 {
     return str_format(version_length(version) >= 3 ? "%s==%s" : "%s==%s.*", name, version);
-}
-
-const char *torch_build_name(const char *cuda)
-{
-    return str_format("cu%s", str_replace(cuda, ".", ""));
-}
-
-const char *tensorflow_package(const char *version)
-{
-    return version_is_between(version, NULL, LAST_TENSORFLOW_WITH_GPU_PACKAGE) ? "tensorflow-gpu"
-                                                                               : "tensorflow";
-}
-
-static PipInstall torch_install(const Choice *torch)
-{
-    return (PipInstall){.requirements = STRLIST(pinned("torch", torch->version)),
-                        .index = str_format(TORCH_INDEX "%s", torch_build_name(torch->cuda))};
-}
-
-static void add_pins(StrList *words, FrameworkId id, const char *version)
-{
-    FOR_ROWS (HiddenPin, pin, framework_package(id)->pins)
-        if (version_is_between(version, pin->first, pin->last))
-            strlist_add_once(words, pin->requirement);
 }
 
 static const char *cudnn_wheel_below(const char *cuda, const char *release)
@@ -45,34 +19,81 @@ static const char *next_major(const char *version)
     return str_format("%lld", version_part(version, 0) + 1);
 }
 
-static void add_jax(const Choice *jax, PipInstall *install)
+static const InstallRule *rule_of(const Choice *choice)
 {
-    bool is_old = version_compare(jax->version, FIRST_JAX_WITH_PLUGIN_EXTRA) < 0;
-    const char *usual = str_format("cuda%lld%s", version_part(jax->cuda, 0), is_old ? "_pip" : "");
-    const char *name = str_format("jax[%s]", str_or(jax->build->extra, usual));
-    strlist_add(&install->requirements, pinned(name, jax->version));
-    if (!is_old)
-        return;
-    /* These set no upper limits, and break with what came after them. */
-    if (!str_empty(jax->cudnn))
-        strlist_add(&install->requirements, cudnn_wheel_below(jax->cuda, next_major(jax->cudnn)));
-    add_pins(&install->requirements, JAX, jax->version);
-    install->links = JAX_LINKS;
+    return install_rule(choice->descriptor, choice->version);
 }
 
-static StrList tensorflow_words(const VersionPlan *plan)
+const Choice *plan_choice_without_libraries(const VersionPlan *plan)
 {
-    const char *version = plan->frameworks[TENSORFLOW].version;
-    bool has_wheels = version_compare(version, FIRST_TENSORFLOW_WITH_WHEELS) >= 0;
-    /* Its extra pins other versions than a second framework does, so it borrows that one's. */
-    bool borrows = plan->frameworks[TORCH].build || plan->frameworks[JAX].build;
-    const char *name = tensorflow_package(version);
-    StrList words =
-        STRLIST(pinned(has_wheels && !borrows ? "tensorflow[and-cuda]" : name, version));
-    if (has_wheels && borrows && !plan->frameworks[JAX].build)
-        strlist_add(&words, pinned(nvcc_package_for(plan->cuda), plan->cuda));
-    add_pins(&words, TENSORFLOW, version);
-    return words;
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->from_source && rule_of(choice)->lacks_libraries)
+            return choice;
+    return NULL;
+}
+
+const Choice *plan_choice_needing_library_path(const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (RELEASE_HAS(choice->descriptor, choice->version, needs_library_path))
+            return choice;
+    return plan_choice_without_libraries(plan);
+}
+
+static bool another_uses_xla(const VersionPlan *plan, const Choice *choice)
+{
+    FOR_EACH (const Choice, other, plan->frameworks)
+        if (other != choice && other->descriptor->uses_xla)
+            return true;
+    return false;
+}
+
+static bool one_pins_libraries(const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (choice->descriptor->pins_libraries)
+            return true;
+    return false;
+}
+
+static const char *requirement_of(const Choice *choice, bool with_libraries)
+{
+    const char *name = distribution_to_install(choice->descriptor, choice->version);
+    const char *extra = str_or(choice->build->extra, rule_of(choice)->extra);
+    if (extra && with_libraries)
+        name = str_format("%s[%s]", name, with_cuda_major(extra, choice->cuda));
+    return pinned(name, choice->version);
+}
+
+/* One with an index of its own gets an install of its own. All else comes from PyPI, in `rest`. */
+static void add_wheel(const VersionPlan *plan, const Choice *choice, Recipe *recipe,
+                      PipInstall *rest)
+{
+    const GpuPackage *descriptor = choice->descriptor;
+    const InstallRule *rule = rule_of(choice);
+    bool borrows = rule->borrows_libraries && plan->frameworks.count > 1;
+    const char *requirement = requirement_of(choice, !borrows);
+    if (descriptor->index)
+        *LIST_ADD(recipe->pip_installs) =
+            (PipInstall){.requirements = STRLIST(requirement),
+                         .index = str_format("%s%s", descriptor->index, build_label(choice->cuda))};
+    else
+        strlist_add(&rest->requirements, requirement);
+    if (borrows && descriptor->uses_xla && !another_uses_xla(plan, choice))
+        strlist_add(&rest->requirements, pinned(nvcc_package_for(plan->cuda), plan->cuda));
+    if (rule->limits_cudnn && !str_empty(choice->cudnn))
+        strlist_add(&rest->requirements,
+                    cudnn_wheel_below(choice->cuda, next_major(choice->cudnn)));
+    FOR_ROWS (HiddenPin, pin, descriptor->pins)
+        if (version_is_between(choice->version, pin->first, pin->last))
+            strlist_add_once(&rest->requirements, pin->requirement);
+    if (rule->links)
+        rest->links = rule->links;
+}
+
+static bool brings_libraries(const Choice *choice)
+{
+    return !rule_of(choice)->borrows_libraries && !rule_of(choice)->lacks_libraries;
 }
 
 static StrList conda_libraries(const char *cuda, const char *cudnn)
@@ -99,27 +120,21 @@ static StrList wheel_libraries(const char *cuda, const char *cudnn)
 Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints)
 {
     Recipe recipe = {0};
-    const Choice *torch = &plan->frameworks[TORCH];
-    const Choice *tensorflow = &plan->frameworks[TENSORFLOW];
     PipInstall rest = {0};
-    if (torch->build)
-        *LIST_ADD(recipe.pip_installs) = torch_install(torch);
-    if (torch->build)
-        add_pins(&rest.requirements, TORCH, torch->version);
-    if (plan->frameworks[JAX].build)
-        add_jax(&plan->frameworks[JAX], &rest);
-    if (tensorflow->build && !tensorflow->from_source) {
-        StrList words = tensorflow_words(plan);
-        FOR_EACH (const char *, word, words)
-            strlist_add_once(&rest.requirements, *word);
-        if (version_compare(tensorflow->version, FIRST_TENSORFLOW_WITH_WHEELS) < 0 &&
-            version_compare(plan->cuda, FIRST_CUDA_IN_CONDA_FORGE) >= 0) {
-            recipe.conda_packages = conda_libraries(plan->cuda, plan->cudnn);
-            recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
-        }
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->from_source && brings_libraries(choice))
+            add_wheel(plan, choice, &recipe, &rest);
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->from_source && !brings_libraries(choice))
+            add_wheel(plan, choice, &recipe, &rest);
+    if (plan_choice_without_libraries(plan) &&
+        version_compare(plan->cuda, FIRST_CUDA_IN_CONDA_FORGE) >= 0) {
+        recipe.conda_packages = conda_libraries(plan->cuda, plan->cudnn);
+        recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
     }
     const char *too_new = first_cudnn_without(plan->cudnn, constraints->oldest_sm);
-    if (too_new && !torch->build && rest.requirements.count > 0 && recipe.conda_packages.count == 0)
+    if (too_new && !one_pins_libraries(plan) && rest.requirements.count > 0 &&
+        recipe.conda_packages.count == 0)
         strlist_add(&rest.requirements, cudnn_wheel_below(plan->cuda, too_new));
     if (rest.requirements.count > 0)
         *LIST_ADD(recipe.pip_installs) = rest;

@@ -13,58 +13,81 @@ static const char *release_of(const char *version)
                       version_part(version, 2));
 }
 
-static bool is_as_chosen(const Framework *framework, const Choice *choice)
+bool choice_is_installed(const PythonFacts *python, const Choice *choice)
 {
+    const Framework *framework = python_framework(python, choice->descriptor);
     return framework->for_cuda == SEEN_YES && version_is_of(framework->version, choice->version) &&
            (version_is_of(choice->build->cuda, framework->cuda) ||
             version_is_of(choice->cuda, framework->cuda));
 }
 
-static bool is_companion_of_torch(const Package *package)
+/* Only the companions of a framework with an index of its own come in a build for each CUDA. */
+static bool moves_with(const Package *package, const GpuPackage *descriptor)
 {
-    return package_belongs_to(package->name, TORCH) && !str_eq(package->name, "torch") &&
+    return descriptor->index && texts_have(descriptor->companions, package->name) &&
            !package->from_conda;
 }
 
 /* Returns NULL if it states none. */
-static const char *pin_on_torch(const Package *companion)
+static const char *pin_on_framework(const Package *companion, const GpuPackage *descriptor)
 {
     FOR_EACH (const char *, text, companion->requirements) {
         Requirement pin = requirement_parse(*text);
-        if (str_eq(pin.name, "torch") && *pin.specifier)
+        if (texts_have(descriptor->distributions, pin.name) && *pin.specifier)
             return pin.specifier;
     }
     return NULL;
 }
 
 /* pip keeps any build of a version that fits, so such a one is asked for with its build. */
-static const char *companion_requirement(const Package *companion, const Framework *torch,
+static const char *companion_requirement(const PythonFacts *python, const Package *companion,
                                          const Choice *choice)
 {
-    const char *build = torch_build_name(choice->cuda);
+    const char *installed = python_framework(python, choice->descriptor)->version;
+    const char *build = build_label(choice->cuda);
     const char *own_build = str_behind(companion->version, "+");
-    const char *pin = pin_on_torch(companion);
-    bool keeps_release = version_is_of(torch->version, choice->version);
-    if (pin && !version_satisfies(keeps_release ? torch->version : choice->version, pin))
+    const char *pin = pin_on_framework(companion, choice->descriptor);
+    bool keeps_release = version_is_of(installed, choice->version);
+    if (pin && !version_satisfies(keeps_release ? installed : choice->version, pin))
         return companion->name;
-    if (own_build ? str_eq(own_build, build) : is_as_chosen(torch, choice))
+    if (own_build ? str_eq(own_build, build) : choice_is_installed(python, choice))
         return companion->name;
     if (pin || keeps_release)
         return str_format("%s==%s+%s", companion->name, release_of(companion->version), build);
     return str_format("%s!=%s", companion->name, companion->version);
 }
 
-static void adapt_for_torch(const PythonFacts *python, const Choice *choice, PipInstall *install)
+/* Takes the install that the framework has to itself. */
+static void adapt_install(const PythonFacts *python, const Choice *choice, PipInstall *install)
 {
-    const Framework *torch = &python->torch;
-    if (torch->installed == SEEN_YES && !is_as_chosen(torch, choice) &&
-        version_is_of(torch->version, choice->version))
+    const Framework *framework = python_framework(python, choice->descriptor);
+    if (framework->installed == SEEN_YES && !choice_is_installed(python, choice) &&
+        version_is_of(framework->version, choice->version))
         install->requirements.items[0] =
-            str_format("torch==%s+%s", release_of(torch->version), torch_build_name(choice->cuda));
+            str_format("%s==%s+%s", str_until(install->requirements.items[0], "="),
+                       release_of(framework->version), build_label(choice->cuda));
     FOR_EACH (const Package, package, python->packages)
-        if (is_companion_of_torch(package) &&
+        if (moves_with(package, choice->descriptor) &&
             package == package_find(python->packages, package->name))
-            strlist_add(&install->requirements, companion_requirement(package, torch, choice));
+            strlist_add(&install->requirements, companion_requirement(python, package, choice));
+}
+
+static bool is_install_of(const PipInstall *install, const Choice *choice)
+{
+    return install->index && str_eq(requirement_parse(install->requirements.items[0]).name,
+                                    distribution_to_install(choice->descriptor, choice->version));
+}
+
+static bool is_in_the_way_of(const PythonFacts *python, const Choice *choice,
+                             const Package *package)
+{
+    const GpuPackage *descriptor = choice->descriptor;
+    /* With an index or a plugin, pip can be asked for another build of the same version. */
+    if (!texts_have(descriptor->distributions, package->name) || descriptor->index ||
+        descriptor->plugin_prefix || choice_is_installed(python, choice))
+        return false;
+    return !str_eq(package->name, distribution_to_install(descriptor, choice->version)) ||
+           version_is_of(package->version, choice->version);
 }
 
 /* Whether it has files of the same names as a package of the plan, and another name itself. pip
@@ -72,16 +95,14 @@ static void adapt_for_torch(const PythonFacts *python, const Choice *choice, Pip
 static bool is_in_the_way(const PythonFacts *python, const VersionPlan *plan,
                           const Package *package)
 {
-    const Choice *tensorflow = &plan->frameworks[TENSORFLOW];
-    if (package_is_tensorflow(package->name))
-        return tensorflow->build && !is_as_chosen(&python->tensorflow, tensorflow) &&
-               (!str_eq(package->name, tensorflow_package(tensorflow->version)) ||
-                version_is_of(package->version, tensorflow->version));
-    const char *major = str_after(package->name, "jax-cuda");
-    if (major && !plan->frameworks[JAX].build)
-        return false;
-    if (!major && version_agrees(package->version, plan->cudnn, 1))
+    const char *major = NULL;
+    if (version_agrees(package->version, plan->cudnn, 1))
         major = str_after(package->name, "nvidia-cudnn-cu");
+    FOR_EACH (const Choice, choice, plan->frameworks) {
+        if (is_in_the_way_of(python, choice, package))
+            return true;
+        major = str_or(plugin_ending(package->name, choice->descriptor), major);
+    }
     return major && !version_agrees(major, plan->cuda, 1);
 }
 
@@ -89,8 +110,10 @@ Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
                        const Constraints *constraints)
 {
     Recipe recipe = plan_recipe(plan, constraints);
-    if (plan->frameworks[TORCH].build)
-        adapt_for_torch(python, &plan->frameworks[TORCH], &recipe.pip_installs.items[0]);
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        FOR_EACH (PipInstall, install, recipe.pip_installs)
+            if (is_install_of(install, choice))
+                adapt_install(python, choice, install);
     FOR_EACH (const Package, package, python->packages)
         if (!package->from_conda && package_is_of_environment(python, package->site) &&
             is_in_the_way(python, plan, package))
@@ -100,50 +123,46 @@ Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
 
 static bool has_companion_astray(const PythonFacts *python, const Choice *choice)
 {
+    const char *installed = python_framework(python, choice->descriptor)->version;
     FOR_EACH (const Package, package, python->packages) {
-        const char *pin = pin_on_torch(package);
-        if (is_companion_of_torch(package) &&
-            ((pin && !version_satisfies(python->torch.version, pin)) ||
-             !str_eq(companion_requirement(package, &python->torch, choice), package->name)))
+        const char *pin = pin_on_framework(package, choice->descriptor);
+        if (moves_with(package, choice->descriptor) &&
+            ((pin && !version_satisfies(installed, pin)) ||
+             !str_eq(companion_requirement(python, package, choice), package->name)))
             return true;
     }
     return false;
 }
 
-bool plan_has_build(const PythonFacts *python, const VersionPlan *plan, FrameworkId id)
-{
-    return is_as_chosen(python_framework(python, id), &plan->frameworks[id]);
-}
-
 bool plan_is_carried_out(const PythonFacts *python, const VersionPlan *plan)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        if (!plan->frameworks[id].build)
-            continue;
-        if (!plan_has_build(python, plan, id) ||
-            (id == TORCH && has_companion_astray(python, &plan->frameworks[id])))
+    FOR_EACH (const Choice, choice, plan->frameworks) {
+        if (!choice_is_installed(python, choice) || has_companion_astray(python, choice))
             return false;
-        FOR_EACH (const Library, library, python_framework(python, id)->libraries)
+        FOR_EACH (const Library, library, python_framework(python, choice->descriptor)->libraries)
             if (!library_winner(library) && str_empty(library->bundled.path))
                 return false;
     }
     return true;
 }
 
-bool plan_of_installed(const PythonFacts *python, FrameworkId id, VersionPlan *plan)
+bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, VersionPlan *plan)
 {
-    const Framework *framework = python_framework(python, id);
+    const Framework *framework = python_framework(python, descriptor);
     const char *version = str_until(framework->version, "+");
     const char *build = str_behind(framework->version, "+");
     const char *rest = version + strspn(version, "0123456789.");
     if (framework->for_cuda != SEEN_YES || str_empty(framework->cuda) || framework->from_conda ||
         (*rest && !str_starts(rest, "post")) || (build && !str_starts(build, "cu")))
         return false;
-    const FrameworkBuild *known = framework_build(id, version, framework->cuda);
+    const FrameworkBuild *known = framework_build(descriptor, version, framework->cuda);
     *plan = (VersionPlan){.python = python->environment.python_version,
                           .cuda = framework->cuda,
                           .cudnn = str_or(known ? known->cudnn : NULL, framework->cudnn)};
-    plan->frameworks[id] =
-        (Choice){known ? known : framework_builds(id), version, plan->cuda, plan->cudnn, false};
+    *LIST_ADD(plan->frameworks) = (Choice){.descriptor = descriptor,
+                                           .build = known ? known : descriptor->builds,
+                                           .version = version,
+                                           .cuda = plan->cuda,
+                                           .cudnn = plan->cudnn};
     return true;
 }

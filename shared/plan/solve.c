@@ -15,15 +15,16 @@ static const char *earlier(const char *a, const char *b)
 }
 
 /* One process loads one library of each name, so the frameworks must share the latest. */
-static bool shares(const Choice *choice, FrameworkId id, const VersionPlan *plan)
+static bool shares(const Choice *choice, const VersionPlan *plan)
 {
-    bool is_pinned = id == TORCH || choice->from_source ||
+    bool pins_libraries = choice->descriptor->pins_libraries;
+    bool is_pinned = pins_libraries || choice->from_source ||
                      version_compare(choice->cuda, FIRST_CUDA_WITH_SHARED_NAMES) < 0;
     return (is_pinned ? str_eq(choice->cuda, plan->cuda)
                       : version_part(choice->cuda, 0) == version_part(plan->cuda, 0)) &&
            (!choice->cudnn ||
-            (id == TORCH ? str_eq(choice->cudnn, plan->cudnn)
-                         : version_part(choice->cudnn, 0) == version_part(plan->cudnn, 0)));
+            (pins_libraries ? str_eq(choice->cudnn, plan->cudnn)
+                            : version_part(choice->cudnn, 0) == version_part(plan->cudnn, 0)));
 }
 
 /* Fills in what the chosen frameworks have in common. Returns whether there is enough. */
@@ -32,18 +33,15 @@ static bool unite(VersionPlan *plan, const Constraints *constraints)
     const char *first_python = NULL;
     const char *last_python = NULL;
     plan->cuda = plan->cudnn = NULL;
-    plan->source_build = plan->frameworks[TENSORFLOW].from_source;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Choice *choice = &plan->frameworks[id];
-        if (!choice->build)
-            continue;
+    plan->source_build = plan_choice_from_source(plan) != NULL;
+    FOR_EACH (const Choice, choice, plan->frameworks) {
         plan->cuda = later(plan->cuda, choice->cuda);
         plan->cudnn = later(plan->cudnn, choice->cudnn);
         first_python = later(first_python, choice->build->first_python);
         last_python = earlier(last_python, choice->build->last_python);
     }
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build && !shares(&plan->frameworks[id], id, plan))
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!shares(choice, plan))
             return false;
     plan->python = str_or(constraints->python, constraints->python_at_hand);
     if (str_empty(constraints->python) &&
@@ -54,23 +52,20 @@ static bool unite(VersionPlan *plan, const Constraints *constraints)
 
 typedef struct {
     const Constraints *constraints;
-    Candidates candidates[FRAMEWORK_COUNT];
+    LIST(Candidates) candidates; /* For each wish. */
+    LIST(size_t) order;          /* Of the wishes. An earlier one gets the newer release. */
     bool allows_source;
 } Search;
 
-/* TensorFlow comes first: it has the fewest builds, and would else be pushed far back. */
 static bool search_from(const Search *search, size_t step, VersionPlan *plan)
 {
-    static const FrameworkId order[] = {TENSORFLOW, TORCH, JAX};
-    if (step == COUNT_OF(order))
+    if (step == search->order.count)
         return unite(plan, search->constraints);
-    FrameworkId id = order[step];
-    if (search->candidates[id].count == 0)
-        return search_from(search, step + 1, plan);
-    FOR_EACH (const Candidate, candidate, search->candidates[id]) {
+    size_t index = search->order.items[step];
+    FOR_EACH (const Candidate, candidate, search->candidates.items[index]) {
         if (candidate->clashes || (candidate->choice.from_source && !search->allows_source))
             continue;
-        plan->frameworks[id] = candidate->choice;
+        plan->frameworks.items[index] = candidate->choice;
         if (search_from(search, step + 1, plan))
             return true;
     }
@@ -81,41 +76,46 @@ static Error explain_no_common_ground(const Search *search)
 {
     StrList needs = {0};
     StrList commands = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Choice *choice = first_fitting(search->candidates[id]);
-        if (!choice)
-            continue;
+    FOR_EACH (const Candidates, candidates, search->candidates) {
+        const Choice *choice = first_fitting(*candidates);
         strlist_add(&needs, str_format(TR("%s %s takes CUDA %s, cuDNN %s and Python %s to %s"),
-                                       framework_titles[id], choice->version, choice->cuda,
+                                       choice->descriptor->title, choice->version, choice->cuda,
                                        str_or(choice->cudnn, TR("of its own")),
                                        choice->build->first_python, choice->build->last_python));
         strlist_add(&commands,
-                    str_format("wslcuda plan %s=%s", framework_modules[id], choice->version));
+                    str_format("wslcuda plan %s=%s", choice->descriptor->name, choice->version));
     }
     return str_format(
         TR("These cannot share one environment: %s. Each works in one of its own: %s."),
         str_join(needs, "; "), str_join(commands, "; "));
 }
 
+static void add_to_order(Search *search, const Wishes *wishes, bool is_planned_first)
+{
+    for (size_t i = 0; i < wishes->frameworks.count; i++)
+        if (wishes->frameworks.items[i].descriptor->is_planned_first == is_planned_first)
+            *LIST_ADD(search->order) = i;
+}
+
 static Error plan_frameworks(const Wishes *wishes, const Constraints *constraints,
                              Strictness strictness, VersionPlan *plan)
 {
     Search search = {.constraints = constraints};
-    int wanted = 0;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        if (!wishes->frameworks[id].is_wanted)
-            continue;
-        wanted++;
-        search.candidates[id] = candidates_for(id, wishes, constraints, strictness);
-        if (!first_fitting(search.candidates[id]))
-            return explain_clash(id, wishes, constraints);
+    FOR_EACH (const Wish, wish, wishes->frameworks) {
+        Candidates candidates = candidates_for(*wish, wishes, constraints, strictness);
+        const Choice *best = first_fitting(candidates);
+        if (!best)
+            return explain_clash(*wish, wishes, constraints);
+        *LIST_ADD(search.candidates) = candidates;
+        *LIST_ADD(plan->frameworks) = *best;
     }
+    /* A second environment is better than a day's build that only sharing calls for. */
+    bool may_build = wishes->frameworks.count == 1 || plan_choice_from_source(plan);
+    add_to_order(&search, wishes, true);
+    add_to_order(&search, wishes, false);
     if (search_from(&search, 0, plan))
         return NULL;
-    /* A second environment is better than a day's build that only sharing calls for. */
-    search.allows_source =
-        wanted == 1 || (search.candidates[TENSORFLOW].count > 0 &&
-                        first_fitting(search.candidates[TENSORFLOW])->from_source);
+    search.allows_source = may_build;
     return search_from(&search, 0, plan) ? NULL : explain_no_common_ground(&search);
 }
 
@@ -136,9 +136,8 @@ static void prefer_python_at_hand(const Wishes *wishes, const Constraints *const
         str_eq(plan->python, kept.python) ||
         plan_frameworks(wishes, &kept, HEED_UNCONFIRMED, &other))
         return;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build &&
-            !is_at_most_one_release_back(&other.frameworks[id], &plan->frameworks[id]))
+    for (size_t i = 0; i < plan->frameworks.count; i++)
+        if (!is_at_most_one_release_back(&other.frameworks.items[i], &plan->frameworks.items[i]))
             return;
     *plan = other;
 }
@@ -180,5 +179,13 @@ Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPl
         return clash;
     plan->may_fail = clash != NULL;
     plan->caveats = caveats_of(plan, clash, wishes, constraints);
+    return NULL;
+}
+
+const Choice *plan_choice_from_source(const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (choice->from_source)
+            return choice;
     return NULL;
 }

@@ -4,14 +4,38 @@
 
 #include <string.h>
 
+/* Adds it in its place, if it is new. */
+static Wish *wish_of_framework(Wishes *wishes, const GpuPackage *descriptor)
+{
+    FOR_EACH (Wish, wish, wishes->frameworks)
+        if (wish->descriptor == descriptor)
+            return wish;
+    Wish *slot = LIST_ADD(wishes->frameworks);
+    for (; slot > wishes->frameworks.items && slot[-1].descriptor > descriptor; slot--)
+        *slot = slot[-1];
+    *slot = (Wish){.is_wanted = true, .descriptor = descriptor};
+    return slot;
+}
+
+Wishes wishes_for(const GpuPackage *descriptor, const char *version)
+{
+    Wishes wishes = {0};
+    wish_of_framework(&wishes, descriptor)->version = version;
+    return wishes;
+}
+
+StrList wish_names(void)
+{
+    StrList names = descriptor_names();
+    strlist_extend(&names, STRLIST("cuda", "cudnn", "nccl"));
+    return names;
+}
+
 static Wish *wish_named(Wishes *wishes, const char *name)
 {
-    if (strlist_has(STRLIST("torch", "pytorch"), name))
-        return &wishes->frameworks[TORCH];
-    if (strlist_has(STRLIST("tensorflow", "tensorflow-gpu", "tensorflow_gpu", "tf"), name))
-        return &wishes->frameworks[TENSORFLOW];
-    if (str_eq(name, "jax"))
-        return &wishes->frameworks[JAX];
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (str_eq(descriptor->name, name) || texts_have(descriptor->aliases, name))
+            return wish_of_framework(wishes, descriptor);
     if (str_eq(name, "cuda"))
         return &wishes->cuda;
     if (str_eq(name, "cudnn"))
@@ -21,7 +45,8 @@ static Wish *wish_named(Wishes *wishes, const char *name)
 
 static Error unknown_name(const char *name)
 {
-    StrList names = STRLIST("torch", "tensorflow", "jax", "cuda", "cudnn", "nccl", "python");
+    StrList names = wish_names();
+    strlist_add(&names, "python");
     if (version_is_valid(name))
         return str_format(TR("%s stands alone. Join a version to its name, as in torch=2.8."),
                           name);
@@ -73,11 +98,9 @@ static Error take(const char *word, Wishes *wishes)
                    ? narrow(&wishes->python, version_major_minor(version), name)
                    : TR("Name Python with two numbers, as in python=3.11.");
     wish->is_wanted = true;
-    /* PyTorch's 2.8.0+cu126 also names the CUDA. */
-    long long build = version_part(str_behind(lower, "+cu"), 0);
-    if (build > 0)
-        error =
-            narrow(&wishes->cuda.version, str_format("%lld.%lld", build / 10, build % 10), "cuda");
+    const char *cuda = cuda_of_build_label(str_behind(lower, "+"));
+    if (cuda)
+        error = narrow(&wishes->cuda.version, cuda, "cuda");
     else if (str_contains(lower, "+"))
         error = str_format(TR("\"%s\" names no build for CUDA."), word);
     return error ? error : narrow(&wish->version, version, name);
@@ -99,8 +122,5 @@ Error wishes_parse(StrList words, Wishes *wishes)
 
 bool wishes_name_a_framework(const Wishes *wishes)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (wishes->frameworks[id].is_wanted)
-            return true;
-    return false;
+    return wishes->frameworks.count > 0;
 }

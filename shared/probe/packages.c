@@ -25,22 +25,17 @@ Packages conda_packages(const char *root)
     return packages;
 }
 
-static bool has_pins_of_interest(const char *name)
-{
-    return package_is_tensorflow(name) || str_starts(name, "jax-cuda") ||
-           strlist_has(STRLIST("torch", "torchvision", "torchaudio", "jax", "jaxlib"), name);
-}
-
 static bool is_of_interest(const char *name)
 {
-    static const char *const others[] = {"numpy",       "h5py",         "protobuf",
-                                         "ml-dtypes",   "keras",        "tensorboard",
-                                         "ctranslate2", "bitsandbytes", "tensorflow-estimator"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (str_eq(others[i], name))
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (package_belongs_to(name, descriptor) ||
+            texts_have(descriptor->essential_packages, name) ||
+            texts_have(descriptor->other_packages, name))
             return true;
-    return str_starts(name, "nvidia-") ||
-           ((*name == 't' || *name == 'j') && has_pins_of_interest(name));
+    FOR_ROWS (OpenedLibrary, row, opened_libraries)
+        if (str_eq(row->package, name))
+            return true;
+    return str_starts(name, "nvidia-");
 }
 
 static StrList requirements_in(const char *metadata)
@@ -60,8 +55,9 @@ static StrList requirements_in(const char *metadata)
 
 static bool is_from_conda(Packages conda, const Package *package)
 {
+    const GpuPackage *descriptor = descriptor_named(package->name);
     const Package *record =
-        package_find(conda, str_eq(package->name, "torch") ? "pytorch" : package->name);
+        package_find(conda, str_or(descriptor ? descriptor->conda_name : NULL, package->name));
     return record && version_compare(record->version, package->version) == 0;
 }
 
@@ -76,15 +72,19 @@ static void read_record(const char *site, const char *entry, Packages conda, Pac
     Package *package = LIST_ADD(*packages);
     *package = (Package){.name = name, .version = version, .site = site};
     package->from_conda = is_from_conda(conda, package);
-    if (has_pins_of_interest(name))
+    if (descriptor_of_package(name))
         package->requirements = requirements_in(path_join(path_join(site, entry), "METADATA"));
 }
 
 /* pip renames what it is about to remove, as "torch" to "~orch". */
 static bool is_leftover(const char *entry)
 {
-    return *entry == '~' && (str_contains(entry, "orch") || str_contains(entry, "nsorflow") ||
-                             str_contains(entry, "axlib"));
+    if (*entry != '~')
+        return false;
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (descriptor->leftover_sign && str_contains(entry, descriptor->leftover_sign))
+            return true;
+    return false;
 }
 
 void site_read(const char *site, Packages conda, Packages *packages, StrList *leftovers)

@@ -10,7 +10,4 @@ Packages conda_packages(const char *root);
 void site_read(const char *site, Packages conda, Packages *packages, StrList *leftovers);
 
 /* What a framework's own files say of its build. The libraries are left to the caller. */
-Framework framework_read(FrameworkId id, StrList sites, Packages packages);
-
-void torch_version_parse(const char *text, Framework *torch);
-void tensorflow_build_info_parse(const char *text, Framework *tensorflow);
+Framework framework_read(const GpuPackage *descriptor, StrList sites, Packages packages);

@@ -56,9 +56,9 @@ static Link gpu_link(const Builder *builder, const HostFacts *host, const Distro
 static const char *frameworks_text(const DistroFacts *distro)
 {
     StrList names = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (python_framework(&distro->python, id)->installed == SEEN_YES)
-            strlist_add(&names, framework_text(&(Subject){.distro = distro}, id));
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (python_framework(&distro->python, descriptor)->installed == SEEN_YES)
+            strlist_add(&names, framework_text(&(Subject){.distro = distro}, descriptor));
     return str_join(names, ", ");
 }
 

@@ -1,5 +1,6 @@
 #include "shared/report/redact.h"
 
+#include "shared/facts/descriptors.h"
 #include "shared/recovery/addresses.h"
 
 #include <stdio.h>
@@ -83,11 +84,12 @@ void redactor_learn(Redactor *redactor, const char *text)
 static bool is_ordinary_word(const char *name)
 {
     static const char words[] = " admin arch bin boot conda cuda cudnn debian default dev docker "
-                                "fedora gcc gpu home host jax "
+                                "fedora gcc gpu home host "
                                 "kali lib linux local memory mnt nccl nvidia opt python swap "
-                                "system tensorflow torch ubuntu "
+                                "system ubuntu "
                                 "user usr venv windows wsl wsl2 wslcuda ";
-    return strstr(words, str_format(" %s ", str_lower(name))) || strlen(name) == 1 ||
+    return strstr(words, str_format(" %s ", str_lower(name))) ||
+           descriptor_named(str_lower(name)) || strlen(name) == 1 ||
            (strlen(name) < 4 && char_is_digit((unsigned char)*name));
 }
 

@@ -4,6 +4,7 @@
 #include "shared/base/size.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 #include "shared/tensorflow_build/obstacle.h"
 #include "shared/tensorflow_build/releases.h"
 
@@ -47,8 +48,8 @@ const char *cuda_to_change_to(const Subject *subject)
 
 static const char *cudnn_to_install(const Subject *subject, const char *cuda)
 {
-    const FrameworkBuild *tested =
-        framework_build(TENSORFLOW, subject->distro->build.checkout.version, NULL);
+    const FrameworkBuild *tested = framework_build(descriptor_named("tensorflow"),
+                                                   subject->distro->build.checkout.version, NULL);
     long long major = version_part(tested ? tested->cudnn : LAST_CUDNN_BEFORE_HERMETIC, 0);
     /* A later CUDA than the tested one may have no cuDNN of the tested major. */
     FOR_ROWS (CudnnRange, range, cudnn_ranges)

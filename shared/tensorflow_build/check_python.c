@@ -39,7 +39,8 @@ static StrList packages_needed(const Checkout *checkout)
 
 static bool is_supported(const Checkout *checkout, const char *python)
 {
-    const FrameworkBuild *tested = framework_build(TENSORFLOW, checkout->version, NULL);
+    const FrameworkBuild *tested =
+        framework_build(descriptor_named("tensorflow"), checkout->version, NULL);
     if (checkout->locked_pythons.count > 0)
         return strlist_has(checkout->locked_pythons, python);
     return !tested || version_is_between(python, tested->first_python, tested->last_python);

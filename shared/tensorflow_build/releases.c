@@ -2,7 +2,6 @@
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
-#include "shared/compat/frameworks.h"
 #include "shared/data/compilers.h"
 #include "shared/data/tensorflow_source.h"
 
@@ -50,14 +49,6 @@ const char *tensorflow_oldest_gcc(const char *version)
     const TensorflowGcc *row = tensorflow_gccs;
     FIND_ROW(row, version);
     return row->oldest_gcc;
-}
-
-void tensorflow_source_range(const char *version, const char **first_cuda, const char **last_cuda)
-{
-    const TensorflowCudas *row = tensorflow_cudas;
-    FIND_ROW(row, version);
-    *first_cuda = row->first_cuda;
-    *last_cuda = row->last_cuda;
 }
 
 bool pin_can_limit_python(const char *package)

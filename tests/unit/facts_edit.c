@@ -10,13 +10,14 @@ typedef LIST(char) AnyList;
 typedef struct {
     StrList names;
     size_t used;
-    const char *value;
+    const char *last_name, *value;
     unsigned hash;
 } Edit;
 
 static const char *next_name(Edit *edit)
 {
     const char *name = edit->used < edit->names.count ? edit->names.items[edit->used++] : "";
+    edit->last_name = name;
     edit->hash = (edit->hash ^ bytes_hash(bytes_of(name))) * 16777619U;
     return name;
 }
@@ -25,9 +26,12 @@ static const Field *next_field(Edit *edit, const Schema *schema)
 {
     const char *name = next_name(edit);
     size_t count = 0;
-    for (; schema->fields[count].name; count++)
-        if (str_eq(schema->fields[count].name, name))
-            return &schema->fields[count];
+    for (; schema->fields[count].name; count++) {
+        const Field *field = &schema->fields[count];
+        if (field->record_names ? strlist_has(field->record_names(), name)
+                                : str_eq(field->name, name))
+            return field;
+    }
     return count > 0 ? &schema->fields[(edit->hash >> 8) % count] : NULL;
 }
 
@@ -51,6 +55,27 @@ static void *next_item(Edit *edit, void *member, const Schema *schema)
     return list.items ? list.items + index * size : NULL;
 }
 
+/* The name that led to the field also picks its record. */
+static void *named_item(const Edit *edit, void *member, const Field *field)
+{
+    StrList names = field->record_names();
+    size_t size = field->schema->size;
+    size_t index = (edit->hash >> 16) % names.count;
+    AnyList old;
+    memcpy(&old, member, sizeof old);
+    AnyList list = {mem_alloc(names.count * size), names.count};
+    for (size_t i = 0; i < names.count; i++) {
+        if (str_eq(names.items[i], edit->last_name))
+            index = i;
+        if (i < old.count)
+            memcpy(list.items + i * size, old.items + i * size, size);
+        else
+            schema_read(field->schema, NULL, list.items + i * size);
+    }
+    memcpy(member, &list, sizeof list);
+    return list.items + index * size;
+}
+
 static unsigned enum_value(const char *const *names, const char *value)
 {
     unsigned count = 0;
@@ -64,7 +89,9 @@ static void edit_record(Edit *edit, const Schema *schema, void *record)
 {
     const Field *field = next_field(edit, schema);
     void *member = (char *)record + field->offset;
-    if (field->type == FIELD_TEXTS || field->type == FIELD_RECORDS)
+    if (field->record_names)
+        member = named_item(edit, member, field);
+    else if (field->type == FIELD_TEXTS || field->type == FIELD_RECORDS)
         member = next_item(edit, member, field->schema);
     if (!member)
         return;

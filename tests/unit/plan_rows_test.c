@@ -143,10 +143,10 @@ static const struct {
     {"2.15", "13.2", "75 80 86 90 100 120"},
 };
 
-static void expect_row(FrameworkId id, const Row *row, TargetSystem system)
+static void expect_row(const char *name, const Row *row, TargetSystem system)
 {
-    const char *words = str_format("%s=%s", framework_modules[id], row->version);
-    if (id == TORCH)
+    const char *words = str_format("%s=%s", name, row->version);
+    if (str_eq(name, "torch"))
         words = str_format("%s+cu%s", words, str_replace(row->cuda, ".", ""));
     test_context(words);
     const char *pythons[] = {row->first_python, row->last_python};
@@ -158,7 +158,7 @@ static void expect_row(FrameworkId id, const Row *row, TargetSystem system)
         EXPECT(*row->cudnn ? version_is_of(row->cudnn, plan.cudnn) : !plan.cudnn);
         EXPECT(str_eq(plan.python, pythons[i]));
     }
-    if (id == TENSORFLOW) {
+    if (str_eq(name, "tensorflow")) {
         const char *beyond = str_format("3.%lld", version_part(row->last_python, 1) + 1);
         EXPECT_PART(planned(words, (Constraints){.system = system, .python = beyond}),
                     str_format("use Python %s.", row->last_python));
@@ -168,15 +168,15 @@ static void expect_row(FrameworkId id, const Row *row, TargetSystem system)
 TEST(every_tested_tensorflow)
 {
     for (size_t i = 0; i < COUNT_OF(tensorflow_on_linux); i++)
-        expect_row(TENSORFLOW, &tensorflow_on_linux[i], TARGET_LINUX);
+        expect_row("tensorflow", &tensorflow_on_linux[i], TARGET_LINUX);
     for (size_t i = 0; i < COUNT_OF(tensorflow_on_windows); i++)
-        expect_row(TENSORFLOW, &tensorflow_on_windows[i], TARGET_WINDOWS);
+        expect_row("tensorflow", &tensorflow_on_windows[i], TARGET_WINDOWS);
 }
 
 TEST(every_torch_build)
 {
     for (size_t i = 0; i < COUNT_OF(torch_builds); i++)
-        expect_row(TORCH, &torch_builds[i], TARGET_LINUX);
+        expect_row("torch", &torch_builds[i], TARGET_LINUX);
 }
 
 TEST(every_torch_build_serves_just_its_gpus)

@@ -33,10 +33,8 @@ const char *planned(const char *words, Constraints constraints)
     if (clash)
         return str_format("clash: %s", clash);
     StrList parts = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan.frameworks[id].build)
-            strlist_add(&parts,
-                        str_format("%s=%s", framework_modules[id], plan.frameworks[id].version));
+    FOR_EACH (const Choice, choice, plan.frameworks)
+        strlist_add(&parts, str_format("%s=%s", choice->descriptor->name, choice->version));
     strlist_add(&parts,
                 str_format("cuda=%s cudnn=%s python=%s%s", plan.cuda, str_or(plan.cudnn, "-"),
                            str_or(plan.python, "-"), plan.source_build ? " source" : ""));

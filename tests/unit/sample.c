@@ -25,6 +25,14 @@ void sample_break_gpu(Sample *pc)
         (DriverAnswer){.outcome = RUN_REFUSED, .code = 100, .message = "blocked"};
 }
 
+Framework *sample_framework(PythonFacts *python, const char *name)
+{
+    size_t index = descriptor_index(descriptor_named(name));
+    while (python->frameworks.count <= index)
+        *LIST_ADD(python->frameworks) = (Framework){0};
+    return &python->frameworks.items[index];
+}
+
 const char *alarms_of(const Sample *pc)
 {
     StrList alarms = {0};

@@ -16,6 +16,9 @@ Sample *healthy_pc(void);
 void sample_wslconfig(Sample *pc, const char *lines);
 void sample_break_gpu(Sample *pc);
 
+/* The facts of that framework, to be changed. */
+Framework *sample_framework(PythonFacts *python, const char *name);
+
 /* Returns the warnings and failures, as in "host.disk:warn gpu.cuda:fail". */
 const char *alarms_of(const Sample *pc);
 

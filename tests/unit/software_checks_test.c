@@ -1,19 +1,18 @@
 #include "tests/unit/sample.h"
 #include "tests/unit/test.h"
 
-static Sample *with_framework(FrameworkId id, const char *version, const char *cuda,
+static Sample *with_framework(const char *name, const char *version, const char *cuda,
                               const char *capability)
 {
     Sample *pc = healthy_pc();
     PythonFacts *python = &pc->distro->python;
-    Framework *frameworks[] = {&python->torch, &python->tensorflow, &python->jax};
     python->searched = true;
     python->environment = (Environment){.root = "/ml", .kind = ENV_VENV, .python_version = "3.10"};
-    *frameworks[id] = (Framework){.installed = SEEN_YES,
-                                  .version = version,
-                                  .folder = "/ml/site/x",
-                                  .for_cuda = SEEN_YES,
-                                  .cuda = cuda};
+    *sample_framework(python, name) = (Framework){.installed = SEEN_YES,
+                                                  .version = version,
+                                                  .folder = "/ml/site/x",
+                                                  .for_cuda = SEEN_YES,
+                                                  .cuda = cuda};
     pc->distro->gpu.cuda.gpus.items[0].capability = capability;
     pc->distro->toolkits = (ToolkitFacts){0};
     return pc;
@@ -28,33 +27,32 @@ static void add_package(Sample *pc, const char *name, const char *version, const
 TEST(kernels_against_the_gpu)
 {
     static const struct {
-        FrameworkId id;
+        const char *name;
         const char *version, *cuda, *capability, *expected;
     } cases[] = {
-        {TORCH, "2.8.0+cu128", "12.8", "8.9", "suits the driver and the GPU"},
-        {TORCH, "2.8.0+cu126", "12.6", "12.0",
+        {"torch", "2.8.0+cu128", "12.8", "8.9", "suits the driver and the GPU"},
+        {"torch", "2.8.0+cu126", "12.6", "12.0",
          "fail PyTorch 2.8.0+cu126 for CUDA 12.6 has no kernels"},
-        {TORCH, "2.7.1+cu126", "12.6", "12.0", "fail"},
-        {TORCH, "2.7.1+cu128", "12.8", "6.1", "warn PyTorch 2.7.1+cu128 for CUDA 12.8 probably"},
-        {TORCH, "2.11.0", "13.0", "6.1", "--index-url https://download.pytorch.org/whl/cu126"},
-        {TORCH, "2.0.1", "11.8", "12.0", "wslcuda install torch"},
-        {TORCH, "2.16.0", "13.0", "8.9",
+        {"torch", "2.7.1+cu126", "12.6", "12.0", "fail"},
+        {"torch", "2.7.1+cu128", "12.8", "6.1", "warn PyTorch 2.7.1+cu128 for CUDA 12.8 probably"},
+        {"torch", "2.11.0", "13.0", "6.1", "--index-url https://download.pytorch.org/whl/cu126"},
+        {"torch", "2.0.1", "11.8", "12.0", "wslcuda install torch"},
+        {"torch", "2.16.0", "13.0", "8.9",
          "ok PyTorch 2.16.0 for CUDA 13.0 in /ml suits the driver. Only"},
-        {TORCH, "2.8.0a0+git1", "12.8", "6.1", "ok"},
-        {TORCH, "2.9.0", "12.8", "15.0", "ok"},
-        {TENSORFLOW, "2.18.0", "12.5", "12.0", "warn TensorFlow 2.18.0 has no machine code"},
-        {TENSORFLOW, "2.21.0", "12.5", "12.0", "first run is slow"},
-        {TENSORFLOW, "2.17.0", "12.3", "5.2", "warn"},
-        {TENSORFLOW, "2.18.0", "12.5", "5.0", "warn"},
-        {TENSORFLOW, "2.10.0", "11.2", "9.0", "first run is slow"},
-        {JAX, "0.7.2", "13", "6.1", "fail"},
-        {JAX, "0.7.2", "12", "12.0", "ok"},
+        {"torch", "2.8.0a0+git1", "12.8", "6.1", "ok"},
+        {"torch", "2.9.0", "12.8", "15.0", "ok"},
+        {"tensorflow", "2.18.0", "12.5", "12.0", "warn TensorFlow 2.18.0 has no machine code"},
+        {"tensorflow", "2.21.0", "12.5", "12.0", "first run is slow"},
+        {"tensorflow", "2.17.0", "12.3", "5.2", "warn"},
+        {"tensorflow", "2.18.0", "12.5", "5.0", "warn"},
+        {"tensorflow", "2.10.0", "11.2", "9.0", "first run is slow"},
+        {"jax", "0.7.2", "13", "6.1", "fail"},
+        {"jax", "0.7.2", "12", "12.0", "ok"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sample *pc =
-            with_framework(cases[i].id, cases[i].version, cases[i].cuda, cases[i].capability);
-        const char *finding =
-            finding_of(pc, str_format("python.%s", framework_modules[cases[i].id]));
+            with_framework(cases[i].name, cases[i].version, cases[i].cuda, cases[i].capability);
+        const char *finding = finding_of(pc, str_format("python.%s", cases[i].name));
         test_context(cases[i].version);
         EXPECT_PART(str_contains(cases[i].expected, " ") ? finding : str_until(finding, " "),
                     cases[i].expected);
@@ -63,13 +61,13 @@ TEST(kernels_against_the_gpu)
 
 TEST(a_framework_against_the_driver)
 {
-    Sample *pc = with_framework(TORCH, "2.11.0", "13.0", "8.9");
+    Sample *pc = with_framework("torch", "2.11.0", "13.0", "8.9");
     pc->distro->gpu.cuda.cuda_version = "12.6";
     pc->distro->gpu.smi.driver_version = pc->host->nvml.driver_version = "560.94";
     EXPECT_TEXT(alarms_of(pc), "python.torch:fail");
     EXPECT_PART(finding_of(pc, "python.torch"), "never inside WSL) to 580");
     EXPECT_PART(finding_of(pc, "python.torch"), "whl/cu126");
-    pc->distro->python.torch.cuda = "12.8";
+    sample_framework(&pc->distro->python, "torch")->cuda = "12.8";
     EXPECT_TEXT(alarms_of(pc), "");
     sample_break_gpu(pc);
     EXPECT_TEXT(alarms_of(pc), "gpu.cuda:fail");
@@ -78,7 +76,7 @@ TEST(a_framework_against_the_driver)
 
 TEST(pins_stated_and_hidden)
 {
-    Sample *pc = with_framework(TENSORFLOW, "2.4.0", "11.0", "7.5");
+    Sample *pc = with_framework("tensorflow", "2.4.0", "11.0", "7.5");
     add_package(pc, "tensorflow", "2.4.0",
                 "h5py (~=2.10.0)|keras==9; extra == 'x'|tensorboard~=2.4");
     EXPECT_PART(finding_of(pc, "python.tensorflow"), "h5py~=2.10.0, which is not installed");
@@ -97,14 +95,14 @@ TEST(pins_stated_and_hidden)
 
 TEST(leftovers_of_another_version)
 {
-    Sample *pc = with_framework(TENSORFLOW, "2.10.0", "11.2", "8.6");
+    Sample *pc = with_framework("tensorflow", "2.10.0", "11.2", "8.6");
     add_package(pc, "tensorflow", "2.10.0", NULL);
     add_package(pc, "tensorflow-gpu", "2.10.0", NULL);
     EXPECT_TEXT(alarms_of(pc), "");
     pc->distro->python.packages.items[1].version = "2.4.0";
     EXPECT_PART(finding_of(pc, "python.tensorflow"), "uninstall tensorflow tensorflow-gpu");
 
-    pc = with_framework(TORCH, "2.8.0+cu128", "12.8", "8.6");
+    pc = with_framework("torch", "2.8.0+cu128", "12.8", "8.6");
     add_package(pc, "torch", "2.8.0+cu128", NULL);
     add_package(pc, "torchvision", "0.23.0+cpu", "torch==2.8.0");
     EXPECT_PART(finding_of(pc, "python.torch"), "warn torchvision 0.23.0+cpu does not match");

@@ -3,6 +3,7 @@
 
 #include "shared/base/requirement.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 #include "shared/os/files.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"

@@ -10,9 +10,9 @@
 #include "shared/data/drivers.h"
 #include "shared/data/tensorflow_source.h"
 
-static const char *words_for(FrameworkId id, const FrameworkBuild *build)
+static const char *words_for(const GpuPackage *descriptor, const FrameworkBuild *build)
 {
-    return str_format("%s=%s cuda=%s", framework_modules[id], build->version, build->cuda);
+    return str_format("%s=%s cuda=%s", descriptor->name, build->version, build->cuda);
 }
 
 /* A GPU that its CUDA can compile for and that its targets leave out, or 0. */
@@ -26,17 +26,17 @@ static int gpu_left_out(const FrameworkBuild *build)
     return 0;
 }
 
-static Sample *pc_with(FrameworkId id, const char *version, const char *cuda, int sm)
+static Sample *pc_with(const GpuPackage *descriptor, const char *version, const char *cuda, int sm)
 {
     Sample *pc = healthy_pc();
     PythonFacts *python = &pc->distro->python;
     python->searched = true;
     python->environment = (Environment){.root = "/ml", .kind = ENV_VENV, .python_version = "3.10"};
-    *(Framework *)python_framework(python, id) = (Framework){.installed = SEEN_YES,
-                                                             .version = version,
-                                                             .folder = "/ml/site/x",
-                                                             .for_cuda = SEEN_YES,
-                                                             .cuda = cuda};
+    *sample_framework(python, descriptor->name) = (Framework){.installed = SEEN_YES,
+                                                              .version = version,
+                                                              .folder = "/ml/site/x",
+                                                              .for_cuda = SEEN_YES,
+                                                              .cuda = cuda};
     pc->distro->gpu.cuda.gpus.items[0].capability = capability_of(sm);
     pc->distro->toolkits = (ToolkitFacts){0};
     return pc;
@@ -55,19 +55,19 @@ static size_t replacements_of(const Sample *pc, const char *id)
 TEST(unconfirmed_targets_refuse_no_plan_fail_no_check_and_replace_no_package)
 {
     int tried = 0;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const char *check = str_format("python.%s", framework_modules[id]);
-        FOR_ROWS (FrameworkBuild, build, framework_builds(id)) {
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        const char *check = str_format("python.%s", descriptor->name);
+        FOR_ROWS (FrameworkBuild, build, descriptor->builds) {
             int sm = build->unconfirmed.targets ? gpu_left_out(build) : 0;
             if (sm == 0)
                 continue;
             tried++;
-            test_context(words_for(id, build));
+            test_context(words_for(descriptor, build));
             VersionPlan plan;
             Constraints constraints = machine(TARGET_LINUX, NULL, capability_of(sm));
-            EXPECT_TEXT(try_plan(words_for(id, build), constraints, &plan), NULL);
+            EXPECT_TEXT(try_plan(words_for(descriptor, build), constraints, &plan), NULL);
             EXPECT(plan.may_fail || plan.source_build);
-            Sample *pc = pc_with(id, build->version, build->cuda, sm);
+            Sample *pc = pc_with(descriptor, build->version, build->cuda, sm);
             EXPECT_TEXT(alarms_of(pc), str_format("%s:warn", check));
             EXPECT_NUMBER(replacements_of(pc, check), 0);
         }
@@ -77,14 +77,14 @@ TEST(unconfirmed_targets_refuse_no_plan_fail_no_check_and_replace_no_package)
 
 TEST(an_unconfirmed_python_refuses_no_plan_and_a_confirmed_one_does)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        FOR_ROWS (FrameworkBuild, build, framework_builds(id)) {
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        FOR_ROWS (FrameworkBuild, build, descriptor->builds) {
             if (!build_exists_on(build, false))
                 continue;
-            test_context(words_for(id, build));
+            test_context(words_for(descriptor, build));
             Constraints constraints = {.system = TARGET_LINUX, .python = "3.99"};
             VersionPlan plan;
-            Error clash = try_plan(words_for(id, build), constraints, &plan);
+            Error clash = try_plan(words_for(descriptor, build), constraints, &plan);
             EXPECT(!build->unconfirmed.last_python ||
                    (!clash && plan.may_fail && str_eq(plan.python, "3.99")));
         }
@@ -121,7 +121,7 @@ TEST(a_reported_driver_branch_fails_only_what_a_confirmed_minimum_fails)
         const char *minimum = driver_minimum_for(cuda, true);
         test_context(driver);
         EXPECT(!*minimum || version_compare(driver, minimum) < 0);
-        Sample *pc = pc_with(TORCH, "9.0.0", cuda, 89);
+        Sample *pc = pc_with(descriptor_named("torch"), "9.0.0", cuda, 89);
         pc->distro->gpu.cuda.cuda_version = pc->distro->gpu.smi.cuda_version = NULL;
         pc->distro->gpu.nvml.cuda_version = pc->host->nvml.cuda_version = NULL;
         pc->distro->gpu.smi.driver_version = pc->host->nvml.driver_version = driver;

@@ -153,7 +153,7 @@ static void find_tensorflow(NativeFacts *native, const char *environment, StrLis
     Packages packages = {0};
     site_read(site, (Packages){0}, &packages, &(StrList){0});
     native->python_root = root;
-    native->tensorflow = framework_read(TENSORFLOW, STRLIST(site), packages);
+    native->tensorflow = framework_read(descriptor_named("tensorflow"), STRLIST(site), packages);
 }
 
 static void read_processor(NativeFacts *native)

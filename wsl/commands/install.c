@@ -21,7 +21,8 @@ static Error read_wishes(const Invocation *invocation, Wishes *wishes)
     if (words.count == 0)
         return has_option(invocation, OPTION_FROM)
                    ? NULL
-                   : TR("Name what to install: torch, tensorflow or jax; or cuda, cudnn and nccl.");
+                   : str_format(TR("Name what to install: %s; or cuda, cudnn and nccl."),
+                                str_join(descriptor_names(), ", "));
     Error error = wishes_parse(words, wishes);
     bool names_toolkit =
         wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
@@ -141,8 +142,7 @@ static ExitCode install_cuda(Run *run)
     Error error = read_request(run->invocation, run->environment, request);
     if (error)
         return exit_with(EXIT_REFUSED, error);
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        request->wishes.frameworks[id] = (Wish){0};
+    request->wishes.frameworks.count = 0;
     /* In a dry run the framework's environment does not exist yet. */
     if (request->environment && !folder_exists(request->environment))
         request->environment = NULL;

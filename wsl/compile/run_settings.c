@@ -225,12 +225,13 @@ Error run_settings(const Facts *facts, const char *wanted, int timeout_seconds,
     const DistroFacts *distro = &facts->distros.items[0].facts;
     *settings = (RunSettings){.variables = distro->shell.variables};
     Draft draft = {.settings = settings, .distro = distro, .host = facts_live_host(facts)};
-    for (int id = FRAMEWORK_COUNT; id-- > 0;) {
-        const Framework *framework = python_framework(&distro->python, id);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        const Framework *framework = python_framework(&distro->python, descriptor);
         if (framework->for_cuda != SEEN_YES || str_empty(framework->cuda))
             continue;
         draft.framework = framework;
-        draft.framework_name = framework_titles[id];
+        draft.framework_name = descriptor->title;
+        break;
     }
     draft.toolkit =
         wanted ? toolkit_of_version(&distro->toolkits, wanted) : chosen_by_user(&distro->toolkits);

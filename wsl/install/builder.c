@@ -137,11 +137,8 @@ Step builder_step(const Blueprint *blueprint, const Build *build, StrList settin
 StrList builder_settings(const Environment *environment, const VersionPlan *plan,
                          const Recipe *recipe, bool in_wsl)
 {
-    const char *version = plan->frameworks[TENSORFLOW].version;
     StrList settings = {0};
-    if (!version || (recipe->conda_packages.count == 0 &&
-                     !version_is_of(version, TENSORFLOW_MISSING_ITS_WHEELS) &&
-                     !version_is_of(version, LIKELY_TENSORFLOW_MISSING_CUSOLVER)))
+    if (!plan_choice_needing_library_path(plan))
         return settings;
     if (in_wsl && version_is_between(plan->cudnn, NULL, CUDNN_MAJOR_WITH_BARE_LIBCUDA))
         strlist_add(&settings, "LD_LIBRARY_PATH=" WSL_LIB);

@@ -1,4 +1,4 @@
-/* Plans `install torch tensorflow jax`. */
+/* Plans `install` for frameworks. */
 #include "wsl/install/install.h"
 
 #include "shared/base/version.h"
@@ -51,18 +51,20 @@ static Error plan_existing(FrameworksInstall *install, Steps *steps)
 {
     PythonFacts *python = mem_copy(&install->request->distro->python, sizeof *python);
     python->sources = source_of_packages(&install->request->source);
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (install->plan.frameworks[id].build && python_framework(python, id)->from_conda &&
-            !plan_has_build(python, &install->plan, id))
+    FOR_EACH (const Choice, choice, install->plan.frameworks)
+        if (python_framework(python, choice->descriptor)->from_conda &&
+            !choice_is_installed(python, choice))
             return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
                                  "new folder with --env."),
-                              framework_titles[id], python->environment.root);
+                              choice->descriptor->title, python->environment.root);
     Recipe recipe = plan_recipe_for(python, &install->plan, &install->request->constraints);
     Error error = plan_is_carried_out(python, &install->plan)
                       ? NULL
                       : builder_plan_filling(python, &recipe, steps);
-    StrList settings =
-        python->tensorflow.from_conda ? (StrList){0} : settings_for(install, &python->environment);
+    const Choice *needy = plan_choice_needing_library_path(&install->plan);
+    StrList settings = {0};
+    if (needy && !python_framework(python, needy->descriptor)->from_conda)
+        settings = settings_for(install, &python->environment);
     return error || settings.count == 0
                ? error
                : shell_settings_for_environment(steps, &python->environment, settings);
@@ -98,36 +100,31 @@ static Refusal solve(FrameworksInstall *install, const Environment *existing)
     install->blueprint = (Blueprint){.python = install->plan.python,
                                      .recipe = plan_recipe(&install->plan, &request->constraints),
                                      .source = &request->source};
-    const Choice *tensorflow = &install->plan.frameworks[TENSORFLOW];
-    if (tensorflow->from_source ||
-        (tensorflow->build &&
-         version_compare(tensorflow->version, FIRST_TENSORFLOW_WITH_WHEELS) < 0 &&
-         install->blueprint.recipe.conda_packages.count == 0))
+    const Choice *unready = plan_choice_from_source(&install->plan);
+    if (!unready && install->blueprint.recipe.conda_packages.count == 0)
+        unready = plan_choice_without_libraries(&install->plan);
+    if (unready)
         return (Refusal){EXIT_CHECK_FAILED,
-                         str_format(TR("TensorFlow %s cannot be installed from ready packages on "
-                                       "this machine. wslcuda plan tensorflow=%s shows the way."),
-                                    tensorflow->version, tensorflow->version)};
+                         str_format(TR("%s %s cannot be installed from ready packages on this "
+                                       "machine. wslcuda plan %s=%s shows the way."),
+                                    unready->descriptor->title, unready->version,
+                                    unready->descriptor->name, unready->version)};
     return (Refusal){0};
 }
 
 static const char *default_folder(const VersionPlan *plan)
 {
     StrList names = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (plan->frameworks[id].build)
-            strlist_add(&names, framework_modules[id]);
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        strlist_add(&names, choice->descriptor->name);
     return str_format("%s/venvs/%s", user_home(), str_join(names, "-"));
 }
 
 static void announce(const FrameworksInstall *install)
 {
     StrList titles = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        if (!install->plan.frameworks[id].build)
-            continue;
-        strlist_add(&titles, str_format("%s %s", framework_titles[id],
-                                        install->plan.frameworks[id].version));
-    }
+    FOR_EACH (const Choice, choice, install->plan.frameworks)
+        strlist_add(&titles, str_format("%s %s", choice->descriptor->title, choice->version));
     const Constraints *constraints = &install->request->constraints;
     const char *format = TR("%s, for CUDA %s and Python %s, suits this driver and GPU.");
     if (install->plan.may_fail)

@@ -10,34 +10,27 @@
 #include "wsl/python/environment.h"
 #include "wsl/verify/verify.h"
 
-static bool is_wanted(const FrameworkGoal *goal, FrameworkId id)
-{
-    return goal->plan ? goal->plan->frameworks[id].build != NULL : id == TENSORFLOW;
-}
-
 /* A framework brings its own libraries, so the toolkit's trial says nothing of it. */
 static bool misses(const FrameworkGoal *goal, const Finding *finding)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (is_wanted(goal, id) && finding->status == STATUS_SKIP &&
-            str_eq(str_after(finding->id, "verify."), framework_modules[id]))
+    FOR_EACH (const Choice, choice, goal->plan->frameworks)
+        if (finding->status == STATUS_SKIP &&
+            str_eq(str_after(finding->id, "verify."), choice->descriptor->name))
             return true;
     return finding->status == STATUS_FAIL && !str_eq(finding->id, "verify.nvcc");
 }
 
 static Error lacking_framework(const FrameworkGoal *goal, const PythonFacts *python)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Framework *framework = python_framework(python, id);
-        const char *version = goal->plan ? goal->plan->frameworks[id].version : NULL;
-        if (!is_wanted(goal, id))
-            continue;
+    FOR_EACH (const Choice, choice, goal->plan->frameworks) {
+        const Framework *framework = python_framework(python, choice->descriptor);
+        const char *version = choice->version;
         if (framework->installed != SEEN_YES || str_empty(framework->folder))
             return str_format(TR("The commands reported no error, but %s is not in %s."),
-                              framework_titles[id], goal->root);
+                              choice->descriptor->title, goal->root);
         if (version && !version_is_of(framework->version, version))
-            return str_format(TR("%s has %s %s, and not %s."), goal->root, framework_titles[id],
-                              framework->version, version);
+            return str_format(TR("%s has %s %s, and not %s."), goal->root,
+                              choice->descriptor->title, framework->version, version);
     }
     return NULL;
 }

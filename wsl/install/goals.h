@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *root;
-    const VersionPlan *plan; /* NULL for a TensorFlow of any version. */
+    const VersionPlan *plan; /* A choice without a version stands for any. */
     Findings checks;         /* What verify has found. */
 } FrameworkGoal;
 

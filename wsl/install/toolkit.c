@@ -58,7 +58,7 @@ static Error take_own_files(ToolkitInstall *install)
         file.archive.version = str_or(file.archive.version, wish->version);
         if (wish == &wishes->cuda && version_length(file.archive.version) < 2)
             return TR("Name the runfile's version too, as in cuda=10.1.");
-        *wish = (Wish){true, file.archive.version};
+        *wish = (Wish){.is_wanted = true, .version = file.archive.version};
         *LIST_ADD(install->own_files) = file;
     }
     return NULL;
@@ -76,8 +76,10 @@ static const Toolkit *toolkit_to_add_to(const InstallRequest *request)
 
 static void match_framework(InstallRequest *request)
 {
-    for (int id = 0; id < FRAMEWORK_COUNT && !request->wishes.cuda.version; id++) {
-        const Framework *framework = python_framework(&request->distro->python, id);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        if (request->wishes.cuda.version)
+            return;
+        const Framework *framework = python_framework(&request->distro->python, descriptor);
         const CudaRelease *release =
             version_length(framework->cuda) > 1 ? cuda_release(framework->cuda) : NULL;
         /* A later CUDA with the same library names serves too, and has archives. */
@@ -93,9 +95,8 @@ static void match_framework(InstallRequest *request)
         if (!request->wishes.cudnn.version && request->wishes.cudnn.is_wanted &&
             !str_empty(framework->cudnn))
             request->wishes.cudnn.version = framework->cudnn;
-        print_wrapped(0,
-                      str_format(TR("CUDA %s goes with %s %s in %s."), cuda, framework_titles[id],
-                                 framework->version, request->distro->python.environment.root));
+        print_wrapped(0, str_format(TR("CUDA %s goes with %s %s in %s."), cuda, descriptor->title,
+                                    framework->version, request->distro->python.environment.root));
     }
 }
 
@@ -116,10 +117,11 @@ static void choose_base(ToolkitInstall *install)
             0,
             used ? TR("The toolkit in use is not in a folder of its own, so CUDA is installed too.")
                  : TR("There is no toolkit yet, so CUDA is installed too."));
-        wishes->cuda = (Wish){true, used && cuda_release(used->version) &&
-                                            !cuda_release(used->version)->runfile
-                                        ? used->version
-                                        : NULL};
+        wishes->cuda = (Wish){.is_wanted = true,
+                              .version = used && cuda_release(used->version) &&
+                                                 !cuda_release(used->version)->runfile
+                                             ? used->version
+                                             : NULL};
         match_framework(request);
     }
 }

@@ -67,12 +67,11 @@ static Suspects suspects_of(DistroFacts *facts)
             (Suspect){pointer->variable, is_nvcc ? path_parent(pointer->value) : pointer->value,
                       &pointer->origin};
     }
-    Libraries lists[] = {facts->loader.libraries, python->torch.libraries,
-                         python->tensorflow.libraries, python->jax.libraries};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        FOR_EACH (Library, library, lists[i])
+    FOR_EACH (Library, library, facts->loader.libraries)
+        suspect_library(&suspects, library);
+    FOR_EACH (Framework, framework, python->frameworks)
+        FOR_EACH (Library, library, framework->libraries)
             suspect_library(&suspects, library);
-    }
     FOR_EACH (PackageNeed, need, python->needs)
         suspect_library(&suspects, &need->library);
     FOR_EACH (CarriageReturn, each, facts->shell.carriage_returns)

@@ -5,6 +5,7 @@
 #include "shared/base/version.h"
 #include "shared/compat/frameworks.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 #include "shared/os/files.h"
 #include "shared/probe/packages.h"
 #include "wsl/loader/elf.h"
@@ -31,22 +32,15 @@ static StrList wheel_folders(const PythonFacts *python)
 }
 
 /* The binaries from which the framework loads CUDA. */
-static StrList binaries_of(FrameworkId id, const Framework *framework)
+static StrList binaries_of(const GpuPackage *descriptor, const Framework *framework)
 {
-    StrList names = STRLIST("torch/lib/libtorch_cuda.so");
-    if (id == TENSORFLOW)
-        names =
-            STRLIST("tensorflow/libtensorflow_framework.so.2", "tensorflow/libtensorflow_cc.so.2",
-                    "tensorflow/libtensorflow_framework.so.1",
-                    "tensorflow_core/libtensorflow_framework.so.2",
-                    "tensorflow_core/libtensorflow_framework.so.1");
-    if (id == JAX)
-        names = STRLIST(str_format("jax_plugins/xla_cuda%s/xla_cuda_plugin.so", framework->cuda),
-                        "jaxlib/xla_extension.so");
     StrList binaries = {0};
-    FOR_EACH (const char *, name, names)
-        if (elf_state(path_join(path_parent(framework->folder), *name)) == ELF_USABLE)
-            strlist_add(&binaries, path_join(path_parent(framework->folder), *name));
+    FOR_EACH (const char *const, name, descriptor->binaries) {
+        const char *path =
+            path_join(path_parent(framework->folder), with_cuda_major(*name, framework->cuda));
+        if (elf_state(path) == ELF_USABLE)
+            strlist_add(&binaries, path);
+    }
     return binaries;
 }
 
@@ -70,10 +64,10 @@ static StrList without(StrList folders, StrList unwanted)
     return kept;
 }
 
-static OwnFolders folders_of(const PythonFacts *python, FrameworkId id, const Framework *framework,
-                             StrList wheels)
+static OwnFolders folders_of(const PythonFacts *python, const GpuPackage *descriptor,
+                             const Framework *framework, StrList wheels)
 {
-    StrList binaries = binaries_of(id, framework);
+    StrList binaries = binaries_of(descriptor, framework);
     OwnFolders inherited = folders_of_python(python);
     OwnFolders all = binaries.count > 0 ? (OwnFolders){0} : inherited;
     FOR_EACH (const char *, binary, binaries) {
@@ -83,12 +77,10 @@ static OwnFolders folders_of(const PythonFacts *python, FrameworkId id, const Fr
     }
     if (binaries.count == 0)
         strlist_add(&all.after, framework->folder);
-    if (id == TENSORFLOW && version_is_of(framework->version, TENSORFLOW_MISSING_ITS_WHEELS))
+    if (RELEASE_HAS(descriptor, framework->version, misses_wheels))
         return (OwnFolders){without(all.before, wheels), without(all.after, wheels)};
-    /* PyTorch and JAX open their wheels' libraries by path if the loader does not find them. */
-    if (id != TENSORFLOW ||
-        (binaries.count == 0 &&
-         version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_FOR_WHEELS) >= 0))
+    if (descriptor->opens_wheels_by_path ||
+        (binaries.count == 0 && RELEASE_HAS(descriptor, framework->version, finds_wheels)))
         strlist_extend(&all.after, wheels);
     return all;
 }
@@ -112,24 +104,25 @@ static StrList sonames_for(const char *cuda, const char *cudnn)
     return names;
 }
 
-/* PyTorch links its libraries, so its binary names them. Failing that, its pins do. */
-static StrList needs_of_torch(const PythonFacts *python, Framework *torch)
+/* The binary names them. Failing that, the pins do. */
+static StrList linked_libraries(const PythonFacts *python, const GpuPackage *descriptor,
+                                Framework *framework)
 {
-    StrList binaries = binaries_of(TORCH, torch);
+    StrList binaries = binaries_of(descriptor, framework);
     StrList names = {0};
     StrList needed = binaries.count > 0 ? elf_read(binaries.items[0]).needed : (StrList){0};
     FOR_EACH (const char *, name, needed) {
         if (is_cuda_library(*name))
             strlist_add(&names, *name);
-        torch->cudnn = str_or(str_after(*name, "libcudnn.so."), torch->cudnn);
+        framework->cudnn = str_or(str_after(*name, "libcudnn.so."), framework->cudnn);
     }
-    const Package *package = package_find(python->packages, "torch");
+    const Package *package = package_find(python->packages, descriptor->distributions.items[0]);
     StrList pins = package && binaries.count == 0 ? package->requirements : (StrList){0};
     FOR_EACH (const char *, text, pins) {
         Requirement pin = requirement_parse(*text);
         if (str_starts(pin.name, "nvidia-cudnn-cu")) {
-            torch->cudnn = str_until(str_after(pin.specifier, "=="), ".");
-            names = sonames_for(torch->cuda, torch->cudnn);
+            framework->cudnn = str_until(str_after(pin.specifier, "=="), ".");
+            names = sonames_for(framework->cuda, framework->cudnn);
         }
     }
     return names;
@@ -178,18 +171,20 @@ static void resolve_needs_of(Resolution *resolution, const char *name, const cha
         resolve(resolution, str_format("libcudnn_%s.so.%s", parts.items[0], major), own);
 }
 
-static Libraries resolve_all(Surroundings *around, FrameworkId id, Framework *framework)
+static Libraries resolve_all(Surroundings *around, const GpuPackage *descriptor,
+                             Framework *framework)
 {
     const PythonFacts *python = around->python;
     Resolution resolution = {.around = around, .bundles = wheel_folders(python)};
-    resolution.own = folders_of(python, id, framework, resolution.bundles);
+    resolution.own = folders_of(python, descriptor, framework, resolution.bundles);
     strlist_add(&resolution.bundles, path_join(framework->folder, "lib"));
     if (python->environment.kind == ENV_CONDA)
         strlist_add(&resolution.bundles, path_join(python->environment.root, "lib"));
-    /* JAX tells only the major, and the names changed within CUDA 11. */
-    const char *cuda = id == JAX ? newest_cuda_of(framework->cuda) : framework->cuda;
-    StrList names =
-        id == TORCH ? needs_of_torch(python, framework) : sonames_for(cuda, framework->cudnn);
+    /* Some tell only the major, and the names changed within CUDA 11. */
+    const char *cuda =
+        version_length(framework->cuda) < 2 ? newest_cuda_of(framework->cuda) : framework->cuda;
+    StrList names = descriptor->links_libraries ? linked_libraries(python, descriptor, framework)
+                                                : sonames_for(cuda, framework->cudnn);
     FOR_EACH (const char *, name, names)
         resolve(&resolution, *name, resolution.own);
     FOR_EACH (const char *, name, names)
@@ -197,22 +192,11 @@ static Libraries resolve_all(Surroundings *around, FrameworkId id, Framework *fr
     return resolution.libraries;
 }
 
-/* conda-forge builds for other GPUs than PyTorch does, and says which. */
-static StrList targets_of_conda_torch(const char *root)
-{
-    const char *script = file_text(path_join(root, "etc/conda/activate.d/libtorch_activate.sh"));
-    StrList targets =
-        str_split(str_until(str_behind(script, "export CF_TORCH_CUDA_ARCH_LIST=\""), "\""), "; ");
-    FOR_EACH (const char *, target, targets)
-        *target = str_format(str_ends(*target, "+PTX") ? "compute_%d" : "sm_%d", sm_of(*target));
-    return targets;
-}
-
 /* Python puts the current folder ahead of every installed package. */
-static const char *find_shadow(const Surroundings *around, FrameworkId id,
+static const char *find_shadow(const Surroundings *around, const GpuPackage *descriptor,
                                const Framework *framework)
 {
-    const char *module = framework_modules[id];
+    const char *module = descriptor->name;
     StrList folders = str_split(variable_in(around->shell->variables, "PYTHONPATH"), ":");
     if (around->shell->folder)
         strlist_add(&folders, around->shell->folder);
@@ -225,7 +209,7 @@ static const char *find_shadow(const Surroundings *around, FrameworkId id,
     return NULL;
 }
 
-Framework probe_framework(Surroundings *around, FrameworkId id)
+Framework probe_framework(Surroundings *around, const GpuPackage *descriptor)
 {
     const PythonFacts *python = around->python;
     StrList sites = {0};
@@ -233,17 +217,18 @@ Framework probe_framework(Surroundings *around, FrameworkId id)
     FOR_EACH (const char *, site, python->sites)
         if (!first_existing(*site, STRLIST("setup.py", "WORKSPACE")))
             strlist_add(&sites, *site);
-    Framework framework = framework_read(id, sites, python->packages);
+    Framework framework = framework_read(descriptor, sites, python->packages);
     if (!framework.folder)
         return framework;
-    framework.shadowed_by = find_shadow(around, id, &framework);
+    framework.shadowed_by = find_shadow(around, descriptor, &framework);
     if (framework.for_cuda != SEEN_YES || str_empty(framework.cuda))
         return framework;
-    framework.libraries = resolve_all(around, id, &framework);
-    if (id == TORCH && framework.from_conda)
-        framework.targets = targets_of_conda_torch(python->environment.root);
-    if (id != TORCH)
-        probe_xla_files(around, id, &framework);
+    framework.libraries = resolve_all(around, descriptor, &framework);
+    const OwnCode *own = own_code_of(descriptor);
+    if (own->conda_targets && framework.from_conda)
+        framework.targets = own->conda_targets(python->environment.root);
+    if (descriptor->uses_xla)
+        probe_xla_files(around, descriptor, &framework);
     return framework;
 }
 

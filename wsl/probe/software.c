@@ -58,8 +58,9 @@ void probe_software(DistroFacts *facts, const char *environment, int timeout_sec
     facts->docker = probe_docker(&around);
     if (!python->environment.root)
         return;
-    python->torch = probe_framework(&around, TORCH);
-    python->tensorflow = probe_framework(&around, TENSORFLOW);
-    python->jax = probe_framework(&around, JAX);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        Framework framework = probe_framework(&around, descriptor);
+        *LIST_ADD(python->frameworks) = framework;
+    }
     probe_package_needs(&around, python);
 }

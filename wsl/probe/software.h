@@ -30,9 +30,10 @@ Origin probe_apt_source_with_old_key(void);
 HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds);
 AddOns probe_cudnn(Surroundings *around);
 AddOns probe_nccl(Surroundings *around);
-Framework probe_framework(Surroundings *around, FrameworkId id);
+Framework probe_framework(Surroundings *around, const GpuPackage *descriptor);
 void probe_package_needs(Surroundings *around, PythonFacts *python);
-void probe_xla_files(const Surroundings *around, FrameworkId id, Framework *framework);
+void probe_xla_files(const Surroundings *around, const GpuPackage *descriptor,
+                     Framework *framework);
 DockerFacts probe_docker(const Surroundings *around);
 
 /* From its name if that tells, else by asking it. Returns "" if it does not tell. */

@@ -1,8 +1,8 @@
-/* XLA, the compiler in TensorFlow and JAX, needs libdevice and ptxas while it runs. The folders are
+/* XLA, the compiler in some frameworks, needs libdevice and ptxas while it runs. The folders are
  * those of cuda_root_path.cc in openxla/xla. */
 #include "wsl/probe/software.h"
 
-#include "shared/base/version.h"
+#include "shared/compat/frameworks.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 #include "wsl/os/linux.h"
@@ -19,26 +19,21 @@ static StrList wheel_roots(const PythonFacts *python)
     return roots;
 }
 
-static StrList searched_roots(const Surroundings *around, FrameworkId id,
+static StrList searched_roots(const Surroundings *around, const GpuPackage *descriptor,
                               const Framework *framework)
 {
     StrList variables = around->shell->variables;
     const char *flag = str_behind(variable_in(variables, "XLA_FLAGS"), "--xla_gpu_cuda_data_dir=");
     StrList roots = STRLIST(str_replace(str_until(flag, " "), "\"", ""), "/usr/local/cuda",
-                            str_format("/usr/local/cuda-%s", framework->cuda),
-                            path_join(framework->folder, "cuda"),
-                            path_join(framework->folder, "python/platform/cuda"),
-                            path_join(path_parent(framework->folder), "jaxlib/cuda"),
-                            str_or(variable_in(variables, "CUDA_DIR"), ""));
-    if (id == JAX ||
-        (version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_FOR_WHEELS) >= 0 &&
-         !version_is_of(framework->version, TENSORFLOW_MISSING_ITS_WHEELS)))
+                            str_format("/usr/local/cuda-%s", framework->cuda));
+    FOR_EACH (const char *const, folder, descriptor->xla_folders)
+        strlist_add(&roots, path_join(path_parent(framework->folder), *folder));
+    FOR_EACH (const char *const, name, descriptor->xla_variables)
+        strlist_add(&roots, str_or(variable_in(variables, *name), ""));
+    if (RELEASE_HAS(descriptor, framework->version, finds_wheels))
         strlist_extend(&roots, wheel_roots(around->python));
-    if (id == JAX ||
-        version_compare(framework->version, FIRST_TENSORFLOW_LOOKING_IN_ENVIRONMENT) >= 0)
+    if (RELEASE_HAS(descriptor, framework->version, xla_searches_environment))
         strlist_extend(&roots, STRLIST("/opt/cuda", around->python->environment.root));
-    if (id == JAX)
-        strlist_add(&roots, str_or(variable_in(variables, "CUDA_ROOT"), ""));
     return roots;
 }
 
@@ -50,9 +45,9 @@ static const char *first_holding(StrList roots, StrList names)
     return NULL;
 }
 
-void probe_xla_files(const Surroundings *around, FrameworkId id, Framework *framework)
+void probe_xla_files(const Surroundings *around, const GpuPackage *descriptor, Framework *framework)
 {
-    StrList searched = searched_roots(around, id, framework);
+    StrList searched = searched_roots(around, descriptor, framework);
     StrList others = wheel_roots(around->python);
     strlist_add(&others, around->python->environment.root);
     FOR_EACH (const Toolkit, toolkit, around->toolkits->found)

@@ -17,9 +17,9 @@ static bool consider(Environments *found, const char *root)
         if (str_eq(known->root, environment.root))
             return true;
     const char *site = environment_site(&environment);
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        if (folder_exists(path_join(site, framework_modules[id])))
-            strlist_add(&environment.frameworks, framework_modules[id]);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (folder_exists(path_join(site, descriptor->name)))
+            strlist_add(&environment.frameworks, descriptor->name);
     *LIST_ADD(*found) = environment;
     return true;
 }

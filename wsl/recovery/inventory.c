@@ -79,8 +79,8 @@ static void add_toolkit(Inventory *inventory, const ToolkitFacts *toolkits, cons
 static void consider(Inventory *inventory, const Environment *environment, const char *site)
 {
     bool has_framework = false;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        has_framework |= folder_exists(path_join(site, framework_modules[id]));
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        has_framework |= folder_exists(path_join(site, descriptor->name));
     if (!has_framework || version_length(environment->python_version) < 2 ||
         str_has_control(environment->root))
         return;

@@ -107,15 +107,14 @@ static Error make_recipe(Restoring *job, const InventoryEnvironment *environment
 static void note_misfit(const Constraints *constraints, StrList pins, Step *step)
 {
     FOR_EACH (const char *, pin, pins) {
-        const char *digits = str_starts(*pin, "torch==") ? str_behind(*pin, "+cu") : NULL;
-        const char *cuda = str_empty(digits) ? NULL
-                                             : str_format("%.*s.%s", (int)strlen(digits) - 1,
-                                                          digits, digits + strlen(digits) - 1);
-        if (cuda && (!driver_runs(constraints, cuda) || !cuda_serves_gpus(constraints, cuda)))
+        const GpuPackage *descriptor = descriptor_named(str_until(*pin, "="));
+        const char *cuda = cuda_of_build_label(str_behind(*pin, "+"));
+        if (descriptor && cuda &&
+            (!driver_runs(constraints, cuda) || !cuda_serves_gpus(constraints, cuda)))
             strlist_add(&step->description,
-                        str_format(TR("%s does not fit this driver and GPU. wslcuda install torch "
+                        str_format(TR("%s does not fit this driver and GPU. wslcuda install %s "
                                       "gets a build that does."),
-                                   *pin));
+                                   *pin, descriptor->name));
     }
 }
 

@@ -58,7 +58,7 @@ static Error plan_saved(const Restoring *job, const InventoryToolkit *toolkit, c
 
 static Wish wish_for(const char *recorded, const char *present)
 {
-    return (Wish){!str_empty(recorded) && str_empty(present), recorded};
+    return (Wish){.is_wanted = !str_empty(recorded) && str_empty(present), .version = recorded};
 }
 
 Error restore_toolkit(Restoring *job, const void *item, Steps *steps)

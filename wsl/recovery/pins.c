@@ -130,9 +130,12 @@ static void add_package(InventoryEnvironment *listed, const char *site, const ch
         pin = str_format("%s @ %s", name, url);
     if (!str_starts(url, "file://"))
         add_cached_build(listed, stem);
-    const char *build = str_starts(name, "torch") && !url ? str_behind(version, "+") : NULL;
-    if (str_starts(build, "cu") || str_eq(build, "cpu"))
-        strlist_add_once(&listed->pip, str_format("--extra-index-url " TORCH_INDEX "%s", build));
+    const char *build = url ? NULL : str_behind(version, "+");
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (descriptor->index && str_starts(name, descriptor->name) &&
+            (str_starts(build, "cu") || str_eq(build, "cpu")))
+            strlist_add_once(&listed->pip,
+                             str_format("--extra-index-url %s%s", descriptor->index, build));
     strlist_add(&listed->pip, pin_to_share(pin));
 }
 

@@ -37,7 +37,7 @@ static Error plan_installation(const DistroFacts *distro, const char *wheel, Ste
     Recipe recipe =
         recipe_of_requirements(STRLIST(str_format("%s%s", wheel, is_hermetic ? "[and-cuda]" : "")));
     /* pip keeps an installed TensorFlow of the same version, whoever built it. */
-    if (distro->python.tensorflow.installed == SEEN_YES)
+    if (python_framework(&distro->python, descriptor_named("tensorflow"))->installed == SEEN_YES)
         *LIST_ADD(recipe.pip_installs) = (PipInstall){
             .requirements = STRLIST(wheel), .skips_dependencies = true, .reinstalls = true};
     Error error = builder_plan_filling(&distro->python, &recipe, steps);
@@ -55,7 +55,9 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
     const DistroFacts *distro = &facts->distros.items[0].facts;
     const Environment *environment = &distro->python.environment;
     RunOptions options = {.consented = has_option(invocation, OPTION_YES)};
-    FrameworkGoal goal = {.root = environment->root};
+    VersionPlan wanted = {0};
+    LIST_ADD(wanted.frameworks)->descriptor = descriptor_named("tensorflow");
+    FrameworkGoal goal = {.root = environment->root, .plan = &wanted};
     ChangeSet change_set = {.command = str_format("build: pip install %s", path_name(wheel)),
                             .goal = {.measure = framework_goal_measure, .context = &goal}};
     /* In the source tree, Python would import the source in place of the wheel. */

@@ -129,7 +129,8 @@ static void add_nccl(Draft *draft)
 static void add_installed_cuda(Draft *draft)
 {
     const BuildToolkit *toolkit = &draft->distro->build.toolkit;
-    const FrameworkBuild *tested = framework_build(TENSORFLOW, draft->checkout->version, NULL);
+    const FrameworkBuild *tested =
+        framework_build(descriptor_named("tensorflow"), draft->checkout->version, NULL);
     const char *cuda =
         str_or(draft->choices->cuda, str_or(toolkit->wanted, tested ? tested->cuda : NULL));
     const char *cudnn = str_or(draft->choices->cudnn, tested ? tested->cudnn : NULL);

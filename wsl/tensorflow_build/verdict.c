@@ -19,7 +19,7 @@ const char *ready_wheel_command(const Facts *facts)
     Subject subject = subject_of(facts);
     const BuildFacts *build = &subject.distro->build;
     const char *version = version_major_minor(build->checkout.version);
-    Wishes wishes = {.frameworks[TENSORFLOW] = {true, version}};
+    Wishes wishes = wishes_for(descriptor_named("tensorflow"), version);
     Constraints constraints = subject_constraints(&subject);
     if (build->capabilities.count > 0)
         constraints.oldest_sm = constraints.newest_sm = 0;

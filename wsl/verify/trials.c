@@ -96,9 +96,9 @@ static Task run(const Bench *bench, StrList argv)
                          .folder = bench->folder,
                          .environment = variables_as_changes(bench->distro->shell.variables),
                          .user = sudo_user()};
-    /* Both would take nearly all of the GPU's memory, which another job may be using. */
-    strlist_extend(&command.environment, STRLIST("TF_FORCE_GPU_ALLOW_GROWTH=true",
-                                                 "XLA_PYTHON_CLIENT_PREALLOCATE=false"));
+    /* Another job may be using the GPU's memory, and one framework may import another. */
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        strlist_extend(&command.environment, strlist_of(descriptor->trial_variables));
     Task task = task_start(&command, bench->timeout_seconds * 1000LL);
     task_finish(&task);
     return task;
@@ -165,16 +165,17 @@ static Trial try_nvcc(const Bench *bench, const Toolkit *toolkit)
     return trial;
 }
 
-static Trial try_framework(const Bench *bench, FrameworkId id)
+static Trial try_framework(const Bench *bench, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &bench->distro->python;
     Trial trial = {0};
-    if (python_framework(python, id)->installed != SEEN_YES || str_empty(python->python) ||
+    if (python_framework(python, descriptor)->installed != SEEN_YES || !descriptor->trial_note ||
+        str_empty(python->python) ||
         !version_is_between(python->environment.python_version, OLDEST_PYTHON_OF_TRIALS, NULL))
         return trial;
     const char *script = place(bench, "train.py", embedded_train_py, &trial);
-    return script ? attempt(bench, framework_titles[id],
-                            STRLIST(python->python, script, framework_modules[id]))
+    return script ? attempt(bench, descriptor->title,
+                            STRLIST(python->python, script, descriptor->name))
                   : trial;
 }
 
@@ -198,9 +199,8 @@ static Trials trials_run(const DistroFacts *distro, int timeout_seconds)
     if (!str_eq(trials.kernels.items[0].stage, "start")) {
         if (toolkit && !toolkit->is_dependency)
             trials.nvcc = try_nvcc(&bench, toolkit);
-        trials.torch = try_framework(&bench, TORCH);
-        trials.tensorflow = try_framework(&bench, TENSORFLOW);
-        trials.jax = try_framework(&bench, JAX);
+        FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+            *LIST_ADD(trials.frameworks) = try_framework(&bench, descriptor);
     }
     if (bench.folder)
         remove_tree(bench.folder);

@@ -14,11 +14,12 @@ static bool is_from_wsl(const char *target)
 static const char *user_of_bare_libcuda(const Subject *subject)
 {
     const PythonFacts *python = &subject->distro->python;
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const LibraryFile *cudnn = library_winner(library_find(
-            python_framework(python, id)->libraries, "libcudnn.so." CUDNN_MAJOR_WITH_BARE_LIBCUDA));
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        const LibraryFile *cudnn =
+            library_winner(library_find(python_framework(python, descriptor)->libraries,
+                                        "libcudnn.so." CUDNN_MAJOR_WITH_BARE_LIBCUDA));
         if (cudnn && version_compare(cudnn->version, FIRST_CUDNN_WITHOUT_BARE_LIBCUDA) < 0)
-            return str_format(TR("cuDNN 8 in %s"), framework_text(subject, id));
+            return str_format(TR("cuDNN 8 in %s"), framework_text(subject, descriptor));
     }
     FOR_EACH (const PackageNeed, need, python->needs)
         if (str_eq(need->library.name, "libcuda.so"))

@@ -31,7 +31,7 @@ static void judge_loss(const Subject *subject, Finding *finding, const LostProfi
 static void judge_changes(const Subject *subject, Finding *finding, const RecoveryFacts *recovery)
 {
     const char *failed = NULL;
-    for (const Check *check = all_checks; check->id && !failed; check++)
+    for (const Check *check = all_checks(); check->id && !failed; check++)
         failed = has_failed(subject, check->id) ? check->id : NULL;
     if (!failed || recovery->changes.count == 0)
         return;

@@ -6,12 +6,14 @@
 #include "shared/checks/software/package_advice.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
+#include "shared/frameworks/own_code.h"
 
-static void note_other_environments(const PythonFacts *python, Finding *finding, FrameworkId id)
+static void note_other_environments(const PythonFacts *python, Finding *finding,
+                                    const GpuPackage *descriptor)
 {
     StrList roots = {0};
     FOR_EACH (const Environment, other, python->others)
-        if (strlist_has(other->frameworks, framework_modules[id]))
+        if (strlist_has(other->frameworks, descriptor->name))
             strlist_add(&roots, other->root);
     if (roots.count > 0)
         skip(finding, TR("%s For another environment that has it, add --env %s"), finding->summary,
@@ -22,18 +24,18 @@ static void note_other_environments(const PythonFacts *python, Finding *finding,
 }
 
 /* Returns whether there is a build for CUDA to judge further. */
-static bool judge_presence(const Subject *subject, Finding *finding, FrameworkId id)
+static bool judge_presence(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
-    const char *name = framework_text(subject, id);
+    const Framework *framework = python_framework(python, descriptor);
+    const char *name = framework_text(subject, descriptor);
     if (framework->installed != SEEN_YES) {
         if (str_empty(python->environment.root))
             skip(finding, "%s", TR("There is no Python on PATH."));
         else
             skip(finding, TR("It is not installed for %s."),
                  str_or(python->python, python->environment.root));
-        note_other_environments(python, finding, id);
+        note_other_environments(python, finding, descriptor);
     } else if (python->python_is_missing) {
         fail(finding, TR("The Python %s that made %s is gone, so %s cannot be imported."),
              python->environment.python_version, python->environment.root, name);
@@ -50,7 +52,7 @@ static bool judge_presence(const Subject *subject, Finding *finding, FrameworkId
                  ? TR("%s is built for AMD's ROCm, so it cannot use an NVIDIA GPU.")
                  : TR("%s is a CPU-only build. Installing CUDA will not change that."),
              name);
-        advise_other_build(subject, finding, id);
+        advise_other_build(subject, finding, descriptor);
     } else if (str_empty(framework->cuda)) {
         skip(finding, TR("%s does not tell which CUDA it is built for."), name);
     } else {
@@ -59,13 +61,13 @@ static bool judge_presence(const Subject *subject, Finding *finding, FrameworkId
     return false;
 }
 
-static void judge_driver(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_driver(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
-    const char *cuda = python_framework(&subject->distro->python, id)->cuda;
+    const char *cuda = python_framework(&subject->distro->python, descriptor)->cuda;
     Constraints constraints = subject_constraints(subject);
     if (has_failed(subject, "host.driver") || !cuda_is_beyond_driver(&constraints, cuda) ||
         !fail(finding, TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
-              framework_text(subject, id), cuda, constraints.driver_cuda))
+              framework_text(subject, descriptor), cuda, constraints.driver_cuda))
         return;
     bool in_wsl = constraints.system == TARGET_WSL;
     advise(finding,
@@ -73,7 +75,7 @@ static void judge_driver(const Subject *subject, Finding *finding, FrameworkId i
                ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
                : TR("Update the driver to %s or later. Or keep it:"),
            str_or(driver_minimum_for(cuda, in_wsl), TR("the current one")));
-    advise_other_build(subject, finding, id);
+    advise_other_build(subject, finding, descriptor);
 }
 
 typedef struct {
@@ -81,36 +83,47 @@ typedef struct {
     bool is_certain;
 } Kernels;
 
-static Kernels kernels_of(const Framework *framework, FrameworkId id)
+static Kernels kernels_of(const Framework *framework, const GpuPackage *descriptor)
 {
     if (framework->targets.count > 0)
         return (Kernels){framework->targets, true};
     /* The tables are of the published builds, not of nightly or home-made ones. */
     const char *suffix = str_until(framework->version, "+");
-    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
+    const FrameworkBuild *build = framework_build(descriptor, framework->version, framework->cuda);
     if (!build || str_contains(suffix, "a") || str_contains(suffix, "dev") ||
         str_contains(framework->version, "+git"))
         return (Kernels){0};
-    return (Kernels){build_targets(build),
-                     id != TENSORFLOW && !framework->from_conda && !build->unconfirmed.targets};
+    return (Kernels){build_targets(build), !descriptor->states_targets && !framework->from_conda &&
+                                               !build->unconfirmed.targets};
+}
+
+static const char *ptx_failure_note(const Framework *framework, const GpuPackage *descriptor,
+                                    int sm)
+{
+    const OwnCode *own = own_code_of(descriptor);
+    const FrameworkBuild *build = framework_build(descriptor, framework->version, framework->cuda);
+    if (!own->ptx_failure_note || (build && build->serves_newer_gpus))
+        return NULL;
+    return own->ptx_failure_note(framework->cuda, sm);
 }
 
 /* Returns whether the build is known to have code for that GPU, or to lack it. */
-static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, int sm)
+static bool judge_gpu(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
+                      int sm)
 {
-    const Framework *framework = python_framework(&subject->distro->python, id);
-    const char *name = framework_text(subject, id);
-    Kernels kernels = kernels_of(framework, id);
+    const Framework *framework = python_framework(&subject->distro->python, descriptor);
+    const char *name = framework_text(subject, descriptor);
+    Kernels kernels = kernels_of(framework, descriptor);
     GpuCode code = sm > newest_cuda_release()->highest_sm ? CODE_UNKNOWN
                                                           : targets_code_for(kernels.targets, sm);
     GpuCode possible = cuda_code_for(cuda_release(framework->cuda), sm);
-    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
+    const char *ptx_failure = ptx_failure_note(framework, descriptor, sm);
     bool is_first_problem = false;
     bool is_certain = false;
     if (code == CODE_NONE || possible == CODE_NONE) {
         /* Where its CUDA cannot make that code, the list's source does not matter. */
         is_certain = kernels.is_certain || possible == CODE_NONE ||
-                     (possible == CODE_PTX && id == TORCH && !framework->from_conda);
+                     (possible == CODE_PTX && descriptor->ships_no_ptx && !framework->from_conda);
         is_first_problem = flag(
             finding, is_certain ? STATUS_FAIL : STATUS_WARN,
             str_format(is_certain
@@ -118,18 +131,13 @@ static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, 
                            : TR("%s for CUDA %s probably has no kernels for compute capability %s "
                                 "(sm_%d)."),
                        name, framework->cuda, capability_of(sm), sm));
-    } else if (id == TENSORFLOW && code != CODE_MACHINE && possible == CODE_PTX &&
-               !(build && build->serves_newer_gpus) &&
-               (sm >= FIRST_BLACKWELL_SM ||
-                version_compare(framework->cuda, LIKELY_FIRST_CUDA_OF_SOUND_TENSORFLOW_PTX) < 0)) {
+    } else if (ptx_failure && code != CODE_MACHINE && possible == CODE_PTX) {
         is_first_problem = warn(finding,
                                 TR("%s has no machine code for compute capability %s, and "
                                    "compiling its PTX is reported to fail there."),
                                 name, capability_of(sm));
-        note(finding, "%s",
-             TR("The installation itself is fine. NVIDIA's TensorFlow container has worked for "
-                "such cards."));
-    } else if (code == CODE_PTX && id != JAX) {
+        note(finding, "%s", ptx_failure);
+    } else if (code == CODE_PTX && !descriptor->compiles_kernels) {
         note(finding,
              TR("The driver must compile its kernels for compute capability %s, so the first run "
                 "is slow."),
@@ -137,18 +145,18 @@ static bool judge_gpu(const Subject *subject, Finding *finding, FrameworkId id, 
     }
     /* A build that may well work is not replaced. */
     if (is_first_problem && is_certain)
-        advise_other_build(subject, finding, id);
+        advise_other_build(subject, finding, descriptor);
     else if (is_first_problem)
-        advise_build_elsewhere(subject, finding, id);
+        advise_build_elsewhere(subject, finding, descriptor);
     return code != CODE_UNKNOWN;
 }
 
-static void judge_shadow(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_shadow(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
-    const char *shadow = python_framework(&subject->distro->python, id)->shadowed_by;
+    const char *shadow = python_framework(&subject->distro->python, descriptor)->shadowed_by;
     if (str_empty(shadow) ||
         !warn(finding, TR("Python started here imports %s in place of the installed %s."), shadow,
-              framework_text(subject, id)))
+              framework_text(subject, descriptor)))
         return;
     advise(finding, "%s",
            str_ends(shadow, "__init__.py")
@@ -156,29 +164,29 @@ static void judge_shadow(const Subject *subject, Finding *finding, FrameworkId i
                : TR("Give that file another name."));
 }
 
-static void note_toolkit(const Subject *subject, Finding *finding, const Framework *torch)
+static void note_toolkit(const Subject *subject, Finding *finding, const Framework *framework)
 {
     const Toolkit *used = toolkit_in_use(&subject->distro->toolkits);
     if (used && !str_empty(used->version) &&
-        version_part(used->version, 0) != version_part(torch->cuda, 0))
+        version_part(used->version, 0) != version_part(framework->cuda, 0))
         note(finding,
              TR("To compile extensions it needs a CUDA %lld toolkit; the one in use is %s."),
-             version_part(torch->cuda, 0), used->version);
+             version_part(framework->cuda, 0), used->version);
 }
 
-static void judge_build(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
-    const char *name = framework_text(subject, id);
+    const Framework *framework = python_framework(python, descriptor);
+    const char *name = framework_text(subject, descriptor);
     Constraints constraints = subject_constraints(subject);
-    judge_driver(subject, finding, id);
+    judge_driver(subject, finding, descriptor);
     bool knows_kernels =
-        constraints.oldest_sm > 0 && judge_gpu(subject, finding, id, constraints.oldest_sm);
+        constraints.oldest_sm > 0 && judge_gpu(subject, finding, descriptor, constraints.oldest_sm);
     if (constraints.newest_sm != constraints.oldest_sm)
-        knows_kernels &= judge_gpu(subject, finding, id, constraints.newest_sm);
-    judge_framework_libraries(subject, finding, id);
-    if (id == TORCH)
+        knows_kernels &= judge_gpu(subject, finding, descriptor, constraints.newest_sm);
+    judge_framework_libraries(subject, finding, descriptor);
+    if (descriptor->compiles_extensions)
         note_toolkit(subject, finding, framework);
     if (finding->status >= STATUS_WARN || !str_eq(finding->summary, ""))
         return;
@@ -194,8 +202,9 @@ static void judge_build(const Subject *subject, Finding *finding, FrameworkId id
              name, framework->cuda, python->environment.root);
 }
 
-static void check_framework(const Subject *subject, Finding *finding, FrameworkId id)
+void check_python_framework(const Subject *subject, Finding *finding)
 {
+    const GpuPackage *descriptor = descriptor_of_check(finding->id);
     const PythonFacts *python = &subject->distro->python;
     if (!python->searched) {
         if (!str_empty(subject->distro->shell.error))
@@ -204,25 +213,10 @@ static void check_framework(const Subject *subject, Finding *finding, FrameworkI
         return;
     }
     finding->summary = "";
-    if (judge_presence(subject, finding, id))
-        judge_build(subject, finding, id);
-    if (python_framework(python, id)->installed == SEEN_YES) {
-        judge_framework_packages(subject, finding, id);
-        judge_shadow(subject, finding, id);
+    if (judge_presence(subject, finding, descriptor))
+        judge_build(subject, finding, descriptor);
+    if (python_framework(python, descriptor)->installed == SEEN_YES) {
+        judge_framework_packages(subject, finding, descriptor);
+        judge_shadow(subject, finding, descriptor);
     }
-}
-
-void check_python_torch(const Subject *subject, Finding *finding)
-{
-    check_framework(subject, finding, TORCH);
-}
-
-void check_python_tensorflow(const Subject *subject, Finding *finding)
-{
-    check_framework(subject, finding, TENSORFLOW);
-}
-
-void check_python_jax(const Subject *subject, Finding *finding)
-{
-    check_framework(subject, finding, JAX);
 }

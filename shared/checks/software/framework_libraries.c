@@ -27,20 +27,19 @@ static const char *environment_to_fill(const Subject *subject, const Framework *
                : environment->root;
 }
 
-static void advise_to_get_libraries(const Subject *subject, Finding *finding, FrameworkId id)
+static void advise_to_get_libraries(const Subject *subject, Finding *finding,
+                                    const GpuPackage *descriptor)
 {
-    const Framework *framework = python_framework(&subject->distro->python, id);
+    const Framework *framework = python_framework(&subject->distro->python, descriptor);
     const char *release = version_major_minor(framework->version);
     advise(finding, "%s",
            TR("The CUDA version in nvidia-smi is only what the driver allows, and libraries of "
               "another major do not serve, even through a link."));
-    bool brings_libraries =
-        id == JAX ||
-        (id == TENSORFLOW && version_compare(release, FIRST_TENSORFLOW_WITH_WHEELS) >= 0);
-    if (brings_libraries && offer_to_complete(subject, finding, id, true))
+    if (install_rule(descriptor, framework->version)->extra &&
+        offer_to_complete(subject, finding, descriptor, true))
         return;
     advise(finding, "%s", TR("Install the right ones for this environment."));
-    remedy_install(finding, str_format("%s=%s", framework_modules[id], release),
+    remedy_install(finding, str_format("%s=%s", descriptor->name, release),
                    environment_to_fill(subject, framework));
 }
 
@@ -51,11 +50,11 @@ static const char *folder_at_hand(const Library *library)
                                             : path_parent(library->bundled.path);
 }
 
-static void judge_missing(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_missing(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
-    const char *name = framework_text(subject, id);
+    const Framework *framework = python_framework(python, descriptor);
+    const char *name = framework_text(subject, descriptor);
     StrList absent = {0};
     StrList unreachable = {0};
     StrList folders = {0};
@@ -78,7 +77,7 @@ static void judge_missing(const Subject *subject, Finding *finding, FrameworkId 
     }
     if (absent.count > 0 && fail(finding, TR("%s needs CUDA %s, and does not find %s."), name,
                                  framework->cuda, str_join(absent, ", ")))
-        advise_to_get_libraries(subject, finding, id);
+        advise_to_get_libraries(subject, finding, descriptor);
     FOR_EACH (const char *, folder, folders)
         offer_setting(finding, "LD_LIBRARY_PATH", *folder);
     if (unreachable.count == 0 ||
@@ -102,10 +101,10 @@ static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, cons
     return version_compare(winner->toolkit, cuda) < 0;
 }
 
-static void judge_winner(const Subject *subject, Finding *finding, FrameworkId id,
+static void judge_winner(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
                          const Library *library)
 {
-    const char *name = framework_text(subject, id);
+    const char *name = framework_text(subject, descriptor);
     const LibraryFile *winner = library_winner(library);
     const LibraryFile *bundled = &library->bundled;
     if (winner->is_damaged || winner->is_stub) {
@@ -120,7 +119,8 @@ static void judge_winner(const Subject *subject, Finding *finding, FrameworkId i
         const char *text = str_format(TR("%s loads %s in place of its own %s."), name,
                                       library_file_text(winner), bundled->path);
         /* An older nvJitLink is known to lack symbols. Of the others that is only likely. */
-        if (!is_older(winner, bundled, python_framework(&subject->distro->python, id)->cuda)) {
+        if (!is_older(winner, bundled,
+                      python_framework(&subject->distro->python, descriptor)->cuda)) {
             note(finding, "%s", text);
             return;
         }
@@ -133,19 +133,21 @@ static void judge_winner(const Subject *subject, Finding *finding, FrameworkId i
     }
 }
 
-static void judge_cudnn_version(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_cudnn_version(const Subject *subject, Finding *finding,
+                                const GpuPackage *descriptor)
 {
-    const Framework *framework = python_framework(&subject->distro->python, id);
-    const FrameworkBuild *build = framework_build(id, framework->version, framework->cuda);
+    const Framework *framework = python_framework(&subject->distro->python, descriptor);
+    const FrameworkBuild *build = framework_build(descriptor, framework->version, framework->cuda);
     const LibraryFile *cudnn = library_winner(
         library_find(framework->libraries, str_format("libcudnn.so.%s", framework->cudnn)));
-    if (id == TORCH || framework->from_conda || !build || !cudnn ||
+    if (descriptor->pins_libraries || framework->from_conda || !build || !cudnn ||
         version_length(cudnn->version) < 2 || !version_is_of(build->cudnn, framework->cudnn) ||
         version_compare(cudnn->version, build->cudnn) >= 0)
         return;
     if (warn(finding,
              TR("%s is built with cuDNN %s and refuses an older one, but it loads %s from %s."),
-             framework_text(subject, id), build->cudnn, cudnn->version, library_file_text(cudnn)))
+             framework_text(subject, descriptor), build->cudnn, cudnn->version,
+             library_file_text(cudnn)))
         advise(finding, TR("Install cuDNN %s, or a later one of the same major."), build->cudnn);
 }
 
@@ -178,18 +180,18 @@ static void offer_libdevice(Finding *finding, const char *found)
                                 .value = found});
 }
 
-static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_xla(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
-    const Framework *framework = python_framework(&subject->distro->python, id);
-    const char *name = framework_text(subject, id);
+    const Framework *framework = python_framework(&subject->distro->python, descriptor);
+    const char *name = framework_text(subject, descriptor);
     if (subject->distro->python.activation_unclear)
         return;
     if (framework->finds_libdevice == SEEN_NO && !str_empty(framework->libdevice))
         offer_libdevice(finding, framework->libdevice);
     if (framework->finds_ptxas == SEEN_NO && !str_empty(framework->ptxas))
         offer_setting(finding, "PATH", path_parent(framework->ptxas));
-    if (framework->finds_libdevice == SEEN_NO && id == TENSORFLOW &&
-        version_compare(framework->version, LIKELY_FIRST_TENSORFLOW_TRAINING_WITH_XLA) < 0)
+    if (framework->finds_libdevice == SEEN_NO &&
+        !RELEASE_HAS(descriptor, framework->version, trains_with_xla))
         note(finding, "%s", TR("It does not find libdevice.10.bc, which it needs only for XLA."));
     else if (framework->finds_libdevice == SEEN_NO &&
              warn(finding,
@@ -199,7 +201,7 @@ static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)
         advise_on_libdevice(subject, finding, framework);
     if (framework->finds_ptxas != SEEN_NO)
         return;
-    if (id == TENSORFLOW)
+    if (!descriptor->compiles_kernels)
         note(finding, "%s",
              TR("It does not find ptxas, and leaves the compiling of kernels to the driver."));
     else if (warn(finding, TR("%s does not find ptxas, with which it compiles every kernel."),
@@ -208,15 +210,16 @@ static void judge_xla(const Subject *subject, Finding *finding, FrameworkId id)
                str_or(framework->ptxas, TR("the ptxas of a toolkit")));
 }
 
-void judge_framework_libraries(const Subject *subject, Finding *finding, FrameworkId id)
+void judge_framework_libraries(const Subject *subject, Finding *finding,
+                               const GpuPackage *descriptor)
 {
-    const Framework *framework = python_framework(&subject->distro->python, id);
-    judge_missing(subject, finding, id);
+    const Framework *framework = python_framework(&subject->distro->python, descriptor);
+    judge_missing(subject, finding, descriptor);
     FOR_EACH (const Library, library, framework->libraries)
         if (library_winner(library))
-            judge_winner(subject, finding, id, library);
-    judge_cudnn_version(subject, finding, id);
-    judge_xla(subject, finding, id);
+            judge_winner(subject, finding, descriptor, library);
+    judge_cudnn_version(subject, finding, descriptor);
+    judge_xla(subject, finding, descriptor);
     FOR_EACH (const Library, library, framework->libraries)
         if (finding->status < STATUS_WARN &&
             strlist_has(STRLIST("libcudart", "libcublas", "libcudnn", "libnccl"),

@@ -7,19 +7,19 @@
 #include "shared/os/files.h"
 
 /* The framework stays as it is, since another release of it may have no code for this GPU. */
-static void match_to_framework(const Subject *subject, Finding *finding, FrameworkId id,
-                               bool advises)
+static void match_to_framework(const Subject *subject, Finding *finding,
+                               const GpuPackage *descriptor, bool advises)
 {
-    bool has_recipe = offer_to_complete(subject, finding, id, advises);
+    bool has_recipe = offer_to_complete(subject, finding, descriptor, advises);
     if (advises)
         advise(finding,
                has_recipe ? TR("Install the build that goes with %s.")
                           : TR("Install the build that goes with %s, from where that came."),
-               framework_text(subject, id));
+               framework_text(subject, descriptor));
 }
 
-static void flag_pin(const Subject *subject, Finding *finding, FrameworkId id, Status status,
-                     const char *owner, Requirement pin)
+static void flag_pin(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
+                     Status status, const char *owner, Requirement pin)
 {
     const PythonFacts *python = &subject->distro->python;
     const Package *found = package_find(python->packages, pin.name);
@@ -28,8 +28,8 @@ static void flag_pin(const Subject *subject, Finding *finding, FrameworkId id, S
         finding, status,
         found ? str_format(TR("%s needs %s, but %s is installed."), owner, wanted, found->version)
               : str_format(TR("%s needs %s, which is not installed."), owner, wanted));
-    if (package_belongs_to(pin.name, id)) {
-        match_to_framework(subject, finding, id, advises);
+    if (package_belongs_to(pin.name, descriptor)) {
+        match_to_framework(subject, finding, descriptor, advises);
         return;
     }
     Recipe recipe = recipe_of_requirements(STRLIST(wanted));
@@ -49,27 +49,28 @@ static bool applies(Requirement pin)
                                         str_join(str_split(pin.marker, " \"'()"), "")));
 }
 
-static void judge_stated_pins(const Subject *subject, Finding *finding, FrameworkId id,
-                              const Package *package)
+static void judge_stated_pins(const Subject *subject, Finding *finding,
+                              const GpuPackage *descriptor, const Package *package)
 {
-    StrList essential = STRLIST("numpy", "h5py", "protobuf", "ml-dtypes", "jaxlib", "torch");
     FOR_EACH (const char *, text, package->requirements) {
         Requirement pin = requirement_parse(*text);
         const Package *found = package_find(subject->distro->python.packages, pin.name);
-        bool is_broken = found ? !version_satisfies(found->version, pin.specifier) &&
-                                     !(found->from_conda && package->from_conda)
-                               : strlist_has(essential, pin.name) && !package->from_conda;
+        bool is_broken =
+            found ? !version_satisfies(found->version, pin.specifier) &&
+                        !(found->from_conda && package->from_conda)
+                  : texts_have(descriptor->essential_packages, pin.name) && !package->from_conda;
         if (applies(pin) && is_broken)
-            flag_pin(subject, finding, id, STATUS_WARN,
+            flag_pin(subject, finding, descriptor, STATUS_WARN,
                      str_format("%s %s", package->name, package->version), pin);
     }
 }
 
-static void judge_hidden_pins(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_hidden_pins(const Subject *subject, Finding *finding,
+                              const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
-    FOR_ROWS (HiddenPin, hidden, framework_package(id)->pins) {
+    const Framework *framework = python_framework(python, descriptor);
+    FOR_ROWS (HiddenPin, hidden, descriptor->pins) {
         Requirement pin = requirement_parse(hidden->requirement);
         const Package *found = package_find(python->packages, pin.name);
         /* conda-forge builds against other versions of all but NumPy. */
@@ -77,8 +78,8 @@ static void judge_hidden_pins(const Subject *subject, Finding *finding, Framewor
             version_is_between(framework->version, hidden->first, hidden->last) && found &&
             !version_satisfies(found->version, pin.specifier) &&
             (!framework->from_conda || (str_eq(pin.name, "numpy") && !found->from_conda)))
-            flag_pin(subject, finding, id, hidden->is_fatal ? STATUS_FAIL : STATUS_WARN,
-                     framework_text(subject, id), pin);
+            flag_pin(subject, finding, descriptor, hidden->is_fatal ? STATUS_FAIL : STATUS_WARN,
+                     framework_text(subject, descriptor), pin);
     }
 }
 
@@ -91,27 +92,27 @@ static void advise_clean_install(const Subject *subject, Finding *finding, StrLi
 }
 
 /* Returns what two packages that write to the same files have in common, or NULL. */
-static const char *family_of(const Package *package, FrameworkId id)
+static const char *family_of(const Package *package, const GpuPackage *descriptor)
 {
     if (str_starts(package->name, "nvidia-cudnn-") && !str_contains(package->name, "frontend"))
         return "cudnn";
-    if (str_starts(package->name, "jax-cuda") && id == JAX)
+    if (plugin_ending(package->name, descriptor))
         return str_ends(package->name, "-plugin") ? "plugin" : NULL;
-    if (!package_belongs_to(package->name, id))
+    if (!package_belongs_to(package->name, descriptor))
         return NULL;
-    return id == TENSORFLOW ? "tensorflow" : package->name;
+    return texts_have(descriptor->distributions, package->name) ? descriptor->name : package->name;
 }
 
 /* Each package is held against the first of its family in its folder. */
-static void judge_doubles(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_doubles(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     Packages packages = subject->distro->python.packages;
     Index firsts = {0};
     FOR_EACH (const Package, second, packages) {
-        const char *family = family_of(second, id);
+        const char *family = family_of(second, descriptor);
         if (!family)
             continue;
-        /* TensorFlow's packages of one version are meant to go together, and cuDNN 8 and 9 can. */
+        /* A framework's packages of one version may go together, and cuDNN 8 and 9 can. */
         bool is_cudnn = str_eq(family, "cudnn");
         const char *group = str_format(
             "%s %lld %s", family, is_cudnn ? version_part(second->version, 0) : 0, second->site);
@@ -131,19 +132,21 @@ static void judge_doubles(const Subject *subject, Finding *finding, FrameworkId 
     }
 }
 
-static void judge_hidden_copy(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_hidden_copy(const Subject *subject, Finding *finding,
+                              const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
+    const Framework *framework = python_framework(python, descriptor);
     const char *own = str_format("%s/", python->environment.root);
     if (python->environment.kind != ENV_CONDA || str_starts(framework->folder, own))
         return;
     FOR_EACH (const Package, package, python->packages) {
-        if (package_belongs_to(package->name, id) && str_starts(package->site, own) &&
+        if (package_belongs_to(package->name, descriptor) && str_starts(package->site, own) &&
             !str_empty(framework->folder)) {
             if (warn(finding,
                      TR("Python imports %s from %s, in place of the environment's own %s."),
-                     framework_text(subject, id), path_parent(framework->folder), package->version))
+                     framework_text(subject, descriptor), path_parent(framework->folder),
+                     package->version))
                 advise(finding, "%s",
                        TR("Uninstall that copy, or set PYTHONNOUSERSITE=1 and clear PYTHONPATH."));
             return;
@@ -151,33 +154,39 @@ static void judge_hidden_copy(const Subject *subject, Finding *finding, Framewor
     }
 }
 
-static void judge_partners(const Subject *subject, Finding *finding, FrameworkId id)
+static void judge_partners(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Package *jaxlib = package_find(python->packages, "jaxlib");
-    const char *build = str_behind(python->torch.version, "+");
+    const Package *host = descriptor->plugins_match
+                              ? package_find(python->packages, descriptor->plugins_match)
+                              : NULL;
+    const char *build = str_behind(python_framework(python, descriptor)->version, "+");
     FOR_EACH (const Package, package, python->packages) {
         const char *own_build = str_behind(package->version, "+");
-        bool is_odd_plugin = id == JAX && jaxlib && str_starts(package->name, "jax-cuda") &&
-                             version_compare(package->version, jaxlib->version) != 0;
-        bool is_odd_extension = id == TORCH && package_belongs_to(package->name, id) &&
-                                !str_eq(package->name, "torch") && str_starts(own_build, "c") &&
-                                str_starts(build, "c") && !str_eq(own_build, build);
+        bool is_odd_plugin = host && plugin_ending(package->name, descriptor) &&
+                             version_compare(package->version, host->version) != 0;
+        bool is_odd_extension =
+            descriptor->index && texts_have(descriptor->companions, package->name) &&
+            str_starts(own_build, "c") && str_starts(build, "c") && !str_eq(own_build, build);
         if (!is_odd_plugin && !is_odd_extension)
             continue;
-        bool advises = warn(
-            finding, TR("%s %s does not match %s."), package->name, package->version,
-            is_odd_plugin ? str_format("jaxlib %s", jaxlib->version) : framework_text(subject, id));
-        match_to_framework(subject, finding, id, advises);
+        bool advises =
+            warn(finding, TR("%s %s does not match %s."), package->name, package->version,
+                 is_odd_plugin ? str_format("%s %s", host->name, host->version)
+                               : framework_text(subject, descriptor));
+        match_to_framework(subject, finding, descriptor, advises);
     }
 }
 
-static void note_untested_python(const Subject *subject, Finding *finding, FrameworkId id)
+static void note_untested_python(const Subject *subject, Finding *finding,
+                                 const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
     const char *version = python->environment.python_version;
-    const FrameworkBuild *build = framework_build(id, python_framework(python, id)->version, NULL);
-    if (id == TENSORFLOW && build && !str_empty(version) && finding->status >= STATUS_WARN &&
+    const FrameworkBuild *build =
+        framework_build(descriptor, python_framework(python, descriptor)->version, NULL);
+    if (descriptor->pins_limit_python && build && !str_empty(version) &&
+        finding->status >= STATUS_WARN &&
         !version_is_between(version, build->first_python, build->last_python))
         note(finding,
              TR("This release supports Python up to %s. On %s, some of the versions that it needs "
@@ -185,20 +194,22 @@ static void note_untested_python(const Subject *subject, Finding *finding, Frame
              build->last_python, version);
 }
 
-void judge_framework_packages(const Subject *subject, Finding *finding, FrameworkId id)
+void judge_framework_packages(const Subject *subject, Finding *finding,
+                              const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    judge_doubles(subject, finding, id);
-    judge_hidden_copy(subject, finding, id);
-    judge_hidden_pins(subject, finding, id);
+    judge_doubles(subject, finding, descriptor);
+    judge_hidden_copy(subject, finding, descriptor);
+    judge_hidden_pins(subject, finding, descriptor);
     FOR_EACH (const Package, package, python->packages)
-        if (package_belongs_to(package->name, id) &&
+        if (package_belongs_to(package->name, descriptor) &&
             package == package_find(python->packages, package->name))
-            judge_stated_pins(subject, finding, id, package);
-    judge_partners(subject, finding, id);
-    note_untested_python(subject, finding, id);
+            judge_stated_pins(subject, finding, descriptor, package);
+    judge_partners(subject, finding, descriptor);
+    note_untested_python(subject, finding, descriptor);
     FOR_EACH (const char *, leftover, python->leftovers)
-        if (str_contains(path_name(*leftover), framework_modules[id] + 2))
+        if (descriptor->leftover_sign &&
+            str_contains(path_name(*leftover), descriptor->leftover_sign))
             note(finding,
                  TR("An interrupted pip left %s behind. It is harmless, and can be deleted."),
                  *leftover);

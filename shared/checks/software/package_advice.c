@@ -64,68 +64,68 @@ static bool has_plan_for_framework(const Finding *finding)
     return false;
 }
 
-bool offer_to_complete(const Subject *subject, Finding *finding, FrameworkId id, bool advises)
+bool offer_to_complete(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
+                       bool advises)
 {
     const PythonFacts *python = &subject->distro->python;
     VersionPlan plan;
-    if (!plan_of_installed(python, id, &plan))
+    if (!plan_of_installed(python, descriptor, &plan))
         return false;
     Constraints constraints = subject_constraints(subject);
     Recipe recipe = plan_recipe_for(python, &plan, &constraints);
     if (!has_plan_for_framework(finding) &&
-        package_is_of_environment(python, python_framework(python, id)->folder))
-        offer_once(subject, finding, recipe, framework_modules[id]);
+        package_is_of_environment(python, python_framework(python, descriptor)->folder))
+        offer_once(subject, finding, recipe, descriptor->name);
     if (advises)
         remedy_packages(subject, finding, &recipe);
     return true;
 }
 
-static bool plan_wheel(const Subject *subject, FrameworkId id, const char *release,
+static bool plan_wheel(const Subject *subject, const GpuPackage *descriptor, const char *release,
                        const char *python, VersionPlan *plan)
 {
-    Wishes wishes = {0};
-    wishes.frameworks[id] = (Wish){true, release};
+    Wishes wishes = wishes_for(descriptor, release);
     Constraints constraints = subject_constraints(subject);
     constraints.python = python;
     return !plan_solve(&wishes, &constraints, plan) && !plan->source_build && !plan->may_fail;
 }
 
-void advise_build_elsewhere(const Subject *subject, Finding *finding, FrameworkId id)
+void advise_build_elsewhere(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const char *release =
-        version_major_minor(python_framework(&subject->distro->python, id)->version);
+        version_major_minor(python_framework(&subject->distro->python, descriptor)->version);
     VersionPlan plan;
-    bool keeps_release = plan_wheel(subject, id, release, NULL, &plan);
-    if (!keeps_release && !plan_wheel(subject, id, NULL, NULL, &plan)) {
+    bool keeps_release = plan_wheel(subject, descriptor, release, NULL, &plan);
+    if (!keeps_release && !plan_wheel(subject, descriptor, NULL, NULL, &plan)) {
         advise(finding, "%s",
                TR("pip and conda have no build that suits this machine. This shows the way out:"));
-        remedy(finding, IN_DISTRO, "wslcuda plan %s", framework_modules[id]);
+        remedy(finding, IN_DISTRO, "wslcuda plan %s", descriptor->name);
         return;
     }
     advise(finding,
            TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
-           framework_titles[id], plan.frameworks[id].version, plan.cuda);
-    remedy_install(finding,
-                   keeps_release ? str_format("%s=%s", framework_modules[id], release)
-                                 : framework_modules[id],
-                   new_environment_beside(&subject->distro->python.environment));
+           descriptor->title, plan.frameworks.items[0].version, plan.cuda);
+    remedy_install(
+        finding, keeps_release ? str_format("%s=%s", descriptor->name, release) : descriptor->name,
+        new_environment_beside(&subject->distro->python.environment));
 }
 
-void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id)
+void advise_other_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, id);
+    const Framework *framework = python_framework(python, descriptor);
     const char *release = version_major_minor(framework->version);
     Constraints constraints = subject_constraints(subject);
     VersionPlan plan;
-    bool fits_here = plan_wheel(subject, id, release, python->environment.python_version, &plan);
+    bool fits_here =
+        plan_wheel(subject, descriptor, release, python->environment.python_version, &plan);
     Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &constraints) : (Recipe){0};
     if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0 ||
         !package_is_of_environment(python, framework->folder)) {
-        advise_build_elsewhere(subject, finding, id);
+        advise_build_elsewhere(subject, finding, descriptor);
         return;
     }
     advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
-    offer_once(subject, finding, recipe, framework_modules[id]);
+    offer_once(subject, finding, recipe, descriptor->name);
     remedy_packages(subject, finding, &recipe);
 }

@@ -15,10 +15,11 @@ void remedy_and_offer_packages(const Subject *subject, Finding *finding, Recipe 
 
 /* Offers to keep the framework's build, and to get the libraries and companions that go with it.
  * With `advises` it also adds the commands. Returns false for a build that no index has. */
-bool offer_to_complete(const Subject *subject, Finding *finding, FrameworkId id, bool advises);
+bool offer_to_complete(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
+                       bool advises);
 
 /* Advises the nearest build that suits this machine, and gives its commands. */
-void advise_other_build(const Subject *subject, Finding *finding, FrameworkId id);
+void advise_other_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor);
 
 /* Advises a build that suits the machine, and leaves the present environment as it is. */
-void advise_build_elsewhere(const Subject *subject, Finding *finding, FrameworkId id);
+void advise_build_elsewhere(const Subject *subject, Finding *finding, const GpuPackage *descriptor);

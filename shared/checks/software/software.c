@@ -25,10 +25,10 @@ const char *toolkit_text(const Toolkit *toolkit)
                : str_format(TR("CUDA %s in %s"), toolkit->version, toolkit->root);
 }
 
-const char *framework_text(const Subject *subject, FrameworkId id)
+const char *framework_text(const Subject *subject, const GpuPackage *descriptor)
 {
-    return str_trim(str_format("%s %s", framework_titles[id],
-                               python_framework(&subject->distro->python, id)->version));
+    return str_trim(str_format("%s %s", descriptor->title,
+                               python_framework(&subject->distro->python, descriptor)->version));
 }
 
 const char *origin_text(const Origin *origin)

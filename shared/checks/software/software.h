@@ -41,8 +41,10 @@ void remedy_install(Finding *finding, const char *wish, const char *environment)
 const char *new_environment_beside(const Environment *environment);
 
 /* The parts of a framework's check. */
-void judge_framework_libraries(const Subject *subject, Finding *finding, FrameworkId id);
-void judge_framework_packages(const Subject *subject, Finding *finding, FrameworkId id);
+void judge_framework_libraries(const Subject *subject, Finding *finding,
+                               const GpuPackage *descriptor);
+void judge_framework_packages(const Subject *subject, Finding *finding,
+                              const GpuPackage *descriptor);
 
 /* "PyTorch 2.8.0+cu128" */
-const char *framework_text(const Subject *subject, FrameworkId id);
+const char *framework_text(const Subject *subject, const GpuPackage *descriptor);

@@ -23,15 +23,15 @@ static const char *layout_text(const Toolkit *toolkit)
 static StrList self_sufficient_frameworks(const Subject *subject)
 {
     StrList names = {0};
-    for (int id = 0; id < FRAMEWORK_COUNT; id++) {
-        const Framework *framework = python_framework(&subject->distro->python, id);
-        /* Old PyTorch wheels have the libraries built in, and so name none. */
-        bool has_all =
-            framework->for_cuda == SEEN_YES && (id == TORCH || framework->libraries.count > 0);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
+        const Framework *framework = python_framework(&subject->distro->python, descriptor);
+        /* One that names none may have them built in. */
+        bool has_all = framework->for_cuda == SEEN_YES &&
+                       (descriptor->links_libraries || framework->libraries.count > 0);
         FOR_EACH (const Library, library, framework->libraries)
             has_all &= !str_empty(library->bundled.path);
         if (has_all)
-            strlist_add(&names, framework_text(subject, id));
+            strlist_add(&names, framework_text(subject, descriptor));
     }
     return names;
 }

@@ -141,13 +141,14 @@ void check_verify_nvcc(const Subject *subject, Finding *finding)
              trial->device);
 }
 
-static void judge_training(const Subject *subject, Finding *finding, FrameworkId id,
-                           const Trial *trial)
+void check_verify_framework(const Subject *subject, Finding *finding)
 {
+    const GpuPackage *descriptor = descriptor_of_check(finding->id);
+    const Trial *trial = framework_trial(&subject->distro->trials, descriptor);
     const PythonFacts *python = &subject->distro->python;
-    const char *name = framework_text(subject, id);
-    StrList causes = STRLIST(str_format("python.%s", framework_modules[id]), "gpu.shadowing");
-    if (python_framework(python, id)->installed != SEEN_YES) {
+    const char *name = framework_text(subject, descriptor);
+    StrList causes = STRLIST(str_format("python.%s", descriptor->name), "gpu.shadowing");
+    if (python_framework(python, descriptor)->installed != SEEN_YES) {
         FOR_EACH (const Finding, earlier, *subject->earlier)
             if (str_eq(earlier->id, causes.items[0]))
                 skip(finding, "%s", earlier->summary);
@@ -155,7 +156,9 @@ static void judge_training(const Subject *subject, Finding *finding, FrameworkId
     }
     if (skip_if_kernel_failed(subject, finding, trial))
         return;
-    if (trial->outcome == RUN_NOT_TRIED) {
+    if (!descriptor->trial_note) {
+        skip(finding, TR("%s was not tried: wslcuda has no training step for it."), name);
+    } else if (trial->outcome == RUN_NOT_TRIED) {
         skip(finding, TR("%s was not tried: that takes a working Python 3.5 or later."), name);
     } else if (judge_trial(subject, finding, name, trial, causes)) {
         pass(finding, TR("%s trained one step on %s, in %.1f s."), name, trial->device,
@@ -172,19 +175,4 @@ static void judge_training(const Subject *subject, Finding *finding, FrameworkId
         pass(finding, TR("%s Its start-up messages are harmless."), finding->summary);
     if (noise.count > 0)
         note(finding, TR("Messages with these words are harmless: %s."), str_join(noise, "; "));
-}
-
-void check_verify_torch(const Subject *subject, Finding *finding)
-{
-    judge_training(subject, finding, TORCH, &subject->distro->trials.torch);
-}
-
-void check_verify_tensorflow(const Subject *subject, Finding *finding)
-{
-    judge_training(subject, finding, TENSORFLOW, &subject->distro->trials.tensorflow);
-}
-
-void check_verify_jax(const Subject *subject, Finding *finding)
-{
-    judge_training(subject, finding, JAX, &subject->distro->trials.jax);
 }

@@ -49,8 +49,8 @@ FUZZ_TARGET(packages)
     Packages packages = {0};
     StrList leftovers = {0};
     site_read("/site", conda_packages("/env"), &packages, &leftovers);
-    for (int id = 0; id < FRAMEWORK_COUNT; id++)
-        framework_read(id, STRLIST("/site"), packages);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        framework_read(descriptor, STRLIST("/site"), packages);
     Environment environment = environment_at("/env");
     if (environment.root)
         environment_inventory(&environment, "/site");

@@ -14,17 +14,15 @@ static void add_package(PythonFacts *python, const char *name, const char *versi
         (Package){name, version, python->sites.items[0], false, str_split(pin, "|")};
 }
 
-static FrameworkId add_framework(PythonFacts *python, Chance *chance)
+static const char *add_framework(PythonFacts *python, Chance *chance)
 {
     StrList build = str_split(
         chance_pick(chance, STRLIST("torch 2.8.0+cpu", "torch 2.8.0+cu128 12.8", "torch 2.9.1 13.0",
                                     "torch 2.2.2+cu121 12.1", "tensorflow 2.20.0 12.5",
                                     "tensorflow 2.18.0", "jax 0.6.2", "jax 0.7.2 13")),
         " ");
-    FrameworkId id = TORCH;
-    while (!str_eq(framework_modules[id], build.items[0]))
-        id++;
-    Framework *framework = (Framework *)python_framework(python, id);
+    const char *name = build.items[0];
+    Framework *framework = sample_framework(python, name);
     *framework = (Framework){.installed = SEEN_YES,
                              .version = build.items[1],
                              .folder = str_format("%s/x", python->sites.items[0]),
@@ -33,15 +31,15 @@ static FrameworkId add_framework(PythonFacts *python, Chance *chance)
     if (chance_below(chance, 3) == 0)
         *LIST_ADD(framework->libraries) = (Library){.name = "libcudnn.so.9"};
     add_package(python, build.items[0], build.items[1], NULL);
-    if (id == TORCH && chance_below(chance, 2))
+    if (str_eq(name, "torch") && chance_below(chance, 2))
         add_package(python, "torchvision", "0.20.1+cu124", "torch==2.5.1");
-    if (id == JAX && framework->cuda)
+    if (str_eq(name, "jax") && framework->cuda)
         add_package(python, "jax-cuda13-plugin", build.items[1], NULL);
     add_package(python, "numpy", "2.1.0", NULL);
-    return id;
+    return name;
 }
 
-static Sample *pc_by_chance(Chance *chance, const char *folder, FrameworkId *id)
+static Sample *pc_by_chance(Chance *chance, const char *folder, const char **name)
 {
     Sample *pc = healthy_pc();
     PythonFacts *python = &pc->distro->python;
@@ -59,7 +57,7 @@ static Sample *pc_by_chance(Chance *chance, const char *folder, FrameworkId *id)
     pc->distro->gpu.cuda.gpus.items[0].capability =
         chance_pick(chance, STRLIST("6.1", "8.6", "12.0"));
     pc->distro->toolkits = (ToolkitFacts){0};
-    *id = add_framework(python, chance);
+    *name = add_framework(python, chance);
     return pc;
 }
 
@@ -87,11 +85,11 @@ TEST(the_command_that_is_advised_is_the_one_that_fix_runs)
     const char *folder = test_folder();
     int compared = 0;
     for (int round = 0; round < 400; round++) {
-        FrameworkId id = TORCH;
-        Sample *pc = pc_by_chance(&chance, folder, &id);
+        const char *name = NULL;
+        Sample *pc = pc_by_chance(&chance, folder, &name);
         Findings findings = checks_run(&pc->facts);
         const Finding *finding = findings.items;
-        while (!str_eq(finding->id, str_format("python.%s", framework_modules[id])))
+        while (!str_eq(finding->id, str_format("python.%s", name)))
             finding++;
         test_context(finding->summary);
         Steps steps = {0};
@@ -119,11 +117,11 @@ TEST(the_commands_of_a_plan_are_those_that_install_runs)
     Chance chance = {14};
     int compared = 0;
     for (int round = 0; round < 200; round++) {
-        FrameworkId id = TORCH;
-        Sample *pc = pc_by_chance(&chance, "/tmp", &id);
-        Wishes wishes = {0};
-        wishes.frameworks[id].is_wanted = wishes.frameworks[round % FRAMEWORK_COUNT].is_wanted =
-            true;
+        const char *name = NULL;
+        Sample *pc = pc_by_chance(&chance, "/tmp", &name);
+        Wishes wishes;
+        EXPECT_TEXT(wishes_parse(STRLIST(name, chance_pick(&chance, descriptor_names())), &wishes),
+                    NULL);
         Constraints constraints = constraints_measured(pc->host, pc->distro);
         VersionPlan plan;
         if (plan_solve(&wishes, &constraints, &plan))
