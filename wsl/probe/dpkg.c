@@ -56,26 +56,36 @@ Packages dpkg_parse(Bytes status)
     return packages;
 }
 
+typedef struct {
+    bool is_read;
+    Packages packages;
+    StrList lists;
+} Database;
+
+static Database known;
+
+void dpkg_forget(void)
+{
+    known = (Database){0};
+}
+
 Packages dpkg_packages(void)
 {
-    static Packages packages;
-    static bool is_read;
-    if (!is_read) {
+    if (!known.is_read) {
         Bytes status = map_file("/var/lib/dpkg/status");
-        packages = dpkg_parse(status);
+        known.packages = dpkg_parse(status);
         unmap_file(status);
     }
-    is_read = true;
-    return packages;
+    known.is_read = true;
+    return known.packages;
 }
 
 /* The file list of each of those packages. */
 static StrList file_lists(void)
 {
-    static StrList lists;
     Packages packages = dpkg_packages();
-    while (lists.count < packages.count) {
-        const char *name = packages.items[lists.count].name;
+    while (known.lists.count < packages.count) {
+        const char *name = packages.items[known.lists.count].name;
         const char *list = NULL;
         /* These list thousands of files, and no library or compiler. */
         if (!str_contains(name, "-doc") && !str_contains(name, "nsight") &&
@@ -85,9 +95,9 @@ static StrList file_lists(void)
         Bytes content = bytes_of("");
         if (list)
             file_read(list, FILE_LIMIT, &content);
-        strlist_add(&lists, content.data);
+        strlist_add(&known.lists, content.data);
     }
-    return lists;
+    return known.lists;
 }
 
 const char *dpkg_owner(const char *path)

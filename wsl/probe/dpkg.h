@@ -9,6 +9,9 @@ Packages dpkg_parse(Bytes status);
 /* The same for this machine, read once. */
 Packages dpkg_packages(void);
 
+/* For whoever may have run apt: the next look reads the database again. */
+void dpkg_forget(void);
+
 /* Returns the one that lists this file, or NULL. */
 const char *dpkg_owner(const char *path);
 

@@ -11,6 +11,7 @@
 #include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/packages/step.h"
+#include "wsl/probe/dpkg.h"
 #include "wsl/tree/leftovers.h"
 #include "wsl/tree/tree.h"
 
@@ -116,6 +117,8 @@ static Error apply_with_sudo(const Step *step)
 
 Error side_apply_step(const Step *step)
 {
+    if (step->kind == STEP_COMMAND)
+        dpkg_forget();
     return step->as_root && geteuid() != 0 ? apply_with_sudo(step) : apply_here(step);
 }
 
