@@ -18,7 +18,10 @@ void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, S
     Repair repair = {.kind = conf->dialect == CONF_WSLCONFIG ? REPAIR_MEND_WSLCONFIG
                                                              : REPAIR_MEND_WSL_CONF,
                      .words = keys};
-    if (conf_would_mend(conf->dialect, conf->bytes, mend_options(host, false)))
+    Error obstacle = conf_mend_obstacle(conf->dialect, conf->bytes);
+    if (obstacle)
+        note(finding, "%s", obstacle);
+    else if (conf_would_mend(conf->dialect, conf->bytes, mend_options(host, false)))
         offer(finding, repair);
     else if (keys.count > 0 ||
              conf_would_mend(conf->dialect, conf->bytes, mend_options(host, true)))

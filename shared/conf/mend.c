@@ -321,3 +321,9 @@ bool conf_would_mend(ConfDialect dialect, Bytes bytes, MendOptions options)
     Bytes mended;
     return !mend(dialect, bytes, options, 1, &mended) && !bytes_eq(mended, bytes);
 }
+
+Error conf_mend_obstacle(ConfDialect dialect, Bytes bytes)
+{
+    Bytes mended;
+    return mend(dialect, bytes, (MendOptions){0}, 1, &mended);
+}

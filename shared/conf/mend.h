@@ -15,6 +15,9 @@ Error conf_mend(ConfDialect dialect, Bytes bytes, MendOptions options, Bytes *me
 /* Whether conf_mend would change the file. It costs one edit, and not all of them. */
 bool conf_would_mend(ConfDialect dialect, Bytes bytes, MendOptions options);
 
+/* Says why conf_mend would fail, or returns NULL. */
+Error conf_mend_obstacle(ConfDialect dialect, Bytes bytes);
+
 /* Whether a WSL that is newer than the table of keys may know this line's key. */
 bool conf_key_may_be_new(const Conf *conf, const ConfEntry *entry);
 
