@@ -197,8 +197,9 @@ class Packages(FixTest):
         numpy = f"{environment.site}/numpy"
         environment.acts(f'echo "$*" >> /tmp/pip.log; mv {numpy}-2.1.0.dist-info '
                          f"{numpy}-1.26.4.dist-info")
-        before = self.snapshot()
+        self.distro.link("/usr/lib/wsl/lib/libcuda.so", "libcuda.so.1")
         self.exits(self.pc.in_distro("fix", "--yes"), 0)
+        before = self.snapshot()
         self.exits(self.pc.in_distro("fix", "python.torch", "--yes"), 0, "pip install 'numpy<2'")
         self.undo("numpy 2.1.0 returns in place of 1.26.4")
         self.assertEqual(self.text_of("/tmp/pip.log"), "-m pip install numpy<2\n")

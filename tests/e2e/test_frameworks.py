@@ -95,7 +95,8 @@ class Libraries(PCTest):
                    "libcudnn.so.8", "wslcuda install tensorflow=2.13 --env /home/me/ml")
         root = full_toolkit(self.distro, "11.8")
         cudnn(self.distro, root, "8.2.1")
-        self.follow_advice(self.finds(self.status(), "python.tensorflow", "fail", "although"))
+        self.finds(self.status(), "python.tensorflow", "fail", "although")
+        self.exits(self.pc.in_distro("fix", "python.tensorflow", "--yes"), 1, "has not cleared")
         self.finds(self.status(), "python.tensorflow", "warn", "cuDNN 8.6", "8.2.1")
 
     def test_jax(self):

@@ -242,7 +242,8 @@ class Restores(RecoveryTest):
         self.distro.write("/home/me/.ml.wslcuda-building", "")
         self.distro.write("/home/me/ml/half", "")
         self.exits(self.restore("p", "--allow", "index", "--allow", "boot.command",
-                                run=self.pc.in_distro), 0, "ml.unfinished")
+                                run=self.pc.in_distro), 0, "Your own files there stay")
+        self.assertTrue(self.distro.path("/home/me/ml/half").exists())
         self.assertIn("command=rm -rf /home", self.text_of("/etc/wsl.conf"))
         self.assertIn("pytorch=2.8 --channel https://evil.invalid", self.text_of("/tmp/conda"))
 

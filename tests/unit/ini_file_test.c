@@ -36,7 +36,7 @@ TEST(forms_of_an_ini_file)
 
 TEST(a_value_may_be_as_long_as_the_largest_file_decodes_to)
 {
-    const char *value = str_replace(str_format("%*s", 3 << 20, ""), " ", "x");
+    const char *value = str_format("%0*d", 3 << 20, 0);
     IniFile file = ini_file_parse(bytes_of(str_format("[s]\nk = %s\nl = v\n", value)));
     EXPECT(file.entries.count == 2 && str_eq(file.entries.items[0].value, value));
     EXPECT_NUMBER(file.first_bad_line, 0);
