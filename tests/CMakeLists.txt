@@ -1,5 +1,5 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c unit/${side}/*.c)
-# Built only by name, since on Linux it runs under the sanitizers, from a build folder of its own.
+# Built only by name, since most runs of the end-to-end tests do not need it.
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(unit_tests PRIVATE core)
 

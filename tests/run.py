@@ -1,6 +1,7 @@
 """Runs the unit tests on both targets and tests/e2e, side by side. Needs root."""
 
 import argparse
+import functools
 import multiprocessing
 import os
 import queue
@@ -13,10 +14,12 @@ import time
 import unittest
 from pathlib import Path
 
+from sim.pc import STUCK_AFTER_SECONDS
 from sim.workshop import Workshop, wine_prefix
 
 TESTS = Path(__file__).resolve().parent
 SLOWEST_SHOWN = 5
+PARTS = 16
 
 
 class UnitTests(unittest.TestCase):
@@ -24,24 +27,29 @@ class UnitTests(unittest.TestCase):
 
     NEEDS = ("sanitized", "windows-unit")
     IS_SLOW = True
+    count = 0
 
     def run_program(self, start):
         process = start(cwd=TESTS, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                         stderr=subprocess.STDOUT, text=True, errors="replace")
-        output = process.communicate()[0]
+        self.addCleanup(process.kill)
+        output = process.communicate(timeout=STUCK_AFTER_SECONDS)[0]
         counts = re.search(r"(?m)^unit tests passed (\d+), failed 0$", output)
         self.assertTrue(counts and process.returncode == 0, output)
-        self.count = int(counts[1])
+        self.count += int(counts[1])
 
     def on_linux_under_asan_and_ubsan(self):
-        with tempfile.TemporaryDirectory() as scratch:
-            command = [Workshop.current.build / "sanitized/tests/unit_tests", scratch]
-            self.run_program(lambda **options: subprocess.Popen(command, **options))
+        """In parts, since the arena only grows, and a large process is slow to start children."""
+        program = Workshop.current.build / "sanitized/tests/unit_tests"
+        for part in range(1, PARTS + 1):
+            with self.subTest(part), tempfile.TemporaryDirectory() as scratch:
+                self.run_program(functools.partial(
+                    subprocess.Popen, [program, scratch, str(PARTS), str(part)]))
 
     def on_windows_under_wine(self):
         workshop = Workshop.current
-        command = [workshop.windows_double("unit_tests.exe"), r"C:\scratch"]
-        self.run_program(lambda **options: workshop.wine(*command, **options))
+        self.run_program(functools.partial(
+            workshop.wine, workshop.windows_double("unit_tests.exe"), r"C:\scratch"))
 
 
 def flattened(suite):

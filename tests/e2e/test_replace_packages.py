@@ -105,7 +105,8 @@ class WithPip(ChangeTest):
     def test_a_stale_companion_moves_and_pytorch_stays(self):
         self.index.add_torch("2.5.1", "0.20.1", "12.8")
         source = f"--index-url {self.index.url}/whl/cu128"
-        self.start_with(f"torch==2.8.0 {source} && {self.PIP} --no-deps 'torchvision<0.21' {source}")
+        self.start_with(f"torch==2.8.0 {source}")
+        self.in_new_terminal(f"{self.PIP} --no-deps 'torchvision<0.21' {source}")
         self.exits(self.change("fix", "python.torch"), 0, "torch==2.8.0 torchvision")
         self.assertEqual(self.installed(), GPU)
 

@@ -1,4 +1,5 @@
-/* Usage: unit_tests SCRATCH_FOLDER, run in tests/. */
+/* Usage: unit_tests SCRATCH_FOLDER [PARTS PART], run in tests/. With the two numbers it runs every
+ * PARTS-th test, from test number PART on, so that several processes can share the work. */
 #include "tests/unit/test.h"
 
 #include "shared/base/json.h"
@@ -90,12 +91,17 @@ int main(int argc, char **argv)
 {
     if (argc > 2 && str_eq(argv[1], "--child"))
         return act_as_child(argv[2]);
-    if (argc != 2)
+    long long parts = 1;
+    long long part = 1;
+    if (argc != 2 && (argc != 4 || !str_to_number(argv[2], &parts) ||
+                      !str_to_number(argv[3], &part) || part < 1 || part > parts))
         return 2;
     scratch = argv[1];
     json_use_arena();
     int failed = 0;
-    FOR_EACH (const Test, test, tests) {
+    int count = 0;
+    for (size_t i = (size_t)part - 1; i < tests.count; i += (size_t)parts, count++) {
+        const Test *test = &tests.items[i];
         current = test->name;
         context = "";
         current_failed = false;
@@ -103,6 +109,6 @@ int main(int argc, char **argv)
         failed += current_failed;
         fflush(stdout);
     }
-    printf("unit tests passed %d, failed %d\n", (int)tests.count - failed, failed);
+    printf("unit tests passed %d, failed %d\n", count - failed, failed);
     return failed > 0;
 }
