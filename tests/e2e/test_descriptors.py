@@ -28,11 +28,13 @@ class MadeUpPackage(PCTest):
         self.finds(report, "python.gizmo", "ok", "Gizmo 3.1.0+cu126 for CUDA 12.6", "and the GPU")
         self.finds(report, "python.torch", "skip", "not installed")
         self.assertEqual(report["facts"]["distros"][0]["facts"]["python"]["gizmo"]["cudnn"], "9")
-        self.finds(self.pc.in_distro("verify", "--json").json, "verify.gizmo", "skip", "no training")
+        trials = self.pc.in_distro("verify", "--json").json
+        self.finds(trials, "verify.gizmo", "skip", "no training step")
         self.exits(self.pc.in_distro("explain", "python.gizmo"), 0, "Gizmo suits", "is made up.")
         self.pc.gpu(cards=[("12.0", 0, "RTX 5090")])
         environment.package("gizmo-vision", "1.0.0+cu126")
-        self.finds(self.distro_status("--local"), "python.gizmo", "fail", "no kernels",
+        self.finds(self.distro_status("--local"), "python.gizmo", "fail", "no kernels")
+        self.exits(self.pc.in_distro("fix", "python.gizmo", "--dry-run"), 0,
                    "gizmo-gpu==3.1.0+cu130", "gizmo-vision==1.0.0+cu130", "wheels.invalid/cu130")
 
     def test_it_is_planned_alone_and_with_another(self):
