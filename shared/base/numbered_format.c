@@ -38,8 +38,8 @@ static Conversion conversion_at(const char *text)
     if (*text < '1' || *text > '9' || text[1] != '$')
         return (Conversion){0};
     const char *ending = text + 2 + strspn(text + 2, "-.0123456789");
-    for (ArgumentType type = ARGUMENT_TEXT; type <= ARGUMENT_SIZE; type++)
-        if (str_starts(ending, endings[type]))
+    for (ArgumentType type = 0; type < COUNT_OF(endings); type++)
+        if (endings[type] && str_starts(ending, endings[type]))
             return (Conversion){*text - '1', type, str_between(text + 2, ending),
                                 ending + strlen(endings[type])};
     return (Conversion){0};

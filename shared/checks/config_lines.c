@@ -12,20 +12,32 @@ MendOptions mend_options(const HostFacts *host, bool may_guess)
                          .for_newer_wsl = version_compare(host->wsl.version, NEWEST_KNOWN_WSL) > 0};
 }
 
-void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, StrList keys)
+Action mending_of(const Subject *subject, const Conf *conf)
+{
+    if (conf->dialect == CONF_WSLCONFIG)
+        return (Action){.kind = ACTION_MEND_WSLCONFIG,
+                        .wslconfig = {.path = subject->facts->host.wslconfig.path}};
+    Action action = {.kind = ACTION_MEND_WSL_CONF, .wsl_conf = {.damage = DAMAGE_LINES}};
+    if (conf->encoding == ENCODING_UTF8_BOM)
+        action.wsl_conf.damage = DAMAGE_BOM;
+    else if (!conf->is_readable)
+        action.wsl_conf.damage = DAMAGE_UTF16;
+    return action;
+}
+
+void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, Action mending)
 {
     const HostFacts *host = &subject->facts->host;
-    Repair repair = {.kind = conf->dialect == CONF_WSLCONFIG ? REPAIR_MEND_WSLCONFIG
-                                                             : REPAIR_MEND_WSL_CONF,
-                     .words = keys};
     Error obstacle = conf_mend_obstacle(conf->dialect, conf->bytes);
-    if (obstacle)
+    if (obstacle) {
         note(finding, "%s", obstacle);
-    else if (conf_would_mend(conf->dialect, conf->bytes, mend_options(host, false)))
-        offer(finding, repair);
-    else if (keys.count > 0 ||
-             conf_would_mend(conf->dialect, conf->bytes, mend_options(host, true)))
-        offer_if_named(finding, repair);
+        return;
+    }
+    bool disables_keys = mending.kind == ACTION_MEND_WSL_CONF && mending.wsl_conf.leaving.count > 0;
+    mending.is_a_choice = !conf_would_mend(conf->dialect, conf->bytes, mend_options(host, false));
+    if (!mending.is_a_choice || disables_keys ||
+        conf_would_mend(conf->dialect, conf->bytes, mend_options(host, true)))
+        offer(finding, mending);
 }
 
 const char *problem_text(const ConfProblem *problem)
@@ -50,7 +62,8 @@ static ConfProblems causes_of(const Conf *conf)
     return causes;
 }
 
-bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf)
+bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf,
+                   const ConfEntry *told)
 {
     ConfProblems problems = causes_of(conf);
     bool is_newer = mend_options(&subject->facts->host, false).for_newer_wsl;
@@ -62,7 +75,7 @@ bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf)
                  problem->line, problem->entry->name);
             continue;
         }
-        if (!str_eq(finding->summary, problem_text(problem)))
+        if (!told || problem->entry != told)
             flag(finding, STATUS_WARN, problem_text(problem));
         warned = true;
     }
@@ -71,9 +84,9 @@ bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf)
     return warned;
 }
 
-Repairs config_settings(const Conf *conf, ConfEntryState state)
+Actions config_settings(const Conf *conf, ConfEntryState state)
 {
-    Repairs settings = {0};
+    Actions settings = {0};
     StrList keys = {0};
     FOR_EACH (const ConfEntry, entry, conf->entries) {
         if (entry->state != state && (state != ENTRY_TAKEN || entry->state != ENTRY_INVALID))
@@ -89,18 +102,15 @@ Repairs config_settings(const Conf *conf, ConfEntryState state)
             conf_value_from_typed(CONF_WSLCONFIG, key, entry->unharmed, 0, &value))
             continue;
         strlist_add(&keys, key->name);
-        *LIST_ADD(settings) =
-            (Repair){.kind = REPAIR_SET_WSLCONFIG, .name = key->name, .value = value.text};
+        *LIST_ADD(settings) = action_set_wslconfig(key->name, value.text);
     }
     return settings;
 }
 
-const char *config_set_command(Repairs settings)
+void advise_settings(Finding *finding, Actions settings)
 {
-    StrList words = {0};
-    FOR_EACH (const Repair, setting, settings)
-        strlist_add(&words, str_format("%s=%s", conf_key_short(setting->name), setting->value));
-    return words.count > 0 ? str_format("wslcuda config set %s", str_join(words, " ")) : NULL;
+    FOR_EACH (const Action, setting, settings)
+        advise_action(finding, *setting);
 }
 
 void warn_of_misplaced_config(Finding *finding, const FileFacts *file, const char *right_path)
@@ -110,10 +120,14 @@ void warn_of_misplaced_config(Finding *finding, const FileFacts *file, const cha
         return;
     /* Renaming the file would put its lines into effect unchecked, a swapFile among them. */
     Conf conf = conf_parse(CONF_WSLCONFIG, bytes_of(unicode_decode_file(file->content)));
-    const char *command = config_set_command(config_settings(&conf, ENTRY_TAKEN));
-    advise(finding, "%s",
-           command ? TR("Carry its settings over; each is checked on the way. Paths are left for "
-                        "you to set.")
-                   : TR("Let wslcuda write the right file."));
-    remedy(finding, ON_EITHER_SIDE, "%s", str_or(command, "wslcuda config recommend --write"));
+    Actions settings = config_settings(&conf, ENTRY_TAKEN);
+    if (settings.count > 0) {
+        advise(finding, "%s",
+               TR("Carry its settings over; each is checked on the way. Paths are left for "
+                  "you to set."));
+        advise_settings(finding, settings);
+    } else {
+        advise(finding, "%s", TR("Let wslcuda write the right file."));
+        advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend --write");
+    }
 }

@@ -5,8 +5,10 @@
 #include "shared/conf/mend.h"
 #include "shared/conf/problems.h"
 
-/* Warns of each problem, up to a limit. Returns whether there was one. */
-bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf);
+/* Warns of each problem, up to a limit. Returns whether there was one. `told` is a line whose
+ * problem has the summary already, or NULL. */
+bool warn_of_lines(const Subject *subject, Finding *finding, const Conf *conf,
+                   const ConfEntry *told);
 
 /* Warns of a .wslconfig that lies where WSL never looks. */
 void warn_of_misplaced_config(Finding *finding, const FileFacts *file, const char *right_path);
@@ -17,11 +19,14 @@ const char *problem_text(const ConfProblem *problem);
 /* For that PC's WSL. The check and the repair must agree on them. */
 MendOptions mend_options(const HostFacts *host, bool may_guess);
 
-/* Offers it only if it would change the file. `keys` are lines that a named fix is to disable. */
-void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, StrList keys);
+/* The action that mends that file. */
+Action mending_of(const Subject *subject, const Conf *conf);
+
+/* Offers it only if it would change the file. */
+void offer_mending(const Subject *subject, Finding *finding, const Conf *conf, Action mending);
 
 /* Those of the lines in that state that are safe to set in .wslconfig. */
-Repairs config_settings(const Conf *conf, ConfEntryState state);
+Actions config_settings(const Conf *conf, ConfEntryState state);
 
-/* Returns a `config set` command for them, or NULL. */
-const char *config_set_command(Repairs settings);
+/* Shows the `config set` command for them. */
+void advise_settings(Finding *finding, Actions settings);

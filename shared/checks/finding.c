@@ -1,6 +1,5 @@
 #include "shared/checks/finding.h"
 
-#include "shared/base/quote.h"
 #include "shared/base/unicode.h"
 
 /* Facts come from files and tools, so a value could hold a line break or worse. */
@@ -12,13 +11,26 @@
 
 const char *status_name(Status status)
 {
-    static const char *const names[] = {"skip", "ok", "warn", "fail"};
+    static const char *const names[] = {
+        [STATUS_SKIP] = "skip", [STATUS_OK] = "ok", [STATUS_WARN] = "warn", [STATUS_FAIL] = "fail"};
     return names[status];
+}
+
+bool status_is_worse(Status status, Status than)
+{
+    static const int ranks[] = {
+        [STATUS_SKIP] = 0, [STATUS_OK] = 1, [STATUS_WARN] = 2, [STATUS_FAIL] = 3};
+    return ranks[status] > ranks[than];
+}
+
+bool is_problem(Status status)
+{
+    return status_is_worse(status, STATUS_OK);
 }
 
 static void conclude(Finding *finding, Status status, const char *summary)
 {
-    if (finding->status >= STATUS_WARN) {
+    if (is_problem(finding->status)) {
         strlist_add(&finding->details, summary);
         return;
     }
@@ -42,16 +54,16 @@ bool flag(Finding *finding, Status status, const char *summary)
 {
     summary = unicode_visible(summary);
     finding->problem_count++;
-    if (status <= finding->status) {
+    if (!status_is_worse(status, finding->status)) {
         strlist_add(&finding->details, summary);
         return false;
     }
-    if (finding->status >= STATUS_WARN)
+    if (is_problem(finding->status))
         strlist_add(&finding->details, finding->summary);
     finding->status = status;
     finding->summary = summary;
     finding->advice = NULL;
-    finding->remedies.count = 0;
+    finding->advised.count = 0;
     return true;
 }
 
@@ -79,50 +91,81 @@ void advise(Finding *finding, const char *format, ...)
     finding->advice = finding->advice ? str_format("%s %s", finding->advice, advice) : advice;
 }
 
-void remedy(Finding *finding, Place place, const char *format, ...)
+static bool could_have_effect(const Action *action, const DistroHalf *half)
 {
-    FORMAT_ONE_LINE(text, format);
-    *LIST_ADD(finding->remedies) = (Remedy){place, text};
-}
-
-static bool could_have_effect(const Repair *repair, const DistroFacts *distro)
-{
-    EnvironmentKind kind = distro->python.environment.kind;
-    if (repair->kind == REPAIR_SET_FOR_ENVIRONMENT)
+    if (action->kind == ACTION_UNLIST)
+        return action->unlist.origin.edit != LINE_CANNOT_BE_EDITED;
+    if (action->kind == ACTION_MEND_LINE_ENDS)
+        return action->origin.edit != LINE_CANNOT_BE_EDITED;
+    if (!half || !action_shell_setting(action))
+        return action_traits(action).performer != BY_USER;
+    EnvironmentKind kind = half->facts.python.environment.kind;
+    if (action->kind == ACTION_SET_FOR_ENVIRONMENT)
         return kind == ENV_VENV || kind == ENV_UV || kind == ENV_CONDA;
     /* csh cannot read the file that holds the user's settings. */
-    return repair->kind != REPAIR_SET_FOR_USER || !str_ends(distro->shell.shell, "csh");
+    return !str_ends(half->facts.shell.shell, "csh");
 }
 
-void offer(Finding *finding, Repair repair)
+void propose(Finding *finding, Action action)
 {
-    if (repair.kind == REPAIR_UNLIST && repair.origin.edit == LINE_CANNOT_BE_EDITED)
-        return;
-    repair.must_be_named |= repair.origin.edit == LINE_MUST_BE_NAMED;
-    if (!finding->half || could_have_effect(&repair, &finding->half->facts))
-        *LIST_ADD(finding->repairs) = repair;
+    offer(finding, action);
+    advise_action(finding, action);
 }
 
-void offer_if_named(Finding *finding, Repair repair)
+void offer(Finding *finding, Action action)
 {
-    repair.must_be_named = true;
-    offer(finding, repair);
+    if (could_have_effect(&action, finding->half))
+        *LIST_ADD(finding->repairs) = action;
+}
+
+void advise_action(Finding *finding, Action action)
+{
+    if (action_lines(&action).count > 0)
+        *LIST_ADD(finding->advised) = action;
+    else if (actions_have(finding->repairs, &action))
+        advise_fix(finding);
+}
+
+static bool can_be_fixed(const Finding *finding)
+{
+    return finding->repairs.count > 0 && !finding->cached_at;
+}
+
+static Action fix_of(const Finding *finding)
+{
+    Action action = {.kind = ACTION_RUN_FIX, .fix = {.check = finding->id}};
+    FOR_EACH (const Action, repair, finding->repairs)
+        action.fix.restarts |= action_traits(repair).stops_wsl;
+    const PythonFacts *python = finding->half ? &finding->half->facts.python : NULL;
+    if (python && python->searched && !python->is_active)
+        action.fix.environment = python->environment.root;
+    return action;
+}
+
+void advise_fix(Finding *finding)
+{
+    if (can_be_fixed(finding))
+        *LIST_ADD(finding->advised) = fix_of(finding);
+}
+
+void advise_command(Finding *finding, Place place, const char *format, ...)
+{
+    FORMAT_ONE_LINE(text, format);
+    advise_action(finding, (Action){.kind = ACTION_RUN_COMMAND, .command = {place, text}});
+}
+
+void advise_wslcuda(Finding *finding, Place place, const char *format, ...)
+{
+    FORMAT_ONE_LINE(text, format);
+    advise_action(finding, (Action){.kind = ACTION_RUN_WSLCUDA, .command = {place, text}});
 }
 
 const char *repair_command(const Finding *finding)
 {
-    bool stops_wsl = false;
-    FOR_EACH (const Repair, repair, finding->repairs)
-        stops_wsl |= repair_stops_wsl(repair);
-    if (finding->repairs.count == 0 || finding->cached_at)
+    if (!can_be_fixed(finding))
         return NULL;
-    const PythonFacts *python = finding->half ? &finding->half->facts.python : NULL;
-    bool is_of_other_environment = python && python->searched && !python->is_active;
-    return str_format(
-        "wslcuda fix %s%s%s", finding->id, stops_wsl ? " --restart" : "",
-        is_of_other_environment
-            ? str_format(" --env %s", unicode_visible(quote_posix(python->environment.root)))
-            : "");
+    Action fix = fix_of(finding);
+    return action_lines(&fix).items[0].text;
 }
 
 const char *place_text(const Finding *finding, Place place)

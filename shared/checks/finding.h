@@ -1,18 +1,10 @@
 /* What one check concludes. */
 #pragma once
 
-#include "shared/actions/repair.h"
+#include "shared/actions/paste.h"
 #include "shared/facts/facts.h"
 
-/* From least to worst. */
 typedef enum { STATUS_SKIP, STATUS_OK, STATUS_WARN, STATUS_FAIL } Status;
-
-typedef enum { ON_WINDOWS, IN_DISTRO, ON_EITHER_SIDE } Place;
-
-typedef struct {
-    Place place;
-    const char *text;
-} Remedy;
 
 typedef struct {
     const char *id;
@@ -23,8 +15,8 @@ typedef struct {
     const char *summary;
     StrList details;
     const char *advice;
-    LIST(Remedy) remedies; /* Commands to paste, in order. */
-    Repairs repairs;       /* For all of its problems, not just the one in the summary. */
+    Actions advised; /* Shown as commands to paste, in order. For the problem in the summary. */
+    Actions repairs; /* What `fix` may do, for all of its problems. */
     size_t problem_count;
     bool awaits_restart; /* The files are right already, and WSL has not read them yet. */
 } Finding;
@@ -32,6 +24,11 @@ typedef struct {
 typedef LIST(Finding) Findings;
 
 const char *status_name(Status status);
+
+bool status_is_worse(Status status, Status than);
+
+/* Whether it is a warning or a failure. */
+bool is_problem(Status status);
 
 /* These set the summary, unless a problem already has it: then their text becomes a detail. */
 void pass(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
@@ -45,15 +42,25 @@ bool flag(Finding *finding, Status status, const char *summary);
 
 void note(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void advise(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
-void remedy(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
+/* Gives the action both its faces: `fix` may do it, and its commands are shown. */
+void propose(Finding *finding, Action action);
 
-/* What `fix` may do: the first without being asked for this check, the second only then. A repair
- * that could have no effect in that distro is left out. */
-void offer(Finding *finding, Repair repair);
-void offer_if_named(Finding *finding, Repair repair);
+/* Only the first face, as for a problem that does not have the summary. An action that could have
+ * no effect in that distro is left out. */
+void offer(Finding *finding, Action action);
+
+/* Only the second. For an action that has no commands of its own, `wslcuda fix` is shown. */
+void advise_action(Finding *finding, Action action);
+
+/* Shows `wslcuda fix`, if that has something to do. */
+void advise_fix(Finding *finding);
+
+/* These show a command that only the user can run. The second takes wslcuda's arguments. */
+void advise_command(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
+void advise_wslcuda(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
 
 /* Returns the command that makes the finding's repairs, or NULL if it has none. */
 const char *repair_command(const Finding *finding);
 
-/* Says where a remedy is to be pasted, as in "In PowerShell". */
+/* Says where a command is to be pasted, as in "In PowerShell". */
 const char *place_text(const Finding *finding, Place place);

@@ -10,44 +10,17 @@ const Finding *fix_target_now(const FixTarget *target, Findings after)
     return NULL;
 }
 
-static bool sets_variable(const Repair *repair)
-{
-    return repair->kind == REPAIR_SET_FOR_USER || repair->kind == REPAIR_SET_FOR_ENVIRONMENT;
-}
-
-bool repair_edits_shell(const Repair *repair)
-{
-    return sets_variable(repair) || repair->kind == REPAIR_UNLIST;
-}
-
-bool repairs_have(Repairs repairs, const Repair *repair)
-{
-    FOR_EACH (const Repair, other, repairs)
-        if (other->kind == repair->kind && str_eq(other->name, repair->name) &&
-            str_eq(other->value, repair->value) &&
-            str_eq(other->origin.file, repair->origin.file) &&
-            other->origin.line == repair->origin.line)
-            return true;
-    return false;
-}
-
-static bool edits_config(const Repair *repair)
-{
-    return repair->kind == REPAIR_MEND_WSLCONFIG || repair->kind == REPAIR_SET_WSLCONFIG ||
-           repair->kind == REPAIR_MEND_WSL_CONF || repair->kind == REPAIR_SET_WSL_CONF;
-}
-
 /* A check goes on offering these until WSL has restarted, however well they went. */
-static bool outlasts_its_run(const Repair *repair)
+static bool outlasts_its_run(const Action *repair)
 {
-    return repair_stops_wsl(repair) || repair->kind == REPAIR_ADD_LINE;
+    return action_traits(repair).stops_wsl || repair->kind == ACTION_ADD_LINE;
 }
 
 /* The old environment stays as it was, and `install` has measured the new one. */
-static bool makes_new_environment(const Repair *repair, const Finding *finding)
+static bool makes_new_environment(const Action *repair, const Finding *finding)
 {
-    return repair->kind == REPAIR_INSTALL && str_starts(finding->id, "python.") &&
-           !str_eq(repair->value, finding->half->facts.python.environment.root);
+    return repair->kind == ACTION_INSTALL && str_starts(finding->id, "python.") &&
+           !str_eq(repair->install.environment, finding->half->facts.python.environment.root);
 }
 
 static bool awaits_restart(const FixTarget *target, const Finding *now)
@@ -56,23 +29,23 @@ static bool awaits_restart(const FixTarget *target, const Finding *now)
     if (str_eq(now->id, "host.wslconfig") || str_eq(now->id, "distro.conf"))
         return false;
     bool awaits = now->awaits_restart && now->status == STATUS_WARN;
-    FOR_EACH (const Repair, repair, target->made)
-        awaits |= edits_config(repair) || repair->kind == REPAIR_RESTART;
+    FOR_EACH (const Action, repair, target->made)
+        awaits |= action_traits(repair).needs_restart;
     return awaits;
 }
 
 FixOutcome fix_outcome(const FixTarget *target, Findings after)
 {
-    FOR_EACH (const Repair, repair, target->made)
+    FOR_EACH (const Action, repair, target->made)
         if (makes_new_environment(repair, &target->before))
             return FIX_REACHED;
     const Finding *now = fix_target_now(target, after);
-    if (target->made.count == 0 && target->before.status < STATUS_WARN)
+    if (target->made.count == 0 && !is_problem(target->before.status))
         return FIX_REACHED;
     if (!now || now->cached_at)
         return FIX_UNMEASURED;
-    FOR_EACH (const Repair, repair, target->made)
-        if (!outlasts_its_run(repair) && repairs_have(now->repairs, repair))
+    FOR_EACH (const Action, repair, target->made)
+        if (!outlasts_its_run(repair) && actions_have(now->repairs, repair))
             return FIX_MISSED;
     if (now->status == STATUS_OK)
         return FIX_REACHED;
@@ -84,16 +57,16 @@ FixOutcome fix_outcome(const FixTarget *target, Findings after)
 static bool has_improved(const FixTarget *target, const Finding *now)
 {
     if (now->status != target->before.status)
-        return now->status < target->before.status;
+        return status_is_worse(target->before.status, now->status);
     if (now->problem_count != target->before.problem_count)
         return now->problem_count < target->before.problem_count;
     /* One cause can hide the next. */
-    FOR_EACH (const Repair, repair, now->repairs)
-        if (!repairs_have(target->before.repairs, repair))
+    FOR_EACH (const Action, repair, now->repairs)
+        if (!actions_have(target->before.repairs, repair))
             return true;
     /* A setting is offered until it holds, while a line is offered only if it can be traced. */
-    FOR_EACH (const Repair, repair, target->made)
-        if (sets_variable(repair) && !repairs_have(now->repairs, repair))
+    FOR_EACH (const Action, repair, target->made)
+        if (action_shell_setting(repair) && !actions_have(now->repairs, repair))
             return true;
     return false;
 }
@@ -101,8 +74,8 @@ static bool has_improved(const FixTarget *target, const Finding *now)
 bool fix_shell_edit_is_in_vain(const FixTarget *target, Findings after)
 {
     bool has_edit = false;
-    FOR_EACH (const Repair, repair, target->made)
-        has_edit |= repair_edits_shell(repair);
+    FOR_EACH (const Action, repair, target->made)
+        has_edit |= action_traits(repair).edits_shell;
     const Finding *now = fix_target_now(target, after);
     if (!has_edit)
         return false;

@@ -6,7 +6,7 @@
 /* A finding that `fix` is to clear. */
 typedef struct {
     Finding before;
-    Repairs made; /* Empty if it was named, and nothing could be done. */
+    Actions made; /* Empty if it was named, and nothing could be done. */
 } FixTarget;
 
 typedef LIST(FixTarget) FixTargets;
@@ -25,6 +25,3 @@ FixOutcome fix_outcome(const FixTarget *target, Findings after);
 
 /* Whether shell files were edited for it, and a new terminal is no better off. */
 bool fix_shell_edit_is_in_vain(const FixTarget *target, Findings after);
-
-bool repair_edits_shell(const Repair *repair);
-bool repairs_have(Repairs repairs, const Repair *repair);

@@ -40,7 +40,7 @@ static Finding judge(const Check *check, const Subject *subject, const Contact *
 /* Old facts of Windows cannot outweigh a GPU that works right now. */
 static void drop_if_disproved(const Subject *subject, Finding *finding)
 {
-    if (!finding->cached_at || finding->status < STATUS_WARN || !cuda_works_somewhere(subject) ||
+    if (!finding->cached_at || !is_problem(finding->status) || !cuda_works_somewhere(subject) ||
         !strlist_has(STRLIST("host.windows", "host.wsl", "host.driver"), finding->id))
         return;
     *finding = (Finding){.id = finding->id,
@@ -135,7 +135,7 @@ Status findings_verdict(Findings findings)
 {
     Status worst = STATUS_OK;
     FOR_EACH (const Finding, finding, findings)
-        if (finding->status > worst)
+        if (status_is_worse(finding->status, worst))
             worst = finding->status;
     return worst;
 }

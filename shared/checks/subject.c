@@ -72,17 +72,22 @@ static bool starting_could_format_a_disk(const Subject *subject)
            (!str_empty(subject->host->machine.swap.distro) || swap_target_is_foreign_file(subject));
 }
 
-void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments)
+bool may_use_wsl(const Subject *subject, Finding *finding)
 {
-    if (!starting_could_format_a_disk(subject)) {
-        remedy(finding, ON_WINDOWS, "wsl %s", arguments);
-        return;
-    }
+    if (!starting_could_format_a_disk(subject))
+        return true;
     finding->advice = TR("First mend host.wslconfig. Until then, leave WSL exactly as it is.");
-    finding->remedies.count = 0;
+    finding->advised.count = 0;
+    return false;
 }
 
-void remedy_restart(const Subject *subject, Finding *finding)
+void advise_wsl(const Subject *subject, Finding *finding, const char *arguments)
+{
+    if (may_use_wsl(subject, finding))
+        advise_command(finding, ON_WINDOWS, "wsl %s", arguments);
+}
+
+void propose_restart(const Subject *subject, Finding *finding)
 {
     StrList running = {0};
     if (subject->host_is_live) {
@@ -96,9 +101,8 @@ void remedy_restart(const Subject *subject, Finding *finding)
     else
         advise(finding, "%s",
                TR("Save your work first: the restart stops everything in every distro."));
-    remedy_with_wsl(subject, finding, "--shutdown");
-    if (!starting_could_format_a_disk(subject))
-        offer(finding, (Repair){.kind = REPAIR_RESTART});
+    if (may_use_wsl(subject, finding))
+        propose(finding, (Action){.kind = ACTION_RESTART_WSL});
 }
 
 const char *distro_word(const Subject *subject)

@@ -37,11 +37,15 @@ bool config_is_newer_than_vm(const HostFacts *host, const DistroFacts *distro);
 /* Whether swapFile names an existing file that WSL has not taken yet, and so would format. */
 bool swap_target_is_foreign_file(const Subject *subject);
 
-/* Adds a wsl.exe command that starts or stops the VM, unless that could format a disk. */
-void remedy_with_wsl(const Subject *subject, Finding *finding, const char *arguments);
+/* Ask before each action that starts or stops the VM. If that could format a disk, this replaces
+ * all advice so far with a warning. */
+bool may_use_wsl(const Subject *subject, Finding *finding);
 
-/* Adds the shutdown, and says what it would stop. */
-void remedy_restart(const Subject *subject, Finding *finding);
+/* Shows such a command of wsl.exe, if that is safe. */
+void advise_wsl(const Subject *subject, Finding *finding, const char *arguments);
+
+/* Proposes the shutdown, and says what it would stop. */
+void propose_restart(const Subject *subject, Finding *finding);
 
 /* The distro's name as one word of a command. */
 const char *distro_word(const Subject *subject);

@@ -17,37 +17,39 @@ static bool is_named(const FixState *fix, const Finding *finding)
     return strlist_has_nocase(fix->invocation->operands, finding->id);
 }
 
-static bool may_make(const FixState *fix, const Finding *finding, const Repair *repair)
+static bool may_make(const FixState *fix, const Finding *finding, const Action *repair)
 {
+    ActionTraits traits = action_traits(repair);
     bool is_meant =
         is_named(fix, finding) || (fix->invocation->operands.count == 0 &&
-                                   finding->status >= STATUS_WARN && !repair->must_be_named);
+                                   is_problem(finding->status) && !traits.must_be_named);
     /* A distro that ran these would be stopped in the middle. */
-    return is_meant && !finding->cached_at && (!repair_stops_wsl(repair) || fix->options.restart) &&
-           (!repair_runs_wsl(repair) || side_is_windows);
+    return is_meant && !finding->cached_at && (!traits.stops_wsl || fix->options.restart) &&
+           (!traits.runs_wsl || side_is_windows);
 }
 
 /* The restart that follows an update of WSL is of no use without it. */
-static bool is_chosen(const FixState *fix, const Finding *finding, const Repair *repair)
+static bool is_chosen(const FixState *fix, const Finding *finding, const Action *repair)
 {
-    FOR_EACH (const Repair, other, finding->repairs)
-        if (repair->kind == REPAIR_RESTART && repair_runs_wsl(other) &&
+    FOR_EACH (const Action, other, finding->repairs)
+        if (repair->kind == ACTION_RESTART_WSL && action_traits(other).runs_wsl &&
             !may_make(fix, finding, other))
             return false;
     return may_make(fix, finding, repair);
 }
 
-static void choose(FixState *fix, FixTarget *target, Repair repair)
+static void choose(FixState *fix, FixTarget *target, Action repair)
 {
     const Finding *finding = &target->before;
     repair.was_named = is_named(fix, finding);
     *LIST_ADD(target->made) = repair;
-    fix->calls_for_restart |= repair.kind <= REPAIR_SET_WSL_CONF && !repair_runs_wsl(&repair);
+    ActionTraits traits = action_traits(&repair);
+    fix->calls_for_restart |= traits.needs_restart;
     fix->moves_settings |=
-        repair.kind == REPAIR_SET_WSLCONFIG && str_eq(finding->id, "distro.conf");
-    if (repair.kind == REPAIR_RESTART)
+        repair.kind == ACTION_SET_WSLCONFIG && str_eq(finding->id, "distro.conf");
+    if (repair.kind == ACTION_RESTART_WSL)
         return;
-    if (repair_is_for_windows(&repair) == side_is_windows)
+    if (traits.performer == (side_is_windows ? BY_WINDOWS : BY_DISTRO))
         *LIST_ADD(fix->own) = repair;
     else if (side_is_windows && finding->half)
         strlist_add_once(&fix->distros, finding->half->name);
@@ -74,12 +76,12 @@ static Error survey(FixState *fix)
         if (half->contact.freshness == FACTS_LIVE && half->facts.has_unfinished_change)
             strlist_add_once(&fix->distros, half->name);
         /* A new terminal does not have it active. */
-        if (!side_is_windows && half->facts.python.environment.kind > ENV_SYSTEM)
+        if (!side_is_windows && environment_is_apart(&half->facts.python.environment))
             fix->environment = half->facts.python.environment.root;
     }
     FOR_EACH (const Finding, finding, fix->findings) {
         FixTarget target = {.before = *finding};
-        FOR_EACH (const Repair, repair, finding->repairs)
+        FOR_EACH (const Action, repair, finding->repairs)
             if (is_chosen(fix, finding, repair))
                 choose(fix, &target, *repair);
         if (target.made.count > 0 || is_named(fix, finding))
@@ -103,7 +105,11 @@ static ExitCode run_own_plan(FixState *fix)
     options.json = options.restart = false;
     fix->planned = (Steps){0};
     Error error = runner_begin(&options);
-    if (error || (error = side_plan_repairs(fix->facts, fix->own, options.allowed, &fix->planned)))
+    StrList notes = {0};
+    if (!error)
+        error = side_plan_repairs(fix->facts, fix->own, options.allowed, &fix->planned, &notes);
+    print_notes(notes);
+    if (error)
         return exit_with(EXIT_INCOMPLETE, error);
     if (fix->planned.count == 0)
         return EXIT_DONE;
@@ -121,14 +127,14 @@ static ExitCode run_own_plan(FixState *fix)
 /* A line of a shell file can hide another that does the same harm. */
 static void choose_uncovered_edits(FixState *fix)
 {
-    fix->own = (Repairs){0};
+    fix->own = (Actions){0};
     FOR_EACH (FixTarget, target, fix->targets) {
         const Finding *now = fix->is_measured ? fix_target_now(target, fix->findings) : NULL;
         if (!now)
             continue;
-        FOR_EACH (const Repair, repair, now->repairs) {
-            if (!repair_edits_shell(repair) || !is_chosen(fix, now, repair) ||
-                repairs_have(target->made, repair))
+        FOR_EACH (const Action, repair, now->repairs) {
+            if (!action_traits(repair).edits_shell || !is_chosen(fix, now, repair) ||
+                actions_have(target->made, repair))
                 continue;
             target->before = *now;
             choose(fix, target, *repair);
@@ -139,18 +145,18 @@ static void choose_uncovered_edits(FixState *fix)
 static ExitCode repair_this_side(FixState *fix)
 {
     enum { MOST_PLANS = 5 };
-    Repairs first = fix->own;
+    Actions first = fix->own;
     ExitCode code = EXIT_DONE;
     for (int i = 0; i < MOST_PLANS && code == EXIT_DONE && fix->own.count > 0; i++) {
         code = run_own_plan(fix);
         choose_uncovered_edits(fix);
     }
-    FOR_EACH (const Repair, repair, first) {
-        if (repair->kind != REPAIR_INSTALL || code != EXIT_DONE)
+    FOR_EACH (const Action, repair, first) {
+        if (repair->kind != ACTION_INSTALL || code != EXIT_DONE)
             continue;
-        Invocation install = derived(fix, "install", repair->words);
-        if (repair->value)
-            install.values[OPTION_ENV] = STRLIST(repair->value);
+        Invocation install = derived(fix, "install", repair->install.wishes);
+        if (repair->install.environment)
+            install.values[OPTION_ENV] = STRLIST(repair->install.environment);
         fix->is_measured = false;
         code = route_command(&install);
     }
@@ -170,11 +176,6 @@ static ExitCode repair_other_side(const FixState *fix, const char *distro)
     if (!side_windows_peer() || side_windows_peer()->obstacle())
         share.command = fix->invocation->command;
     return pass_on_change(&share);
-}
-
-static ExitCode worse(ExitCode a, ExitCode b)
-{
-    return a > b ? a : b;
 }
 
 /* With --yes a refusal means that nothing changes, and a setting leaves wsl.conf only for a place
@@ -198,9 +199,9 @@ static ExitCode repair_both_sides(FixState *fix)
     if (ends_the_fix(fix, code))
         return code;
     if (!side_is_windows)
-        return worse(code, repair_this_side(fix));
+        return exit_code_worse(code, repair_this_side(fix));
     FOR_EACH (const char *, distro, fix->distros)
-        code = worse(code, repair_other_side(fix, *distro));
+        code = exit_code_worse(code, repair_other_side(fix, *distro));
     return code;
 }
 
@@ -249,7 +250,7 @@ ExitCode command_fix(const Invocation *invocation)
     if (fix.options.restart && fix.calls_for_restart)
         print("%s\n", TR("At the end, WSL is stopped, with every program that runs in it."));
     code = repair_both_sides(&fix);
-    if (code <= EXIT_CHECK_FAILED)
+    if (exit_code_is_verdict(code))
         return conclude(&fix, code);
     if (verdict_has_change())
         verdict_say_change_stands();

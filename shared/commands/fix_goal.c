@@ -44,8 +44,8 @@ static Error measure_shell_edits(void *context)
 Goal fix_plan_goal(FixState *fix)
 {
     bool edits_shell = false;
-    FOR_EACH (const Repair, repair, fix->own)
-        edits_shell |= repair_edits_shell(repair);
+    FOR_EACH (const Action, repair, fix->own)
+        edits_shell |= action_traits(repair).edits_shell;
     FOR_EACH (const Step, step, fix->planned)
         if (edits_shell && step_changes_something(step) && !is_no_shell_edit(step))
             return (Goal){measure_shell_edits, fix, .takes_back = true, .spares = is_no_shell_edit};
@@ -57,7 +57,7 @@ static bool is_to_be_shown(const FixState *fix, const Finding *finding)
     FOR_EACH (const FixTarget, target, fix->targets)
         if (fix_target_now(target, fix->findings) == finding)
             return true;
-    return fix->invocation->operands.count == 0 && finding->status >= STATUS_WARN;
+    return fix->invocation->operands.count == 0 && is_problem(finding->status);
 }
 
 static const char *miss_text(const FixTarget *target)
@@ -95,7 +95,7 @@ bool fix_judge_targets(FixState *fix)
     bool has_problem = false;
     FOR_EACH (const FixTarget, target, fix->targets) {
         has_repair |= target->made.count > 0;
-        has_problem |= target->before.status >= STATUS_WARN;
+        has_problem |= is_problem(target->before.status);
     }
     if (has_repair && fix->options.dry_run)
         return true;

@@ -12,7 +12,7 @@ typedef struct {
     bool is_measured;        /* They are those of a new terminal, and nothing has changed since. */
     const char *environment; /* The one that is judged throughout. */
     FixTargets targets;
-    Repairs own;     /* This side's, for its next change set. */
+    Actions own;     /* This side's, for its next change set. */
     StrList distros; /* From Windows: those that have a share. */
     bool windows_has_share, calls_for_restart;
     bool moves_settings; /* From a wsl.conf to .wslconfig. */

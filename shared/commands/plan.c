@@ -40,7 +40,7 @@ static Error read_capabilities(StrList values, Constraints *constraints)
 
 static Error read_system(const char *typed, Constraints *constraints)
 {
-    for (TargetSystem i = TARGET_WSL; i <= TARGET_WINDOWS; i++) {
+    for (TargetSystem i = 0; target_system_names[i]; i++) {
         if (str_eq_nocase(typed, target_system_names[i])) {
             constraints->system = i;
             return NULL;
@@ -124,7 +124,9 @@ static json_t *constraints_to_json(const Constraints *constraints)
 
 static void print_constraints(const Constraints *constraints)
 {
-    static const char *const systems[] = {"WSL", "Linux", TR_LATER("Windows itself")};
+    static const char *const systems[] = {[TARGET_WSL] = "WSL",
+                                          [TARGET_LINUX] = "Linux",
+                                          [TARGET_WINDOWS] = TR_LATER("Windows itself")};
     StrList parts = STRLIST(TR(systems[constraints->system]));
     if (!str_empty(constraints->driver))
         strlist_add(&parts, str_format(TR("driver %s"), constraints->driver));

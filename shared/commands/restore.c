@@ -167,7 +167,7 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
     verdict_note_parts();
     StrList left_out = left_out_take(nonce);
     ExitCode of_sizes = restore_sizes(restore, &left_out);
-    code = of_sizes > code ? of_sizes : code;
+    code = exit_code_worse(code, of_sizes);
     if (restore->options.dry_run) {
         print_outcome(restore, NULL, NULL);
         return code;

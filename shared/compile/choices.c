@@ -3,9 +3,6 @@
 #include "shared/base/size.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
-#include "shared/conf/vm.h"
-
-#define SWAP_TO_ADD (16 * GIB)
 
 static Target target_for(const CudaRelease *release, int sm)
 {
@@ -81,20 +78,4 @@ const AddOn *add_on_at(const AddOns *all, const char *root)
         if (!str_empty(root) && str_eq(add_on->root, root))
             return add_on;
     return NULL;
-}
-
-const char *more_memory_command(const HostFacts *host, const DistroFacts *distro)
-{
-    VmAdvice advice = {.swap = SWAP_TO_ADD};
-    if (host && host->machine.memory_bytes > 0 && !str_empty(host->machine.swap.volume.name))
-        advice = vm_recommend(USE_BUILD, host->machine.memory_bytes,
-                              host->machine.swap.volume.free_bytes);
-    StrList settings = {0};
-    if (advice.memory > size_round_up(distro->memory.total_bytes, GIB))
-        strlist_add(&settings, str_format("memory=%s", size_literal(advice.memory)));
-    if (advice.swap > size_round_up(swap_bytes(distro), GIB))
-        strlist_add(&settings, str_format("swap=%s", size_literal(advice.swap)));
-    return distro->platform == PLATFORM_WSL2 && settings.count > 0
-               ? str_format("wslcuda config set %s", str_join(settings, " "))
-               : NULL;
 }

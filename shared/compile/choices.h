@@ -31,6 +31,3 @@ const Toolkit *toolkit_of_version(const ToolkitFacts *toolkits, const char *vers
 
 /* Returns the installation with that root, or NULL. */
 const AddOn *add_on_at(const AddOns *all, const char *root);
-
-/* The `config set` line that gives the VM more for a build, or NULL. `host` may be NULL. */
-const char *more_memory_command(const HostFacts *host, const DistroFacts *distro);

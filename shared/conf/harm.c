@@ -6,6 +6,28 @@
 #define SMALLEST_USEFUL_MEMORY (512 * MIB)
 #define LEAST_FOR_WINDOWS (2 * GIB)
 
+bool harm_is_worse(HarmLevel level, HarmLevel than)
+{
+    static const int ranks[] = {[HARM_REMARK] = 0,
+                                [HARM_MISTAKE] = 1,
+                                [HARM_GPU_OFF] = 2,
+                                [HARM_NO_START] = 3,
+                                [HARM_DATA_LOSS] = 4};
+    return ranks[level] > ranks[than];
+}
+
+Harms harms_worst_first(Harms harms)
+{
+    Harms sorted = {0};
+    FOR_EACH (const Harm, harm, harms) {
+        Harm *place = LIST_ADD(sorted);
+        for (; place > sorted.items && harm_is_worse(harm->level, place[-1].level); place--)
+            *place = place[-1];
+        *place = *harm;
+    }
+    return sorted;
+}
+
 static void add(Harms *harms, const ConfEntry *entry, HarmLevel level, const char *message)
 {
     *LIST_ADD(*harms) = (Harm){entry, level, message};

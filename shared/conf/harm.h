@@ -4,7 +4,6 @@
 #include "shared/conf/parse.h"
 #include "shared/facts/host.h"
 
-/* From least to worst. */
 typedef enum {
     HARM_REMARK,  /* Legal and perhaps meant, but worth a word. */
     HARM_MISTAKE, /* WSL starts, but not as meant. */
@@ -23,3 +22,8 @@ typedef LIST(Harm) Harms;
 
 /* `machine` must have been probed for this very file. */
 Harms conf_harms(const Conf *conf, const Machine *machine);
+
+bool harm_is_worse(HarmLevel level, HarmLevel than);
+
+/* Harms of one level keep their order. */
+Harms harms_worst_first(Harms harms);

@@ -28,7 +28,8 @@ const char *conf_section_spelt(const char *line)
 
 bool conf_fault_is_in_header(const ConfFault *fault)
 {
-    return fault->kind >= FAULT_SECTION_NAME && fault->kind <= FAULT_TEXT_AFTER_HEADER;
+    return fault->kind == FAULT_SECTION_NAME || fault->kind == FAULT_NO_BRACKET ||
+           fault->kind == FAULT_TEXT_AFTER_HEADER;
 }
 
 static ConfHeader last_header_before(const Conf *conf, size_t offset)

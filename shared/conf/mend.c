@@ -198,7 +198,7 @@ static bool mend_fault(const Conf *conf, const ConfFault *fault, MendOptions opt
     const char *comment = line + foreign_comment_in(line);
     const char *head = str_join(str_split(str_between(line, comment), " \t"), "");
     /* In wsl.conf the lines after a fault come to life, a boot command among them. */
-    if (fault->kind >= FAULT_COMMENT_HIDES_LINES || fault->kind == FAULT_ENCODING ||
+    if (conf_fault_is_silent(fault) || fault->kind == FAULT_ENCODING ||
         (conf->dialect == CONF_WSL_CONF && !options.may_guess &&
          str_contains(str_lower(conf->bytes.data + fault->line_start), "command")))
         return false;

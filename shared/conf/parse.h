@@ -50,7 +50,6 @@ typedef enum {
     FAULT_NO_EQUALS_SIGN,
     FAULT_OPEN_QUOTE,
     FAULT_ESCAPE,
-    /* WSL gives no warning of these. */
     FAULT_COMMENT_HIDES_LINES,
     FAULT_END_OF_FILE_MARK,
     FAULT_TOO_MANY_LINES,
@@ -61,6 +60,13 @@ typedef struct {
     int line;
     size_t line_start;
 } ConfFault;
+
+/* Whether WSL gives no warning of it. */
+static inline bool conf_fault_is_silent(const ConfFault *fault)
+{
+    return fault->kind == FAULT_COMMENT_HIDES_LINES || fault->kind == FAULT_END_OF_FILE_MARK ||
+           fault->kind == FAULT_TOO_MANY_LINES;
+}
 
 typedef struct {
     ConfDialect dialect;

@@ -69,7 +69,8 @@ static const char *fault_cause(const Conf *conf, const ConfFault *fault, const c
         str_is_ascii(excerpt) && heads_foreign_section(conf, fault))
         return TR("It knows no such section, and has none for one distro.");
     const char *head = str_until(excerpt, "=#");
-    return fault->kind <= FAULT_NO_EQUALS_SIGN && *head != ';' && !str_is_ascii(head)
+    bool is_in_value = fault->kind == FAULT_OPEN_QUOTE || fault->kind == FAULT_ESCAPE;
+    return !is_in_value && !conf_fault_is_silent(fault) && *head != ';' && !str_is_ascii(head)
                ? str_format(TR("%s It holds a character outside ASCII, perhaps an invisible one."),
                             syntax_cause(fault->kind, excerpt))
                : syntax_cause(fault->kind, excerpt);
@@ -212,7 +213,7 @@ static const char *entry_message(const Conf *conf, const ConfEntry *entry, int *
 static ConfProblem fault_problem(const Conf *conf, const ConfFault *fault, const ConfEntry *entry)
 {
     return (ConfProblem){fault->line, fault_message(conf, fault), entry,
-                         fault->kind >= FAULT_COMMENT_HIDES_LINES, 0};
+                         conf_fault_is_silent(fault), 0};
 }
 
 ConfProblems conf_problems(const Conf *conf)

@@ -1,10 +1,17 @@
 #include "shared/facts/common.h"
 
-const char *const seen_names[] = {"unknown", "yes", "no", NULL};
+const char *const seen_names[] = {
+    [SEEN_UNKNOWN] = "unknown", [SEEN_YES] = "yes", [SEEN_NO] = "no", NULL};
 
-const char *const outcome_names[] = {"not_tried", "worked", "missing",     "unusable", "refused",
-                                     "crashed",   "hung",   "not_started", NULL};
-static const char *const model_names[] = {"unknown", "wddm", "tcc", "mcdm", NULL};
+const char *const outcome_names[] = {
+    [RUN_NOT_TRIED] = "not_tried", [RUN_WORKED] = "worked",           [RUN_MISSING] = "missing",
+    [RUN_UNUSABLE] = "unusable",   [RUN_REFUSED] = "refused",         [RUN_CRASHED] = "crashed",
+    [RUN_HUNG] = "hung",           [RUN_NOT_STARTED] = "not_started", NULL};
+static const char *const model_names[] = {[MODEL_UNKNOWN] = "unknown",
+                                          [MODEL_WDDM] = "wddm",
+                                          [MODEL_TCC] = "tcc",
+                                          [MODEL_MCDM] = "mcdm",
+                                          NULL};
 
 /* clang-format off */
 const Schema file_facts_schema = SCHEMA(FileFacts,

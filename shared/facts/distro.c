@@ -20,9 +20,19 @@ bool swap_is_from_wsl(const SwapArea *area)
     return disk && !*disk;
 }
 
-static const char *const platform_names[] = {"unknown", "linux", "wsl1", "wsl2", NULL};
-static const char *const engine_names[] = {"unknown", "none",    "client_only", "docker",
-                                           "snap",    "desktop", "podman",      NULL};
+static const char *const platform_names[] = {[PLATFORM_UNKNOWN] = "unknown",
+                                             [PLATFORM_LINUX] = "linux",
+                                             [PLATFORM_WSL1] = "wsl1",
+                                             [PLATFORM_WSL2] = "wsl2",
+                                             NULL};
+static const char *const engine_names[] = {[ENGINE_UNKNOWN] = "unknown",
+                                           [ENGINE_NONE] = "none",
+                                           [ENGINE_CLIENT_ONLY] = "client_only",
+                                           [ENGINE_DOCKER] = "docker",
+                                           [ENGINE_SNAP] = "snap",
+                                           [ENGINE_DESKTOP] = "desktop",
+                                           [ENGINE_PODMAN] = "podman",
+                                           NULL};
 
 /* clang-format off */
 static const Schema gpu_facts_schema = SCHEMA(GpuFacts,

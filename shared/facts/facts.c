@@ -2,12 +2,25 @@
 
 enum { FACTS_FORMAT = 1 };
 
-const char *const freshness_names[] = {"absent", "cached", "live", NULL};
+const char *const freshness_names[] = {
+    [FACTS_ABSENT] = "absent", [FACTS_CACHED] = "cached", [FACTS_LIVE] = "live", NULL};
 
-static const char *const obstacle_names[] = {
-    "none",      "not_asked",     "no_windows",  "no_program",  "no_interop",   "interop_disabled",
-    "no_drive",  "no_home",       "swap_hazard", "distro_busy", "disk_missing", "disk_full",
-    "wsl_error", "start_timeout", "no_reply",    NULL};
+static const char *const obstacle_names[] = {[OBSTACLE_NONE] = "none",
+                                             [OBSTACLE_NOT_ASKED] = "not_asked",
+                                             [OBSTACLE_NO_WINDOWS] = "no_windows",
+                                             [OBSTACLE_NO_PROGRAM] = "no_program",
+                                             [OBSTACLE_NO_INTEROP] = "no_interop",
+                                             [OBSTACLE_INTEROP_DISABLED] = "interop_disabled",
+                                             [OBSTACLE_NO_DRIVE] = "no_drive",
+                                             [OBSTACLE_NO_HOME] = "no_home",
+                                             [OBSTACLE_SWAP_HAZARD] = "swap_hazard",
+                                             [OBSTACLE_DISTRO_BUSY] = "distro_busy",
+                                             [OBSTACLE_DISK_MISSING] = "disk_missing",
+                                             [OBSTACLE_DISK_FULL] = "disk_full",
+                                             [OBSTACLE_WSL_ERROR] = "wsl_error",
+                                             [OBSTACLE_START_TIMEOUT] = "start_timeout",
+                                             [OBSTACLE_NO_REPLY] = "no_reply",
+                                             NULL};
 
 /* clang-format off */
 static const Schema contact_schema = SCHEMA(Contact,
@@ -56,7 +69,7 @@ Freshness facts_handshake(const Facts *facts)
 {
     Freshness worst = facts->distros.count > 0 ? facts->host_contact.freshness : FACTS_ABSENT;
     FOR_EACH (const DistroHalf, distro, facts->distros)
-        if (distro->contact.freshness < worst)
+        if (worst == FACTS_LIVE || distro->contact.freshness == FACTS_ABSENT)
             worst = distro->contact.freshness;
     return worst;
 }

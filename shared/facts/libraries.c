@@ -13,10 +13,18 @@ const LibraryFile *library_winner(const Library *library)
     return library && library->files.count > 0 ? library->files.items : NULL;
 }
 
-static const char *const route_names[] = {"unknown", "preload", "own", "library_path",
-                                          "cache",   "system",  NULL};
+static const char *const route_names[] = {[ROUTE_UNKNOWN] = "unknown",
+                                          [ROUTE_PRELOAD] = "preload",
+                                          [ROUTE_OWN] = "own",
+                                          [ROUTE_LIBRARY_PATH] = "library_path",
+                                          [ROUTE_CACHE] = "cache",
+                                          [ROUTE_SYSTEM] = "system",
+                                          NULL};
 
-static const char *const line_edit_names[] = {"plain", "must_be_named", "impossible", NULL};
+static const char *const line_edit_names[] = {[LINE_IS_PLAIN] = "plain",
+                                              [LINE_MUST_BE_NAMED] = "must_be_named",
+                                              [LINE_CANNOT_BE_EDITED] = "impossible",
+                                              NULL};
 
 /* clang-format off */
 const Schema origin_schema = SCHEMA(Origin,

@@ -2,8 +2,13 @@
 
 #include "shared/base/version.h"
 
-const char *const environment_kind_names[] = {"unknown", "system", "venv", "uv",
-                                              "conda",   "pyenv",  NULL};
+const char *const environment_kind_names[] = {[ENV_UNKNOWN] = "unknown",
+                                              [ENV_SYSTEM] = "system",
+                                              [ENV_VENV] = "venv",
+                                              [ENV_UV] = "uv",
+                                              [ENV_CONDA] = "conda",
+                                              [ENV_PYENV] = "pyenv",
+                                              NULL};
 
 const Framework *python_framework(const PythonFacts *python, const GpuPackage *descriptor)
 {

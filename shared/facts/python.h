@@ -15,6 +15,12 @@ typedef struct {
     StrList frameworks; /* Their modules. */
 } Environment;
 
+/* Whether it is known, and not the system's own Python. */
+static inline bool environment_is_apart(const Environment *environment)
+{
+    return environment->kind != ENV_UNKNOWN && environment->kind != ENV_SYSTEM;
+}
+
 typedef struct {
     const char *name; /* Normalised. */
     const char *version;

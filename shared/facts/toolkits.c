@@ -36,9 +36,15 @@ const Toolkit *toolkit_in_use(const ToolkitFacts *toolkits)
     return best;
 }
 
-static const char *const layout_names[] = {"unknown",         "folder",       "runfile",
-                                           "nvidia_packages", "wsl_packages", "distribution",
-                                           "conda",           "wheels",       NULL};
+static const char *const layout_names[] = {[LAYOUT_UNKNOWN] = "unknown",
+                                           [LAYOUT_FOLDER] = "folder",
+                                           [LAYOUT_RUNFILE] = "runfile",
+                                           [LAYOUT_NVIDIA_PACKAGES] = "nvidia_packages",
+                                           [LAYOUT_WSL_PACKAGES] = "wsl_packages",
+                                           [LAYOUT_DISTRIBUTION] = "distribution",
+                                           [LAYOUT_CONDA] = "conda",
+                                           [LAYOUT_WHEELS] = "wheels",
+                                           NULL};
 
 /* clang-format off */
 static const Schema toolkit_schema = SCHEMA(Toolkit,

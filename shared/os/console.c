@@ -65,6 +65,12 @@ void print_wrapped(size_t indent, const char *text)
     print("%s\n", str_join(wrap_text(text, room), str_format("\n%*s", (int)indent, "")));
 }
 
+void print_notes(StrList notes)
+{
+    FOR_EACH (const char *, note, notes)
+        print_wrapped(0, *note);
+}
+
 void print_json(const json_t *value)
 {
     write_result(OS_STDOUT, json_render(value));

@@ -22,6 +22,9 @@ void print_styled(Style style, const char *text);
  * `indent`, and later lines start there too. */
 void print_wrapped(size_t indent, const char *text);
 
+/* Prints what a planner had to say, each as a paragraph. */
+void print_notes(StrList notes);
+
 void print_json(const json_t *value);
 void print_json_text(const char *dumped);
 

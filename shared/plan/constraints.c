@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-const char *const target_system_names[] = {"wsl", "linux", "windows", NULL};
+const char *const target_system_names[] = {
+    [TARGET_WSL] = "wsl", [TARGET_LINUX] = "linux", [TARGET_WINDOWS] = "windows", NULL};
 
 void constraints_add_gpu(Constraints *constraints, const char *capability)
 {

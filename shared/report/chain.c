@@ -17,11 +17,12 @@ static Link link_of(const Builder *builder, const char *title, const char *value
     StrList starts = str_split(ids, " ");
     FOR_EACH (const Finding, finding, builder->findings) {
         FOR_EACH (const char *, start, starts) {
-            if (!str_starts(finding->id, *start) || finding->status <= link.status ||
+            if (!str_starts(finding->id, *start) ||
+                !status_is_worse(finding->status, link.status) ||
                 (!finding->about_host && finding->half != builder->half))
                 continue;
             link.status = finding->status;
-            link.cause = finding->status >= STATUS_WARN ? finding : NULL;
+            link.cause = is_problem(finding->status) ? finding : NULL;
         }
     }
     return link;

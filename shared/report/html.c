@@ -45,8 +45,9 @@ static void add_fix(Buffer *page, const Finding *finding)
 {
     if (finding->advice)
         add(page, "<p>%s</p>\n", finding->advice);
-    FOR_EACH (const Remedy, step, finding->remedies) {
-        if (step == finding->remedies.items || step[-1].place != step->place)
+    PasteLines to_paste = actions_lines(finding->advised);
+    FOR_EACH (const PasteLine, step, to_paste) {
+        if (step == to_paste.items || step[-1].place != step->place)
             add(page, "<p class=\"place\">%s</p>\n", place_text(finding, step->place));
         add(page, "<pre>%s</pre>\n", step->text);
     }

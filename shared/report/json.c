@@ -9,16 +9,19 @@ static const char *fix_text(const Finding *finding)
     StrList lines = {0};
     if (finding->advice)
         strlist_add(&lines, finding->advice);
-    FOR_EACH (const Remedy, step, finding->remedies)
+    PasteLines to_paste = actions_lines(finding->advised);
+    FOR_EACH (const PasteLine, step, to_paste)
         strlist_add(&lines, str_format("%s: %s", place_text(finding, step->place), step->text));
     return str_join(lines, "\n");
 }
 
 static json_t *finding_to_json(const Finding *finding)
 {
-    static const char *const places[] = {"windows", "linux", "either"};
+    static const char *const places[] = {
+        [ON_WINDOWS] = "windows", [IN_DISTRO] = "linux", [ON_EITHER_SIDE] = "either"};
     json_t *commands = json_array();
-    FOR_EACH (const Remedy, step, finding->remedies)
+    PasteLines to_paste = actions_lines(finding->advised);
+    FOR_EACH (const PasteLine, step, to_paste)
         json_array_append_new(commands, json_pack("{ssso}", "side", places[step->place], "command",
                                                   json_text(step->text)));
     json_t *object = json_pack("{ssss}", "id", finding->id, "status", status_name(finding->status));

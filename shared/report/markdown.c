@@ -44,7 +44,7 @@ static void add_block(Buffer *page, const char *text)
 
 static const char *status_cell(Status status)
 {
-    return str_format(status >= STATUS_WARN ? "**%s**" : "%s", status_name(status));
+    return str_format(is_problem(status) ? "**%s**" : "%s", status_name(status));
 }
 
 static void add_overview(Buffer *page, const Facts *facts, Findings findings,
@@ -75,8 +75,9 @@ static void add_problem(Buffer *page, const Finding *finding)
         add_line(page, "> %s\n", escaped(*detail));
     if (finding->advice)
         add_line(page, "%s\n", escaped(finding->advice));
-    FOR_EACH (const Remedy, step, finding->remedies) {
-        if (step == finding->remedies.items || step[-1].place != step->place)
+    PasteLines to_paste = actions_lines(finding->advised);
+    FOR_EACH (const PasteLine, step, to_paste) {
+        if (step == to_paste.items || step[-1].place != step->place)
             add_line(page, TR("%s:"), escaped(place_text(finding, step->place)));
         add_block(page, step->text);
     }
@@ -101,7 +102,7 @@ const char *report_markdown(const Facts *facts, Findings findings)
     if (findings_verdict(findings) >= STATUS_WARN)
         add_line(&page, "### %s\n", TR("Problems"));
     FOR_EACH (const Finding, finding, findings)
-        if (finding->status >= STATUS_WARN)
+        if (is_problem(finding->status))
             add_problem(&page, finding);
     add_line(&page, "<details><summary>%s</summary>", TR("All checks"));
     FOR_EACH (const Finding, finding, findings) {

@@ -4,12 +4,14 @@
 
 const char *report_headline(Findings findings)
 {
-    size_t counts[STATUS_FAIL + 1] = {0};
+    size_t failures = 0;
+    size_t warnings = 0;
     bool cuda_starts = false;
     bool kernel_works = false;
     bool terminal_is_unknown = false;
     FOR_EACH (const Finding, finding, findings) {
-        counts[finding->status]++;
+        failures += finding->status == STATUS_FAIL;
+        warnings += finding->status == STATUS_WARN;
         kernel_works |= str_eq(finding->id, "verify.kernel") && finding->status == STATUS_OK;
         terminal_is_unknown |= str_eq(finding->id, "gpu.shadowing") &&
                                finding->status == STATUS_SKIP && finding->half &&
@@ -17,8 +19,6 @@ const char *report_headline(Findings findings)
         cuda_starts |=
             str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached_at;
     }
-    size_t failures = counts[STATUS_FAIL];
-    size_t warnings = counts[STATUS_WARN];
     if (failures > 0)
         return failures == 1 ? TR("Not ready: 1 check fails.")
                              : str_format(TR("Not ready: %zu checks fail."), failures);
@@ -42,7 +42,7 @@ const Finding *report_next_step(const Facts *facts, Findings findings)
     Status verdict = findings_verdict(findings);
     bool data_at_risk = !str_empty(facts->host.machine.swap.distro);
     FOR_EACH (const Finding, finding, findings)
-        if (finding->status == verdict && verdict >= STATUS_WARN &&
+        if (finding->status == verdict && is_problem(verdict) &&
             (!data_at_risk || str_eq(finding->id, "host.wslconfig")))
             return finding;
     return NULL;

@@ -9,7 +9,10 @@ enum { TEXT_COLUMN = 27, ID_WIDTH = 19 };
 
 static Style style_of(Status status)
 {
-    static const Style styles[] = {STYLE_DIM, STYLE_GREEN, STYLE_YELLOW, STYLE_RED};
+    static const Style styles[] = {[STATUS_SKIP] = STYLE_DIM,
+                                   [STATUS_OK] = STYLE_GREEN,
+                                   [STATUS_WARN] = STYLE_YELLOW,
+                                   [STATUS_FAIL] = STYLE_RED};
     return styles[status];
 }
 
@@ -24,19 +27,20 @@ static void print_fix(int indent, const Finding *finding)
 {
     if (finding->advice)
         print_paragraph(indent, finding->advice);
-    FOR_EACH (const Remedy, step, finding->remedies) {
-        if (step == finding->remedies.items || step[-1].place != step->place)
+    PasteLines to_paste = actions_lines(finding->advised);
+    FOR_EACH (const PasteLine, step, to_paste) {
+        if (step == to_paste.items || step[-1].place != step->place)
             print_styled(STYLE_DIM,
                          str_format("%*s%s\n", indent, "",
                                     str_format(TR("%s:"), place_text(finding, step->place))));
         print_styled(STYLE_CYAN, str_format("%*s  %s\n", indent, "", step->text));
     }
-    if (finding->status < STATUS_WARN || !repair_command(finding) ||
-        (finding->remedies.count == 1 && str_starts(finding->remedies.items[0].text, "wslcuda ")))
+    if (!is_problem(finding->status) || !repair_command(finding) ||
+        (to_paste.count == 1 && to_paste.items[0].runs_wslcuda))
         return;
     const char *heading = TR("Or, with a preview and undo:");
-    FOR_EACH (const Repair, repair, finding->repairs)
-        if (repair_runs_wsl(repair))
+    FOR_EACH (const Action, repair, finding->repairs)
+        if (action_traits(repair).runs_wsl)
             heading = TR("Or in PowerShell, with a preview and undo:");
     print_styled(STYLE_DIM, str_format("%*s%s\n", indent, "", heading));
     print_styled(STYLE_CYAN, str_format("%*s  %s\n", indent, "", repair_command(finding)));
@@ -77,7 +81,7 @@ static void print_finding(const Finding *finding, const char *label, bool verbos
     print_styled(style_of(finding->status), str_format("%-6s", status_name(finding->status)));
     print("%s", padded(label, ID_WIDTH));
     print_wrapped(TEXT_COLUMN, finding->summary);
-    if (verbose || finding->status >= STATUS_WARN) {
+    if (verbose || is_problem(finding->status)) {
         FOR_EACH (const char *, detail, finding->details)
             print_paragraph(TEXT_COLUMN, *detail);
     }

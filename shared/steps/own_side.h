@@ -1,7 +1,7 @@
 /* What steps need that only one side can do. win/side/ and wsl/side/ each provide these. */
 #pragma once
 
-#include "shared/actions/repair.h"
+#include "shared/actions/action.h"
 #include "shared/facts/facts.h"
 #include "shared/steps/step.h"
 
@@ -12,9 +12,10 @@ Error side_apply_step(const Step *step);
  * each thing that stays. */
 Error side_plan_folder_undo(Step *undo, StrList *kept);
 
-/* Adds the steps for those of the repairs that belong to this side. What cannot be done is printed,
- * and left out. */
-Error side_plan_repairs(const Facts *facts, Repairs repairs, StrList allowed, Steps *steps);
+/* Adds the steps for those of the repairs that belong to this side. `notes` gets a sentence for
+ * each thing that is left out. */
+Error side_plan_repairs(const Facts *facts, Actions repairs, StrList allowed, Steps *steps,
+                        StrList *notes);
 
 typedef struct {
     Error (*list_running)(StrList *names);

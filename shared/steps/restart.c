@@ -27,7 +27,7 @@ static Outlook look_ahead(void)
     Harms harms = conf_harms(&conf, &machine);
     Outlook outlook = {0};
     FOR_EACH (const Harm, harm, harms)
-        if (harm->level >= HARM_NO_START)
+        if (harm_is_worse(harm->level, HARM_GPU_OFF))
             outlook.veto = str_format(
                 TR("Do not stop or start WSL yet. %s First run: wslcuda config unset %s"),
                 harm->message, conf_key_short(harm->entry->key->name));

@@ -7,9 +7,13 @@
 #include "shared/settings/settings.h"
 #include "shared/steps/own_side.h"
 
-static const char *const kind_names[] = {"unknown",   "wslconfig",   "wsl_conf", "settings",
-                                         "passed_on", "text",        "link",     "command",
-                                         "tree",      "environment", "packages", NULL};
+static const char *const kind_names[] = {
+    [STEP_UNKNOWN] = "unknown",     [STEP_WSLCONFIG] = "wslconfig",
+    [STEP_WSL_CONF] = "wsl_conf",   [STEP_SETTINGS] = "settings",
+    [STEP_PASSED_ON] = "passed_on", [STEP_TEXT] = "text",
+    [STEP_LINK] = "link",           [STEP_COMMAND] = "command",
+    [STEP_TREE] = "tree",           [STEP_ENVIRONMENT] = "environment",
+    [STEP_PACKAGES] = "packages",   NULL};
 
 /* clang-format off */
 static const Schema file_state_schema = SCHEMA(FileState,
@@ -114,6 +118,11 @@ Error step_put(Step *step, const char *key, const char *literal)
         step->after = (FileState){true, edited};
     strlist_add_once(&step->keys, key);
     return NULL;
+}
+
+Error step_put_text(Step *step, const char *key, const char *text)
+{
+    return step_put(step, key, text ? conf_value_literal(&(ConfValue){.text = text}) : NULL);
 }
 
 bool step_changes_something(const Step *step)

@@ -76,6 +76,9 @@ Conf step_parse(StepKind kind, Bytes content);
 /* Adds one setting to the step. A NULL literal removes the setting. */
 Error step_put(Step *step, const char *key, const char *literal);
 
+/* The same, for a value as it is typed. */
+Error step_put_text(Step *step, const char *key, const char *text);
+
 bool step_changes_something(const Step *step);
 
 Error step_apply(const Step *step);

@@ -13,18 +13,19 @@ static void advise_bazel(Finding *finding, const char *version)
            TR("Put Bazel %s into your home, where wslcuda finds it; that needs no root. "
               "Bazelisk on PATH would do too."),
            version);
-    remedy(finding, IN_DISTRO, "mkdir -p %s", folder);
+    advise_command(finding, IN_DISTRO, "mkdir -p %s", folder);
     if (version_compare(version, LIKELY_FIRST_BAZEL_AS_ONE_FILE) >= 0) {
-        remedy(finding, IN_DISTRO, "curl -fL -o %s/bazel " RELEASES "/%s/bazel-%s-linux-x86_64",
-               folder, version, version);
-        remedy(finding, IN_DISTRO, "chmod +x %s/bazel", folder);
+        advise_command(finding, IN_DISTRO,
+                       "curl -fL -o %s/bazel " RELEASES "/%s/bazel-%s-linux-x86_64", folder,
+                       version, version);
+        advise_command(finding, IN_DISTRO, "chmod +x %s/bazel", folder);
         return;
     }
-    remedy(finding, IN_DISTRO,
-           "curl -fL -o %s/install.sh " RELEASES "/%s/bazel-%s-installer-linux-x86_64.sh", folder,
-           version, version);
-    remedy(finding, IN_DISTRO, "bash %s/install.sh --prefix=\"$HOME/.local/bazel-%s\"", folder,
-           version);
+    advise_command(finding, IN_DISTRO,
+                   "curl -fL -o %s/install.sh " RELEASES "/%s/bazel-%s-installer-linux-x86_64.sh",
+                   folder, version, version);
+    advise_command(finding, IN_DISTRO, "bash %s/install.sh --prefix=\"$HOME/.local/bazel-%s\"",
+                   folder, version);
 }
 
 static Status judge_version(const Checkout *checkout, const char *version, const char *needed)
@@ -64,6 +65,6 @@ void check_build_bazel(const Subject *subject, Finding *finding)
         obstacle(finding, status, TR("TensorFlow %s needs Bazel %s, and %s is %s."),
                  checkout->version, needed, bazel->path, bazel->version);
     }
-    if (finding->status >= STATUS_WARN)
+    if (is_problem(finding->status))
         advise_bazel(finding, needed);
 }

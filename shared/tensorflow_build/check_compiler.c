@@ -12,18 +12,18 @@ static void advise_gcc(const Subject *subject, Finding *finding, const char *new
     advise(finding, TR("Install g++ %lld beside the system's compiler; wslcuda then finds it."),
            major);
     if (major >= LIKELY_OLDEST_GCC_IN_UBUNTU)
-        remedy_get_tools(subject, finding, str_format("g++-%lld", major),
-                         str_format("gxx_linux-64=%lld", major));
+        advise_getting_tools(subject, finding, str_format("g++-%lld", major),
+                             str_format("gxx_linux-64=%lld", major));
     else if (major >= LIKELY_OLDEST_GCC_IN_CONDA_FORGE)
-        remedy_get_tools(subject, finding, NULL, str_format("gxx_linux-64=%lld", major));
+        advise_getting_tools(subject, finding, NULL, str_format("gxx_linux-64=%lld", major));
 }
 
 static void advise_clang(const Subject *subject, Finding *finding)
 {
     advise(finding, "%s",
            TR("Install clang " TESTED_CLANG " and its linker; wslcuda then finds them."));
-    remedy_get_tools(subject, finding, "clang-" TESTED_CLANG " lld",
-                     "clangxx=" TESTED_CLANG " lld=" TESTED_CLANG);
+    advise_getting_tools(subject, finding, "clang-" TESTED_CLANG " lld",
+                         "clangxx=" TESTED_CLANG " lld=" TESTED_CLANG);
 }
 
 static void judge_gcc(const Subject *subject, Finding *finding, const TensorflowChoices *choices)
@@ -49,7 +49,7 @@ static void judge_gcc(const Subject *subject, Finding *finding, const Tensorflow
         skip(finding, TR("%s did not tell its version."), gcc->cc);
     else
         pass(finding, TR("nvcc gets gcc %s (%s)."), gcc->version, gcc->cc);
-    if (finding->status >= STATUS_WARN)
+    if (is_problem(finding->status))
         advise_gcc(subject, finding, newest);
 }
 
@@ -73,7 +73,7 @@ static void judge_hermetic(const Subject *subject, Finding *finding,
              choices->adds_nvcc ? TR("clang %s (%s) compiles for the CPU, and nvcc for the GPU.")
                                 : TR("clang %s (%s) compiles for the CPU and the GPU."),
              compiler->version, compiler->cc);
-    if (finding->status >= STATUS_WARN)
+    if (is_problem(finding->status))
         advise_clang(subject, finding);
 }
 

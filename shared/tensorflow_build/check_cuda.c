@@ -62,18 +62,20 @@ static const char *cudnn_to_install(const Subject *subject, const char *cuda)
 static void advise_install(const Subject *subject, Finding *finding, const char *cuda)
 {
     const CudaRelease *release = cuda_release(cuda);
-    const char *cudnn = cudnn_to_install(subject, cuda);
+
+    Action install = action_install(str_format("cuda=%s", cuda), NULL);
     if (!release || !release->runfile) {
         advise(finding, TR("Install the whole of CUDA %s and cuDNN into your home."), cuda);
-        remedy(finding, IN_DISTRO, "wslcuda install cuda=%s %s", cuda, cudnn);
+        strlist_add(&install.install.wishes, cudnn_to_install(subject, cuda));
+        advise_action(finding, install);
         return;
     }
     advise(finding,
            TR("Download %s from " CUDA_ARCHIVE_PAGE " and its cuDNN from " CUDNN_ARCHIVE_PAGE
               " into the current folder, then install both into your home."),
            release->runfile);
-    remedy(finding, IN_DISTRO, "wslcuda install cuda=%s --from %s --from cudnn-*", cuda,
-           release->runfile);
+    install.install.files = STRLIST(release->runfile, "cudnn-*");
+    advise_action(finding, install);
 }
 
 static void judge_targets(const Subject *subject, Finding *finding,
@@ -198,7 +200,7 @@ static void judge_nccl(const Subject *subject, Finding *finding)
         note(finding, TR("The package %s only adds a repository, and is not NCCL itself."),
              all->repository);
     advise(finding, "%s", TR("Install the whole of NCCL."));
-    remedy(finding, IN_DISTRO, "wslcuda install nccl");
+    advise_action(finding, action_install("nccl", NULL));
 }
 
 static void judge_installed(const Subject *subject, Finding *finding,
@@ -223,11 +225,11 @@ static void judge_installed(const Subject *subject, Finding *finding,
             toolkit_at(&subject->distro->toolkits, toolkit->root))
             advise_install(subject, finding, cuda);
         else
-            remedy(finding, IN_DISTRO, "wslcuda install %s", cudnn_to_install(subject, cuda));
+            advise_action(finding, action_install(cudnn_to_install(subject, cuda), NULL));
     }
     if (choices->cuda)
         judge_nccl(subject, finding);
-    if (finding->status < STATUS_WARN)
+    if (!is_problem(finding->status))
         pass(finding, TR("CUDA %s in %s with cuDNN %s, for compute capability %s."), choices->cuda,
              toolkit->root, choices->cudnn, str_join(choices->capabilities, ", "));
 }

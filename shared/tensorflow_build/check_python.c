@@ -148,14 +148,16 @@ static void advise_new_environment(const Subject *subject, Finding *finding, con
     if (!str_empty(build->uv) && version_compare(version, LIKELY_OLDEST_PYTHON_OF_UV) >= 0) {
         making = uv_venv_command(&(PackageTarget){.root = folder, .uv = build->uv}, version, false);
     } else {
-        target.conda = remedy_get_conda(subject, finding);
+        target.conda = advise_getting_conda(subject, finding);
         making = conda_command(&target, "create", STRLIST(str_format("python=%s", version), "pip"),
                                (StrList){0});
     }
-    remedy(finding, IN_DISTRO, "%s", command_to_paste(making));
+    Action action = {.kind = ACTION_MAKE_ENVIRONMENT, .making = {0}};
+    *LIST_ADD(action.making) = making;
     Recipe recipe = recipe_of_requirements(words);
     if (words.count > 0)
-        remedy(finding, IN_DISTRO, "%s", command_to_paste(pip_commands(&target, &recipe).items[0]));
+        *LIST_ADD(action.making) = pip_commands(&target, &recipe).items[0];
+    advise_action(finding, action);
 }
 
 void check_build_python(const Subject *subject, Finding *finding)
@@ -170,7 +172,7 @@ void check_build_python(const Subject *subject, Finding *finding)
         build->python_headers == SEEN_NO && packages_needed(&build->checkout).count > 0;
     if (lacks_headers)
         obstacle(finding, STATUS_FAIL, TR("Python.h of Python %s is not installed."), version);
-    if (finding->status < STATUS_WARN) {
+    if (!is_problem(finding->status)) {
         pass(finding, TR("Python %s (%s) has what the build needs."), version, python->python);
     } else if (other || python->environment.kind == ENV_SYSTEM ||
                (lacks_headers &&
@@ -179,9 +181,9 @@ void check_build_python(const Subject *subject, Finding *finding)
     } else {
         advise(finding, "%s", TR("Install what is lacking."));
         if (lacks_headers)
-            remedy_get_tools(subject, finding, str_format("python%s-dev", version), "");
+            advise_getting_tools(subject, finding, str_format("python%s-dev", version), "");
         Recipe recipe = recipe_of_requirements(words);
         if (words.count > 0)
-            remedy_packages(subject, finding, &recipe);
+            advise_packages(subject, finding, &recipe);
     }
 }

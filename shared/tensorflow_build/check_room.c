@@ -2,8 +2,10 @@
  * warning. */
 #include "shared/checks/checks.h"
 
+#include "shared/actions/more_memory.h"
 #include "shared/base/quote.h"
 #include "shared/base/size.h"
+#include "shared/checks/config_lines.h"
 #include "shared/conf/vm.h"
 #include "shared/tensorflow_build/obstacle.h"
 
@@ -16,7 +18,8 @@ void check_build_memory(const Subject *subject, Finding *finding)
     const DistroFacts *distro = subject->distro;
     Capacity capacity = distro->build.capacity;
     long long swap = swap_bytes(distro);
-    const char *command = more_memory_command(subject->host_is_live ? subject->host : NULL, distro);
+    Actions settings =
+        actions_for_more_memory(subject->host_is_live ? subject->host : NULL, distro);
     if (capacity.memory_bytes == 0) {
         skip(finding, "%s", TR("The size of the memory could not be read."));
         return;
@@ -30,13 +33,13 @@ void check_build_memory(const Subject *subject, Finding *finding)
     warn(finding,
          TR("With %s of memory and %s of swap, the compiler may be killed hours into the build."),
          size_text(capacity.memory_bytes), size_text(swap));
-    if (!command) {
+    if (settings.count == 0) {
         advise(finding, "%s", TR("Add swap, or memory, until both together are 16 GB."));
         return;
     }
     advise(finding, "%s", TR("Give the VM more memory and swap, then restart WSL."));
-    remedy(finding, ON_EITHER_SIDE, "%s", command);
-    remedy_restart(subject, finding);
+    advise_settings(finding, settings);
+    propose_restart(subject, finding);
 }
 
 static void judge_checkout(const Checkout *checkout, Finding *finding)
@@ -50,13 +53,13 @@ static void judge_checkout(const Checkout *checkout, Finding *finding)
     if (checkout->is_on_windows_drive)
         obstacle(finding, STATUS_WARN, "%s",
                  TR("The checkout is on a Windows drive, where a build is many times slower."));
-    if (finding->status < STATUS_WARN)
+    if (!is_problem(finding->status))
         return;
     advise(
         finding, "%s",
         TR("Clone it into your Linux home, and build there. Only what is committed comes along."));
-    remedy(finding, IN_DISTRO, "git clone --config core.autocrlf=false %s %s",
-           quote_posix(checkout->folder), folder_for_new_checkout(checkout));
+    advise_command(finding, IN_DISTRO, "git clone --config core.autocrlf=false %s %s",
+                   quote_posix(checkout->folder), folder_for_new_checkout(checkout));
 }
 
 const char *folder_for_new_checkout(const Checkout *checkout)
@@ -90,7 +93,7 @@ void check_build_disk(const Subject *subject, Finding *finding)
     if (distro && judge_volume(finding, &distro->volume, distro->volume.name, needed))
         advise(finding, TR("Free some space on %s, where the distro's disk grows."),
                distro->volume.name);
-    if (finding->status >= STATUS_WARN)
+    if (is_problem(finding->status))
         return;
     if (str_empty(build->output_volume.name))
         skip(finding, TR("The free space in %s could not be read."), build->output_folder);

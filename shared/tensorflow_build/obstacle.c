@@ -18,37 +18,38 @@ void obstacle(Finding *finding, Status status, const char *format, ...)
     flag(finding, status, str_vformat(format, arguments));
     va_end(arguments);
     finding->advice = before.advice;
-    finding->remedies = before.remedies;
+    finding->advised = before.advised;
 }
 
-const char *remedy_get_conda(const Subject *subject, Finding *finding)
+const char *advise_getting_conda(const Subject *subject, Finding *finding)
 {
     const char *conda = subject->distro->build.conda;
     if (!str_empty(conda))
         return conda;
-    remedy(finding, IN_DISTRO, "curl -fL -o ~/miniforge.sh " MINIFORGE);
-    remedy(finding, IN_DISTRO, "bash ~/miniforge.sh -b -p ~/miniforge3 && rm ~/miniforge.sh");
+    advise_command(finding, IN_DISTRO, "curl -fL -o ~/miniforge.sh " MINIFORGE);
+    advise_command(finding, IN_DISTRO,
+                   "bash ~/miniforge.sh -b -p ~/miniforge3 && rm ~/miniforge.sh");
     return "~/miniforge3/bin/conda";
 }
 
-void remedy_get_tools(const Subject *subject, Finding *finding, const char *apt_packages,
-                      const char *conda_packages)
+void advise_getting_tools(const Subject *subject, Finding *finding, const char *apt_packages,
+                          const char *conda_packages)
 {
     const DistroFacts *distro = subject->distro;
     /* Whoever has WSL has sudo. On a server that is the exception. */
     if (apt_packages && distro->build.has_apt && distro->platform != PLATFORM_LINUX) {
-        remedy(finding, IN_DISTRO, "sudo apt-get update");
-        remedy(finding, IN_DISTRO, "sudo apt-get install --yes %s", apt_packages);
+        advise_command(finding, IN_DISTRO, "sudo apt-get update");
+        advise_command(finding, IN_DISTRO, "sudo apt-get install --yes %s", apt_packages);
         return;
     }
     PackageTarget target = {.root = "~/" OWN_BUILD_TOOLS,
-                            .conda = remedy_get_conda(subject, finding),
+                            .conda = advise_getting_conda(subject, finding),
                             .sources = distro->python.sources};
-    const char *command = command_to_paste(
-        conda_command(&target, "create", str_split(conda_packages, " "), (StrList){0}));
-    /* An earlier line of the same advice may have made the folder, which create would empty. */
-    remedy(finding, IN_DISTRO, "%s",
-           str_replace(command, " create --yes ",
-                       " \"$(test -d ~/" OWN_BUILD_TOOLS
-                       " && echo install || echo create)\" --yes "));
+    StrList words = conda_command(&target, "create", str_split(conda_packages, " "), (StrList){0});
+    /* The verb follows the program. An earlier line of the same advice may have made the folder,
+     * which create would empty. */
+    advise_command(finding, IN_DISTRO,
+                   "%s \"$(test -d ~/" OWN_BUILD_TOOLS " && echo install || echo create)\" %s",
+                   command_to_paste(STRLIST(target.conda)),
+                   command_to_paste((StrList){words.items + 2, words.count - 2}));
 }

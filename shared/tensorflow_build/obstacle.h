@@ -13,11 +13,11 @@ TensorflowChoices choices_of(const Subject *subject);
 void obstacle(Finding *finding, Status status, const char *format, ...) PRINTF_LIKE(3);
 
 /* Installs with apt in WSL, unless `apt_packages` is NULL; else with conda, which needs no root. */
-void remedy_get_tools(const Subject *subject, Finding *finding, const char *apt_packages,
-                      const char *conda_packages);
+void advise_getting_tools(const Subject *subject, Finding *finding, const char *apt_packages,
+                          const char *conda_packages);
 
 /* Returns the command that starts conda, after adding the ones that get it if there is none. */
-const char *remedy_get_conda(const Subject *subject, Finding *finding);
+const char *advise_getting_conda(const Subject *subject, Finding *finding);
 
 /* The Python to make a new environment with, or NULL if the present one will do. */
 const char *python_for_new_environment(const Subject *subject);

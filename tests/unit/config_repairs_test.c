@@ -138,12 +138,12 @@ TEST(a_mending_is_offered_just_if_it_changes_the_file_and_by_name_it_leaves_no_p
         bool is_safe = false;
         bool is_offered = false;
         bool moves = false;
-        FOR_EACH (const Repair, repair, finding.repairs) {
+        FOR_EACH (const Action, repair, finding.repairs) {
             bool mends =
-                repair->kind == REPAIR_MEND_WSLCONFIG || repair->kind == REPAIR_MEND_WSL_CONF;
+                repair->kind == ACTION_MEND_WSLCONFIG || repair->kind == ACTION_MEND_WSL_CONF;
             is_offered |= mends;
-            is_safe |= mends && !repair->must_be_named;
-            moves |= repair->words.count > 0;
+            is_safe |= mends && !action_traits(repair).must_be_named;
+            moves |= repair->kind == ACTION_MEND_WSL_CONF && repair->wsl_conf.leaving.count > 0;
         }
         const char *named = mended(dialect, text, true);
         EXPECT(is_safe == !str_eq(mended(dialect, text, false), text));

@@ -23,7 +23,7 @@ TEST(report_of_format_1_opens_whole_and_is_healthy)
     Sample *pc = healthy_pc();
     Findings findings = checks_run(&pc->facts);
     FOR_EACH (const Finding, finding, findings)
-        EXPECT(finding->status < STATUS_WARN);
+        EXPECT(!is_problem(finding->status));
     EXPECT_PART(finding_of(pc, "toolkit.driver"), "ok The driver runs CUDA up to 13.0");
 
     json_t *saved = NULL;

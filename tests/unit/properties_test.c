@@ -173,7 +173,8 @@ TEST(no_finding_holds_a_control_character_from_the_facts)
                 STRLIST(finding->summary, str_or(finding->advice, ""),
                         str_or(repair_command(finding), ""), place_text(finding, IN_DISTRO));
             strlist_extend(&texts, finding->details);
-            FOR_EACH (const Remedy, step, finding->remedies)
+            PasteLines to_paste = actions_lines(finding->advised);
+            FOR_EACH (const PasteLine, step, to_paste)
                 strlist_add(&texts, step->text);
             const char *text = str_join(texts, " ");
             test_context(text);

@@ -44,7 +44,7 @@ TEST(what_waits_for_a_restart_is_judged_by_the_file)
     EXPECT_NUMBER(outcome_on(&target, pc), FIX_MISSED);
     sample_wslconfig(pc, "memory=8GB\nswap=6GB\n");
     EXPECT_NUMBER(outcome_on(&target, pc), FIX_AWAITS_RESTART);
-    target.made = (Repairs){0};
+    target.made = (Actions){0};
     EXPECT_NUMBER(outcome_on(&target, pc), FIX_AWAITS_RESTART);
 }
 
@@ -58,7 +58,8 @@ static Findings only(Finding finding)
 TEST(a_shell_edit_is_in_vain_only_if_nothing_is_better)
 {
     Sample *pc = healthy_pc();
-    Repair edit = {.kind = REPAIR_UNLIST, .name = "PATH", .origin = {.file = "/a", .line = 1}};
+    Action edit = {.kind = ACTION_UNLIST,
+                   .unlist = {.variable = "PATH", .origin = {.file = "/a", .line = 1}}};
     Finding bad = {.id = "gpu.shadowing", .half = pc->half, .status = STATUS_FAIL};
     bad.problem_count = 2;
     FixTarget target = {.before = bad};
@@ -68,7 +69,7 @@ TEST(a_shell_edit_is_in_vain_only_if_nothing_is_better)
     EXPECT(fix_shell_edit_is_in_vain(&target, only(bad)));
 
     Finding next_line = bad;
-    edit.origin.line = 2;
+    edit.unlist.origin.line = 2;
     offer(&next_line, edit);
     EXPECT(!fix_shell_edit_is_in_vain(&target, only(next_line)));
     bad.problem_count = 1;
@@ -100,7 +101,8 @@ TEST(no_finding_shows_a_missing_text_and_none_from_cached_facts_names_a_fix)
             const char *json = json_render(findings_to_json(only(*finding)));
             test_context(json);
             EXPECT(!str_contains(json, "(null)"));
-            FOR_EACH (const Remedy, step, finding->remedies)
+            PasteLines to_paste = actions_lines(finding->advised);
+            FOR_EACH (const PasteLine, step, to_paste)
                 EXPECT(repair_command(finding) || !str_starts(step->text, "wslcuda fix"));
         }
     }

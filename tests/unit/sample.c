@@ -38,7 +38,7 @@ const char *alarms_of(const Sample *pc)
     StrList alarms = {0};
     Findings findings = checks_run(&pc->facts);
     FOR_EACH (const Finding, finding, findings) {
-        if (finding->status < STATUS_WARN)
+        if (!is_problem(finding->status))
             continue;
         EXPECT(!str_empty(finding->advice));
         strlist_add(&alarms, str_format("%s:%s", finding->id, status_name(finding->status)));
@@ -55,7 +55,8 @@ const char *finding_of(const Sample *pc, const char *id)
         StrList texts =
             STRLIST(status_name(finding->status), finding->summary, str_or(finding->advice, ""));
         strlist_extend(&texts, finding->details);
-        FOR_EACH (const Remedy, step, finding->remedies)
+        PasteLines to_paste = actions_lines(finding->advised);
+        FOR_EACH (const PasteLine, step, to_paste)
             strlist_add(&texts, step->text);
         return str_join(texts, " ");
     }

@@ -47,8 +47,8 @@ static size_t replacements_of(const Sample *pc, const char *id)
     Findings findings = checks_run(&pc->facts);
     size_t count = 0;
     FOR_EACH (const Finding, finding, findings)
-        FOR_EACH (const Repair, repair, finding->repairs)
-            count += str_eq(finding->id, id) && repair->kind == REPAIR_PACKAGES;
+        FOR_EACH (const Action, repair, finding->repairs)
+            count += str_eq(finding->id, id) && repair->kind == ACTION_CHANGE_PACKAGES;
     return count;
 }
 

@@ -48,16 +48,17 @@ Step import_step(const char *name, const char *file, bool is_disk)
     return step;
 }
 
-Error plan_disk_import(const Repair *repair, Steps *steps)
+Error plan_disk_import(const Action *action, Steps *steps)
 {
-    Step step = import_step(repair->name, repair->value, true);
+    Step step = import_step(action->import.name, action->import.disk, true);
     step.description = STRLIST(TR("WSL takes a copy, and the disk that was found stays as it is."));
     *LIST_ADD(*steps) = step;
-    FOR_EACH (const char *, old_default, repair->words)
-        *LIST_ADD(*steps) = (Step){.kind = STEP_COMMAND,
-                                   .argv = STRLIST("--set-default", repair->name),
-                                   .undo_argv = STRLIST("--set-default", *old_default)};
-    return drive_lacks_room(side_home(), file_size(repair->value));
+    if (action->import.old_default)
+        *LIST_ADD(*steps) =
+            (Step){.kind = STEP_COMMAND,
+                   .argv = STRLIST("--set-default", action->import.name),
+                   .undo_argv = STRLIST("--set-default", action->import.old_default)};
+    return drive_lacks_room(side_home(), file_size(action->import.disk));
 }
 
 static Error copy_disks(Step *step)

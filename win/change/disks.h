@@ -1,7 +1,7 @@
 /* Steps that copy and import distros' disks. None changes or removes a disk that exists. */
 #pragma once
 
-#include "shared/actions/repair.h"
+#include "shared/actions/action.h"
 #include "shared/facts/host.h"
 #include "shared/steps/step.h"
 
@@ -14,5 +14,5 @@ const char *imported_distro_folder(const char *name);
 /* `file` is a tar file, or with `is_disk` a .vhdx. */
 Step import_step(const char *name, const char *file, bool is_disk);
 
-Error plan_disk_import(const Repair *repair, Steps *steps);
+Error plan_disk_import(const Action *action, Steps *steps);
 Error plan_wsl_update(const HostFacts *host, Steps *steps);

@@ -1,6 +1,5 @@
 #include "wsl/change/apt.h"
 
-#include "shared/os/console.h"
 #include "shared/os/task.h"
 #include "wsl/os/tools.h"
 
@@ -47,7 +46,7 @@ static bool simulate(StrList packages, StrList *going)
     return is_harmless && going->count > 0;
 }
 
-bool plan_driver_removal(const DistroFacts *distro, StrList packages, Steps *steps)
+bool plan_driver_removal(const DistroFacts *distro, StrList packages, Steps *steps, StrList *notes)
 {
     StrList removable = packages;
     StrList going = {0};
@@ -57,8 +56,8 @@ bool plan_driver_removal(const DistroFacts *distro, StrList packages, Steps *ste
             if (simulate(STRLIST(*package), &going))
                 strlist_add(&removable, *package);
             else
-                print_wrapped(
-                    0,
+                strlist_add(
+                    notes,
                     going.count > 0
                         ? str_format(TR("%s stays, because apt would remove all of these: %s."),
                                      *package, str_join(going, ", "))

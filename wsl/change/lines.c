@@ -53,10 +53,10 @@ static Error edit_site(const Site *site, StrList items, StrList variables, Steps
     return syntax_check_edit(path, before, step->after.content);
 }
 
-static Error mend_line_ends(const Repair *repair, Steps *steps)
+static Error mend_line_ends(const char *path, Steps *steps)
 {
     Error error = NULL;
-    Step *step = steps_edit_text(steps, repair->origin.file, &error);
+    Step *step = steps_edit_text(steps, path, &error);
     if (!step)
         return error;
     step->after.content = bytes_of(str_replace(str_or(step->after.content.data, ""), "\r\n", "\n"));
@@ -64,26 +64,24 @@ static Error mend_line_ends(const Repair *repair, Steps *steps)
     return syntax_check_edit(step->path, step->before.content, step->after.content);
 }
 
-static StrList items_to_go(Repairs repairs, const char *name)
+static StrList items_to_go(Actions repairs, const char *name)
 {
     StrList items = {0};
-    FOR_EACH (const Repair, repair, repairs)
-        if (repair->kind == REPAIR_UNLIST && str_eq(repair->name, name))
-            strlist_add_once(&items, repair->value);
+    FOR_EACH (const Action, repair, repairs)
+        if (repair->kind == ACTION_UNLIST && str_eq(repair->unlist.variable, name))
+            strlist_add_once(&items, repair->unlist.item);
     return items;
 }
 
-Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
+Error repair_lists(const DistroFacts *distro, Actions repairs, Steps *steps)
 {
     StrList names = {0};
     Error error = NULL;
-    FOR_EACH (const Repair, repair, repairs) {
-        if (repair->kind != REPAIR_UNLIST || error)
-            continue;
-        if (str_eq(repair->value, "\r"))
-            error = mend_line_ends(repair, steps);
-        else
-            strlist_add_once(&names, repair->name);
+    FOR_EACH (const Action, repair, repairs) {
+        if (repair->kind == ACTION_UNLIST)
+            strlist_add_once(&names, repair->unlist.variable);
+        else if (!error && repair->kind == ACTION_MEND_LINE_ENDS)
+            error = mend_line_ends(repair->origin.file, steps);
     }
     if (error || names.count == 0)
         return error;
@@ -100,13 +98,13 @@ Error repair_lists(const DistroFacts *distro, Repairs repairs, Steps *steps)
     return error;
 }
 
-Error repair_line(const Repair *repair, Steps *steps)
+Error repair_line(const Action *repair, Steps *steps)
 {
     Error error = NULL;
-    Step *step = steps_edit_text(steps, repair->origin.file, &error);
+    Step *step = steps_edit_text(steps, repair->replacement.origin.file, &error);
     const char *text = step ? str_or(step->after.content.data, "") : NULL;
     const char *start = text;
-    for (long long number = 1; start && number < repair->origin.line; number++)
+    for (long long number = 1; start && number < repair->replacement.origin.line; number++)
         start = str_behind(start, "\n");
     if (!step || str_empty(start))
         return error;
@@ -116,7 +114,7 @@ Error repair_line(const Repair *repair, Steps *steps)
         return NULL;
     step->after.content =
         with_statement(text, (Statement){.start = (size_t)(start - text), .text = line},
-                       str_or(repair->value, str_format("# %s", line)));
-    step->argv = repair->words;
+                       str_or(repair->replacement.line, str_format("# %s", line)));
+    step->argv = repair->replacement.then;
     return NULL;
 }

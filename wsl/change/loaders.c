@@ -1,6 +1,5 @@
 #include "wsl/change/loaders.h"
 
-#include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/home.h"
@@ -189,7 +188,7 @@ static Error add_for_own_shell(const Placing *placing, ShellKind kind)
 }
 
 /* A courtesy, for which no change is given up. */
-static Error add_for_other_shell(const Placing *placing, ShellKind kind)
+static Error add_for_other_shell(const Placing *placing, ShellKind kind, StrList *notes)
 {
     const char *path = interactive_file(placing, kind);
     Bytes content = {0};
@@ -202,13 +201,14 @@ static Error add_for_other_shell(const Placing *placing, ShellKind kind)
         Error error = steps_add_line(placing->steps, path, loader_for(path));
         return error ? error : check_syntax(placing->steps, path);
     }
-    print_wrapped(0, str_format(TR("%s cannot be changed, and stays as it is. For the settings in "
-                                   "that shell too, give it this line: %s"),
-                                path, loader_for(path)));
+    strlist_add(notes,
+                str_format(TR("%s cannot be changed, and stays as it is. For the settings in "
+                              "that shell too, give it this line: %s"),
+                           path, loader_for(path)));
     return NULL;
 }
 
-Error loaders_add(Steps *steps, const char *shell, StrList settings)
+Error loaders_add(Steps *steps, const char *shell, StrList settings, StrList *notes)
 {
     Placing placing = {steps, user_home(), {.shell = shell, .is_login = true}, {0}};
     if (!is_inside_question())
@@ -216,8 +216,9 @@ Error loaders_add(Steps *steps, const char *shell, StrList settings)
     find_rivals(&placing, settings);
     ShellKind own = shell_kind(placing.terminal.shell);
     Error error = add_for_own_shell(&placing, own);
-    for (ShellKind kind = SHELL_BASH; kind <= SHELL_FISH && !error; kind++)
-        if (kind != own)
-            error = add_for_other_shell(&placing, kind);
+    static const ShellKind kinds[] = {SHELL_BASH, SHELL_ZSH, SHELL_FISH};
+    for (size_t i = 0; i < COUNT_OF(kinds) && !error; i++)
+        if (kinds[i] != own)
+            error = add_for_other_shell(&placing, kinds[i], notes);
     return error;
 }

@@ -1,5 +1,6 @@
 #include "wsl/change/shell_settings.h"
 
+#include "shared/actions/action.h"
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
 #include "wsl/change/loaders.h"
@@ -18,13 +19,6 @@ Step *steps_edit_text(Steps *steps, const char *path, Error *error)
         *error =
             str_format(TR("%s is not plain text, so no shell reads it. Save it as UTF-8."), path);
     return *error ? NULL : step;
-}
-
-const char *list_variable_separator(const char *name)
-{
-    if (str_eq(name, "XLA_FLAGS"))
-        return " ";
-    return str_eq(name, "PATH") || str_eq(name, "LD_LIBRARY_PATH") ? ":" : NULL;
 }
 
 Error shell_settings_merge(const Step *owned, StrList *settings, const char **heading)
@@ -102,7 +96,7 @@ static const char *line_for_any_shell(const char *setting)
         definition, name, name, value, list_variable_separator(name), name, name, name, value);
 }
 
-Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings)
+Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings, StrList *notes)
 {
     const char *home = user_home();
     if (!folder_exists(home))
@@ -117,5 +111,5 @@ Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings)
         text = str_format("%s%s", text, line_for_any_shell(*setting));
     owned->after = (FileState){true, bytes_of(text)};
     error = syntax_check_edit(owned->path, owned->before.content, owned->after.content);
-    return error ? error : loaders_add(steps, shell, expanded);
+    return error ? error : loaders_add(steps, shell, expanded, notes);
 }

@@ -7,8 +7,9 @@
 #include "wsl/probe/terminal.h"
 
 /* Each setting is NAME=value. For PATH, LD_LIBRARY_PATH and XLA_FLAGS the value goes in front of
- * what is there; CUDA_HOME also puts its bin on PATH. */
-Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings);
+ * what is there; CUDA_HOME also puts its bin on PATH. `notes` gets a sentence for each start-up
+ * file that has to stay as it is. */
+Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings, StrList *notes);
 Error shell_settings_for_environment(Steps *steps, const Environment *environment,
                                      StrList settings);
 
@@ -47,9 +48,6 @@ Error shell_settings_merge(const Step *owned, StrList *settings, const char **he
 
 /* The settings with each CUDA_HOME followed by its PATH. */
 StrList shell_settings_expanded(StrList settings);
-
-/* The character between the items of a list variable, or NULL for any other. */
-const char *list_variable_separator(const char *name);
 
 /* Adds the line at the end of the file, unless it has it. */
 Error steps_add_line(Steps *steps, const char *path, const char *line);

@@ -1,6 +1,7 @@
 /* Settings that hold while one Python environment is active, and go when it is left. */
 #include "wsl/change/shell_settings.h"
 
+#include "shared/actions/action.h"
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
 #include "wsl/change/loaders.h"

@@ -1,6 +1,7 @@
 /* Measures with a real shell whether the shell settings hold. */
 #include "wsl/change/shell_settings.h"
 
+#include "shared/actions/action.h"
 #include "shared/checks/software/software.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"

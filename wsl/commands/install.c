@@ -99,7 +99,7 @@ static ExitCode carry_out(Run *run, Steps steps, Goal goal)
     ExitCode code = runner_run(
         &(ChangeSet){.command = invocation_text(run->invocation), .steps = steps, .goal = goal},
         &options);
-    run->has_measured |= goal.measure && !options.dry_run && code <= EXIT_CHECK_FAILED;
+    run->has_measured |= goal.measure && !options.dry_run && exit_code_is_verdict(code);
     return code;
 }
 
@@ -112,6 +112,7 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
     Steps steps = {0};
     EnvironmentOutcome outcome = {0};
     Refusal refusal = install_frameworks(request, &steps, &outcome);
+    print_notes(request->notes);
     if (refusal.error)
         return exit_with(refusal.code, refusal.error);
     if (outcome.is_there) {
@@ -149,6 +150,7 @@ static ExitCode install_cuda(Run *run)
     request->source.uses_no_network = request->is_dry_run;
     Steps steps = {0};
     Refusal refusal = install_toolkit(request, &steps);
+    print_notes(request->notes);
     if (refusal.error)
         return exit_with(refusal.code, refusal.error);
     /* If a new terminal does not get it, the edits of shell files go and the toolkit stays. */
@@ -186,7 +188,7 @@ ExitCode command_install(const Invocation *invocation)
     ExitCode code = has_framework ? install_environment(&run, true) : EXIT_DONE;
     if (has_toolkit && (code == EXIT_DONE || (code == EXIT_CHECK_FAILED && run.has_measured))) {
         ExitCode of_toolkit = install_cuda(&run);
-        code = of_toolkit > code ? of_toolkit : code;
+        code = exit_code_worse(code, of_toolkit);
     }
     if (run.has_measured)
         record_profile(run.environment);

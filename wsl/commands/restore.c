@@ -59,6 +59,15 @@ static Parts parts_of(const Profile *profile)
     return parts;
 }
 
+static Error plan_part(Restoring *job, const Part *part, Steps *steps)
+{
+    job->goal = (Goal){0};
+    job->notes = (StrList){0};
+    Error error = part->plan(job, part->item, steps);
+    print_notes(job->notes);
+    return error;
+}
+
 static bool changes_something(Steps steps)
 {
     FOR_EACH (const Step, step, steps)
@@ -75,7 +84,7 @@ static bool preview(Restoring *job, Parts parts, bool shows)
     job->request.is_dry_run = job->request.source.uses_no_network = true;
     FOR_EACH (const Part, part, parts) {
         Steps steps = {0};
-        Error error = part->plan(job, part->item, &steps);
+        Error error = plan_part(job, part, &steps);
         if (!error && !changes_something(steps))
             continue;
         has_work = true;
@@ -116,8 +125,8 @@ static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
     verdict_note_parts();
     FOR_EACH (const Part, part, parts) {
         ChangeSet change_set = {.command = str_format("restore: %s", part->title)};
-        job->goal = (Goal){0};
-        Error error = part->plan(job, part->item, &change_set.steps);
+
+        Error error = plan_part(job, part, &change_set.steps);
         change_set.goal = job->goal;
         /* A part that seems to be there may only have been misread. */
         if (!error)

@@ -24,7 +24,9 @@ ExitCode command_setup(const Invocation *invocation)
     Error error = runner_begin(&options);
     if (!error) {
         companion_plan(&change_set.steps);
-        error = shell_settings_for_user(&change_set.steps, login_shell(), settings);
+        StrList notes = {0};
+        error = shell_settings_for_user(&change_set.steps, login_shell(), settings, &notes);
+        print_notes(notes);
     }
     ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
     if (code == EXIT_DONE && !options.dry_run)

@@ -62,10 +62,13 @@ ExitCode command_use(const Invocation *invocation)
     const Environment *environment = scope.environment ? &distro->python.environment : NULL;
     ChangeSet change_set = {.command = invocation_text(invocation),
                             .goal = shell_settings_goal(environment, settings)};
+    StrList notes = {0};
     if (!(error = runner_begin(&options)))
-        error = environment
-                    ? shell_settings_for_environment(&change_set.steps, environment, settings)
-                    : shell_settings_for_user(&change_set.steps, distro->shell.shell, settings);
+        error =
+            environment
+                ? shell_settings_for_environment(&change_set.steps, environment, settings)
+                : shell_settings_for_user(&change_set.steps, distro->shell.shell, settings, &notes);
+    print_notes(notes);
     ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
     if (code != EXIT_DONE || options.dry_run)
         return code;

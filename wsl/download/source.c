@@ -71,7 +71,7 @@ static Error fetch(Source *source, const char *url, const char *path, bool *foun
 {
     Download download = {.url = url, .path = path};
     Error error = downloader_add(&source->downloader, &download);
-    while (!error && download.state < DOWNLOAD_DONE)
+    while (!error && (download.state == DOWNLOAD_WAITING || download.state == DOWNLOAD_RUNNING))
         downloader_step(&source->downloader, WAIT_MS);
     downloader_stop(&source->downloader);
     *found = !error && download.state == DOWNLOAD_DONE;

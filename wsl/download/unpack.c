@@ -212,7 +212,7 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
 static void flush_early(Pipeline *pipeline)
 {
     FOR_EACH (const ArchiveProgress, item, pipeline->items)
-        if (item->stage < UNPACKING)
+        if (item->stage != UNPACKING && item->stage != UNPACKED)
             return;
     if (os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
         return;

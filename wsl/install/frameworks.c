@@ -2,7 +2,6 @@
 #include "wsl/install/install.h"
 
 #include "shared/base/version.h"
-#include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "wsl/change/apt.h"
 #include "wsl/change/shell_settings.h"
@@ -34,8 +33,9 @@ static Error plan_new(FrameworksInstall *install, Steps *steps, Steps *first)
                              "network to get one. Install %s, or leave out --offline."),
                           str_join(install->build.lacking_packages, " "));
     if (install->build.lacking_packages.count > 0) {
-        print_wrapped(
-            0, TR("There is no tool that can make a Python environment, so this comes first."));
+        strlist_add(
+            &install->request->notes,
+            TR("There is no tool that can make a Python environment, so this comes first."));
         add_apt_install(install->build.lacking_packages, first);
     }
     if (error || first->count > 0)
@@ -132,10 +132,10 @@ static void announce(const FrameworksInstall *install)
     else if (constraints->oldest_sm == 0 || str_empty(constraints->driver_cuda))
         format = TR("%s, for CUDA %s and Python %s. The driver and the GPU could not be asked, so "
                     "it may not suit them.");
-    print_wrapped(
-        0, str_format(format, str_join(titles, ", "), install->plan.cuda, install->plan.python));
+    strlist_add(&install->request->notes, str_format(format, str_join(titles, ", "),
+                                                     install->plan.cuda, install->plan.python));
     FOR_EACH (const char *, caveat, install->plan.caveats)
-        print_wrapped(0, *caveat);
+        strlist_add(&install->request->notes, *caveat);
 }
 
 Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)

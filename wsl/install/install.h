@@ -23,6 +23,7 @@ typedef struct {
     bool leaves_selection; /* Does not make it the shell's toolkit. */
     StrList own_files;
     const char *toolkit; /* Set by install_toolkit: the folder that it has chosen. */
+    StrList notes;       /* From the planners: what they have chosen, and what they leave out. */
 } InstallRequest;
 
 Refusal install_toolkit(InstallRequest *request, Steps *steps);

@@ -4,7 +4,6 @@
 #include "shared/base/version.h"
 #include "shared/compat/archives.h"
 #include "shared/compat/toolkit.h"
-#include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/change/shell_settings.h"
@@ -95,8 +94,9 @@ static void match_framework(InstallRequest *request)
         if (!request->wishes.cudnn.version && request->wishes.cudnn.is_wanted &&
             !str_empty(framework->cudnn))
             request->wishes.cudnn.version = framework->cudnn;
-        print_wrapped(0, str_format(TR("CUDA %s goes with %s %s in %s."), cuda, descriptor->title,
-                                    framework->version, request->distro->python.environment.root));
+        strlist_add(&request->notes,
+                    str_format(TR("CUDA %s goes with %s %s in %s."), cuda, descriptor->title,
+                               framework->version, request->distro->python.environment.root));
     }
 }
 
@@ -113,8 +113,8 @@ static void choose_base(ToolkitInstall *install)
     } else if ((install->base = toolkit_to_add_to(request))) {
         wishes->cuda.version = install->base->version;
     } else {
-        print_wrapped(
-            0,
+        strlist_add(
+            &request->notes,
             used ? TR("The toolkit in use is not in a folder of its own, so CUDA is installed too.")
                  : TR("There is no toolkit yet, so CUDA is installed too."));
         wishes->cuda = (Wish){.is_wanted = true,
@@ -143,14 +143,14 @@ static Refusal choose_versions(ToolkitInstall *install, VersionPlan *plan)
         return (Refusal){EXIT_CHECK_FAILED, error};
     install->cuda = version_major_minor(plan->cuda);
     if (is_free)
-        print_wrapped(
-            0, str_format(str_empty(constraints.driver_cuda)
-                              ? TR("CUDA %s is the newest that wslcuda knows. The driver "
-                                   "could not be asked, so it may be too new.")
-                              : TR("CUDA %s is the newest that this driver and GPU can use."),
-                          install->cuda));
+        strlist_add(&request->notes,
+                    str_format(str_empty(constraints.driver_cuda)
+                                   ? TR("CUDA %s is the newest that wslcuda knows. The driver "
+                                        "could not be asked, so it may be too new.")
+                                   : TR("CUDA %s is the newest that this driver and GPU can use."),
+                               install->cuda));
     FOR_EACH (const char *, caveat, plan->caveats)
-        print_wrapped(0, *caveat);
+        strlist_add(&request->notes, *caveat);
     const CudaRelease *release = cuda_release(install->cuda);
     if (request->wishes.cuda.is_wanted && release && release->runfile &&
         !own_file_for(install, RUNFILE_PART))
@@ -351,9 +351,9 @@ Refusal install_toolkit(InstallRequest *request, Steps *steps)
         error = add_tree_step(install, steps);
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", install->prefix));
     if (!error && !request->leaves_selection)
-        error = request->environment
-                    ? shell_settings_for_environment(steps, &request->distro->python.environment,
-                                                     settings)
-                    : shell_settings_for_user(steps, request->distro->shell.shell, settings);
+        error = request->environment ? shell_settings_for_environment(
+                                           steps, &request->distro->python.environment, settings)
+                                     : shell_settings_for_user(steps, request->distro->shell.shell,
+                                                               settings, &request->notes);
     return (Refusal){EXIT_INCOMPLETE, error};
 }

@@ -87,7 +87,7 @@ static bool is_any_blamed(const DistroFacts *distro, Suspects suspects)
         (DistroHalf){.name = "", .contact.freshness = FACTS_LIVE, .facts = *distro};
     Findings findings = checks_run(&facts);
     FOR_EACH (const Finding, finding, findings) {
-        if (finding->status < STATUS_WARN)
+        if (!is_problem(finding->status))
             continue;
         const char *text = str_format("%s %s", finding->summary, str_join(finding->details, " "));
         FOR_EACH (const Suspect, suspect, suspects)

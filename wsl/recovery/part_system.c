@@ -140,5 +140,5 @@ Error restore_shell(Restoring *job, const void *item, Steps *steps)
     if (settings.count == 0)
         return NULL;
     job->goal = shell_settings_goal(NULL, settings);
-    return shell_settings_for_user(steps, shell->shell, settings);
+    return shell_settings_for_user(steps, shell->shell, settings, &job->notes);
 }

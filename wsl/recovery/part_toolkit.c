@@ -84,6 +84,7 @@ Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
         request->is_minimal = toolkit->is_minimal;
         *steps = (Steps){0};
         Error error = install_toolkit(request, steps).error;
+        strlist_extend(&job->notes, request->notes);
         if (!error && first)
             strlist_add_once(&job->left_out,
                              str_format(TR("An add-on of CUDA %s. %s"), toolkit->cuda, first));

@@ -15,6 +15,7 @@ typedef struct {
     StrList typed_addresses; /* A pin, a newline, and what was typed for it. */
     StrList left_out;        /* A sentence for each thing that a plan passes over. */
     Goal goal;               /* Of the part that was planned last, if it has one. */
+    StrList notes;           /* That part's planner has these to say. */
 } Restoring;
 
 /* Adds the steps that are still needed, which may be none. */

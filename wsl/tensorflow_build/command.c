@@ -118,7 +118,7 @@ static void print_outcome(const SourceBuild *state, const char *wheel, Findings 
 static ExitCode dry_run(const SourceBuild *state)
 {
     FOR_EACH (const Finding, finding, state->findings)
-        if (finding->status >= STATUS_WARN)
+        if (is_problem(finding->status))
             print_error("%s %s: %s", status_name(finding->status), finding->id, finding->summary);
     if (ready_wheel_command(&state->facts))
         print_error(TR("A ready wheel would do: %s"), ready_wheel_command(&state->facts));

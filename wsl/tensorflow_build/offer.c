@@ -84,7 +84,7 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
         return exit_with(EXIT_INCOMPLETE, error);
     ExitCode code = runner_run(&change_set, &options);
     *findings = goal.checks;
-    if (code <= EXIT_CHECK_FAILED)
+    if (exit_code_is_verdict(code))
         record_profile(environment->root);
     if (code != EXIT_DONE)
         return code;

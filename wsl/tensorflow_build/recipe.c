@@ -72,7 +72,7 @@ static void add_programs(Draft *draft)
     if (bazel->is_bazelisk && draft->choices->bazel)
         set(draft, "USE_BAZEL_VERSION", draft->choices->bazel);
     set_and_confirm(draft, "PYTHON_BIN_PATH", program);
-    if (python->environment.kind > ENV_SYSTEM)
+    if (environment_is_apart(&python->environment))
         set_and_confirm(draft, "PYTHON_LIB_PATH", environment_site(&python->environment));
     set(draft, "USE_DEFAULT_PYTHON_LIB_PATH", "1");
 }

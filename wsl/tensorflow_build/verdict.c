@@ -32,11 +32,23 @@ const char *ready_wheel_command(const Facts *facts)
                : str_format("wslcuda install tensorflow=%s", version);
 }
 
-static bool has_remedy_with(Findings findings, const char *part)
+static bool makes_environment(const Action *action)
+{
+    return action->kind == ACTION_MAKE_ENVIRONMENT;
+}
+
+static bool installs_cuda(const Action *action)
+{
+    Wishes wishes = {0};
+    return action->kind == ACTION_INSTALL && !wishes_parse(action->install.wishes, &wishes) &&
+           wishes.cuda.is_wanted;
+}
+
+static bool is_advised(Findings findings, bool (*matches)(const Action *action))
 {
     FOR_EACH (const Finding, finding, findings) {
-        FOR_EACH (const Remedy, step, finding->remedies)
-            if (str_contains(step->text, part))
+        FOR_EACH (const Action, action, finding->advised)
+            if (matches(action))
                 return true;
     }
     return false;
@@ -51,12 +63,12 @@ static const char *check_again(const Invocation *invocation, const Facts *facts,
     StrList words = STRLIST("wslcuda build tensorflow --check --source",
                             str_or(folder_for_new_checkout(&distro->build.checkout),
                                    quote_posix(distro->build.checkout.folder)));
-    if (has_remedy_with(findings, new_environment))
+    if (is_advised(findings, makes_environment))
         strlist_extend(&words, STRLIST("--env", new_environment));
     else if (has_option(invocation, OPTION_ENV))
         strlist_extend(&words, STRLIST("--env", quote_posix(distro->python.environment.root)));
     /* This terminal does not know yet of a toolkit that the script installs. */
-    if (str_empty(cuda) && has_remedy_with(findings, "wslcuda install cuda"))
+    if (str_empty(cuda) && is_advised(findings, installs_cuda))
         cuda = distro->build.toolkit.version;
     if (!str_empty(cuda) && (!distro->build.checkout.is_hermetic || choices_of(&subject).cuda))
         strlist_extend(&words, STRLIST("--cuda", quote_posix(cuda)));
@@ -70,8 +82,9 @@ StrList clearing_script(const Invocation *invocation, const Facts *facts, Findin
     StrList lines = {0};
     StrList for_windows = {0};
     FOR_EACH (const Finding, finding, findings) {
-        FOR_EACH (const Remedy, step, finding->remedies)
-            strlist_add_once(step->place == ON_WINDOWS ? &for_windows : &lines, step->text);
+        PasteLines own = actions_lines(finding->advised);
+        FOR_EACH (const PasteLine, line, own)
+            strlist_add_once(line->place == ON_WINDOWS ? &for_windows : &lines, line->text);
     }
     if (lines.count == 0)
         return lines;
@@ -101,11 +114,14 @@ void print_ready_wheel(const Facts *facts)
 
 void print_build_findings(const Invocation *invocation, const Facts *facts, Findings findings)
 {
-    static const Style styles[] = {STYLE_GREEN, STYLE_GREEN, STYLE_YELLOW, STYLE_RED};
+    static const Style styles[] = {[STATUS_SKIP] = STYLE_GREEN,
+                                   [STATUS_OK] = STYLE_GREEN,
+                                   [STATUS_WARN] = STYLE_YELLOW,
+                                   [STATUS_FAIL] = STYLE_RED};
     const Checkout *checkout = &facts->distros.items[0].facts.build.checkout;
     Status verdict = findings_verdict(findings);
     const char *headline = TR("Nothing was found in the way of TensorFlow %s in %s.");
-    if (verdict >= STATUS_WARN)
+    if (is_problem(verdict))
         headline = verdict == STATUS_FAIL ? TR("TensorFlow %s in %s cannot be built yet.")
                                           : TR("TensorFlow %s in %s can be built, at some risk.");
     print_styled(styles[verdict], str_format(headline, checkout->version, checkout->folder));

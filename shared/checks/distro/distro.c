@@ -6,28 +6,25 @@
 #include "shared/conf/harm.h"
 #include "shared/data/milestones.h"
 
-static void offer_with_backup(const Subject *subject, Finding *finding, StrList words)
+/* `fix` exports the distro first, and so Windows must know it. */
+static void propose_after_export(const Subject *subject, Finding *finding, ActionKind kind)
 {
-    /* No remedy means that starting WSL could format a disk. */
-    if (subject->registration && finding->remedies.count > 0)
-        offer_if_named(
-            finding, (Repair){.kind = REPAIR_RUN_WSL, .name = subject->half->name, .words = words});
+    Action action = {.kind = kind, .distro = subject->half->name};
+    if (!may_use_wsl(subject, finding))
+        return;
+    advise_action(finding, action);
+    if (subject->registration)
+        offer(finding, action);
 }
 
 static void fail_as_wsl1(const Subject *subject, Finding *finding)
 {
-    const char *name = distro_word(subject);
     fail(finding, TR("%s runs on WSL1, which has no GPU."),
          str_or(subject->half->name, TR("This distro")));
     advise(finding, "%s",
            TR("Back it up under a file name that is free, then convert it. Both stop the distro "
               "and take a while."));
-    remedy_with_wsl(subject, finding,
-                    str_format("--export %s %s", name,
-                               quote_powershell(str_format(
-                                   "%s-wsl1.tar", str_or(subject->half->name, "distro")))));
-    remedy_with_wsl(subject, finding, str_format("--set-version %s 2", name));
-    offer_with_backup(subject, finding, STRLIST("--set-version", subject->half->name, "2"));
+    propose_after_export(subject, finding, ACTION_CONVERT_TO_WSL2);
 }
 
 void check_distro_wsl2(const Subject *subject, Finding *finding)
@@ -51,89 +48,82 @@ void check_distro_wsl2(const Subject *subject, Finding *finding)
                    ? TR("Replace the kernel that .wslconfig names, or remove that line and update "
                         "WSL.")
                    : TR("Back up what matters in the distro, then update WSL."));
-        remedy_with_wsl(subject, finding, "--update");
-        offer_with_backup(subject, finding, STRLIST("--update"));
-        remedy_restart(subject, finding);
+        propose_after_export(subject, finding, ACTION_UPDATE_WSL);
+        propose_restart(subject, finding);
     } else {
         pass(finding, TR("%s on WSL2, kernel %s."), str_or(distro->os_name, "Linux"),
              distro->kernel);
     }
 }
 
-static void remedy_reread(const Subject *subject, Finding *finding)
+static void advise_reread(const Subject *subject, Finding *finding)
 {
     advise(finding, "%s",
            TR("WSL reads the file when the distro starts, so then save your work and stop the "
               "distro."));
-    remedy_with_wsl(subject, finding, str_format("--terminate %s", distro_word(subject)));
+    advise_wsl(subject, finding, str_format("--terminate %s", distro_word(subject)));
 }
 
 /* Says why the gate would not let the setting into .wslconfig, or returns NULL. */
-static const char *objection_to(const Subject *subject, const Repair *setting)
+static const char *objection_to(const Subject *subject, const char *key, const char *value)
 {
-    const char *text = str_format("[%s]\n%s=%s\n", conf_key_section(setting->name),
-                                  conf_key_word(setting->name), setting->value);
+    const char *text =
+        str_format("[%s]\n%s=%s\n", conf_key_section(key), conf_key_word(key), value);
     Conf conf = conf_parse(CONF_WSLCONFIG, bytes_of(text));
     Harms harms = conf_harms(&conf, &subject->facts->host.machine);
     FOR_EACH (const Harm, harm, harms)
-        if (harm->level > HARM_REMARK)
+        if (harm->level != HARM_REMARK)
             return harm->message;
     return NULL;
 }
 
 /* Returns the settings that can move to .wslconfig. One that it would refuse stays in its line. */
-static Repairs offer_moves(const Subject *subject, Finding *finding)
+static Actions offer_moves(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wsl_conf;
-    Repairs moves = {0};
+    Actions moves = {0};
     StrList refused = {0};
-    Repairs settings = config_settings(conf, ENTRY_UNKNOWN);
-    FOR_EACH (const Repair, setting, settings) {
-        const char *objection = objection_to(subject, setting);
+    Actions settings = config_settings(conf, ENTRY_UNKNOWN);
+    FOR_EACH (Action, move, settings) {
+        const char *objection = objection_to(subject, move->setting.key, move->setting.value);
         if (objection) {
-            note(finding, TR("%s cannot move there as it is. %s"), conf_key_short(setting->name),
-                 objection);
-            strlist_add(&refused, setting->name);
+            note(finding, TR("%s cannot move there as it is. %s"),
+                 conf_key_short(move->setting.key), objection);
+            strlist_add(&refused, move->setting.key);
         } else {
-            *LIST_ADD(moves) = *setting;
-            offer_if_named(finding, *setting);
+            move->is_a_choice = true;
+            *LIST_ADD(moves) = *move;
+            offer(finding, *move);
         }
     }
-    StrList going = {0};
+    Action mending = mending_of(subject, conf);
     FOR_EACH (const ConfEntry, entry, conf->entries)
         if (conf_belongs_in_other_file(conf, entry) &&
             !strlist_has(refused, conf_key_of_other_file(conf->dialect, entry->name)->name))
-            strlist_add(&going, entry->name);
-    offer_mending(subject, finding, conf, going);
+            strlist_add(&mending.wsl_conf.leaving, entry->name);
+    offer_mending(subject, finding, conf, mending);
     return moves;
 }
 
 static void judge_lines(const Subject *subject, Finding *finding)
 {
     const Conf *conf = &subject->wsl_conf;
-    if (!warn_of_lines(subject, finding, conf))
+    if (!warn_of_lines(subject, finding, conf, NULL))
         return;
-    const char *move = config_set_command(offer_moves(subject, finding));
-    if (move) {
+    Actions moves = offer_moves(subject, finding);
+    if (moves.count > 0) {
         advise(finding, "%s",
                TR("Set those values in .wslconfig, where they apply to every distro, and remove "
                   "the lines here."));
-        remedy(finding, ON_EITHER_SIDE, "%s", move);
+        advise_settings(finding, moves);
     } else {
         advise(finding, "%s",
                conf->is_readable ? TR("Mend or remove those lines.")
                                  : TR("Save the file as UTF-8 without a BOM."));
     }
-    if (conf->encoding == ENCODING_UTF8_BOM)
-        remedy(finding, IN_DISTRO, "sudo sed -E -i.bak '1s/^(\\xEF\\xBB\\xBF)+//' /etc/wsl.conf");
-    else if (!conf->is_readable)
-        remedy(finding, IN_DISTRO,
-               "sudo cp -n /etc/wsl.conf /etc/wsl.conf.utf16 && sudo iconv -f UTF-16 -t UTF-8 -o "
-               "/etc/wsl.conf /etc/wsl.conf.utf16");
-    else
-        remedy(finding, IN_DISTRO, "sudoedit /etc/wsl.conf");
-    if (!move)
-        remedy_reread(subject, finding);
+    advise_action(finding, mending_of(subject, conf));
+    if (moves.count == 0)
+        advise_reread(subject, finding);
 }
 
 static void judge_line_ends(const Subject *subject, Finding *finding)
@@ -145,29 +135,29 @@ static void judge_line_ends(const Subject *subject, Finding *finding)
              TR("/etc/wsl.conf has Windows line ends, which the WSL built into Windows cannot "
                 "read."))) {
         advise(finding, "%s", TR("Convert them."));
-        offer_mending(subject, finding, &subject->wsl_conf, (StrList){0});
-        remedy(finding, IN_DISTRO, "sudo sed -i.bak 's/\\r$//' /etc/wsl.conf");
-        remedy_reread(subject, finding);
+        Action mending = {.kind = ACTION_MEND_WSL_CONF, .wsl_conf = {.damage = DAMAGE_LINE_ENDS}};
+        offer_mending(subject, finding, &subject->wsl_conf, mending);
+        advise_action(finding, mending);
+        advise_reread(subject, finding);
     }
 }
 
-static void remedy_default_user(const Subject *subject, Finding *finding, bool is_in_wsl_conf)
+static void propose_default_user(const Subject *subject, Finding *finding, bool is_in_wsl_conf)
 {
     const char *user = str_or(subject->distro->first_user, "NAME");
+    Action setting = {.kind = ACTION_SET_WSL_CONF, .setting = {"user.default", user}};
     if (!str_empty(subject->distro->first_user))
-        offer_if_named(finding, (Repair){.kind = REPAIR_SET_WSL_CONF,
-                                         .name = "user.default",
-                                         .value = conf_value_literal(&(ConfValue){.text = user})});
+        offer(finding, setting);
     if (!is_in_wsl_conf && !subject->host->wsl.is_inbox) {
         advise(finding, "%s", TR("Make that user the default."));
-        remedy_with_wsl(subject, finding,
-                        str_format("--manage %s --set-default-user %s", distro_word(subject),
-                                   quote_powershell(user)));
+        advise_wsl(subject, finding,
+                   str_format("--manage %s --set-default-user %s", distro_word(subject),
+                              quote_powershell(user)));
         return;
     }
     advise(finding, TR("Write default=%s under [user]."), user);
-    remedy(finding, IN_DISTRO, "sudoedit /etc/wsl.conf");
-    remedy_reread(subject, finding);
+    advise_action(finding, setting);
+    advise_reread(subject, finding);
 }
 
 static void judge_default_user(const Subject *subject, Finding *finding)
@@ -179,7 +169,7 @@ static void judge_default_user(const Subject *subject, Finding *finding)
         if (distro->default_user_exists == SEEN_NO &&
             warn(finding, TR("Line %d: the default user \"%s\" does not exist."), user->line,
                  user->value.text))
-            remedy_default_user(subject, finding, true);
+            propose_default_user(subject, finding, true);
     } else if (!registration || registration->starts_as_root != SEEN_YES) {
         return;
     } else if (!str_empty(distro->first_user)) {
@@ -187,12 +177,12 @@ static void judge_default_user(const Subject *subject, Finding *finding)
                  TR("The distro opens as root, as it does after an import, although it has the "
                     "user %s."),
                  distro->first_user))
-            remedy_default_user(subject, finding, false);
+            propose_default_user(subject, finding, false);
     } else if (registration->awaits_first_run &&
                warn(finding, "%s",
                     TR("The distro's first-run set-up is not done, so it has only root."))) {
         advise(finding, "%s", TR("Open it once, and choose a user name."));
-        remedy_with_wsl(subject, finding, str_format("-d %s", distro_word(subject)));
+        advise_wsl(subject, finding, str_format("-d %s", distro_word(subject)));
     }
 }
 
@@ -203,10 +193,10 @@ static void offer_interop(const Subject *subject, Finding *finding)
     if (subject->facts->host_contact.obstacle != OBSTACLE_NO_INTEROP || !systemd ||
         !systemd->value.number)
         return;
-    offer_if_named(finding, (Repair){.kind = REPAIR_ADD_LINE,
-                                     .name = "/etc/binfmt.d/WSLInterop.conf",
-                                     .value = ":WSLInterop:M::MZ::/init:PF",
-                                     .words = STRLIST("systemctl", "restart", "systemd-binfmt")});
+    offer(finding,
+          (Action){.kind = ACTION_ADD_LINE,
+                   .addition = {"/etc/binfmt.d/WSLInterop.conf", ":WSLInterop:M::MZ::/init:PF",
+                                STRLIST("systemctl", "restart", "systemd-binfmt")}});
     note(finding, "%s", TR("To have systemd keep WSL's interop handler: wslcuda fix distro.conf"));
 }
 
@@ -226,7 +216,7 @@ void check_distro_conf(const Subject *subject, Finding *finding)
     if (!subject->host && subject->distro->stray_wslconfig.present == SEEN_YES)
         warn_of_misplaced_config(finding, &subject->distro->stray_wslconfig,
                                  "%UserProfile%\\.wslconfig");
-    if (finding->status < STATUS_WARN)
+    if (!is_problem(finding->status))
         pass(finding, "%s",
              file->present == SEEN_YES
                  ? TR("WSL reads all of /etc/wsl.conf.")

@@ -40,10 +40,8 @@ static bool judge_switch(const Subject *subject, Finding *finding)
         fail(finding, TR("Line %d of /etc/wsl.conf turns the GPU off: enabled=false under [gpu]."),
              enabled->line);
     advise(finding, "%s", TR("Remove that line, then save your work and stop the distro."));
-    remedy(finding, IN_DISTRO, "sudoedit /etc/wsl.conf");
-    offer_if_named(finding,
-                   (Repair){.kind = REPAIR_SET_WSL_CONF, .name = "gpu.enabled", .value = "true"});
-    remedy_with_wsl(subject, finding, str_format("--terminate %s", distro_word(subject)));
+    propose(finding, (Action){.kind = ACTION_SET_WSL_CONF, .setting = {"gpu.enabled", "true"}});
+    advise_wsl(subject, finding, str_format("--terminate %s", distro_word(subject)));
     return true;
 }
 
@@ -60,7 +58,7 @@ static void fail_without_plumbing(const Subject *subject, Finding *finding)
                    TR("Install the current driver on Windows from %s (never one inside WSL), then "
                       "restart WSL."),
                    DRIVER_DOWNLOAD_PAGE);
-        remedy_restart(subject, finding);
+        propose_restart(subject, finding);
         return;
     }
     if (gpu->device == SEEN_NO)
@@ -75,12 +73,12 @@ static void fail_without_plumbing(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR(".wslconfig names a kernel of its own, which may lack GPU support. Go back to "
                   "WSL's."));
-        remedy(finding, ON_EITHER_SIDE, "wslcuda config unset kernel");
+        advise_action(finding, action_set_wslconfig("wsl2.kernel", NULL));
     } else {
         advise(finding, "%s", TR("Update and restart WSL."));
-        remedy_with_wsl(subject, finding, "--update");
+        advise_wsl(subject, finding, "--update");
     }
-    remedy_restart(subject, finding);
+    propose_restart(subject, finding);
 }
 
 void check_gpu_device(const Subject *subject, Finding *finding)
@@ -116,7 +114,7 @@ static void warn_of_broken_smi(const Subject *subject, Finding *finding, const D
            TR("Install another driver version on Windows; 551 to 560 are known to crash it on some "
               "PCs. "
               "Do not install nvidia-utils in WSL."));
-    remedy(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+    advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
 }
 
 void check_gpu_smi(const Subject *subject, Finding *finding)
@@ -138,9 +136,9 @@ void check_gpu_smi(const Subject *subject, Finding *finding)
     }
     if (!in_wsl(subject) || gpu->smi.outcome != RUN_WORKED || gpu->smi_on_system_path != SEEN_NO)
         return;
-    offer_if_named(finding, (Repair){.kind = REPAIR_LINK,
-                                     .name = "/usr/local/bin/nvidia-smi",
-                                     .value = WSL_LIB "/nvidia-smi"});
+    offer(finding, (Action){.kind = ACTION_LINK,
+                            .is_a_choice = true,
+                            .link = {"/usr/local/bin/nvidia-smi", WSL_LIB "/nvidia-smi"}});
     note(finding, "%s",
          TR("sudo, ssh and services do not find nvidia-smi. Do not install nvidia-utils for "
             "that; a link "
@@ -190,7 +188,7 @@ static void fail_cuda(const Subject *subject, Finding *finding)
                 "memory."),
              gpu_count);
         advise(finding, "%s", TR("Show programs at most three of them."));
-        remedy(finding, IN_DISTRO, "export CUDA_VISIBLE_DEVICES=0,1,2");
+        advise_command(finding, IN_DISTRO, "export CUDA_VISIBLE_DEVICES=0,1,2");
         return;
     }
     if (subject->host && subject->host->elevated)
@@ -201,7 +199,7 @@ static void fail_cuda(const Subject *subject, Finding *finding)
            TR("Restart WSL. If that does not help, install the current driver on Windows from %s "
               "(never one inside WSL)."),
            DRIVER_DOWNLOAD_PAGE);
-    remedy_restart(subject, finding);
+    propose_restart(subject, finding);
 }
 
 void check_gpu_cuda(const Subject *subject, Finding *finding)
@@ -225,7 +223,7 @@ void check_gpu_cuda(const Subject *subject, Finding *finding)
              shell->cuda_visible_devices);
         advise(finding, "%s",
                TR("Unless that is meant, remove it from your shell's start-up files."));
-        remedy(finding, IN_DISTRO, "unset CUDA_VISIBLE_DEVICES");
+        advise_command(finding, IN_DISTRO, "unset CUDA_VISIBLE_DEVICES");
     } else if (shell->limits_devices) {
         note(finding, TR("CUDA_VISIBLE_DEVICES=%s limits which GPUs your programs see."),
              shell->cuda_visible_devices);
@@ -258,6 +256,6 @@ void check_gpu_version(const Subject *subject, Finding *finding)
             return;
         flag(finding, STATUS_WARN, measured);
         advise(finding, "%s", TR("The driver was probably updated while WSL ran, so restart WSL."));
-        remedy_restart(subject, finding);
+        propose_restart(subject, finding);
     }
 }

@@ -1,6 +1,5 @@
 #include "shared/checks/checks.h"
 
-#include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/checks/software/software.h"
 #include "shared/data/milestones.h"
@@ -27,17 +26,20 @@ static const char *user_of_bare_libcuda(const Subject *subject)
     return NULL;
 }
 
+static Action driver_removal(const LoaderFacts *loader)
+{
+    return (Action){.kind = ACTION_REMOVE_DRIVER, .driver_packages = loader->driver_packages};
+}
+
 static void advise_removal(const LoaderFacts *loader, Finding *finding)
 {
-    const char *packages = quote_all(loader->driver_packages, quote_posix);
     advise(finding, "%s",
            TR("WSL uses the Windows driver, so remove just these packages; the first command only "
               "shows what would go. Never purge *nvidia*."));
     if (loader->needing_driver.count > 0)
         advise(finding, TR("%s goes with them; NVIDIA's cuda-toolkit packages need no driver."),
                str_join(loader->needing_driver, ", "));
-    remedy(finding, IN_DISTRO, "apt-get --simulate remove %s", packages);
-    remedy(finding, IN_DISTRO, "sudo apt-get remove %s && sudo ldconfig", packages);
+    advise_action(finding, driver_removal(loader));
 }
 
 static bool is_wrong(const LibraryFile *file, bool in_wsl)
@@ -93,11 +95,10 @@ static void judge_reach(const Subject *subject, Finding *finding)
             advise(finding, "%s",
                    TR("Add it. WSL does that at each start, unless /etc/wsl.conf has "
                       "ldconfig=false."));
-            remedy(finding, IN_DISTRO,
-                   "echo " WSL_LIB " | sudo tee /etc/ld.so.conf.d/ld.wsl.conf && sudo ldconfig");
-            offer(
-                finding,
-                (Repair){.kind = REPAIR_SET_FOR_USER, .name = "LD_LIBRARY_PATH", .value = WSL_LIB});
+            advise_command(finding, IN_DISTRO,
+                           "echo " WSL_LIB
+                           " | sudo tee /etc/ld.so.conf.d/ld.wsl.conf && sudo ldconfig");
+            offer(finding, action_set_for_user("LD_LIBRARY_PATH", WSL_LIB));
         }
     } else if (user && !library_winner(library_find(loader->libraries, "libcuda.so")) &&
                warn(finding, TR("%s opens libcuda.so, and the loader knows only libcuda.so.1."),
@@ -105,17 +106,14 @@ static void judge_reach(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Put " WSL_LIB " on the library path, then open a new terminal. cuDNN itself is "
                   "fine, whatever the error says."));
-        offer(finding,
-              (Repair){.kind = REPAIR_SET_FOR_USER, .name = "LD_LIBRARY_PATH", .value = WSL_LIB});
-        remedy_repair(finding);
+        propose(finding, action_set_for_user("LD_LIBRARY_PATH", WSL_LIB));
     }
 }
 
 static void judge_leftovers(const LoaderFacts *loader, Finding *finding)
 {
     if (loader->driver_packages.count > 0)
-        offer_if_named(finding,
-                       (Repair){.kind = REPAIR_REMOVE_DRIVER, .words = loader->driver_packages});
+        offer(finding, driver_removal(loader));
     bool has_other_smi = !str_empty(loader->smi) && !is_from_wsl(loader->smi);
     if (loader->driver_packages.count > 0 &&
         warn(finding, TR("A Linux driver is installed, which can shadow WSL's: %s."),
@@ -152,14 +150,14 @@ void check_gpu_shadowing(const Subject *subject, Finding *finding)
                  user_of_bare_libcuda(subject) ? STATUS_FAIL : STATUS_WARN);
 
     const Library *driver = library_find(loader->libraries, "libcuda.so.1");
-    if (finding->status < STATUS_WARN && (!distro->shell.known || !str_empty(distro->shell.error)))
+    if (!is_problem(finding->status) && (!distro->shell.known || !str_empty(distro->shell.error)))
         skip(finding, TR("Your terminal's settings are not known. %s"), distro->shell.error);
-    else if (finding->status < STATUS_WARN && library_winner(driver))
+    else if (!is_problem(finding->status) && library_winner(driver))
         pass(finding, TR("Programs load the driver from %s."), library_winner(driver)->path);
-    else if (finding->status < STATUS_WARN)
+    else if (!is_problem(finding->status))
         skip(finding, "%s", TR("Where programs find libcuda.so.1 could not be worked out."));
     FOR_EACH (const Library, library, loader->libraries)
         if ((str_starts(library->name, "libcuda.") || str_starts(library->name, "libnvidia-ml")) &&
-            (library->files.count > 1 || finding->status < STATUS_WARN))
+            (library->files.count > 1 || !is_problem(finding->status)))
             note_resolution(finding, library);
 }

@@ -67,13 +67,9 @@ static void offer_more_memory(const Subject *subject, Finding *finding, Workload
     VmAdvice advice =
         vm_recommend(workload, machine->memory_bytes, machine->swap.volume.free_bytes);
     if (advice.memory > now.memory)
-        offer(finding, (Repair){.kind = REPAIR_SET_WSLCONFIG,
-                                .name = "wsl2.memory",
-                                .value = size_literal(advice.memory)});
+        offer(finding, action_set_wslconfig("wsl2.memory", size_literal(advice.memory)));
     if (advice.swap > now.swap)
-        offer(finding, (Repair){.kind = REPAIR_SET_WSLCONFIG,
-                                .name = "wsl2.swap",
-                                .value = size_literal(advice.swap)});
+        offer(finding, action_set_wslconfig("wsl2.swap", size_literal(advice.swap)));
 }
 
 static void judge_kills(const Subject *subject, Finding *finding)
@@ -106,7 +102,7 @@ static void judge_kills(const Subject *subject, Finding *finding)
                      : str_format(TR("The VM ran out of memory, and the kernel killed %s."),
                                   str_join(victims, ", "));
     offer_more_memory(subject, finding, by_compiler ? USE_BUILD : USE_TRAINING);
-    const char *size = finding->status < STATUS_WARN ? finding->summary : NULL;
+    const char *size = !is_problem(finding->status) ? finding->summary : NULL;
     if (!flag(finding, STATUS_WARN, summary))
         return;
     note(finding,
@@ -115,13 +111,13 @@ static void judge_kills(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Look for a ready wheel first. To compile, run fewer jobs at once and give WSL "
                   "more memory and swap."));
-        remedy(finding, IN_DISTRO, "export MAX_JOBS=%lld",
-               size_max(memory->total_bytes / (8 * GIB), 1));
+        advise_command(finding, IN_DISTRO, "export MAX_JOBS=%lld",
+                       size_max(memory->total_bytes / (8 * GIB), 1));
     } else {
         advise(finding, "%s", TR("Give WSL more memory and swap."));
     }
-    remedy(finding, ON_EITHER_SIDE, "wslcuda config recommend --for %s --write",
-           by_compiler ? "build" : "training");
+    advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend --for %s --write",
+                   by_compiler ? "build" : "training");
 }
 
 void check_memory_applied(const Subject *subject, Finding *finding)

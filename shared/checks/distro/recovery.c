@@ -25,7 +25,7 @@ static void judge_loss(const Subject *subject, Finding *finding, const LostProfi
     if (!is_replaced)
         advise(finding, "%s",
                TR("First install a distro of that name, or name another with --distro."));
-    remedy(finding, ON_EITHER_SIDE, "wslcuda restore");
+    advise_wslcuda(finding, ON_EITHER_SIDE, "restore");
 }
 
 static void judge_changes(const Subject *subject, Finding *finding, const RecoveryFacts *recovery)
@@ -51,7 +51,7 @@ void check_recovery_profile(const Subject *subject, Finding *finding)
             judge_loss(subject, finding, lost);
     const RecoveryFacts *recovery = subject->half ? &subject->half->recovery : NULL;
     if (!recovery || !recovery->searched) {
-        if (subject->distro && finding->status < STATUS_WARN)
+        if (subject->distro && !is_problem(finding->status))
             skip(finding, "%s", TR("A profile is kept only while both sides answer."));
         return;
     }
@@ -62,9 +62,9 @@ void check_recovery_profile(const Subject *subject, Finding *finding)
         warn(finding, TR("A reinstall would lose what cannot be downloaded again: %s."),
              str_join(recovery->unsaved, "; "))) {
         advise(finding, "%s", TR("Copy it to the Windows drive."));
-        remedy(finding, IN_DISTRO, "wslcuda save");
+        advise_wslcuda(finding, IN_DISTRO, "save");
     }
-    if (str_empty(recovery->path) && finding->status < STATUS_WARN)
+    if (str_empty(recovery->path) && !is_problem(finding->status))
         skip(finding, "%s", TR("No toolkit or framework is on record yet."));
     if (str_empty(recovery->path))
         return;

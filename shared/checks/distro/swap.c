@@ -46,11 +46,10 @@ static void explain_missing_disk(const Subject *subject, Finding *finding)
             "%.*s-new.vhdx",
             (int)(strlen(target->path) - (str_ends(str_lower(target->path), ".vhdx") ? 5 : 0)),
             target->path);
+        Action move = action_set_wslconfig("wsl2.swapFile", fresh);
+        move.is_a_choice = true;
         if (str_empty(target->distro))
-            offer_if_named(finding,
-                           (Repair){.kind = REPAIR_SET_WSLCONFIG,
-                                    .name = "wsl2.swapFile",
-                                    .value = conf_value_literal(&(ConfValue){.text = fresh})});
+            offer(finding, move);
     } else {
         note(finding, "%s",
              TR("The swap disk did not attach. A compressed, encrypted or full folder can cause "
@@ -59,7 +58,7 @@ static void explain_missing_disk(const Subject *subject, Finding *finding)
                TR("Restart WSL. If the swap stays away, set swapFile to a plain folder on a drive "
                   "with room."));
     }
-    remedy_restart(subject, finding);
+    propose_restart(subject, finding);
 }
 
 void check_swap_active(const Subject *subject, Finding *finding)
@@ -124,10 +123,7 @@ static void advise_wsl_swap(const Subject *subject, Finding *finding, long long 
     advise(finding, "%s",
            TR("Let WSL provide that swap. It then returns at every start, and also after a "
               "reinstall."));
-    remedy(finding, ON_EITHER_SIDE, "wslcuda config set swap=%s", size_literal(wanted));
-    offer(
-        finding,
-        (Repair){.kind = REPAIR_SET_WSLCONFIG, .name = "wsl2.swap", .value = size_literal(wanted)});
+    propose(finding, action_set_wslconfig("wsl2.swap", size_literal(wanted)));
 }
 
 /* Returns the bytes of hand-made swap that is in use and will not come back. */

@@ -27,7 +27,8 @@ void explain_unapplied_config(const Subject *subject, Finding *finding)
                 "attach the output of wslcuda status --json to a bug report."));
     if (!finding->awaits_restart && conf->encoding != ENCODING_PLAIN &&
         conf_would_mend(CONF_WSLCONFIG, conf->bytes, (MendOptions){.for_old_wsl = true}))
-        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG, .name = "UTF-8"});
+        offer(finding, (Action){.kind = ACTION_MEND_WSLCONFIG,
+                                .wslconfig = {subject->host->wslconfig.path, .needs_utf8 = true}});
     advise(finding, "%s", TR("WSL reads .wslconfig only when it starts, so restart it."));
-    remedy_restart(subject, finding);
+    propose_restart(subject, finding);
 }

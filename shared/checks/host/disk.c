@@ -59,7 +59,7 @@ static void judge_drive(Finding *finding, const Drive *drive)
     } else if (free_bytes < drive->swap_bytes + NEARLY_FULL_BYTES) {
         if (warn(finding, TR("%s The swap can grow to %s."), state, size_text(drive->swap_bytes))) {
             advise(finding, "%s", TR("Free some space there, or choose a swap size that fits."));
-            remedy(finding, ON_EITHER_SIDE, "wslcuda config recommend");
+            advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend");
         }
     } else if (free_bytes < COMFORTABLE_BYTES && flag(finding, STATUS_WARN, state)) {
         advise(finding, TR("Free some space there: CUDA with one framework takes about %s."),
@@ -79,7 +79,7 @@ static void judge_drives(const Subject *subject, Finding *finding)
     }
     if (unmeasured.count > 0)
         skip(finding, TR("The free space could not be read for: %s."), str_join(unmeasured, ", "));
-    else if (drives.count > 0 && finding->status < STATUS_WARN)
+    else if (drives.count > 0 && !is_problem(finding->status))
         pass(finding, "%s", str_join(states, " "));
 }
 

@@ -10,7 +10,7 @@ static void advise_driver(Finding *finding)
 {
     advise(finding, "%s",
            TR("Install the current NVIDIA driver on Windows. Never install one inside WSL."));
-    remedy(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+    advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
 }
 
 static const char *adapters_text(const HostFacts *host)
@@ -45,7 +45,7 @@ static void judge_adapters(const Subject *subject, Finding *finding)
             advise(
                 finding, "%s",
                 TR("Enable the card under Display adapters, or reinstall its driver and reboot."));
-            remedy(finding, ON_WINDOWS, "devmgmt.msc");
+            advise_command(finding, ON_WINDOWS, "devmgmt.msc");
         }
     }
 }
@@ -65,8 +65,8 @@ static void judge_modes(const Subject *subject, Finding *finding)
                 advise(finding, "%s",
                        TR("Switch it to WDDM as administrator, then reboot Windows. Some "
                           "data-centre cards cannot switch."));
-                remedy(finding, ON_WINDOWS, "nvidia-smi -i %d -dm 0",
-                       (int)(gpu - nvml->gpus.items));
+                advise_command(finding, ON_WINDOWS, "nvidia-smi -i %d -dm 0",
+                               (int)(gpu - nvml->gpus.items));
             }
         } else if (cuda_works_somewhere(subject)) {
             continue;

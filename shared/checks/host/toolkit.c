@@ -35,12 +35,12 @@ static void judge_driver_and_gpu(const HostFacts *host, Finding *finding, const 
         warn(finding, TR("CUDA %s for Windows needs driver %s or later; this one is %s."), cuda,
              str_or(driver_minimum_for(cuda, true), TR("the current one")), constraints.driver);
         advise(finding, "%s", TR("Update the driver, or use an older toolkit."));
-        remedy(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+        advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
     } else if (!cuda_serves_gpus(&constraints, cuda)) {
         warn(finding, TR("CUDA %s for Windows cannot compile for compute capability %s."), cuda,
              capabilities_text(&constraints));
         advise(finding, "%s", TR("This names the toolkit that fits:"));
-        remedy(finding, ON_WINDOWS, "wslcuda plan cuda --os windows");
+        advise_wslcuda(finding, ON_WINDOWS, "plan cuda --os windows");
     }
 }
 
@@ -116,8 +116,8 @@ static void judge_tensorflow_libraries(const NativeFacts *native, Finding *findi
               tensorflow->version, tensorflow->cuda, str_join(missing, ", ")))
         return;
     advise(finding, "%s", TR("This gives the versions and commands that it needs:"));
-    remedy(finding, ON_WINDOWS, "wslcuda plan tensorflow=%s --os windows",
-           version_major_minor(tensorflow->version));
+    advise_wslcuda(finding, ON_WINDOWS, "plan tensorflow=%s --os windows",
+                   version_major_minor(tensorflow->version));
 }
 
 static bool is_too_new_for_windows(const Framework *tensorflow)
@@ -140,7 +140,7 @@ static void judge_tensorflow(const NativeFacts *native, Finding *finding)
         if (flag(finding, STATUS_WARN, too_new_text(native))) {
             advise(finding, "%s",
                    TR("Install it in WSL, or stay on " LAST_TENSORFLOW_FOR_WINDOWS "."));
-            remedy(finding, ON_EITHER_SIDE, "wslcuda plan tensorflow --os wsl");
+            advise_wslcuda(finding, ON_EITHER_SIDE, "plan tensorflow --os wsl");
         }
     } else if (tensorflow->for_cuda == SEEN_YES && !str_empty(tensorflow->cuda)) {
         judge_tensorflow_libraries(native, finding);

@@ -16,6 +16,6 @@ void check_host_windows(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Update to Windows 10 21H2 or later, or to Windows 11. A newer driver alone does "
                   "not help."));
-        remedy(finding, ON_WINDOWS, "start ms-settings:windowsupdate");
+        advise_command(finding, ON_WINDOWS, "start ms-settings:windowsupdate");
     }
 }

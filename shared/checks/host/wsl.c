@@ -9,13 +9,13 @@ static void advise_virtualisation(Finding *finding)
     advise(finding, "%s",
            TR("Turn on Intel VT-x or AMD SVM in the PC's firmware settings. Save your work: "
               "this command, as administrator, reboots straight into them."));
-    remedy(finding, ON_WINDOWS, "shutdown /r /fw /t 0");
+    advise_command(finding, ON_WINDOWS, "shutdown /r /fw /t 0");
 }
 
 static void advise_platform(Finding *finding)
 {
     advise(finding, "%s", TR("Turn it on, then reboot Windows."));
-    remedy(finding, ON_WINDOWS, "wsl --install --no-distribution");
+    advise_command(finding, ON_WINDOWS, "wsl --install --no-distribution");
 }
 
 /* Returns whether something stands in the way of every distro. */
@@ -37,7 +37,7 @@ static bool judge_installation(const Subject *subject, Finding *finding, size_t 
         fail(finding, "%s", TR("WSL is not installed."));
         advise(finding, "%s",
                TR("Install WSL with Ubuntu, reboot Windows, then run wslcuda again."));
-        remedy(finding, ON_WINDOWS, "wsl --install");
+        advise_command(finding, ON_WINDOWS, "wsl --install");
         if (wsl->reboot_pending)
             note(finding, "%s",
                  TR("Windows waits for a reboot. If you have just run this command, reboot now."));
@@ -47,7 +47,7 @@ static bool judge_installation(const Subject *subject, Finding *finding, size_t 
         advise(finding, "%s",
                TR("Save your work and reboot. If no distro opens afterwards, run: wsl --install -d "
                   "Ubuntu"));
-        remedy(finding, ON_WINDOWS, "shutdown /r /t 0");
+        advise_command(finding, ON_WINDOWS, "shutdown /r /t 0");
     } else if (wsl->platform_enabled == SEEN_NO) {
         fail(finding, "%s",
              TR("The Windows feature Virtual Machine Platform is off, and WSL2 needs it."));
@@ -77,10 +77,8 @@ static void advise_on_start_error(const Subject *subject, Finding *finding, cons
             TR("Copy the distro's disk to a safe place, then repair WSL itself. If the update "
                "finds "
                "nothing to do, run the installer from https://github.com/microsoft/WSL/releases"));
-        remedy_with_wsl(subject, finding, "--update");
-        /* No remedy means that starting WSL could format a disk. */
-        if (finding->remedies.count > 0)
-            offer_if_named(finding, (Repair){.kind = REPAIR_UPDATE_WSL});
+        if (may_use_wsl(subject, finding))
+            propose(finding, (Action){.kind = ACTION_REPAIR_WSL});
     } else if (str_ends(code, "WSL_E_VIRTUAL_MACHINE_PLATFORM_REQUIRED") ||
                str_ends(code, "WSL_E_WSL_OPTIONAL_COMPONENT_REQUIRED")) {
         note(finding, "%s", TR("A Windows feature that WSL needs is off."));
@@ -99,7 +97,7 @@ static void advise_on_start_error(const Subject *subject, Finding *finding, cons
     } else if (str_contains(code, "/ParseConfig/")) {
         advise(finding, "%s",
                TR("A value in .wslconfig stops WSL. This shows the file's problems:"));
-        remedy(finding, ON_WINDOWS, "wslcuda config show");
+        advise_wslcuda(finding, ON_WINDOWS, "config show");
     } else if (str_contains(code, "/ConfigureGpu/")) {
         advise(finding, "%s",
                TR("WSL fails while it sets up the GPU. Reboot Windows, and if that does not help, "
@@ -107,8 +105,8 @@ static void advise_on_start_error(const Subject *subject, Finding *finding, cons
     } else {
         advise(finding, "%s",
                TR("Copy the distro's disk to a safe place, then restart and update WSL."));
-        remedy_restart(subject, finding);
-        remedy_with_wsl(subject, finding, "--update");
+        propose_restart(subject, finding);
+        advise_wsl(subject, finding, "--update");
     }
 }
 
@@ -160,20 +158,18 @@ static void advise_on_found_disks(const Subject *subject, Finding *finding,
         advise(finding,
                TR("A found disk was imported as %s. If that has your files, make it the default."),
                name);
-        remedy_with_wsl(subject, finding, str_format("--set-default %s", quote_powershell(name)));
+        advise_wsl(subject, finding, str_format("--set-default %s", quote_powershell(name)));
         return;
     }
     advise(finding, "%s",
            TR("A disk that was found may be this one. Import a copy of it as a new distro."));
-    remedy_with_wsl(subject, finding,
-                    str_format("--import %s %s %s --vhd", quote_powershell(name),
-                               quote_powershell(name), quote_powershell(disks.items[0])));
-    if (disks.count == 1 && finding->remedies.count > 0)
-        offer_if_named(
-            finding, (Repair){.kind = REPAIR_IMPORT_DISK,
-                              .name = name,
-                              .value = disks.items[0],
-                              .words = distro->is_default ? STRLIST(distro->name) : (StrList){0}});
+    if (!may_use_wsl(subject, finding))
+        return;
+    Action import = {.kind = ACTION_IMPORT_DISK,
+                     .import = {name, disks.items[0], distro->is_default ? distro->name : NULL}};
+    advise_action(finding, import);
+    if (disks.count == 1)
+        offer(finding, import);
 }
 
 static void judge_disk(const Subject *subject, Finding *finding, const Registration *distro)
@@ -194,9 +190,10 @@ static void judge_disk(const Subject *subject, Finding *finding, const Registrat
         advise(finding, "%s",
                TR("Look for it on other drives before you give it up. Move a disk that you find "
                   "back to that path."));
-        remedy(finding, ON_WINDOWS,
-               "Get-PSDrive -PSProvider FileSystem | ForEach-Object { Get-ChildItem $_.Root "
-               "-Filter *.vhdx -Recurse -Force -ErrorAction Ignore }");
+        advise_command(
+            finding, ON_WINDOWS,
+            "Get-PSDrive -PSProvider FileSystem | ForEach-Object { Get-ChildItem $_.Root "
+            "-Filter *.vhdx -Recurse -Force -ErrorAction Ignore }");
     }
 }
 
@@ -244,20 +241,20 @@ void check_host_wsl(const Subject *subject, Finding *finding)
         warn(finding, TR("%s is installed, with no distro yet."), release_text(&host->wsl));
         advise(finding, "%s",
                TR("Install Ubuntu, choose a user name when it asks, then run wslcuda again."));
-        remedy_with_wsl(subject, finding, "--install -d Ubuntu");
+        advise_wsl(subject, finding, "--install -d Ubuntu");
         return;
     }
     FOR_EACH (const Registration, distro, host->distros)
         judge_disk(subject, finding, distro);
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
         judge_contact(subject, finding, half);
-    if (finding->status < STATUS_WARN && host->wsl.system_disk_present == SEEN_NO &&
+    if (!is_problem(finding->status) && host->wsl.system_disk_present == SEEN_NO &&
         !wsl2_runs(subject)) {
         warn(finding, "%s", TR("WSL's installation is incomplete, so distros may not start."));
         advise_on_start_error(subject, finding, "");
         FOR_EACH (const Registration, distro, host->distros)
             note_disk_is_there(finding, distro);
     }
-    if (finding->status < STATUS_WARN)
+    if (!is_problem(finding->status))
         pass(finding, TR("%s, with %s."), release_text(&host->wsl), str_join(names, ", "));
 }

@@ -1,15 +1,9 @@
 #include "shared/checks/checks.h"
 
-#include "shared/base/quote.h"
 #include "shared/base/size.h"
 #include "shared/checks/config_lines.h"
 #include "shared/checks/distro/vm.h"
 #include "shared/conf/harm.h"
-
-static void remedy_edit(Finding *finding, const char *path)
-{
-    remedy(finding, ON_WINDOWS, "notepad %s", quote_powershell(path));
-}
 
 static void judge_absence(const Subject *subject, Finding *finding)
 {
@@ -23,9 +17,11 @@ static void judge_absence(const Subject *subject, Finding *finding)
         warn_of_misplaced_config(finding, &half->facts.stray_wslconfig, host->wslconfig.path);
         at_hand += half->contact.freshness == FACTS_LIVE;
     }
+    Action copy = mending_of(subject, &subject->wslconfig);
+    copy.is_a_choice = at_hand > 1;
     if (at_hand > 0)
-        offer(finding, (Repair){.kind = REPAIR_MEND_WSLCONFIG, .must_be_named = at_hand > 1});
-    if (finding->status < STATUS_WARN)
+        offer(finding, copy);
+    if (!is_problem(finding->status))
         pass(finding, "%s", TR("There is no .wslconfig, so WSL uses its defaults."));
 }
 
@@ -42,29 +38,37 @@ static bool advise_on_backslashes(Finding *finding, const Conf *conf, const Conf
         conf_value_from_typed(CONF_WSLCONFIG, entry->key, written, 0, &meant))
         return false;
     advise(finding, "%s", TR("Let wslcuda write the path with its backslashes doubled."));
-    remedy(finding, ON_WINDOWS, "wslcuda config set %s",
-           quote_powershell(str_format("%s=%s", conf_key_short(entry->key->name), meant.text)));
+    advise_action(finding, action_set_wslconfig(entry->key->name, meant.text));
     return true;
 }
 
-/* That a misread path leads nowhere is a result, and the misreading is the cause. */
-static void judge_misread_path(const Subject *subject, Finding *finding, const Harm *harm)
+static Status status_of(const Harm *harm)
+{
+    return harm_is_worse(harm->level, HARM_MISTAKE) ? STATUS_FAIL : STATUS_WARN;
+}
+
+/* That a misread path leads nowhere is a result, and the misreading is the cause. Returns whether
+ * that has the summary now. */
+static bool judge_misread_path(const Subject *subject, Finding *finding, const Harm *harm)
 {
     const Conf *conf = &subject->wslconfig;
     ConfProblems problems = conf_problems(conf);
+    bool has_summary = false;
     FOR_EACH (const ConfProblem, problem, problems) {
-        if (problem->entry != harm->entry ||
-            !flag(finding, harm->level >= HARM_GPU_OFF ? STATUS_FAIL : STATUS_WARN,
-                  problem_text(problem)) ||
-            advise_on_backslashes(finding, conf, harm->entry))
+        if (problem->entry != harm->entry || !flag(finding, status_of(harm), problem_text(problem)))
+            continue;
+        has_summary = true;
+        if (advise_on_backslashes(finding, conf, harm->entry))
             continue;
         advise(finding, "%s",
                TR("Mend or remove those lines, then run wslcuda again before WSL next starts."));
-        remedy_edit(finding, subject->host->wslconfig.path);
+        advise_action(finding, mending_of(subject, conf));
     }
+    return has_summary;
 }
 
-static void judge_harm(const Subject *subject, Finding *finding, const Harm *harm)
+static void judge_harm(const Subject *subject, Finding *finding, const Harm *harm,
+                       const ConfEntry **told)
 {
     const char *summary = str_format(TR("Line %d: %s"), harm->entry->line, harm->message);
     const char *key = conf_key_short(harm->entry->key->name);
@@ -76,27 +80,28 @@ static void judge_harm(const Subject *subject, Finding *finding, const Harm *har
     bool is_misread =
         harm->level != HARM_DATA_LOSS && conf_misreading(&subject->wslconfig, harm->entry);
     if (is_misread && harm->entry->key->type == CONF_PATH) {
-        judge_misread_path(subject, finding, harm);
+        if (judge_misread_path(subject, finding, harm))
+            *told = harm->entry;
         return;
     }
+    Action removal = action_set_wslconfig(harm->entry->key->name, NULL);
+    removal.is_a_choice = harm->level != HARM_DATA_LOSS;
     /* A line that is misread is mended with the others. */
     if (!is_misread)
-        offer(finding, (Repair){.kind = REPAIR_SET_WSLCONFIG,
-                                .name = harm->entry->key->name,
-                                .must_be_named = harm->level != HARM_DATA_LOSS});
-    if (!flag(finding, harm->level >= HARM_GPU_OFF ? STATUS_FAIL : STATUS_WARN, summary))
+        offer(finding, removal);
+    if (!flag(finding, status_of(harm), summary))
         return;
     if (harm->level == HARM_DATA_LOSS) {
         advise(finding, "%s",
                TR("Remove the line before WSL next starts, and copy that disk to a safe place."));
-        remedy(finding, ON_EITHER_SIDE, "wslcuda config unset %s", key);
+        advise_action(finding, removal);
     } else if (str_eq(key, "memory")) {
         advise(finding, "%s", TR("Set a size that suits this PC."));
-        remedy(finding, ON_EITHER_SIDE, "wslcuda config recommend --write");
+        advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend --write");
     } else {
         advise(finding, "%s", TR("Remove the line."));
-        remedy(finding, ON_EITHER_SIDE, "wslcuda config unset %s", key);
-        remedy_restart(subject, finding);
+        advise_action(finding, removal);
+        propose_restart(subject, finding);
     }
 }
 
@@ -125,30 +130,30 @@ static void note_defaults_in_force(const Subject *subject, Finding *finding)
              size_text(sizes.swap));
 }
 
-static void judge_lines(const Subject *subject, Finding *finding)
+static void judge_lines(const Subject *subject, Finding *finding, const ConfEntry *told)
 {
     const Conf *conf = &subject->wslconfig;
-    bool has_worse = finding->status >= STATUS_WARN;
-    if (!warn_of_lines(subject, finding, conf))
+    bool has_worse = is_problem(finding->status);
+    if (!warn_of_lines(subject, finding, conf, told))
         return;
-    offer_mending(subject, finding, conf, (StrList){0});
+    offer_mending(subject, finding, conf, mending_of(subject, conf));
     if (has_worse)
         return;
     note_defaults_in_force(subject, finding);
     ConfProblems problems = conf_problems(conf);
     if (problems.count == 1 && advise_on_backslashes(finding, conf, problems.items[0].entry))
         return;
-    const char *command = config_set_command(config_settings(conf, ENTRY_INVALID));
-    if (command && only_values_are_wrong(conf)) {
+    Actions settings = config_settings(conf, ENTRY_INVALID);
+    if (settings.count > 0 && only_values_are_wrong(conf)) {
         advise(finding, "%s", TR("Write the values as WSL needs them."));
-        remedy(finding, ON_EITHER_SIDE, "%s", command);
+        advise_settings(finding, settings);
         return;
     }
     advise(finding, "%s",
            conf->is_readable
                ? TR("Mend or remove those lines, then run wslcuda again before WSL next starts.")
                : TR("Save the file as UTF-8, then run wslcuda again before WSL next starts."));
-    remedy_edit(finding, subject->host->wslconfig.path);
+    advise_action(finding, mending_of(subject, conf));
 }
 
 static void judge_old_wsl(const Subject *subject, Finding *finding)
@@ -157,7 +162,7 @@ static void judge_old_wsl(const Subject *subject, Finding *finding)
     if (!subject->host->wsl.is_inbox)
         return;
     if (conf->encoding != ENCODING_PLAIN)
-        offer_mending(subject, finding, conf, (StrList){0});
+        offer_mending(subject, finding, conf, mending_of(subject, conf));
     if (conf->is_readable && conf->encoding != ENCODING_PLAIN &&
         warn(finding,
              TR("The file is saved as %s, which the WSL built into Windows has been seen to "
@@ -166,7 +171,7 @@ static void judge_old_wsl(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Save the file as UTF-8 without a BOM, then run wslcuda again before WSL next "
                   "starts."));
-        remedy_edit(finding, subject->host->wslconfig.path);
+        advise_action(finding, mending_of(subject, conf));
     }
     if (conf->faults.count > 0)
         note(finding, "%s",
@@ -212,12 +217,10 @@ void check_host_wslconfig(const Subject *subject, Finding *finding)
         return;
     }
 
-    Harms harms = conf_harms(&subject->wslconfig, &host->machine);
-    for (int level = HARM_DATA_LOSS; level >= HARM_REMARK; level--) {
-        FOR_EACH (const Harm, harm, harms)
-            if ((int)harm->level == level)
-                judge_harm(subject, finding, harm);
-    }
+    Harms harms = harms_worst_first(conf_harms(&subject->wslconfig, &host->machine));
+    const ConfEntry *told = NULL;
+    FOR_EACH (const Harm, harm, harms)
+        judge_harm(subject, finding, harm, &told);
     if (str_empty(host->machine.swap.distro) && swap_target_is_foreign_file(subject) &&
         warn(finding,
              TR("swapFile names %s, a file that exists and is not in use as swap. WSL formats it "
@@ -226,9 +229,9 @@ void check_host_wslconfig(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("If the file holds anything of yours, move it away now. If it is an old swap "
                   "disk, delete it."));
-    judge_lines(subject, finding);
+    judge_lines(subject, finding, told);
     judge_old_wsl(subject, finding);
-    if (finding->status < STATUS_WARN)
+    if (!is_problem(finding->status))
         pass(finding, "%s", settings_text(&subject->wslconfig));
     note(finding, TR("The file is %s."), file->path);
 }

@@ -101,7 +101,7 @@ static void judge_reach(const Subject *subject, Finding *finding, const Product 
              toolkit_text(holder), toolkit_text(used))) {
         advise(finding,
                TR("Install it into the toolkit in use, or switch to the one that has it."));
-        remedy_select(subject, finding, holder);
+        propose_toolkit(subject, finding, holder);
     }
     if (!winner && subject->distro->shell.known)
         note(finding, "%s",
@@ -124,7 +124,8 @@ static const AddOn *judge(const Subject *subject, Finding *finding, const Produc
         warn(finding, TR("%s holds only a repository; %s itself is not installed."),
              product->all->repository, product->title);
         advise(finding, "%s", TR("Install the library and its headers from it. This lists them:"));
-        remedy(finding, IN_DISTRO, "sudo apt-get update && apt-cache search lib%s", product->name);
+        advise_command(finding, IN_DISTRO, "sudo apt-get update && apt-cache search lib%s",
+                       product->name);
     } else if (!add_on && product->all->searched) {
         skip(finding, TR("%s is not installed."), product->title);
     }
@@ -181,7 +182,7 @@ static void judge_other_users(const Subject *subject, Finding *finding)
                   "work."));
         Recipe recipe = recipe_of_requirements(STRLIST(str_until(need->package, " ")));
         recipe.pip_installs.items[0].upgrades = true;
-        remedy_and_offer_packages(subject, finding, recipe);
+        propose_packages(subject, finding, recipe);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "shared/checks/checks.h"
 
-#include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/checks/software/software.h"
 #include "shared/data/milestones.h"
@@ -27,8 +26,29 @@ static void judge_version(const Subject *subject, Finding *finding, const char *
                     name, version, driver)) {
         advise(finding, TR("Update it to %s or later. The driver can stay."), needed);
         if (str_eq(name, CONTAINER_TOOLKIT))
-            remedy_apt_install(finding, name);
+            propose_apt_install(finding, name);
     }
+}
+
+static Action runtime_registration(void)
+{
+    Action action = {.kind = ACTION_RUN_AS_ROOT, .root_commands = {0}};
+    *LIST_ADD(action.root_commands) =
+        (RootCommand){STRLIST("nvidia-ctk", "runtime", "configure", "--runtime=docker"),
+                      .lasting = TR("the runtime that it adds to /etc/docker/daemon.json.")};
+    *LIST_ADD(action.root_commands) =
+        (RootCommand){STRLIST("service", "docker", "restart"),
+                      .lasting = TR("the stop of your running containers.")};
+    return action;
+}
+
+static Action cdi_generation(const char *file)
+{
+    Action action = {.kind = ACTION_RUN_AS_ROOT, .root_commands = {0}};
+    *LIST_ADD(action.root_commands) =
+        (RootCommand){STRLIST("nvidia-ctk", "cdi", "generate", str_format("--output=%s", file)),
+                      .rewrites = file};
+    return action;
 }
 
 static void judge_own_engine(const Subject *subject, Finding *finding)
@@ -44,17 +64,8 @@ static void judge_own_engine(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Install nvidia-container-toolkit from NVIDIA's repository, which brings no "
                   "driver. The restart stops your containers."));
-        remedy_apt_install(finding, CONTAINER_TOOLKIT);
-        remedy(finding, IN_DISTRO,
-               "sudo nvidia-ctk runtime configure --runtime=docker && sudo service docker restart");
-        offer_if_named(
-            finding,
-            (Repair){.kind = REPAIR_RUN,
-                     .words = STRLIST("nvidia-ctk", "runtime", "configure", "--runtime=docker"),
-                     .value = TR("the runtime that it adds to /etc/docker/daemon.json.")});
-        offer_if_named(finding, (Repair){.kind = REPAIR_RUN,
-                                         .words = STRLIST("service", "docker", "restart"),
-                                         .value = TR("the stop of your running containers.")});
+        propose_apt_install(finding, CONTAINER_TOOLKIT);
+        propose(finding, runtime_registration());
         return;
     }
     judge_version(subject, finding, CONTAINER_TOOLKIT, docker->toolkit_version,
@@ -65,21 +76,15 @@ static void judge_own_engine(const Subject *subject, Finding *finding)
                 "root."),
              origin_text(&docker->no_cgroups))) {
         advise(finding, "%s", TR("Set it to false. Only rootless Docker needs it."));
-        remedy(finding, IN_DISTRO, "sudoedit %s", quote_posix(docker->no_cgroups.file));
-        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
-                                         .origin = docker->no_cgroups,
-                                         .value = "no-cgroups = false"});
+        propose(finding, (Action){.kind = ACTION_REPLACE_LINE,
+                                  .replacement = {.origin = docker->no_cgroups,
+                                                  .line = "no-cgroups = false"}});
     }
     if (!str_empty(docker->cdi_lacks) &&
         warn(finding, TR("%s was made for an earlier driver: %s is gone."), docker->cdi_file,
              docker->cdi_lacks)) {
         advise(finding, "%s", TR("Make it anew."));
-        remedy(finding, IN_DISTRO, "sudo nvidia-ctk cdi generate --output=%s",
-               quote_posix(docker->cdi_file));
-        offer(finding, (Repair){.kind = REPAIR_RUN,
-                                .name = docker->cdi_file,
-                                .words = STRLIST("nvidia-ctk", "cdi", "generate",
-                                                 str_format("--output=%s", docker->cdi_file))});
+        propose(finding, cdi_generation(docker->cdi_file));
     }
 }
 

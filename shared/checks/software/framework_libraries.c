@@ -7,16 +7,16 @@
 
 static void offer_setting(Finding *finding, const char *name, const char *value)
 {
-    offer(finding, (Repair){.kind = REPAIR_SET_FOR_ENVIRONMENT, .name = name, .value = value});
+    offer(finding, action_set_for_environment(name, value));
 }
 
-static void remedy_setting(Finding *finding)
+static void advise_setting(Finding *finding)
 {
     if (finding->repairs.count == 0)
         advise(finding, "%s",
                TR("This Python has no activation that could hold a setting, and a global one "
                   "would break other programs. wslcuda install makes an environment."));
-    remedy_repair(finding);
+    advise_fix(finding);
 }
 
 static const char *environment_to_fill(const Subject *subject, const Framework *framework)
@@ -39,8 +39,8 @@ static void advise_to_get_libraries(const Subject *subject, Finding *finding,
         offer_to_complete(subject, finding, descriptor, true))
         return;
     advise(finding, "%s", TR("Install the right ones for this environment."));
-    remedy_install(finding, str_format("%s=%s", descriptor->name, release),
-                   environment_to_fill(subject, framework));
+    propose(finding, action_install(str_format("%s=%s", descriptor->name, release),
+                                    environment_to_fill(subject, framework)));
 }
 
 /* Where an unreachable library lies: in the environment, or in a toolkit. */
@@ -87,7 +87,7 @@ static void judge_missing(const Subject *subject, Finding *finding, const GpuPac
     advise(finding,
            TR("Put %s on the library path of this environment alone, then activate it again."),
            str_join(folders, ", "));
-    remedy_setting(finding);
+    advise_setting(finding);
 }
 
 static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, const char *cuda)
@@ -127,9 +127,10 @@ static void judge_winner(const Subject *subject, Finding *finding, const GpuPack
         if (flag(finding, str_starts(library->name, "libnvJitLink") ? STATUS_FAIL : STATUS_WARN,
                  str_format(TR("%s That one is older."), text)))
             advise_to_unshadow(finding, winner);
-        offer_if_named(finding, (Repair){.kind = REPAIR_SET_FOR_ENVIRONMENT,
-                                         .name = "LD_LIBRARY_PATH",
-                                         .value = path_parent(bundled->path)});
+        Action own_first =
+            action_set_for_environment("LD_LIBRARY_PATH", path_parent(bundled->path));
+        own_first.is_a_choice = true;
+        offer(finding, own_first);
     }
 }
 
@@ -158,11 +159,11 @@ static void advise_on_libdevice(const Subject *subject, Finding *finding,
     if (str_empty(found)) {
         advise(finding, "%s", TR("Install the package that holds it."));
         const char *package = nvcc_package_for(framework->cuda);
-        remedy_and_offer_packages(subject, finding, recipe_of_requirements(STRLIST(package)));
+        propose_packages(subject, finding, recipe_of_requirements(STRLIST(package)));
         return;
     }
     advise(finding, TR("Point XLA at the copy in %s, then activate the environment again."), found);
-    remedy_setting(finding);
+    advise_setting(finding);
 }
 
 /* XLA looks for nvvm/libdevice below a folder, while conda's old packages keep the file in lib. */
@@ -175,9 +176,9 @@ static void offer_libdevice(Finding *finding, const char *found)
                   str_format("--xla_gpu_cuda_data_dir=%s", needs_link ? root : path_parent(root)));
     /* The link alone would not be found. */
     if (needs_link && finding->repairs.count > offered)
-        offer(finding, (Repair){.kind = REPAIR_LINK,
-                                .name = str_format("%s/nvvm/libdevice/%s", root, path_name(found)),
-                                .value = found});
+        offer(finding, (Action){.kind = ACTION_LINK,
+                                .link = {str_format("%s/nvvm/libdevice/%s", root, path_name(found)),
+                                         found}});
 }
 
 static void judge_xla(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
@@ -221,7 +222,7 @@ void judge_framework_libraries(const Subject *subject, Finding *finding,
     judge_cudnn_version(subject, finding, descriptor);
     judge_xla(subject, finding, descriptor);
     FOR_EACH (const Library, library, framework->libraries)
-        if (finding->status < STATUS_WARN &&
+        if (!is_problem(finding->status) &&
             strlist_has(STRLIST("libcudart", "libcublas", "libcudnn", "libnccl"),
                         str_until(library->name, ".")))
             note_resolution(finding, library);

@@ -38,7 +38,7 @@ static void flag_pin(const Subject *subject, Finding *finding, const GpuPackage 
     if (!advises)
         return;
     advise(finding, "%s", TR("Install the version that it takes."));
-    remedy_packages(subject, finding, &recipe);
+    advise_packages(subject, finding, &recipe);
 }
 
 /* Markers other than these name extras, other systems or some Pythons only. */
@@ -88,7 +88,7 @@ static void advise_clean_install(const Subject *subject, Finding *finding, StrLi
     advise(finding, "%s",
            TR("Uninstall them until pip finds none, then install just the one that you want."));
     /* Which one to keep is the user's choice, and half of the job is no repair. */
-    remedy_packages(subject, finding, &(Recipe){.removals = names});
+    advise_packages(subject, finding, &(Recipe){.removals = names});
 }
 
 /* Returns what two packages that write to the same files have in common, or NULL. */
@@ -186,7 +186,7 @@ static void note_untested_python(const Subject *subject, Finding *finding,
     const FrameworkBuild *build =
         framework_build(descriptor, python_framework(python, descriptor)->version, NULL);
     if (descriptor->pins_limit_python && build && !str_empty(version) &&
-        finding->status >= STATUS_WARN &&
+        is_problem(finding->status) &&
         !version_is_between(version, build->first_python, build->last_python))
         note(finding,
              TR("This release supports Python up to %s. On %s, some of the versions that it needs "

@@ -2,14 +2,12 @@
 
 #include "shared/base/version.h"
 
-static StrList commands_of(const Subject *subject, const Recipe *recipe)
+static Action change_of(const Subject *subject, const Recipe *recipe, bool settles_build)
 {
     PackageTarget target = package_target_of(&subject->distro->python);
-    CommandList commands = pip_commands(&target, recipe);
-    StrList lines = {0};
-    FOR_EACH (const StrList, words, commands)
-        strlist_add(&lines, command_to_paste(*words));
-    return lines;
+    return (Action){.kind = ACTION_CHANGE_PACKAGES,
+                    .packages = {mem_copy(&target, sizeof target), mem_copy(recipe, sizeof *recipe),
+                                 settles_build}};
 }
 
 static bool may_change(const PythonFacts *python)
@@ -18,48 +16,39 @@ static bool may_change(const PythonFacts *python)
            (python->has_pip != SEEN_NO || !str_empty(python->uv));
 }
 
-static void offer_once(const Subject *subject, Finding *finding, Recipe recipe,
-                       const char *framework)
+static void offer_once(const Subject *subject, Finding *finding, Recipe recipe, bool settles_build)
 {
-    const char *text = str_join(commands_of(subject, &recipe), "\n");
-    FOR_EACH (const Repair, repair, finding->repairs)
-        if (repair->kind == REPAIR_PACKAGES &&
-            str_eq(str_join(commands_of(subject, repair->recipe), "\n"), text))
-            return;
-    if (may_change(&subject->distro->python))
-        offer_if_named(finding, (Repair){.kind = REPAIR_PACKAGES,
-                                         .name = framework,
-                                         .recipe = mem_copy(&recipe, sizeof recipe)});
+    Action change = change_of(subject, &recipe, settles_build);
+    if (may_change(&subject->distro->python) && !actions_have(finding->repairs, &change))
+        offer(finding, change);
 }
 
 void offer_packages(const Subject *subject, Finding *finding, Recipe recipe)
 {
-    offer_once(subject, finding, recipe, NULL);
+    offer_once(subject, finding, recipe, false);
 }
 
-void remedy_packages(const Subject *subject, Finding *finding, const Recipe *recipe)
+void advise_packages(const Subject *subject, Finding *finding, const Recipe *recipe)
 {
-    StrList lines = commands_of(subject, recipe);
-    /* Pasted one by one, a removal would follow a download that has failed. */
-    if (recipe->removals.count > 0 && repair_command(finding) && recipe->pip_installs.count > 0)
-        lines = STRLIST(repair_command(finding));
-    else if (recipe->removals.count > 0)
-        lines = STRLIST(str_join(lines, " && "));
-    FOR_EACH (const char *, line, lines)
-        remedy(finding, IN_DISTRO, "%s", *line);
+    /* A replacement takes several commands, and only `fix` can take it back. */
+    if (recipe->removals.count > 0 && recipe->pip_installs.count > 0 && repair_command(finding))
+        advise_fix(finding);
+    else
+        advise_action(finding, change_of(subject, recipe, false));
 }
 
-void remedy_and_offer_packages(const Subject *subject, Finding *finding, Recipe recipe)
+void propose_packages(const Subject *subject, Finding *finding, Recipe recipe)
 {
     offer_packages(subject, finding, recipe);
-    remedy_packages(subject, finding, &recipe);
+    advise_packages(subject, finding, &recipe);
 }
 
 /* A second recipe for the framework would be for the build that the first one replaces. */
 static bool has_plan_for_framework(const Finding *finding)
 {
-    FOR_EACH (const Repair, repair, finding->repairs)
-        if (repair->kind == REPAIR_INSTALL || (repair->kind == REPAIR_PACKAGES && repair->name))
+    FOR_EACH (const Action, repair, finding->repairs)
+        if (repair->kind == ACTION_INSTALL ||
+            (repair->kind == ACTION_CHANGE_PACKAGES && repair->packages.settles_build))
             return true;
     return false;
 }
@@ -75,9 +64,9 @@ bool offer_to_complete(const Subject *subject, Finding *finding, const GpuPackag
     Recipe recipe = plan_recipe_for(python, &plan, &constraints);
     if (!has_plan_for_framework(finding) &&
         package_is_of_environment(python, python_framework(python, descriptor)->folder))
-        offer_once(subject, finding, recipe, descriptor->name);
+        offer_once(subject, finding, recipe, true);
     if (advises)
-        remedy_packages(subject, finding, &recipe);
+        advise_packages(subject, finding, &recipe);
     return true;
 }
 
@@ -99,15 +88,15 @@ void advise_build_elsewhere(const Subject *subject, Finding *finding, const GpuP
     if (!keeps_release && !plan_wheel(subject, descriptor, NULL, NULL, &plan)) {
         advise(finding, "%s",
                TR("pip and conda have no build that suits this machine. This shows the way out:"));
-        remedy(finding, IN_DISTRO, "wslcuda plan %s", descriptor->name);
+        advise_wslcuda(finding, IN_DISTRO, "plan %s", descriptor->name);
         return;
     }
     advise(finding,
            TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
            descriptor->title, plan.frameworks.items[0].version, plan.cuda);
-    remedy_install(
-        finding, keeps_release ? str_format("%s=%s", descriptor->name, release) : descriptor->name,
-        new_environment_beside(&subject->distro->python.environment));
+    propose(finding, action_install(keeps_release ? str_format("%s=%s", descriptor->name, release)
+                                                  : descriptor->name,
+                                    new_environment_beside(&subject->distro->python.environment)));
 }
 
 void advise_other_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
@@ -126,6 +115,6 @@ void advise_other_build(const Subject *subject, Finding *finding, const GpuPacka
         return;
     }
     advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
-    offer_once(subject, finding, recipe, descriptor->name);
-    remedy_packages(subject, finding, &recipe);
+    offer_once(subject, finding, recipe, true);
+    advise_packages(subject, finding, &recipe);
 }

@@ -8,10 +8,10 @@
 void offer_packages(const Subject *subject, Finding *finding, Recipe recipe);
 
 /* Adds the commands alone. */
-void remedy_packages(const Subject *subject, Finding *finding, const Recipe *recipe);
+void advise_packages(const Subject *subject, Finding *finding, const Recipe *recipe);
 
 /* Adds both. */
-void remedy_and_offer_packages(const Subject *subject, Finding *finding, Recipe recipe);
+void propose_packages(const Subject *subject, Finding *finding, Recipe recipe);
 
 /* Offers to keep the framework's build, and to get the libraries and companions that go with it.
  * With `advises` it also adds the commands. Returns false for a build that no index has. */

@@ -1,6 +1,5 @@
 #include "shared/checks/software/software.h"
 
-#include "shared/base/quote.h"
 #include "shared/os/files.h"
 
 Constraints subject_constraints(const Subject *subject)
@@ -70,47 +69,45 @@ void note_resolution(Finding *finding, const Library *library)
         note(finding, TR("%s is %s."), library->name, library_file_text(winner));
 }
 
+static Action unshadowing(const LibraryFile *file)
+{
+    if (file->route == ROUTE_CACHE)
+        return (Action){.kind = ACTION_REPLACE_LINE,
+                        .replacement = {.origin = file->origin, .then = STRLIST("ldconfig")}};
+    if (file->route == ROUTE_PRELOAD)
+        return (Action){.kind = ACTION_UNLIST, .unlist = {"LD_PRELOAD", file->path, file->origin}};
+    return (Action){.kind = ACTION_UNLIST,
+                    .unlist = {"LD_LIBRARY_PATH", path_parent(file->path), file->origin}};
+}
+
 void advise_to_unshadow(Finding *finding, const LibraryFile *file)
 {
     const char *origin = origin_text(&file->origin);
-    const char *folder = path_parent(file->path);
+    Action action = unshadowing(file);
     if (file->route == ROUTE_CACHE && origin) {
         advise(finding, TR("Remove %s, then renew the loader's cache."), origin);
-        remedy(finding, IN_DISTRO, "sudoedit %s && sudo ldconfig", quote_posix(file->origin.file));
+        advise_action(finding, action);
     } else if (file->route != ROUTE_PRELOAD && file->route != ROUTE_LIBRARY_PATH) {
         advise(finding, TR("Move %s out of the way, then renew the loader's cache."), file->path);
-        remedy(finding, IN_DISTRO, "sudo ldconfig");
+        advise_command(finding, IN_DISTRO, "sudo ldconfig");
+    } else if (origin) {
+        advise(finding, TR("Take %s off %s in %s, then open a new terminal."), action.unlist.item,
+               action.unlist.variable, origin);
     } else {
-        const char *variable = file->route == ROUTE_PRELOAD ? "LD_PRELOAD" : "LD_LIBRARY_PATH";
-        const char *item = file->route == ROUTE_PRELOAD ? file->path : folder;
-        if (origin)
-            advise(finding, TR("Take %s off %s in %s, then open a new terminal."), item, variable,
-                   origin);
-        else
-            advise(finding,
-                   TR("Take %s off %s. No start-up file was seen to put it there, so a new "
-                      "terminal may be enough."),
-                   item, variable);
+        advise(finding,
+               TR("Take %s off %s. No start-up file was seen to put it there, so a new "
+                  "terminal may be enough."),
+               action.unlist.item, action.unlist.variable);
     }
 }
 
 void offer_to_unshadow(Finding *finding, const LibraryFile *file)
 {
-    if (str_empty(file->origin.file))
-        return;
-    if (file->route == ROUTE_CACHE)
-        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
-                                         .origin = file->origin,
-                                         .words = STRLIST("ldconfig")});
-    else
-        offer(finding,
-              (Repair){.kind = REPAIR_UNLIST,
-                       .name = file->route == ROUTE_PRELOAD ? "LD_PRELOAD" : "LD_LIBRARY_PATH",
-                       .value = file->route == ROUTE_PRELOAD ? file->path : path_parent(file->path),
-                       .origin = file->origin});
+    if (!str_empty(file->origin.file))
+        offer(finding, unshadowing(file));
 }
 
-void remedy_select(const Subject *subject, Finding *finding, const Toolkit *toolkit)
+void propose_toolkit(const Subject *subject, Finding *finding, const Toolkit *toolkit)
 {
     size_t namesakes = 0;
     size_t complete = 0;
@@ -118,12 +115,10 @@ void remedy_select(const Subject *subject, Finding *finding, const Toolkit *tool
         namesakes += other->has_nvcc && str_eq(other->version, toolkit->version);
         complete += other->has_nvcc && !other->is_dependency;
     }
-    remedy(finding, IN_DISTRO, "wslcuda use cuda=%s",
-           namesakes == 1 && !str_empty(toolkit->version) ? toolkit->version
-                                                          : quote_posix(toolkit->root));
-    (complete == 1 ? offer : offer_if_named)(
-        finding,
-        (Repair){.kind = REPAIR_SET_FOR_USER, .name = "CUDA_HOME", .value = toolkit->root});
+    propose(finding,
+            (Action){.kind = ACTION_SELECT_TOOLKIT,
+                     .is_a_choice = complete != 1,
+                     .toolkit = {toolkit->root, namesakes == 1 ? toolkit->version : NULL}});
 }
 
 const char *new_environment_beside(const Environment *environment)
@@ -131,26 +126,7 @@ const char *new_environment_beside(const Environment *environment)
     return environment->kind == ENV_SYSTEM ? NULL : str_format("%s-gpu", environment->root);
 }
 
-void remedy_repair(Finding *finding)
+void propose_apt_install(Finding *finding, const char *package)
 {
-    if (repair_command(finding))
-        remedy(finding, IN_DISTRO, "%s", repair_command(finding));
-}
-
-void remedy_apt_install(Finding *finding, const char *package)
-{
-    remedy(finding, IN_DISTRO, "sudo apt-get install %s", package);
-    offer_if_named(finding, (Repair){.kind = REPAIR_RUN, .words = STRLIST("apt-get", "update")});
-    offer_if_named(
-        finding, (Repair){.kind = REPAIR_RUN,
-                          .words = STRLIST("apt-get", "--yes", "install", package),
-                          .value = TR("the installation of this package, which apt can remove.")});
-}
-
-void remedy_install(Finding *finding, const char *wish, const char *environment)
-{
-    remedy(finding, IN_DISTRO, "wslcuda install %s%s", wish,
-           environment ? str_format(" --env %s", quote_posix(environment)) : "");
-    offer_if_named(finding,
-                   (Repair){.kind = REPAIR_INSTALL, .words = STRLIST(wish), .value = environment});
+    propose(finding, (Action){.kind = ACTION_APT_INSTALL, .apt_package = package});
 }

@@ -27,15 +27,10 @@ void advise_to_unshadow(Finding *finding, const LibraryFile *file);
 /* Offers the edit of the line that does so. */
 void offer_to_unshadow(Finding *finding, const LibraryFile *file);
 
-/* Adds the command, and the repair, that make the toolkit the shell's own. */
-void remedy_select(const Subject *subject, Finding *finding, const Toolkit *toolkit);
+/* Proposes to make the toolkit the shell's own. */
+void propose_toolkit(const Subject *subject, Finding *finding, const Toolkit *toolkit);
 
-/* Adds `wslcuda fix` as the command, for repairs that have no short equivalent. */
-void remedy_repair(Finding *finding);
-
-/* These add a command, and the same as a repair that must be named. */
-void remedy_apt_install(Finding *finding, const char *package);
-void remedy_install(Finding *finding, const char *wish, const char *environment);
+void propose_apt_install(Finding *finding, const char *package);
 
 /* A folder to propose for an environment that replaces this one; NULL leaves it to `install`. */
 const char *new_environment_beside(const Environment *environment);

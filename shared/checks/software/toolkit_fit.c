@@ -33,7 +33,7 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
             toolkit_fit(other->version, cuda) != FIT_TOO_NEW) {
             advise(finding, TR("Update the driver, or switch to %s and open a new terminal."),
                    toolkit_text(other));
-            remedy_select(subject, finding, other);
+            propose_toolkit(subject, finding, other);
             return;
         }
     }
@@ -44,8 +44,8 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
             : TR("Update the driver, or use a toolkit up to CUDA %s."),
         cuda);
     if (in_wsl)
-        remedy(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
-    offer_if_named(finding, (Repair){.kind = REPAIR_INSTALL, .words = STRLIST("cuda")});
+        advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+    offer(finding, action_install("cuda", NULL));
 }
 
 void check_toolkit_driver(const Subject *subject, Finding *finding)
@@ -89,18 +89,18 @@ static void advise_other_toolkit(const Subject *subject, Finding *finding,
             driver_runs(constraints, other->version) &&
             cuda_serves_gpus(constraints, other->version)) {
             advise(finding, TR("Switch to %s, and open a new terminal."), toolkit_text(other));
-            remedy_select(subject, finding, other);
+            propose_toolkit(subject, finding, other);
             return;
         }
     }
     VersionPlan plan;
     if (plan_solve(&(Wishes){.cuda.is_wanted = true}, constraints, &plan)) {
         advise(finding, "%s", TR("No toolkit suits both this driver and this GPU. This says why:"));
-        remedy(finding, IN_DISTRO, "wslcuda plan cuda");
+        advise_wslcuda(finding, IN_DISTRO, "plan cuda");
         return;
     }
     advise(finding, TR("Install CUDA %s beside it."), plan.cuda);
-    remedy_install(finding, str_format("cuda=%s", plan.cuda), NULL);
+    propose(finding, action_install(str_format("cuda=%s", plan.cuda), NULL));
 }
 
 static void judge_gpu(const Subject *subject, Finding *finding, const CudaRelease *release, int sm)
@@ -169,11 +169,11 @@ static void advise_older_compiler(const Subject *subject, Finding *finding, cons
               "toolkit."),
            major);
     if (!installed)
-        remedy_apt_install(finding, str_format("g++-%s", major));
-    remedy(finding, IN_DISTRO, "export NVCC_PREPEND_FLAGS='-ccbin /usr/bin/g++-%s'", major);
-    offer_if_named(finding, (Repair){.kind = REPAIR_SET_FOR_USER,
-                                     .name = "NVCC_PREPEND_FLAGS",
-                                     .value = str_format("-ccbin /usr/bin/g++-%s", major)});
+        propose_apt_install(finding, str_format("g++-%s", major));
+    Action choice =
+        action_set_for_user("NVCC_PREPEND_FLAGS", str_format("-ccbin /usr/bin/g++-%s", major));
+    choice.is_a_choice = true;
+    propose(finding, choice);
 }
 
 static void judge_compiler_version(const Subject *subject, Finding *finding, const Toolkit *used)
@@ -216,7 +216,7 @@ void check_toolkit_compiler(const Subject *subject, Finding *finding)
         warn(finding, TR("nvcc needs %s, which is not on PATH."),
              compiler->lacks_cxx ? "g++" : "gcc");
         advise(finding, "%s", TR("Install the C++ compiler."));
-        remedy_apt_install(finding, "g++");
+        propose_apt_install(finding, "g++");
     } else {
         judge_compiler_version(subject, finding, used);
     }

@@ -51,8 +51,7 @@ static void judge_absence(const Subject *subject, Finding *finding)
                TR("Ready-made PyTorch, TensorFlow and JAX wheels need none: wslcuda install torch. "
                   "To compile, install the toolkit alone. Avoid apt's cuda, cuda-drivers and "
                   "nvidia-cuda-toolkit, which bring a Linux driver."));
-        remedy(finding, IN_DISTRO, "wslcuda install cuda");
-        offer_if_named(finding, (Repair){.kind = REPAIR_INSTALL, .words = STRLIST("cuda")});
+        propose(finding, action_install("cuda", NULL));
     }
 }
 
@@ -74,12 +73,13 @@ void check_toolkit_installed(const Subject *subject, Finding *finding)
         advise(finding, "%s",
                TR("Remove that source, which wslcuda install does not need. To keep it, install "
                   "the current key. Never turn the signature check off."));
-        remedy(finding, IN_DISTRO, "wget " WSL_REPOSITORY "/" KEYRING " && sudo dpkg -i " KEYRING);
-        offer_if_named(finding, (Repair){.kind = REPAIR_REPLACE_LINE,
-                                         .origin = toolkits->source_with_old_key});
+        advise_command(finding, IN_DISTRO,
+                       "wget " WSL_REPOSITORY "/" KEYRING " && sudo dpkg -i " KEYRING);
+        offer(finding, (Action){.kind = ACTION_REPLACE_LINE,
+                                .replacement = {.origin = toolkits->source_with_old_key}});
     }
     if (complete.count > 0)
         pass(finding, "%s.", str_join(complete, "; "));
-    else if (toolkits->searched && finding->status < STATUS_WARN)
+    else if (toolkits->searched && !is_problem(finding->status))
         judge_absence(subject, finding);
 }

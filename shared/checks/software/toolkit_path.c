@@ -38,7 +38,17 @@ static void restore_choice(const Subject *subject, Finding *finding, const Toolk
     if (nvcc && origin_text(&nvcc->origin))
         advise(finding, TR("%s gets onto PATH in %s."), nvcc->value, origin_text(&nvcc->origin));
     advise(finding, "%s", TR("Choose your toolkit again, then open a new terminal."));
-    remedy_select(subject, finding, chosen);
+    propose_toolkit(subject, finding, chosen);
+}
+
+static Action redirection(const ToolkitPointer *pointer, const Toolkit *used)
+{
+    if (str_eq(pointer->variable, "LD_LIBRARY_PATH"))
+        return (Action){.kind = ACTION_UNLIST,
+                        .unlist = {pointer->variable, pointer->value, pointer->origin}};
+    if (used->layout == LAYOUT_CONDA)
+        return action_set_for_environment(pointer->variable, used->root);
+    return action_set_for_user(pointer->variable, used->root);
 }
 
 static void judge_pointer(const Subject *subject, Finding *finding, const ToolkitPointer *pointer,
@@ -54,17 +64,10 @@ static void judge_pointer(const Subject *subject, Finding *finding, const Toolki
         note(finding, "%s", summary);
         return;
     }
-    if (!str_eq(pointer->variable, "LD_LIBRARY_PATH"))
-        offer_if_named(finding,
-                       (Repair){.kind = used->layout == LAYOUT_CONDA ? REPAIR_SET_FOR_ENVIRONMENT
-                                                                     : REPAIR_SET_FOR_USER,
-                                .name = pointer->variable,
-                                .value = used->root});
-    else if (origin_text(&pointer->origin))
-        offer_if_named(finding, (Repair){.kind = REPAIR_UNLIST,
-                                         .name = pointer->variable,
-                                         .value = pointer->value,
-                                         .origin = pointer->origin});
+    Action action = redirection(pointer, used);
+    action.is_a_choice = true;
+    if (action.kind != ACTION_UNLIST || origin_text(&pointer->origin))
+        offer(finding, action);
     if (flag(finding, STATUS_WARN, summary))
         advise_on_pointer(finding, pointer, used);
 }
@@ -108,10 +111,7 @@ static void judge_line_ends(const ShellFacts *shell, Finding *finding)
     FOR_EACH (const CarriageReturn, each, shell->carriage_returns) {
         const char *origin = origin_text(&each->origin);
         if (origin)
-            offer_if_named(finding, (Repair){.kind = REPAIR_UNLIST,
-                                             .name = each->variable,
-                                             .value = "\r",
-                                             .origin = each->origin});
+            offer(finding, (Action){.kind = ACTION_MEND_LINE_ENDS, .origin = each->origin});
         if (each > shell->carriage_returns.items)
             continue;
         warn(finding, TR("%s has a carriage return in it, from a file with Windows line ends."),
@@ -119,8 +119,7 @@ static void judge_line_ends(const ShellFacts *shell, Finding *finding)
         if (origin)
             advise(finding, TR("It is set in %s."), origin);
         advise(finding, "%s", TR("Save that file with LF line ends, then open a new terminal."));
-        if (repair_command(finding))
-            remedy_repair(finding);
+        advise_fix(finding);
     }
 }
 
@@ -131,14 +130,14 @@ static void judge_nvcc(const Subject *subject, Finding *finding, const Toolkit *
     if (!nvcc) {
         warn(finding, TR("nvcc is not on PATH, although there is %s."), toolkit_text(used));
         advise(finding, "%s", TR("Add it, then open a new terminal."));
-        remedy_select(subject, finding, used);
+        propose_toolkit(subject, finding, used);
     } else if (toolkits->nvcc_is_stray_link) {
         warn(finding,
              TR("%s is a link to nvcc, and started through a link nvcc misses its own headers."),
              nvcc->value);
         advise(finding, "%s",
                TR("Put the toolkit's own bin first on PATH, then open a new terminal."));
-        remedy_select(subject, finding, used);
+        propose_toolkit(subject, finding, used);
     } else if (origin_text(&nvcc->origin)) {
         note(finding, TR("%s gets onto PATH in %s."), nvcc->value, origin_text(&nvcc->origin));
     }
@@ -168,7 +167,7 @@ void check_toolkit_path(const Subject *subject, Finding *finding)
         judge_nvcc(subject, finding, used);
     judge_pointers(subject, finding, chosen ? chosen : used);
     const ToolkitPointer *nvcc = toolkit_pointer(toolkits, "PATH");
-    if (finding->status < STATUS_WARN && nvcc)
+    if (!is_problem(finding->status) && nvcc)
         pass(finding,
              used->is_dependency ? TR("nvcc is %s, which came with a framework.")
                                  : TR("nvcc is %s, and no setting names another toolkit."),

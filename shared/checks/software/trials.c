@@ -40,14 +40,14 @@ static bool borrow_cause(const Subject *subject, Finding *finding, StrList ids)
 {
     const Finding *cause = NULL;
     FOR_EACH (const Finding, earlier, *subject->earlier)
-        if (strlist_has(ids, earlier->id) && earlier->status >= STATUS_WARN &&
-            (!cause || earlier->status > cause->status))
+        if (strlist_has(ids, earlier->id) && is_problem(earlier->status) &&
+            (!cause || status_is_worse(earlier->status, cause->status)))
             cause = earlier;
     if (!cause)
         return false;
     finding->advice = str_format(TR("%s finds: %s %s"), cause->id, cause->summary, cause->advice);
-    FOR_EACH (const Remedy, step, cause->remedies)
-        *LIST_ADD(finding->remedies) = *step;
+    FOR_EACH (const Action, action, cause->advised)
+        advise_action(finding, *action);
     return true;
 }
 
@@ -67,8 +67,8 @@ static void advise_on_failure(const Subject *subject, Finding *finding, const Tr
         advise(finding, "%s",
                TR("A first run can take minutes if the driver must compile kernels. To allow more "
                   "time:"));
-        remedy(finding, ON_EITHER_SIDE, "wslcuda config set wslcuda.verifyTimeout=%lld",
-               trial->code < 600 ? 4 * trial->code : trial->code);
+        advise_wslcuda(finding, ON_EITHER_SIDE, "config set wslcuda.verifyTimeout=%lld",
+                       trial->code < 600 ? 4 * trial->code : trial->code);
     } else if (known) {
         advise(finding, "%s", TR(known->advice));
     } else if (trial->outcome == RUN_CRASHED && trial->code == SIGNAL_OF_KILL) {

@@ -24,7 +24,7 @@ void require_sound_reports(const Facts *facts)
         *LIST_ADD(findings) = *other;
     FOR_EACH (const Finding, finding, findings) {
         REQUIRE(finding->summary);
-        REQUIRE(finding->status < STATUS_WARN || finding->advice || finding->remedies.count > 0);
+        REQUIRE(!is_problem(finding->status) || finding->advice || finding->advised.count > 0);
     }
     report_print(facts, findings, findings.count % 2 == facts->from_windows);
     const char *printed = machine_printed();

@@ -93,9 +93,12 @@ TEST(the_command_that_is_advised_is_the_one_that_fix_runs)
             finding++;
         test_context(finding->summary);
         Steps steps = {0};
-        EXPECT_TEXT(side_plan_repairs(&pc->facts, finding->repairs, (StrList){0}, &steps), NULL);
+        EXPECT_TEXT(
+            side_plan_repairs(&pc->facts, finding->repairs, (StrList){0}, &steps, &(StrList){0}),
+            NULL);
         StrList run = lines_of(steps);
-        FOR_EACH (const Remedy, advised, finding->remedies) {
+        PasteLines to_paste = actions_lines(finding->advised);
+        FOR_EACH (const PasteLine, advised, to_paste) {
             if (str_starts(advised->text, "wslcuda "))
                 continue;
             EXPECT_PART(str_format("%s\n", str_join(run, "\n")), str_format("%s\n", advised->text));
