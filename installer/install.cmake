@@ -22,7 +22,8 @@ endif()
 
 file(GLOB readmes CONFIGURE_DEPENDS README*.md)
 install(FILES ${readmes} DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+# Without the pages for developers.
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" REGEX "/(data|development|testing)\\.md$" EXCLUDE)
 
 # Both libraries are linked in, and their licences ask to be passed on.
 set(licences "${CMAKE_INSTALL_DOCDIR}/licences")

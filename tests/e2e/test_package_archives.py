@@ -19,6 +19,7 @@ class Installed(PackageTest):
     def works_below(self, prefix):
         for name in EXTRAS:
             self.assertTrue(self.distro.path(f"{prefix}/share/{name}").is_file(), name)
+        self.assertFalse(self.distro.path(f"{prefix}/share/doc/wslcuda/docs/testing.md").exists())
         self.has_licences(self.distro.path(f"{prefix}/share/doc/wslcuda"))
         self.is_combined_status(self.in_terminal_of_distro(f"{prefix}/bin/wslcuda"))
 

@@ -1,1 +1,1 @@
-"""Fault sweeps; docs/faults.md says how they work."""
+"""Fault sweeps; docs/testing.md says how they work."""
