@@ -13,9 +13,6 @@ void messages_use(const char *catalogue);
 /* Returns the text itself where the catalogue has no translation. Takes NULL. */
 const char *message_translated(const char *text) __attribute__((format_arg(1)));
 
-/* NULL on success, else a sentence that names the cause. */
-typedef const char *Error;
-
 /* MinGW's GCC takes plain "printf" to mean Microsoft's dialect, which this project does not use. */
 #ifdef __clang__
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))

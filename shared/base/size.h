@@ -1,7 +1,7 @@
 /* Sizes in bytes. Every unit is a power of 1024, as in WSL. */
 #pragma once
 
-#include "shared/base/message.h"
+#include "shared/base/error.h"
 
 #define KIB 1024LL
 #define MIB (1024 * KIB)

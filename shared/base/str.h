@@ -1,6 +1,7 @@
 /* Zero-terminated UTF-8 text in the arena. Letter case and digits mean ASCII, in every locale. */
 #pragma once
 
+#include "shared/base/error.h"
 #include "shared/base/mem.h"
 #include "shared/base/message.h"
 

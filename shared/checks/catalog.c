@@ -201,7 +201,8 @@ Error check_unknown(const char *id)
     for (const Check *check = all_checks(); check->id; check++)
         strlist_add(&ids, check->id);
     const char *nearest = str_nearest(id, ids);
-    return nearest ? str_format(TR("There is no check %s. Did you mean %s?"), id, nearest)
-                   : str_format(TR("There is no check %s. The checks are: %s."), id,
-                                str_join(ids, ", "));
+    if (nearest)
+        return error_refused(str_format(TR("There is no check %s. Did you mean %s?"), id, nearest));
+    return error_refused(
+        str_format(TR("There is no check %s. The checks are: %s."), id, str_join(ids, ", ")));
 }

@@ -27,7 +27,8 @@ const char *language_tag(void)
 Error language_choose(const char *wanted)
 {
     if (wanted && !language_named(wanted))
-        return str_format(TR("There is no language %s. There are en and zh."), wanted);
+        return error_refused(
+            str_format(TR("There is no language %s. There are en and zh."), wanted));
     const char *name = str_or(wanted, str_or(os_variable(LANGUAGE_VARIABLE), side_language()));
     const char *language = str_or(language_named(name), "en");
     const char *catalogue = NULL;

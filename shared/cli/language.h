@@ -1,7 +1,7 @@
 /* The language of messages. */
 #pragma once
 
-#include "shared/base/message.h"
+#include "shared/base/error.h"
 
 #define LANGUAGE_VARIABLE "WSLCUDA_LANG"
 

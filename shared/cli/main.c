@@ -26,7 +26,7 @@ ExitCode cli_main(StrList words)
         language_choose(is_wrong ? language_among(words) : option_value(&invocation, OPTION_LANG));
     /* Parsed once more, so that the error is in that language. */
     if (error || is_wrong)
-        return exit_with(EXIT_REFUSED, error ? error : cli_parse(words, &invocation));
+        return exit_with(error ? error : cli_parse(words, &invocation));
     ExitCode code = EXIT_DONE;
     if (has_option(&invocation, OPTION_HELP))
         print_help(invocation.command && invocation.command->summary ? invocation.command : NULL);
@@ -34,7 +34,7 @@ ExitCode cli_main(StrList words)
         print("wslcuda %s\n", WSLCUDA_VERSION);
     else
         code = route_command(&invocation);
-    return console_lost_output()
-               ? exit_with(EXIT_INCOMPLETE, TR("The output could not be written."))
-               : code;
+    if (console_lost_output())
+        return exit_with(TR("The output could not be written."));
+    return code;
 }

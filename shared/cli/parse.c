@@ -21,8 +21,10 @@ static Error unknown_option(const char *name)
     for (size_t i = 0; i < OPTION_COUNT; i++)
         strlist_add(&names, all_options[i].name);
     const char *nearest = str_nearest(name, names);
-    return nearest ? str_format(TR("There is no option %s. Did you mean %s?"), name, nearest)
-                   : str_format(TR("There is no option %s. See wslcuda --help."), name);
+    if (nearest)
+        return error_refused(
+            str_format(TR("There is no option %s. Did you mean %s?"), name, nearest));
+    return error_refused(str_format(TR("There is no option %s. See wslcuda --help."), name));
 }
 
 /* Takes the option at *index, and its value. */
@@ -37,12 +39,13 @@ static Error take_option(StrList words, size_t *index, Invocation *invocation)
             continue;
         const char *value = equals ? equals + 1 : NULL;
         if (value && !option->value)
-            return str_format(TR("%s takes no value."), name);
+            return error_refused(str_format(TR("%s takes no value."), name));
         if (!value && option->value && *index + 1 < words.count &&
             !str_starts(words.items[*index + 1], "--"))
             value = words.items[++*index];
         if (option->value && str_empty(value))
-            return str_format(TR("%s needs a value: %s %s"), name, option->name, option->value);
+            return error_refused(
+                str_format(TR("%s needs a value: %s %s"), name, option->name, option->value));
         strlist_add(&invocation->values[id], str_or(value, ""));
         return NULL;
     }
@@ -66,9 +69,10 @@ static Error unknown_command(const char *name)
     const char *nearest =
         str_or(str_nearest(name, names), str_nearest(str_format("config %s", name), names));
     if (nearest)
-        return str_format(TR("There is no command \"%s\". Did you mean \"%s\"?"), name, nearest);
-    return str_format(TR("There is no command \"%s\". The commands are: %s."), name,
-                      str_join(names, ", "));
+        return error_refused(
+            str_format(TR("There is no command \"%s\". Did you mean \"%s\"?"), name, nearest));
+    return error_refused(str_format(TR("There is no command \"%s\". The commands are: %s."), name,
+                                    str_join(names, ", ")));
 }
 
 static Error take_command(StrList plain, Invocation *invocation)
@@ -97,14 +101,16 @@ static Error check_usage(const Invocation *invocation)
     const Command *command = invocation->command;
     for (unsigned id = 0; id < OPTION_COUNT; id++)
         if (has_option(invocation, id) && !((command->options | COMMON_OPTIONS) & OPTION_BIT(id)))
-            return str_format(TR("%s does not go with \"%s\". See wslcuda %s --help."),
-                              all_options[id].name, command->name, command->name);
+            return error_refused(
+                str_format(TR("%s does not go with \"%s\". See wslcuda %s --help."),
+                           all_options[id].name, command->name, command->name));
     if (invocation->operands.count < command->least_operands)
-        return str_format(TR("Something is missing: wslcuda %s %s"), command->name,
-                          command->operands);
+        return error_refused(str_format(TR("Something is missing: wslcuda %s %s"), command->name,
+                                        command->operands));
     if (invocation->operands.count > command->most_operands)
-        return str_format(TR("\"%s\" is one word too many. See wslcuda %s --help."),
-                          invocation->operands.items[command->most_operands], command->name);
+        return error_refused(str_format(TR("\"%s\" is one word too many. See wslcuda %s --help."),
+                                        invocation->operands.items[command->most_operands],
+                                        command->name));
     return NULL;
 }
 

@@ -54,7 +54,7 @@ ExitCode pass_on_change(const Invocation *invocation)
     JournalEntry entry;
     Error error = journal_passing(invocation, NULL, &entry);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     runner_end();
     ExitCode code = side_windows_peer()->run(words, entry.id);
     if (passed_on_change_is_gone(&entry) || code == EXIT_REFUSED)
@@ -83,10 +83,10 @@ static ExitCode run_in_distro(const Invocation *invocation, bool changes)
     const char *distro = NULL;
     Error error = side_distro_peer->choose(wanted, &distro);
     if (error)
-        return exit_with(wanted ? EXIT_REFUSED : EXIT_INCOMPLETE, error);
+        return exit_with(error);
     JournalEntry entry = {0};
     if (changes && (error = journal_passing(invocation, distro, &entry)))
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     ExitCode code = side_distro_peer->run(distro, words_for_distro(*invocation), entry.id);
     if (changes && os_remove_file(journal_receipt(side_home(), entry.id)).code == OS_NOT_FOUND)
         history_discard(&entry);
@@ -119,5 +119,5 @@ ExitCode pass_on_undo(const Invocation *invocation, const JournalEntry *entry, c
     Error error = code == EXIT_DONE && !has_option(invocation, OPTION_DRY_RUN)
                       ? history_mark_undone(entry)
                       : NULL;
-    return error ? exit_with(EXIT_INCOMPLETE, error) : code;
+    return error ? exit_with(error) : code;
 }

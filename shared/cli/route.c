@@ -49,10 +49,10 @@ static ExitCode send_to_distro(const Invocation *invocation, CommandFunction *pa
 {
     const char *environment = option_value(invocation, OPTION_ENV);
     if (side_distro_peer->is_windows_environment(environment))
-        return exit_with(EXIT_REFUSED,
-                         str_format(TR("%s is an environment of Windows itself, which "
-                                       "wslcuda only looks at, with status --env."),
-                                    environment));
+        return exit_with(
+            error_refused(str_format(TR("%s is an environment of Windows itself, which "
+                                        "wslcuda only looks at, with status --env."),
+                                     environment)));
     Invocation named = with_folders_named(*invocation);
     return passing(&named);
 }
@@ -70,8 +70,8 @@ static ExitCode route_on_windows(const Invocation *invocation)
     case WHERE_DISTRO_CHANGES:
         return send_to_distro(invocation, pass_change_to_distro);
     case WHERE_COMPANION:
-        return exit_with(EXIT_REFUSED,
-                         str_format(TR("Only the companion knows \"%s\"."), command->name));
+        return exit_with(
+            error_refused(str_format(TR("Only the companion knows \"%s\"."), command->name)));
     case WHERE_WINDOWS:
         break;
     }
@@ -101,14 +101,13 @@ static ExitCode route_on_linux(const Invocation *invocation)
         break;
     case WHERE_DISTRO_DIRECTLY:
         if (is_for_another_distro(invocation))
-            return exit_with(EXIT_REFUSED,
-                             TR("To run it in another distro, start from Windows or from there."));
+            return exit_with(error_refused(
+                TR("To run it in another distro, start from Windows or from there.")));
         break;
     case WHERE_WINDOWS:
-        return exit_with(
-            EXIT_REFUSED,
+        return exit_with(error_refused(
             str_format(TR("This is a job for Windows. Run it in PowerShell: wslcuda.exe %s"),
-                       quote_all(invocation_words(invocation), quote_powershell)));
+                       quote_all(invocation_words(invocation), quote_powershell))));
     case WHERE_COMPANION:
         break;
     }

@@ -38,10 +38,10 @@ ExitCode command_config_recommend(const Invocation *invocation)
     Workload workload = USE_TRAINING;
     if (has_option(invocation, OPTION_FOR) &&
         !read_workload(option_value(invocation, OPTION_FOR), &workload))
-        return exit_with(EXIT_REFUSED, TR("--for takes everyday, training or build."));
+        return exit_with(error_refused(TR("--for takes everyday, training or build.")));
     bool writes = has_option(invocation, OPTION_WRITE);
     if (!writes && has_option(invocation, OPTION_RESTART))
-        return exit_with(EXIT_REFUSED, TR("--restart needs --write."));
+        return exit_with(error_refused(TR("--restart needs --write.")));
     if (config_belongs_to_windows(invocation))
         return writes ? pass_on_change(invocation) : pass_on(invocation_words(invocation));
 
@@ -55,12 +55,11 @@ ExitCode command_config_recommend(const Invocation *invocation)
     if (!error)
         error = file_state_read(target.path, &file);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     Conf conf = conf_parse(CONF_WSLCONFIG, file.content);
     Machine machine = side_measure_host(&conf);
     if (machine.memory_bytes <= 0 || str_empty(machine.swap.volume.name))
-        return exit_with(EXIT_INCOMPLETE,
-                         TR("The PC's memory, or the free space where the swap goes, could not be "
+        return exit_with(TR("The PC's memory, or the free space where the swap goes, could not be "
                             "measured. That takes wslcuda.exe on Windows."));
 
     VmSizes now = vm_sizes(&conf, machine.memory_bytes);

@@ -43,8 +43,8 @@ static Error read_assignments(StrList words, Wishes *wishes)
             continue;
         }
         if (!equals || equals == *word)
-            return str_format(
-                TR("\"%s\" is not KEY=VALUE. Write it as one word, such as memory=8GB."), *word);
+            return error_refused(str_format(
+                TR("\"%s\" is not KEY=VALUE. Write it as one word, such as memory=8GB."), *word));
         *LIST_ADD(*wishes) = (Wish){full_key(str_between(*word, equals)), equals + 1};
     }
     return NULL;
@@ -118,9 +118,8 @@ static ExitCode begin_step(const Invocation *invocation, bool for_wslcuda, Step 
     Error error = NULL;
     if (for_wslcuda) {
         if (has_option(invocation, OPTION_FILE))
-            return exit_with(
-                EXIT_REFUSED,
-                TR("wslcuda keeps its own settings in its own file. Leave out --file."));
+            return exit_with(error_refused(
+                TR("wslcuda keeps its own settings in its own file. Leave out --file.")));
         error = side_home() ? step_begin(STEP_SETTINGS, settings_path(side_home()), step)
                             : TR("There is no folder for wslcuda's settings. Set WSLCUDA_HOME.");
     } else {
@@ -131,7 +130,7 @@ static ExitCode begin_step(const Invocation *invocation, bool for_wslcuda, Step 
         error = step_begin(target.dialect == CONF_WSL_CONF ? STEP_WSL_CONF : STEP_WSLCONFIG,
                            target.path, step);
     }
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 static Error edit_for(const Wish *wish, const Step *step, Edit *edit)
@@ -203,11 +202,11 @@ static ExitCode try_to_grant(const Invocation *invocation, Wishes wishes, const 
         }
         Error error = step_put(step, edit.key, edit.literal);
         if (error)
-            return exit_with(EXIT_INCOMPLETE, error);
+            return exit_with(error);
         *LIST_ADD(promises) = (Promise){step, edit};
     }
     if (refused)
-        return exit_with(EXIT_REFUSED, verdict_unchanged());
+        return exit_with(error_refused(verdict_unchanged()));
 
     ChangeSet change_set = {.command = invocation_text(invocation),
                             .goal = {.measure = read_promises_back, .context = &promises}};
@@ -242,7 +241,7 @@ ExitCode config_write(const Invocation *invocation, StrList assignments, const R
 {
     Wishes wishes = {0};
     Error error = read_assignments(assignments, &wishes);
-    return error ? exit_with(EXIT_REFUSED, error) : grant(invocation, wishes, options);
+    return error ? exit_with(error) : grant(invocation, wishes, options);
 }
 
 /* A path typed in a distro means the same file on Windows. */
@@ -254,9 +253,9 @@ static Error translate_paths(Wishes wishes)
             continue;
         const char *translated = side_windows_peer()->translate_path(wish->typed);
         if (!translated)
-            return str_format(
+            return error_refused(str_format(
                 TR("%s is not on a Windows drive, and WSL needs it before any distro runs."),
-                wish->typed);
+                wish->typed));
         wish->typed = translated;
     }
     return NULL;
@@ -266,7 +265,7 @@ static ExitCode run(const Invocation *invocation, Wishes wishes)
 {
     Error error = side_windows_peer() ? translate_paths(wishes) : NULL;
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     bool only_own_settings = true;
     Invocation translated = *invocation;
     translated.operands = (StrList){0};
@@ -283,14 +282,14 @@ static ExitCode run(const Invocation *invocation, Wishes wishes)
     RunOptions options = invocation_run_options(invocation);
     options.consented = true;
     error = runner_begin(&options);
-    return error ? exit_with(EXIT_INCOMPLETE, error) : grant(invocation, wishes, &options);
+    return error ? exit_with(error) : grant(invocation, wishes, &options);
 }
 
 ExitCode command_config_set(const Invocation *invocation)
 {
     Wishes wishes = {0};
     Error error = read_assignments(invocation->operands, &wishes);
-    return error ? exit_with(EXIT_REFUSED, error) : run(invocation, wishes);
+    return error ? exit_with(error) : run(invocation, wishes);
 }
 
 ExitCode command_config_unset(const Invocation *invocation)
@@ -298,8 +297,8 @@ ExitCode command_config_unset(const Invocation *invocation)
     Wishes wishes = {0};
     FOR_EACH (const char *, word, invocation->operands) {
         if (strchr(*word, '='))
-            return exit_with(EXIT_REFUSED,
-                             str_format(TR("\"%s\" has a value. Name the key alone."), *word));
+            return exit_with(
+                error_refused(str_format(TR("\"%s\" has a value. Name the key alone."), *word)));
         *LIST_ADD(wishes) = (Wish){full_key(*word), NULL};
     }
     return run(invocation, wishes);

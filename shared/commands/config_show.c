@@ -120,7 +120,7 @@ ExitCode command_config_show(const Invocation *invocation)
     if (!error && !file.exists && !target.is_live)
         error = str_format(TR("%s does not exist."), target.path);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
 
     Conf conf = conf_parse(target.dialect, file.content);
     Machine machine = target.dialect == CONF_WSLCONFIG ? side_probe_machine(&conf) : (Machine){0};

@@ -30,7 +30,7 @@ ExitCode command_explain(const Invocation *invocation)
     }
     const Check *check = check_find(invocation->operands.items[0]);
     if (!check)
-        return exit_with(EXIT_REFUSED, check_unknown(invocation->operands.items[0]));
+        return exit_with(check_unknown(invocation->operands.items[0]));
     if (as_json) {
         print_json(check_to_json(check));
         return EXIT_DONE;

@@ -13,12 +13,12 @@ static Error look(const StatusScope *scope, Facts *facts, PresentProfiles *profi
         return error;
     FOR_EACH (const DistroHalf, half, gathered.distros)
         if (half->contact.freshness == FACTS_LIVE && !str_empty(half->facts.python.error))
-            return half->facts.python.error;
+            return error_refused(half->facts.python.error);
     /* Without Windows' answer no distro has a GUID, and the search for the home would be in vain.
      */
     bool has_home = gathered.host_contact.freshness == FACTS_LIVE || !side_windows_peer();
     *profiles = recovery_survey(has_home ? side_home() : NULL, &gathered);
-    return facts_from_json(facts_to_json(&gathered), facts);
+    return error_refused(facts_from_json(facts_to_json(&gathered), facts));
 }
 
 Error gather_facts(const StatusScope *scope, Facts *facts)

@@ -110,7 +110,7 @@ static ExitCode run_own_plan(FixState *fix)
         error = side_plan_repairs(fix->facts, fix->own, options.allowed, &fix->planned, &notes);
     print_notes(notes);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     if (fix->planned.count == 0)
         return EXIT_DONE;
     fix->is_measured = false;
@@ -236,9 +236,9 @@ static ExitCode begin(const Invocation *invocation, FixState *fix)
     verdict_hold();
     Error error = runner_begin_if_unfinished(&fix->options);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     error = survey(fix);
-    return error ? exit_with(EXIT_REFUSED, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 ExitCode command_fix(const Invocation *invocation)
@@ -270,7 +270,7 @@ ExitCode command_stop_wsl(const Invocation *invocation)
 {
     (void)invocation;
     if (!side_wsl_control)
-        return exit_with(EXIT_REFUSED, TR("Only wslcuda.exe stops WSL."));
+        return exit_with(error_refused(TR("Only wslcuda.exe stops WSL.")));
     restart_announce(true);
     return restart_now();
 }

@@ -11,8 +11,7 @@ ExitCode command_answer(const Invocation *invocation)
 {
     const char *home = os_variable(HOME_VARIABLE);
     if (str_empty(home))
-        return exit_with(EXIT_INCOMPLETE,
-                         TR("The request came without its folder, " HOME_VARIABLE "."));
+        return exit_with(TR("The request came without its folder, " HOME_VARIABLE "."));
     Request request;
     Error error = exchange_accept(home, invocation->operands.items[0], &request);
     if (!error)
@@ -20,7 +19,7 @@ ExitCode command_answer(const Invocation *invocation)
                                side_is_windows ? &host_facts_schema : &distro_facts_schema,
                                side_probe_for_answer(str_or(request.environment, NULL),
                                                      (int)request.probe_timeout_seconds));
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 ExitCode command_ask_driver(const Invocation *invocation)

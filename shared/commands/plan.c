@@ -20,8 +20,8 @@ static Error read_driver(const char *typed, Constraints *constraints)
 {
     const char *driver = str_or(driver_from_windows_version(typed), typed);
     if (!is_dotted(driver) || version_part(driver, 0) < LOWEST_DRIVER_NUMBER)
-        return str_format(
-            TR("--driver %s: give the driver's version, such as 560.94, and not CUDA's."), typed);
+        return error_refused(str_format(
+            TR("--driver %s: give the driver's version, such as 560.94, and not CUDA's."), typed));
     /* A bare branch stands for any of its drivers. */
     constraints_look_up_cuda(constraints, driver);
     constraints->driver = version_length(driver) > 1 || !*constraints->driver_cuda ? driver : NULL;
@@ -35,7 +35,7 @@ static Error read_capabilities(StrList values, Constraints *constraints)
     constraints->oldest_sm = constraints->newest_sm = 0;
     FOR_EACH (const char *, capability, capabilities)
         constraints_add_gpu(constraints, *capability);
-    return error ? str_format("--capability: %s", error) : NULL;
+    return error ? error_reworded(error, str_format("--capability: %s", error)) : NULL;
 }
 
 static Error read_system(const char *typed, Constraints *constraints)
@@ -46,17 +46,18 @@ static Error read_system(const char *typed, Constraints *constraints)
             return NULL;
         }
     }
-    return str_format(TR("--os %s: choose linux, wsl or windows."), typed);
+    return error_refused(str_format(TR("--os %s: choose linux, wsl or windows."), typed));
 }
 
 static Error read_python(const char *typed, const Wishes *wishes, Constraints *constraints)
 {
     if (!is_dotted(typed) || version_length(typed) < 2)
-        return str_format(TR("--python %s: give Python's version, such as 3.11."), typed);
+        return error_refused(
+            str_format(TR("--python %s: give Python's version, such as 3.11."), typed));
     constraints->python = version_major_minor(typed);
     return wishes->python && !str_eq(wishes->python, constraints->python)
-               ? str_format(TR("python is named with two versions, %s and %s."), wishes->python,
-                            typed)
+               ? error_refused(str_format(TR("python is named with two versions, %s and %s."),
+                                          wishes->python, typed))
                : NULL;
 }
 
@@ -171,7 +172,7 @@ ExitCode command_plan(const Invocation *invocation)
     if (!error)
         error = read_constraints(invocation, &wishes, &constraints);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
 
     VersionPlan plan;
     Error clash = plan_solve(&wishes, &constraints, &plan);

@@ -32,14 +32,13 @@ ExitCode command_report(const Invocation *invocation)
         str_lower(str_or(option_value(invocation, OPTION_FORMAT),
                          has_option(invocation, OPTION_JSON) ? "json" : "markdown"));
     if (!strlist_has(STRLIST("markdown", "md", "html", "json"), format))
-        return exit_with(
-            EXIT_REFUSED,
-            str_format(TR("There is no format %s. There are markdown, html and json."), format));
+        return exit_with(error_refused(
+            str_format(TR("There is no format %s. There are markdown, html and json."), format)));
     Facts facts;
     Findings findings = {0};
     Error error = status_findings(invocation, &facts, &findings);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     /* Judged anew, so that no finding quotes what is taken out. */
     redact(&facts);
     findings = checks_run(&facts);

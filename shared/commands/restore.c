@@ -56,9 +56,9 @@ static Error choose_profile(RestoreState *restore)
     restore->path = file_exists(str_or(restore->path, "")) ? os_absolute_path(restore->path)
                                                            : default_profile(restore, typed);
     if (!restore->path && typed)
-        return str_format(
+        return error_refused(str_format(
             TR("%s is neither a profile nor a distro that has one. See wslcuda save --list."),
-            typed);
+            typed));
     FOR_EACH (const LostProfile, lost, restore->facts.lost)
         if (restore->path && file_is_same(path_parent(path_parent(lost->path)),
                                           path_parent(path_parent(restore->path))))
@@ -88,7 +88,7 @@ static ExitCode dismiss(const RestoreState *restore)
     if (!runner_ask(&restore->options, TR("Go ahead?")))
         return EXIT_REFUSED;
     Error error = store_close(restore->lost);
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 static Error choose_target(const RestoreState *restore, const char **target)
@@ -99,14 +99,17 @@ static Error choose_target(const RestoreState *restore, const char **target)
         (!side_windows_peer() || !*target || str_eq_nocase(*target, side_name())))
         return NULL;
     if (!side_is_windows)
-        return str_format(TR("The profile is of %s. To restore it here, add --distro %s."), *target,
-                          side_name());
+        return error_refused(
+            str_format(TR("The profile is of %s. To restore it here, add --distro %s."), *target,
+                       side_name()));
     if (*target && registration_find(restore->facts.host.distros, *target))
         return NULL;
-    return *target ? str_format(TR("There is no distro named %s. Install one with wsl --install, "
-                                   "or name another with --distro."),
-                                *target)
-                   : TR("The profile names no distro. Name one with --distro.");
+    if (*target)
+        return error_refused(
+            str_format(TR("There is no distro named %s. Install one with wsl --install, "
+                          "or name another with --distro."),
+                       *target));
+    return error_refused(TR("The profile names no distro. Name one with --distro."));
 }
 
 /* Only keys that .wslconfig lacks, since it serves every distro. */
@@ -141,12 +144,11 @@ static ExitCode give_verdict(Findings findings)
             strlist_add_once(&failing, finding->id);
     }
     if (!is_measured)
-        return exit_with(EXIT_CHECK_FAILED,
-                         TR("Every part is restored, but the distro could not be checked."));
-    if (failing.count > 0)
         return exit_with(
-            EXIT_CHECK_FAILED,
-            str_format(TR("Every part is restored, but this fails: %s."), str_join(failing, ", ")));
+            error_check_failed(TR("Every part is restored, but the distro could not be checked.")));
+    if (failing.count > 0)
+        return exit_with(error_check_failed(str_format(
+            TR("Every part is restored, but this fails: %s."), str_join(failing, ", "))));
     print("%s\n", TR("Done."));
     return EXIT_DONE;
 }
@@ -186,7 +188,7 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
     if (code != EXIT_DONE)
         print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     return code == EXIT_DONE ? give_verdict(findings) : code;
 }
 
@@ -198,7 +200,7 @@ ExitCode command_restore(const Invocation *invocation)
         console_reserve_for_json();
     Error error = gather_facts(&(StatusScope){.local = side_is_windows}, &restore.facts);
     if (error || (error = choose_profile(&restore)))
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     if (has_option(invocation, OPTION_DISMISS)) {
         ExitCode code = dismiss(&restore);
         if (code == EXIT_DONE)
@@ -208,8 +210,8 @@ ExitCode command_restore(const Invocation *invocation)
     if (!restore.path)
         return print_restore_hints(&restore.facts);
     const char *target = NULL;
-    if ((error = profile_read(restore.path, &restore.profile)) ||
+    if ((error = error_refused(profile_read(restore.path, &restore.profile))) ||
         (error = choose_target(&restore, &target)))
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     return restore_into(&restore, target);
 }

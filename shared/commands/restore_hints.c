@@ -41,6 +41,6 @@ ExitCode print_restore_hints(const Facts *facts)
         return pass_on(STRLIST("restore"));
     if (side_is_windows)
         tell_of_windows(&facts->host);
-    return exit_with(EXIT_INCOMPLETE, TR("There is no profile to restore. To set up afresh: "
-                                         "wslcuda install torch, or wslcuda install cuda cudnn"));
+    return exit_with(TR("There is no profile to restore. To set up afresh: "
+                        "wslcuda install torch, or wslcuda install cuda cudnn"));
 }

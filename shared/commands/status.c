@@ -14,8 +14,8 @@ static Error keep_only(Facts *facts, const char *name)
         }
         strlist_add(&names, half->name);
     }
-    return str_format(TR("The report has no distro named %s. It has: %s."), name,
-                      str_or(str_join(names, ", "), TR("none")));
+    return error_refused(str_format(TR("The report has no distro named %s. It has: %s."), name,
+                                    str_or(str_join(names, ", "), TR("none"))));
 }
 
 Error status_findings(const Invocation *invocation, Facts *facts, Findings *findings)
@@ -27,8 +27,9 @@ Error status_findings(const Invocation *invocation, Facts *facts, Findings *find
     if (!saved)
         return judge_and_record(&scope, facts, findings);
     if (scope.environment)
-        return TR("--env does not go with --replay: a saved report holds one environment.");
-    Error error = report_read_facts(saved, facts);
+        return error_refused(
+            TR("--env does not go with --replay: a saved report holds one environment."));
+    Error error = error_refused(report_read_facts(saved, facts));
     if (!error && scope.distro)
         error = keep_only(facts, scope.distro);
     if (!error)
@@ -41,5 +42,5 @@ ExitCode command_status(const Invocation *invocation)
     Facts facts;
     Findings findings = {0};
     Error error = status_findings(invocation, &facts, &findings);
-    return error ? exit_with(EXIT_REFUSED, error) : show_findings(invocation, &facts, findings);
+    return error ? exit_with(error) : show_findings(invocation, &facts, findings);
 }

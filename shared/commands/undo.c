@@ -68,7 +68,7 @@ static ExitCode undo_change(const JournalEntry *entry, const Change *change,
     StrList kept = {0};
     Error error = steps_plan_undo(change->steps, &change_set.steps, &kept);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     print(TR("Take back \"%s\" of %s.\n"), change->command, change->time);
     FOR_EACH (const char *, sentence, kept)
         print_wrapped(0, *sentence);
@@ -103,7 +103,7 @@ ExitCode command_undo(const Invocation *invocation)
     if (!error)
         error = history_list(&entries);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     if (only_lists)
         return list_journal(entries, options.json);
 
@@ -120,8 +120,8 @@ ExitCode command_undo(const Invocation *invocation)
     if (has_option(invocation, OPTION_SKIP))
         return skip_entry(entry, error ? entry->path : change.command, &options);
     if (error)
-        return exit_with(EXIT_INCOMPLETE,
-                         str_format(TR("%s To pass over it: wslcuda undo --skip"), error));
+        return exit_with(error_reworded(
+            error, str_format(TR("%s To pass over it: wslcuda undo --skip"), error)));
     ExitCode code = undo_change(entry, &change, &options);
     /* One command of the other side's may have left several entries here. */
     bool has_more = code == EXIT_DONE && !options.dry_run && !options.json &&

@@ -100,10 +100,11 @@ void print_error(const char *format, ...)
     os_write_stream(OS_STDERR, str_format("wslcuda: %s\n", text));
 }
 
-ExitCode exit_with(ExitCode code, Error error)
+ExitCode exit_with(Error error)
 {
-    print_error("%s", error);
-    return code;
+    if (error)
+        print_error("%s", error);
+    return error_exit_code(error);
 }
 
 bool console_can_ask(void)

@@ -36,8 +36,8 @@ bool console_is_reserved(void);
 /* Errors and progress, as one line on standard error. */
 void print_error(const char *format, ...) PRINTF_LIKE(1);
 
-/* Prints the error and returns the code. */
-ExitCode exit_with(ExitCode code, Error error);
+/* Prints the error, if there is one, and returns its code. */
+ExitCode exit_with(Error error);
 
 bool console_can_ask(void);
 

@@ -68,11 +68,13 @@ Error capabilities_parse(StrList typed, StrList *capabilities)
             text = str_format("%lld.%lld", number / 10, number % 10);
         if (text[strspn(text, "0123456789.")] || version_length(text) != 2 ||
             sm_of(text) < cuda_releases[0].lowest_sm)
-            return str_format(TR("%s is no compute capability, such as 8.6 or sm_86."), *word);
+            return error_refused(
+                str_format(TR("%s is no compute capability, such as 8.6 or sm_86."), *word));
         strlist_add_once(capabilities, capability_of(sm_of(text)));
     }
-    return typed.count > 0 && words.count == 0 ? TR("--capability needs a value, such as 8.6.")
-                                               : NULL;
+    return typed.count > 0 && words.count == 0
+               ? error_refused(TR("--capability needs a value, such as 8.6."))
+               : NULL;
 }
 
 const char *capabilities_text(const Constraints *constraints)

@@ -176,7 +176,7 @@ Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPl
 {
     Error clash = solve(wishes, constraints, HEED_UNCONFIRMED, plan);
     if (clash && solve(wishes, constraints, OVERLOOK_UNCONFIRMED, plan))
-        return clash;
+        return error_check_failed(clash);
     plan->may_fail = clash != NULL;
     plan->caveats = caveats_of(plan, clash, wishes, constraints);
     return NULL;

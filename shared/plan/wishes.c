@@ -110,14 +110,14 @@ Error wishes_parse(StrList words, Wishes *wishes)
 {
     *wishes = (Wishes){0};
     FOR_EACH (const char *, word, words) {
-        Error error = take(*word, wishes);
+        Error error = error_refused(take(*word, wishes));
         if (error)
             return error;
     }
-    return wishes_name_a_framework(wishes) || wishes->cuda.is_wanted || wishes->cudnn.is_wanted ||
-                   wishes->nccl.is_wanted
-               ? NULL
-               : TR("Name a framework or a part of CUDA as well, such as torch or cuda.");
+    if (wishes_name_a_framework(wishes) || wishes->cuda.is_wanted || wishes->cudnn.is_wanted ||
+        wishes->nccl.is_wanted)
+        return NULL;
+    return error_refused(TR("Name a framework or a part of CUDA as well, such as torch or cuda."));
 }
 
 bool wishes_name_a_framework(const Wishes *wishes)

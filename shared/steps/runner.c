@@ -142,7 +142,7 @@ static ExitCode reach_goal(const ChangeSet *change_set, Steps *steps)
     JournalEntry entry;
     Error error = steps_carry_out(change_set, *steps, &entry);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     Error miss =
         change_set->goal.measure ? change_set->goal.measure(change_set->goal.context) : NULL;
     if (miss) {
@@ -150,7 +150,7 @@ static ExitCode reach_goal(const ChangeSet *change_set, Steps *steps)
         return EXIT_CHECK_FAILED;
     }
     error = change_set->undoes ? history_mark_undone(change_set->undoes) : NULL;
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 static void say_done(const ChangeSet *change_set, Steps steps, const RunOptions *options)
@@ -170,8 +170,8 @@ static void say_done(const ChangeSet *change_set, Steps steps, const RunOptions 
 ExitCode runner_run(const ChangeSet *change_set, const RunOptions *options)
 {
     if (options->restart && !side_wsl_control)
-        return exit_with(EXIT_REFUSED,
-                         TR("--restart goes only with a change of the .wslconfig that WSL reads."));
+        return exit_with(error_refused(
+            TR("--restart goes only with a change of the .wslconfig that WSL reads.")));
     Steps steps = {0};
     FOR_EACH (const Step, step, change_set->steps)
         if (step_changes_something(step))
@@ -179,10 +179,10 @@ ExitCode runner_run(const ChangeSet *change_set, const RunOptions *options)
 
     Error error = side_fit_steps_to_caller(steps);
     if (error)
-        return exit_with(EXIT_REFUSED, verdict_unchanged_by(error));
+        return exit_with(verdict_unchanged_by(error));
     GateVerdict verdict = pass_gate(steps);
     if ((error = steps_read_error(steps)))
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     FOR_EACH (const char *, refusal, verdict.refusals)
         print_error("%s", *refusal);
     if (verdict.refusals.count > 0) {

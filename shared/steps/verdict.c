@@ -37,7 +37,7 @@ const char *verdict_unchanged(void)
 
 Error verdict_unchanged_by(Error error)
 {
-    return error ? str_format("%s %s", error, verdict_unchanged()) : NULL;
+    return error ? error_reworded(error, str_format("%s %s", error, verdict_unchanged())) : NULL;
 }
 
 void verdict_say_done(void)

@@ -15,12 +15,13 @@ static Error check_target(const char *file, const Registration *distro)
 {
     const char *user = NULL;
     if (!distro)
-        return TR("There is no distro to back up.");
+        return error_refused(TR("There is no distro to back up."));
     if (!folder_exists(path_parent(file)))
-        return str_format(TR("The folder %s does not exist."), path_parent(file));
+        return error_refused(str_format(TR("The folder %s does not exist."), path_parent(file)));
     if (file_exists(file) && image_check(file, &user))
-        return str_format(TR("%s exists, and is no earlier backup. Name another file."), file);
-    return drive_lacks_room(file, file_size(distro->disk_path));
+        return error_refused(
+            str_format(TR("%s exists, and is no earlier backup. Name another file."), file));
+    return error_refused(drive_lacks_room(file, file_size(distro->disk_path)));
 }
 
 static void preview_old_file(const char *file, const Registration *distro)
@@ -59,11 +60,10 @@ static ExitCode back_up(const char *file, const Registration *distro, const char
     if (*kept)
         print_wrapped(0, str_format(TR("The file that was there is now %s"), *kept));
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     if (size == 0 || file_size(file) != size)
-        return exit_with(
-            EXIT_CHECK_FAILED,
-            str_format(TR("%s does not have the size of the export. Run this again."), file));
+        return exit_with(error_check_failed(
+            str_format(TR("%s does not have the size of the export. Run this again."), file)));
     print(TR("Done: %s. wslcuda restore --image brings it back.\n"), size_text(size));
     return EXIT_DONE;
 }
@@ -91,7 +91,7 @@ ExitCode command_backup(const Invocation *invocation)
     Error error =
         choose_main_distro(host.distros, option_value(invocation, OPTION_DISTRO), &distro);
     if (error || (error = check_target(file, distro)) || !distro)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     print_wrapped(0, str_format(TR("Stop %s, with every program that runs in it, and export it to "
                                    "%s, which takes up to about %s."),
                                 distro->name, file, size_text(file_size(distro->disk_path))));
@@ -139,13 +139,15 @@ ExitCode command_restore_image(const Invocation *invocation)
     RunOptions options = invocation_run_options(invocation);
     const char *file = os_absolute_path(option_value(invocation, OPTION_IMAGE));
     const char *user = NULL;
-    Error error = runner_begin(&options);
-    if (!error && invocation->operands.count > 0)
-        error = TR("--image does not go with a profile.");
-    if (!error && (error = image_check(file, &user)))
-        error = str_format("%s: %s", file, error);
-    if (error || (error = drive_lacks_room(side_home(), file_size(file))))
-        return exit_with(EXIT_REFUSED, error);
+    Error error = error_refused(runner_begin(&options));
+    if (error)
+        return exit_with(error);
+    if (invocation->operands.count > 0)
+        return exit_with(error_refused(TR("--image does not go with a profile.")));
+    if ((error = image_check(file, &user)))
+        return exit_with(error_refused(str_format("%s: %s", file, error)));
+    if ((error = error_refused(drive_lacks_room(side_home(), file_size(file)))))
+        return exit_with(error);
     HostFacts host = {0};
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),

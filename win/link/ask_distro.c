@@ -19,10 +19,10 @@ Error choose_main_distro(Registrations distros, const char *name, const Registra
             *chosen = distro;
     }
     if (name && !(*chosen = registration_find(distros, name)))
-        return names.count > 0
-                   ? str_format(TR("There is no distro named %s. This PC has: %s."), name,
-                                str_join(names, ", "))
-                   : str_format(TR("There is no distro named %s, nor any other."), name);
+        return error_refused(
+            names.count > 0 ? str_format(TR("There is no distro named %s. This PC has: %s."), name,
+                                         str_join(names, ", "))
+                            : str_format(TR("There is no distro named %s, nor any other."), name));
     return NULL;
 }
 

@@ -75,9 +75,10 @@ static Error make_command(const char *name, StrList words, OsCommand *command)
 static ExitCode run(const char *distro, StrList words, const char *change_id)
 {
     OsCommand command = {0};
+    /* The name is that of a distro which was there, so its absence is no wrong usage. */
     Error error = make_command(distro, words, &command);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error_with_code(EXIT_INCOMPLETE, error));
     command.shares_streams = true;
     command.prints_to_errors = console_is_reserved() && !strlist_has(words, "--json");
     StrList *changes = &command.environment;
@@ -90,7 +91,7 @@ static ExitCode run(const char *distro, StrList words, const char *change_id)
     long long highest = str_eq(words.items[0], "run") ? UCHAR_MAX : EXIT_INCOMPLETE;
     if (task.process && !task.state.crashed && task.state.code >= 0 && task.state.code <= highest)
         return (ExitCode)task.state.code;
-    return exit_with(EXIT_INCOMPLETE, str_format(TR("wslcuda in %s ended abnormally."), distro));
+    return exit_with(str_format(TR("wslcuda in %s ended abnormally."), distro));
 }
 
 const DistroPeer *const side_distro_peer =

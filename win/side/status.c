@@ -99,9 +99,9 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     if (scope->environment && !own_environment)
         inquiry.environment = path_for_distro(scope->environment);
     if (inquiry.environment && scope->local)
-        return str_format(
+        return error_refused(str_format(
             TR("%s is no Python environment of Windows, and --local does not look into a distro."),
-            scope->environment);
+            scope->environment));
     probe_wsl_side(host);
     Error error = choose_main_distro(host->distros, scope->distro, &inquiry.main);
     if (error)

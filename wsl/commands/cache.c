@@ -41,7 +41,7 @@ ExitCode command_cache_list(const Invocation *invocation)
     Cache cache;
     Error error = read_cache(CACHE_GLANCE, &cache);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     strlist_sort(&cache.files);
     bool as_json = has_option(invocation, OPTION_JSON);
     json_t *files = json_array();
@@ -65,7 +65,7 @@ static ExitCode begin(const Invocation *invocation, RunOptions *options, Cache *
     Error error = runner_begin(options);
     if (!error)
         error = read_cache(CACHE_PROVE, cache);
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }
 
 static Error check_emptied(const char *folder)
@@ -99,11 +99,11 @@ ExitCode command_cache_clean(const Invocation *invocation)
     }
     Error error = options.dry_run ? NULL : cache_remove(cache.folder, cache.files);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
-    Error miss = options.dry_run ? NULL : check_emptied(cache.folder);
+        return exit_with(error);
+    Error miss = options.dry_run ? NULL : error_check_failed(check_emptied(cache.folder));
     if (options.json)
         print_json(runner_outcome(steps, &options, false, (StrList){0}));
-    return miss ? exit_with(EXIT_CHECK_FAILED, miss) : EXIT_DONE;
+    return exit_with(miss);
 }
 
 /* An earlier cache will do, and so will what an interrupted move has left. */
@@ -208,13 +208,13 @@ ExitCode command_cache_move(const Invocation *invocation)
         return EXIT_INCOMPLETE;
     const char *typed = invocation->operands.items[0];
     if (path_is_windows_absolute(linux_path_of_typed(typed)))
-        return exit_with(EXIT_REFUSED,
-                         str_format(TR("%s is on a drive that is not mounted here."), typed));
+        return exit_with(
+            error_refused(str_format(TR("%s is on a drive that is not mounted here."), typed)));
     const char *target = full_path_of_typed(typed);
     ChangeSet change_set = {.command = invocation_text(invocation),
                             .goal = {.measure = measure_move, .context = &(Move){cache, target}}};
     Error error = str_eq(target, cache.folder) || file_is_same(target, cache.folder)
                       ? NULL
-                      : plan_move(&cache, target, &change_set.steps);
-    return error ? exit_with(EXIT_REFUSED, error) : runner_run(&change_set, &options);
+                      : error_refused(plan_move(&cache, target, &change_set.steps));
+    return error ? exit_with(error) : runner_run(&change_set, &options);
 }

@@ -93,5 +93,5 @@ ExitCode command_cache_transfer(const Invocation *invocation)
         error = drop_copied_downloads(
             from, to, strlist_from(invocation->operands.items + 2, invocation->operands.count - 2));
     error = str_or(error, read_error_since(read_errors_before));
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }

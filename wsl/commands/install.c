@@ -18,24 +18,26 @@ static Error read_wishes(const Invocation *invocation, Wishes *wishes)
     strlist_extend(&words, invocation->operands);
     if (has_option(invocation, OPTION_PYTHON))
         strlist_add(&words, str_format("python=%s", option_value(invocation, OPTION_PYTHON)));
+    if (words.count == 0 && has_option(invocation, OPTION_FROM))
+        return NULL;
     if (words.count == 0)
-        return has_option(invocation, OPTION_FROM)
-                   ? NULL
-                   : str_format(TR("Name what to install: %s; or cuda, cudnn and nccl."),
-                                str_join(descriptor_names(), ", "));
+        return error_refused(str_format(TR("Name what to install: %s; or cuda, cudnn and nccl."),
+                                        str_join(descriptor_names(), ", ")));
     Error error = wishes_parse(words, wishes);
     bool names_toolkit =
         wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
     static const OptionId of_toolkit[] = {OPTION_PREFIX, OPTION_SYSTEM, OPTION_MINIMAL,
                                           OPTION_FROM};
-    if (error || !wishes_name_a_framework(wishes))
-        return error || !wishes->python ? error
-                                        : TR("A Python version goes only with a framework.");
+    if (error)
+        return error;
+    if (!wishes_name_a_framework(wishes))
+        return wishes->python ? error_refused(TR("A Python version goes only with a framework."))
+                              : NULL;
     for (size_t i = 0; i < COUNT_OF(of_toolkit) && !names_toolkit; i++)
         if (has_option(invocation, of_toolkit[i]))
-            return str_format(
+            return error_refused(str_format(
                 TR("%s is for cuda, cudnn and nccl. A framework's place is named with --env."),
-                all_options[of_toolkit[i]].name);
+                all_options[of_toolkit[i]].name));
     return NULL;
 }
 
@@ -65,8 +67,9 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
     FOR_EACH (const char *, file, invocation->values[OPTION_FROM])
         strlist_add(&request->own_files, full_path_of_typed(*file));
     if (!error && sudo_user())
-        error = TR("Run it without sudo, so that the files are yours. With --system it asks for "
-                   "sudo when it needs it.");
+        error = error_refused(
+            TR("Run it without sudo, so that the files are yours. With --system it asks for "
+               "sudo when it needs it."));
     Facts *facts = mem_alloc(sizeof *facts);
     bool may_be_new = wishes_name_a_framework(&request->wishes) && !exists;
     if (error ||
@@ -77,8 +80,8 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
     request->distro = &facts->distros.items[0].facts;
     request->constraints = constraints_measured(facts_live_host(facts), request->distro);
     request->constraints.python = request->wishes.python;
-    return source_open(option_value(invocation, OPTION_MIRROR),
-                       has_option(invocation, OPTION_OFFLINE), &request->source);
+    return error_refused(source_open(option_value(invocation, OPTION_MIRROR),
+                                     has_option(invocation, OPTION_OFFLINE), &request->source));
 }
 
 typedef struct {
@@ -108,19 +111,19 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
     InstallRequest *request = mem_alloc(sizeof *request);
     Error error = read_request(run->invocation, run->environment, request);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     Steps steps = {0};
     EnvironmentOutcome outcome = {0};
-    Refusal refusal = install_frameworks(request, &steps, &outcome);
+    error = install_frameworks(request, &steps, &outcome);
     print_notes(request->notes);
-    if (refusal.error)
-        return exit_with(refusal.code, refusal.error);
+    if (error)
+        return exit_with(error);
     if (outcome.is_there) {
         run->environment = outcome.root;
         return install_environment(run, false);
     }
     if (outcome.first.count > 0 && !may_get_tools)
-        return exit_with(EXIT_INCOMPLETE, TR("There is still no Python that can make a venv."));
+        return exit_with(TR("There is still no Python that can make a venv."));
     if (outcome.first.count > 0) {
         ExitCode code = carry_out(run, outcome.first, (Goal){0});
         return code == EXIT_DONE && !run->options.dry_run ? install_environment(run, false) : code;
@@ -134,7 +137,7 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
     run->environment = outcome.root;
     /* With --env this may have finished a build that was killed, whose mark must then go. */
     error = environment_commit(&(Step){.path = outcome.root});
-    return error ? exit_with(EXIT_INCOMPLETE, error) : code;
+    return error ? exit_with(error) : code;
 }
 
 static ExitCode install_cuda(Run *run)
@@ -142,17 +145,17 @@ static ExitCode install_cuda(Run *run)
     InstallRequest *request = mem_alloc(sizeof *request);
     Error error = read_request(run->invocation, run->environment, request);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     request->wishes.frameworks.count = 0;
     /* In a dry run the framework's environment does not exist yet. */
     if (request->environment && !folder_exists(request->environment))
         request->environment = NULL;
     request->source.uses_no_network = request->is_dry_run;
     Steps steps = {0};
-    Refusal refusal = install_toolkit(request, &steps);
+    error = install_toolkit(request, &steps);
     print_notes(request->notes);
-    if (refusal.error)
-        return exit_with(refusal.code, refusal.error);
+    if (error)
+        return exit_with(error);
     /* If a new terminal does not get it, the edits of shell files go and the toolkit stays. */
     Goal goal = {toolkit_goal_measure, request, .takes_back = true, .spares = step_is_on_folder};
     return carry_out(run, steps, goal);
@@ -176,9 +179,9 @@ ExitCode command_install(const Invocation *invocation)
     Wishes wishes = {0};
     Error error = read_wishes(invocation, &wishes);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     if ((error = runner_begin(&run.options)))
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     bool has_framework = wishes_name_a_framework(&wishes);
     bool has_toolkit =
         !has_framework || wishes.cuda.is_wanted || wishes.cudnn.is_wanted || wishes.nccl.is_wanted;

@@ -152,20 +152,22 @@ static Error check_user(const Restoring *job)
         half->facts.platform == PLATFORM_LINUX)
         return NULL;
     if (sudo_user())
-        return TR("Run it without sudo, so that the files are yours.");
-    return str_empty(half->facts.first_user)
-               ? str_format(TR("%s has only root so far. Open it once, choose a user name, and run "
-                               "this again."),
-                            half->name)
-               : str_format(
-                     TR("%s opens as root, so the files would be root's. Make %s its default user "
-                        "with wslcuda fix distro.conf, restart it, and run this again."),
-                     half->name, half->facts.first_user);
+        return error_refused(TR("Run it without sudo, so that the files are yours."));
+    if (str_empty(half->facts.first_user))
+        return error_refused(
+            str_format(TR("%s has only root so far. Open it once, choose a user name, and run "
+                          "this again."),
+                       half->name));
+    return error_refused(
+        str_format(TR("%s opens as root, so the files would be root's. Make %s its default user "
+                      "with wslcuda fix distro.conf, restart it, and run this again."),
+                   half->name, half->facts.first_user));
 }
 
 static Error prepare(const Invocation *invocation, Profile *profile, Facts *facts, Restoring *job)
 {
-    Error error = profile_read(full_path_of_typed(invocation->operands.items[0]), profile);
+    Error error =
+        error_refused(profile_read(full_path_of_typed(invocation->operands.items[0]), profile));
     if (error || (error = gather_facts(&(StatusScope){.in_new_terminal = true}, facts)))
         return error;
     const DistroFacts *distro = &facts->distros.items[0].facts;
@@ -179,8 +181,9 @@ static Error prepare(const Invocation *invocation, Profile *profile, Facts *fact
                     .leaves_selection = true,
                     .constraints = constraints_measured(facts_live_host(facts), distro)}};
     strlist_extend(&job->allowed, invocation->values[OPTION_ALLOW]);
-    error = source_open(option_value(invocation, OPTION_MIRROR),
-                        has_option(invocation, OPTION_OFFLINE), &job->request.source);
+    error =
+        error_refused(source_open(option_value(invocation, OPTION_MIRROR),
+                                  has_option(invocation, OPTION_OFFLINE), &job->request.source));
     job->request.source.prefers_cache = true;
     return str_or(error, check_user(job));
 }
@@ -191,9 +194,9 @@ ExitCode command_restore_here(const Invocation *invocation)
     Profile profile;
     Facts facts;
     Restoring job = {0};
-    Error error = runner_begin(&options);
+    Error error = error_refused(runner_begin(&options));
     if (error || (error = prepare(invocation, &profile, &facts, &job)))
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     print(TR("In %s, restore %s\n"), side_name(), profile.folder);
     const char *nonce = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
     Parts parts = parts_of(&profile);

@@ -48,20 +48,19 @@ static ExitCode end_as(const ChildEnd *end)
 ExitCode command_run(const Invocation *invocation)
 {
     if (sudo_user())
-        return exit_with(
-            EXIT_REFUSED,
-            TR("Run it without sudo, since root must not load libraries from your folders."));
+        return exit_with(error_refused(
+            TR("Run it without sudo, since root must not load libraries from your folders.")));
     const char *folder = option_value(invocation, OPTION_CD);
     if (folder && !folder_exists(folder = full_path_of_typed(folder)))
-        return exit_with(EXIT_REFUSED, str_format(TR("There is no folder %s."), folder));
+        return exit_with(error_refused(str_format(TR("There is no folder %s."), folder)));
     Facts facts = {0};
     RunSettings settings;
     Error error = side_gather_facts(
         &(StatusScope){.local = true, .environment = option_value(invocation, OPTION_ENV)}, &facts);
-    if (error || (error = facts.distros.items[0].facts.python.error) ||
+    if (error || (error = error_refused(facts.distros.items[0].facts.python.error)) ||
         (error = run_settings(&facts, option_value(invocation, OPTION_CUDA),
                               settings_load(side_state_folder()).probe_timeout, &settings)))
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     if (facts.distros.items[0].facts.python.activation_unclear)
         strlist_add(&settings.remarks, TR("The environment's activation runs commands, which are "
                                           "left out here. To have them, activate it first."));
@@ -73,9 +72,10 @@ ExitCode command_run(const Invocation *invocation)
     ChildEnd end = child_run(
         &(Child){.argv = invocation->operands, .variables = settings.variables, .folder = folder});
     if (end.start.code)
-        return exit_with((ExitCode)(end.start.code == OS_NOT_FOUND ? NOT_FOUND : CANNOT_EXECUTE),
-                         str_format(TR("%s cannot be started: %s."), invocation->operands.items[0],
-                                    end.start.text));
+        return exit_with(
+            error_with_code((ExitCode)(end.start.code == OS_NOT_FOUND ? NOT_FOUND : CANNOT_EXECUTE),
+                            str_format(TR("%s cannot be started: %s."),
+                                       invocation->operands.items[0], end.start.text)));
     bool was_killed = end.signal == SIGKILL || end.code == BY_SIGNAL + SIGKILL;
     if ((end.oom_kills > 0 && (end.code || end.signal)) || (was_killed && end.oom_kills < 0))
         explain_lack_of_memory(

@@ -46,7 +46,7 @@ static ExitCode copy_all(Copies copies, const char *files, const DistroFacts *di
         Error error = copy->toolkit ? save_toolkit(copy->toolkit, &distro->toolkits, target)
                                     : save_wheel(copy->wheel, copy->environment, target);
         if (error)
-            code = exit_with(EXIT_INCOMPLETE, error);
+            code = exit_with(error);
         else
             *LIST_ADD(*steps) = (Step){.kind = STEP_TREE, .path = target};
     }
@@ -82,21 +82,21 @@ ExitCode command_save(const Invocation *invocation)
     Facts facts;
     Error error = runner_begin(&options);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     StatusScope scope = {.environment = option_value(invocation, OPTION_ENV)};
     error = options.dry_run ? gather_facts(&scope, &facts)
                             : judge_and_record(&scope, &facts, &(Findings){0});
+    /* Whatever keeps it from looking leaves the saving undone. */
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error_with_code(EXIT_INCOMPLETE, error));
     const DistroHalf *half = facts.distros.items;
     if (!half->recovery.searched || !str_empty(half->recovery.error))
         return exit_with(
-            EXIT_INCOMPLETE,
             str_or(half->recovery.error,
                    TR("A profile is kept only while both sides answer. See wslcuda status.")));
     Inventory inventory = probe_inventory(&half->facts, side_home());
     if (inventory_is_empty(&inventory))
-        return exit_with(EXIT_INCOMPLETE, TR("There is no toolkit and no framework to record."));
+        return exit_with(TR("There is no toolkit and no framework to record."));
     const char *files = store_files(side_home());
     Copies copies = copies_for(&inventory, files, has_option(invocation, OPTION_WITH_FILES));
     if (!options.dry_run)
@@ -112,8 +112,9 @@ ExitCode command_save(const Invocation *invocation)
     Steps steps = {0};
     ExitCode code = options.dry_run ? EXIT_DONE : copy_all(copies, files, &half->facts, &steps);
     if (code == EXIT_DONE && !options.dry_run &&
-        (error = what_is_not_saved(half->recovery.path, &inventory, copies, files)))
-        code = exit_with(EXIT_CHECK_FAILED, error);
+        (error =
+             error_check_failed(what_is_not_saved(half->recovery.path, &inventory, copies, files))))
+        code = exit_with(error);
     if (options.json) {
         json_t *outcome = runner_outcome(steps, &options, false, (StrList){0});
         json_put(outcome, "profile", json_text_or_null(half->recovery.path));

@@ -13,7 +13,7 @@ ExitCode command_setup(const Invocation *invocation)
     DistroFacts distro = {.platform = probe_platform()};
     probe_system(&distro);
     if (sudo_user())
-        return exit_with(EXIT_REFUSED, TR("Run it without sudo, so that the files are yours."));
+        return exit_with(error_refused(TR("Run it without sudo, so that the files are yours.")));
     if (geteuid() == 0 && distro.platform != PLATFORM_LINUX && str_empty(distro.first_user))
         print_wrapped(0,
                       str_format(TR("%s has only root so far. Once it has a user, run this again."),
@@ -28,7 +28,7 @@ ExitCode command_setup(const Invocation *invocation)
         error = shell_settings_for_user(&change_set.steps, login_shell(), settings, &notes);
         print_notes(notes);
     }
-    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
+    ExitCode code = error ? exit_with(error) : runner_run(&change_set, &options);
     if (code == EXIT_DONE && !options.dry_run)
         print_wrapped(0, TR("Open a new terminal to use it."));
     return code;

@@ -19,12 +19,13 @@ static Error choose(const ToolkitFacts *toolkits, const char *word, const char *
     const char *wanted = str_after(str_lower(word), "cuda=") ? str_behind(word, "=") : NULL;
     wanted = str_or(str_after(wanted, "="), wanted);
     if (str_empty(wanted))
-        return TR("Name the toolkit as cuda=12.6, or by its folder as cuda=/opt/cuda.");
+        return error_refused(
+            TR("Name the toolkit as cuda=12.6, or by its folder as cuda=/opt/cuda."));
     if (!version_is_valid(wanted)) {
         *root = full_path_of_typed(wanted);
-        return file_is_executable(path_join(*root, "bin/nvcc"))
-                   ? NULL
-                   : str_format(TR("%s has no bin/nvcc."), *root);
+        if (file_is_executable(path_join(*root, "bin/nvcc")))
+            return NULL;
+        return error_refused(str_format(TR("%s has no bin/nvcc."), *root));
     }
     const Toolkit *best = NULL;
     StrList all = {0};
@@ -38,11 +39,11 @@ static Error choose(const ToolkitFacts *toolkits, const char *word, const char *
             best = toolkit;
     }
     *root = best ? best->root : NULL;
-    return best
-               ? NULL
-               : str_format(
-                     TR("CUDA %s is not installed; wslcuda install cuda=%s gets it. There is: %s."),
-                     wanted, wanted, str_or(str_join(all, "; "), TR("no toolkit")));
+    if (best)
+        return NULL;
+    return error_refused(
+        str_format(TR("CUDA %s is not installed; wslcuda install cuda=%s gets it. There is: %s."),
+                   wanted, wanted, str_or(str_join(all, "; "), TR("no toolkit"))));
 }
 
 ExitCode command_use(const Invocation *invocation)
@@ -54,7 +55,7 @@ ExitCode command_use(const Invocation *invocation)
     Error error = gather_facts(&scope, &facts);
     const DistroFacts *distro = error ? NULL : &facts.distros.items[0].facts;
     if (error || (error = choose(&distro->toolkits, invocation->operands.items[0], &root)))
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
 
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", root));
     if (!str_empty(distro->shell.cuda_path))
@@ -69,7 +70,7 @@ ExitCode command_use(const Invocation *invocation)
                 ? shell_settings_for_environment(&change_set.steps, environment, settings)
                 : shell_settings_for_user(&change_set.steps, distro->shell.shell, settings, &notes);
     print_notes(notes);
-    ExitCode code = error ? exit_with(EXIT_INCOMPLETE, error) : runner_run(&change_set, &options);
+    ExitCode code = error ? exit_with(error) : runner_run(&change_set, &options);
     if (code != EXIT_DONE || options.dry_run)
         return code;
     record_profile(scope.environment);

@@ -12,7 +12,7 @@ ExitCode command_verify(const Invocation *invocation)
                          .environment = option_value(invocation, OPTION_ENV)};
     Facts facts = {0};
     Error error = verify_facts(&scope, &facts);
-    return error ? exit_with(EXIT_REFUSED, error)
+    return error ? exit_with(error)
                  : show_findings(invocation, &facts, checks_run_only(&facts, CHECK_TRIAL));
 }
 

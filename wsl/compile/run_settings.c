@@ -236,8 +236,8 @@ Error run_settings(const Facts *facts, const char *wanted, int timeout_seconds,
     draft.toolkit =
         wanted ? toolkit_of_version(&distro->toolkits, wanted) : chosen_by_user(&distro->toolkits);
     if (wanted && !draft.toolkit)
-        return str_format(TR("CUDA %s is not installed; wslcuda install cuda=%s gets it."), wanted,
-                          wanted);
+        return error_refused(str_format(
+            TR("CUDA %s is not installed; wslcuda install cuda=%s gets it."), wanted, wanted));
     if (!draft.toolkit)
         draft.toolkit = best_toolkit(&draft);
     remark_on_toolkit(&draft);

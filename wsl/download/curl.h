@@ -1,7 +1,7 @@
 /* libcurl, loaded on first use and without its header, so that the companion starts without it. */
 #pragma once
 
-#include "shared/base/message.h"
+#include "shared/base/error.h"
 
 enum {
     CURL_WRITE_DATA = 10001,

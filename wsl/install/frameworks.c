@@ -77,26 +77,24 @@ static bool is_fit_to_fill(const Environment *environment)
            !folder_exists(path_join(environment->root, "condabin"));
 }
 
-static Refusal solve(FrameworksInstall *install, const Environment *existing)
+static Error solve(FrameworksInstall *install, const Environment *existing)
 {
     InstallRequest *request = install->request;
     Wishes *wishes = &request->wishes;
     if (existing && !str_empty(request->constraints.python) &&
         !str_eq(request->constraints.python, existing->python_version))
-        return (Refusal){EXIT_REFUSED,
-                         str_format(TR("%s has Python %s. For %s, name a new folder with --env."),
-                                    existing->root, existing->python_version,
-                                    request->constraints.python)};
+        return error_refused(
+            str_format(TR("%s has Python %s. For %s, name a new folder with --env."),
+                       existing->root, existing->python_version, request->constraints.python));
     if (existing)
         request->constraints.python = existing->python_version;
     Error error = plan_solve(wishes, &request->constraints, &install->plan);
+    if (error && existing)
+        return error_reworded(
+            error, str_format(TR("%s That is for the Python of %s; --env can name a new folder."),
+                              error, existing->root));
     if (error)
-        return (Refusal){
-            EXIT_CHECK_FAILED,
-            existing
-                ? str_format(TR("%s That is for the Python of %s; --env can name a new folder."),
-                             error, existing->root)
-                : error};
+        return error;
     install->blueprint = (Blueprint){.python = install->plan.python,
                                      .recipe = plan_recipe(&install->plan, &request->constraints),
                                      .source = &request->source};
@@ -104,12 +102,12 @@ static Refusal solve(FrameworksInstall *install, const Environment *existing)
     if (!unready && install->blueprint.recipe.conda_packages.count == 0)
         unready = plan_choice_without_libraries(&install->plan);
     if (unready)
-        return (Refusal){EXIT_CHECK_FAILED,
-                         str_format(TR("%s %s cannot be installed from ready packages on this "
-                                       "machine. wslcuda plan %s=%s shows the way."),
-                                    unready->descriptor->title, unready->version,
-                                    unready->descriptor->name, unready->version)};
-    return (Refusal){0};
+        return error_check_failed(
+            str_format(TR("%s %s cannot be installed from ready packages on this "
+                          "machine. wslcuda plan %s=%s shows the way."),
+                       unready->descriptor->title, unready->version, unready->descriptor->name,
+                       unready->version));
+    return NULL;
 }
 
 static const char *default_folder(const VersionPlan *plan)
@@ -138,7 +136,7 @@ static void announce(const FrameworksInstall *install)
         strlist_add(&install->request->notes, *caveat);
 }
 
-Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)
+Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)
 {
     FrameworksInstall *install = mem_alloc(sizeof *install);
     install->request = request;
@@ -147,14 +145,14 @@ Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOut
     const Environment *existing = is_named ? found : NULL;
     if (existing &&
         (!environment_takes_shell_settings(existing) || str_empty(existing->python_version)))
-        return (Refusal){EXIT_REFUSED, str_format(TR("%s is no venv, uv or conda environment with "
-                                                     "a Python. Name a new folder with --env."),
-                                                  existing->root)};
+        return error_refused(str_format(TR("%s is no venv, uv or conda environment with "
+                                           "a Python. Name a new folder with --env."),
+                                        existing->root));
     if (!request->environment && is_fit_to_fill(found) && !str_empty(found->python_version))
         existing = found;
-    Refusal refusal = solve(install, existing);
-    if (refusal.error)
-        return refusal;
+    Error error = solve(install, existing);
+    if (error)
+        return error;
     outcome->plan = install->plan;
     outcome->root = install->blueprint.root =
         existing ? existing->root : str_or(request->environment, default_folder(&install->plan));
@@ -162,20 +160,16 @@ Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOut
     outcome->is_there =
         !existing && folder_is_vacated(outcome->root) && environment_at(outcome->root).root;
     if (outcome->is_there)
-        return (Refusal){0};
+        return NULL;
     announce(install);
     if (!existing && !environment_may_go(outcome->root))
-        return (Refusal){
-            EXIT_REFUSED,
-            str_format(
-                environment_at(outcome->root).root
-                    ? TR("%s exists already. To install into it, name it with --env.")
-                    : TR("%s is not empty, and is no Python environment. Name another with --env."),
-                outcome->root)};
+        return error_refused(str_format(
+            environment_at(outcome->root).root
+                ? TR("%s exists already. To install into it, name it with --env.")
+                : TR("%s is not empty, and is no Python environment. Name another with --env."),
+            outcome->root));
     if (needs_root(path_join(outcome->root, "bin")))
-        return (Refusal){EXIT_REFUSED,
-                         str_format(TR("You cannot write to %s. Name another folder with --env."),
-                                    outcome->root)};
-    return (Refusal){EXIT_INCOMPLETE, existing ? plan_existing(install, steps)
-                                               : plan_new(install, steps, &outcome->first)};
+        return error_refused(str_format(
+            TR("You cannot write to %s. Name another folder with --env."), outcome->root));
+    return existing ? plan_existing(install, steps) : plan_new(install, steps, &outcome->first);
 }

@@ -1,15 +1,9 @@
 /* The two things that `install` makes: a toolkit, and a Python environment. Each adds its steps. */
 #pragma once
 
-#include "shared/base/exit_code.h"
 #include "shared/plan/plan.h"
 #include "shared/steps/step.h"
 #include "wsl/download/source.h"
-
-typedef struct {
-    ExitCode code;
-    Error error;
-} Refusal;
 
 typedef struct {
     const Facts *facts;
@@ -26,7 +20,7 @@ typedef struct {
     StrList notes;       /* From the planners: what they have chosen, and what they leave out. */
 } InstallRequest;
 
-Refusal install_toolkit(InstallRequest *request, Steps *steps);
+Error install_toolkit(InstallRequest *request, Steps *steps);
 
 typedef struct {
     const char *root;
@@ -36,7 +30,7 @@ typedef struct {
     Steps first; /* If not empty, these get a tool that is needed, and nothing else was planned. */
 } EnvironmentOutcome;
 
-Refusal install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome);
+Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome);
 
 /* Adds the lines on space to the step, and refuses if the archives cannot fit. */
 Error describe_space(const InstallRequest *request, Archives archives, Step *step);

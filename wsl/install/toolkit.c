@@ -43,20 +43,20 @@ static Error take_own_files(ToolkitInstall *install)
         fallback = wishes->cudnn.is_wanted ? "cudnn" : "nccl";
     FOR_EACH (const char *, path, install->request->own_files) {
         OwnFile file;
-        Error error = own_file_identify(*path, fallback, &file);
+        Error error = error_refused(own_file_identify(*path, fallback, &file));
         if (error)
             return error;
         Wish *wish = str_eq(file.archive.name, "nccl") ? &wishes->nccl : &wishes->cudnn;
         wish = str_eq(file.archive.name, RUNFILE_PART) ? &wishes->cuda : wish;
         if (own_file_for(install, file.archive.name))
-            return str_format(TR("Two files hold %s."), file.archive.name);
+            return error_refused(str_format(TR("Two files hold %s."), file.archive.name));
         if (wish->version && file.archive.version &&
             !version_is_of(file.archive.version, wish->version))
-            return str_format(TR("%s holds version %s, not %s."), *path, file.archive.version,
-                              wish->version);
+            return error_refused(str_format(TR("%s holds version %s, not %s."), *path,
+                                            file.archive.version, wish->version));
         file.archive.version = str_or(file.archive.version, wish->version);
         if (wish == &wishes->cuda && version_length(file.archive.version) < 2)
-            return TR("Name the runfile's version too, as in cuda=10.1.");
+            return error_refused(TR("Name the runfile's version too, as in cuda=10.1."));
         *wish = (Wish){.is_wanted = true, .version = file.archive.version};
         *LIST_ADD(install->own_files) = file;
     }
@@ -126,7 +126,7 @@ static void choose_base(ToolkitInstall *install)
     }
 }
 
-static Refusal choose_versions(ToolkitInstall *install, VersionPlan *plan)
+static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
 {
     InstallRequest *request = install->request;
     choose_base(install);
@@ -140,7 +140,7 @@ static Refusal choose_versions(ToolkitInstall *install, VersionPlan *plan)
         constraints.oldest_sm = constraints.newest_sm = request->constraints.oldest_sm;
     Error error = plan_solve(&request->wishes, &constraints, plan);
     if (error)
-        return (Refusal){EXIT_CHECK_FAILED, error};
+        return error;
     install->cuda = version_major_minor(plan->cuda);
     if (is_free)
         strlist_add(&request->notes,
@@ -154,20 +154,18 @@ static Refusal choose_versions(ToolkitInstall *install, VersionPlan *plan)
     const CudaRelease *release = cuda_release(install->cuda);
     if (request->wishes.cuda.is_wanted && release && release->runfile &&
         !own_file_for(install, RUNFILE_PART))
-        return (Refusal){
-            EXIT_REFUSED,
+        return error_refused(
             str_format(TR("NVIDIA has no archives of CUDA %s. Download %s from " CUDA_ARCHIVE_PAGE
                           ", and add --from with that file."),
-                       install->cuda, release->runfile)};
+                       install->cuda, release->runfile));
     FOR_EACH (const OwnFile, file, install->own_files)
         if (file->cuda &&
             (version_part(file->cuda, 0) != version_part(install->cuda, 0) ||
              (version_compare(install->cuda, FIRST_CUDA_WITH_MINOR_COMPATIBILITY) < 0 &&
               !version_is_of(install->cuda, file->cuda))))
-            return (Refusal){EXIT_REFUSED,
-                             str_format(TR("%s is built for CUDA %s, and the toolkit is %s."),
-                                        file->archive.file, file->cuda, install->cuda)};
-    return (Refusal){0};
+            return error_refused(str_format(TR("%s is built for CUDA %s, and the toolkit is %s."),
+                                            file->archive.file, file->cuda, install->cuda));
+    return NULL;
 }
 
 static Error choose_prefix(ToolkitInstall *install)
@@ -182,22 +180,26 @@ static Error choose_prefix(ToolkitInstall *install)
              !needs_root(install->base->root))
         install->prefix = install->base->root;
     if (str_contains(install->prefix, ":") || str_contains(install->prefix, " "))
-        return str_format(TR("nvcc does not work in a path with a space or a colon, such as %s. "
-                             "Name another with --prefix."),
-                          install->prefix);
+        return error_refused(
+            str_format(TR("nvcc does not work in a path with a space or a colon, such as %s. "
+                          "Name another with --prefix."),
+                       install->prefix));
     if (!record_exists(install->prefix) && !folder_is_free(install->prefix))
-        return str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
-                             "name another folder with --prefix."),
-                          install->prefix);
+        return error_refused(
+            str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
+                          "name another folder with --prefix."),
+                       install->prefix));
     if (needs_root(install->prefix) && !request->for_system)
-        return str_format(TR("You cannot write to %s. Add --system to use sudo, or name another "
-                             "folder with --prefix."),
-                          install->prefix);
+        return error_refused(
+            str_format(TR("You cannot write to %s. Add --system to use sudo, or name another "
+                          "folder with --prefix."),
+                       install->prefix));
     const char *held = toolkit_version(install->prefix);
     if (*held && !str_eq(held, install->cuda))
-        return str_format(TR("%s holds CUDA %s. Each version needs a folder of its own."),
-                          install->prefix, held);
-    return record_read(install->prefix, &install->record);
+        return error_refused(
+            str_format(TR("%s holds CUDA %s. Each version needs a folder of its own."),
+                       install->prefix, held));
+    return error_refused(record_read(install->prefix, &install->record));
 }
 
 static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
@@ -334,17 +336,18 @@ static Error add_tree_step(ToolkitInstall *install, Steps *steps)
     return install->request->is_dry_run ? NULL : str_or(error, archives_lacking_tool(packed));
 }
 
-Refusal install_toolkit(InstallRequest *request, Steps *steps)
+Error install_toolkit(InstallRequest *request, Steps *steps)
 {
     ToolkitInstall *install = mem_alloc(sizeof *install);
     install->request = request;
     VersionPlan plan;
     Error error = take_own_files(install);
-    Refusal refusal = error ? (Refusal){EXIT_REFUSED, error} : choose_versions(install, &plan);
-    if (refusal.error)
-        return refusal;
+    if (!error)
+        error = choose_versions(install, &plan);
+    if (error)
+        return error;
     if ((error = choose_prefix(install)))
-        return (Refusal){EXIT_REFUSED, error};
+        return error;
     request->toolkit = install->prefix;
     error = gather_archives(install, &plan);
     if (!error && (install->archives.count > 0 || install->lacks_manifest))
@@ -355,5 +358,5 @@ Refusal install_toolkit(InstallRequest *request, Steps *steps)
                                            steps, &request->distro->python.environment, settings)
                                      : shell_settings_for_user(steps, request->distro->shell.shell,
                                                                settings, &request->notes);
-    return (Refusal){EXIT_INCOMPLETE, error};
+    return error;
 }

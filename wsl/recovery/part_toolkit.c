@@ -83,7 +83,7 @@ Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
         request->prefix = restored_toolkit_folder(job, toolkit);
         request->is_minimal = toolkit->is_minimal;
         *steps = (Steps){0};
-        Error error = install_toolkit(request, steps).error;
+        Error error = install_toolkit(request, steps);
         strlist_extend(&job->notes, request->notes);
         if (!error && first)
             strlist_add_once(&job->left_out,

@@ -168,5 +168,5 @@ ExitCode command_apply_step(const Invocation *invocation)
     /* Tidying at once saves a second sudo. What stays is found by the caller. */
     if (step.kind == STEP_TREE && !step.tidies)
         tree_tidy(&step);
-    return error ? exit_with(EXIT_INCOMPLETE, error) : EXIT_DONE;
+    return exit_with(error);
 }

@@ -43,11 +43,13 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
 {
     bool in_wsl = side_windows_peer();
     if (scope->distro && !in_wsl)
-        return TR("This is plain Linux, which has no distros to choose from. Leave out --distro.");
+        return error_refused(
+            TR("This is plain Linux, which has no distros to choose from. Leave out --distro."));
     if (scope->distro && !str_eq_nocase(scope->distro, distro_name()))
-        return str_format(TR("This is %s, and another distro can be reached only through Windows. "
-                             "Leave out --local."),
-                          side_name());
+        return error_refused(
+            str_format(TR("This is %s, and another distro can be reached only through Windows. "
+                          "Leave out --local."),
+                       side_name()));
 
     WindowsLink link = {.contact.obstacle = OBSTACLE_NOT_ASKED};
     if (!scope->local || !in_wsl)

@@ -54,8 +54,7 @@ void side_use_callers_rights(bool uses)
     uid_t user = uses ? caller()->user : 0;
     gid_t group = uses ? caller()->group : 0;
     if (setresgid(group, group, 0) != 0 || setresuid(user, user, 0) != 0)
-        exit(exit_with(EXIT_INCOMPLETE,
-                       TR("The rights of sudo's caller cannot be taken. Run it without sudo.")));
+        exit(exit_with(TR("The rights of sudo's caller cannot be taken. Run it without sudo.")));
 }
 
 Error side_fit_steps_to_caller(Steps steps)
@@ -71,5 +70,7 @@ Error side_fit_steps_to_caller(Steps steps)
             needs_callers_tools |= !step->as_root;
     }
     side_use_callers_rights(false);
-    return needs_callers_tools ? TR("Run it without sudo, so that the files are yours.") : NULL;
+    return needs_callers_tools
+               ? error_refused(TR("Run it without sudo, so that the files are yours."))
+               : NULL;
 }

@@ -39,17 +39,18 @@ static Error check_words(const Invocation *invocation)
     StrList operands = invocation->operands;
     const char *cuda = option_value(invocation, OPTION_CUDA);
     if (!str_eq_nocase(operands.items[0], "tensorflow") && !str_eq_nocase(operands.items[0], "tf"))
-        return str_format(
-            TR("build knows only tensorflow. For %s, put wslcuda run -- in front of its "
-               "own build command."),
-            operands.items[0]);
+        return error_refused(
+            str_format(TR("build knows only tensorflow. For %s, put wslcuda run -- in front of its "
+                          "own build command."),
+                       operands.items[0]));
     if (operands.count > 1 && !str_starts(operands.items[1], "-") &&
         !str_starts(operands.items[1], "//"))
-        return str_format(TR("\"%s\" is one word too many. See wslcuda %s --help."),
-                          operands.items[1], "build");
+        return error_refused(str_format(TR("\"%s\" is one word too many. See wslcuda %s --help."),
+                                        operands.items[1], "build"));
     if (cuda && !version_is_valid(cuda))
-        return str_format(TR("%s is no CUDA version, such as 11.8."), cuda);
-    return sudo_user() ? TR("Run it without sudo, so that the files are yours.") : NULL;
+        return error_refused(str_format(TR("%s is no CUDA version, such as 11.8."), cuda));
+    return sudo_user() ? error_refused(TR("Run it without sudo, so that the files are yours."))
+                       : NULL;
 }
 
 static Error measure(SourceBuild *state)
@@ -58,9 +59,9 @@ static Error measure(SourceBuild *state)
     Checkout checkout;
     Error error = check_words(invocation);
     if (error ||
-        (error = probe_checkout(
+        (error = error_refused(probe_checkout(
              full_path_of_typed(str_or(option_value(invocation, OPTION_SOURCE), ".")),
-             &checkout)) ||
+             &checkout))) ||
         (error = side_gather_facts(
              &(StatusScope){.environment = option_value(invocation, OPTION_ENV)}, &state->facts)))
         return error;
@@ -72,7 +73,7 @@ static Error measure(SourceBuild *state)
     distro->inventory = (Inventory){0};
     distro->build =
         (BuildFacts){.checkout = checkout, .toolkit.wanted = option_value(invocation, OPTION_CUDA)};
-    if ((error = distro->python.error) ||
+    if ((error = error_refused(distro->python.error)) ||
         (error = capabilities_parse(typed.count == 0 && !str_empty(own) ? STRLIST(own) : typed,
                                     &distro->build.capabilities)))
         return error;
@@ -81,7 +82,7 @@ static Error measure(SourceBuild *state)
     /* The checks see what a replay would. The user's variables are never stored, but needed here.
      */
     StrList variables = distro->shell.variables;
-    if ((error = facts_from_json(facts_to_json(&state->facts), &state->facts)))
+    if ((error = error_refused(facts_from_json(facts_to_json(&state->facts), &state->facts))))
         return error;
     state->distro = &state->facts.distros.items[0].facts;
     state->distro->shell.variables = variables;
@@ -152,7 +153,7 @@ static ExitCode build(SourceBuild *state)
     const char *home = side_home();
     Error error = make_work_folder(&state->recipe);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     verdict_hold();
     /* The journal's lock must not be held for the hours that follow. */
     ExitCode code = (ExitCode)in_own_process(configure, state);
@@ -167,7 +168,6 @@ static ExitCode build(SourceBuild *state)
         return EXIT_INCOMPLETE;
     if ((error = built_wheel_keep(wheel, str_or(home, side_state_folder()), &kept)))
         return exit_with(
-            EXIT_INCOMPLETE,
             str_format(TR("The wheel is %s, but no copy could be kept. %s"), wheel, error));
     print(TR("The wheel is kept in %s\n"), kept);
     if (!home)
@@ -189,7 +189,7 @@ ExitCode command_build(const Invocation *invocation)
     SourceBuild state = {.invocation = invocation, .options = invocation_run_options(invocation)};
     Error error = measure(&state);
     if (error)
-        return exit_with(EXIT_REFUSED, error);
+        return exit_with(error);
     plan(&state);
     if (state.options.json)
         console_reserve_for_json();

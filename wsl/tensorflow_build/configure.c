@@ -147,12 +147,12 @@ ExitCode configure_checkout(const BuildRecipe *recipe, StrList variables, int ti
                       : step_begin(STEP_TEXT, path_join(recipe->checkout, *name),
                                    LIST_ADD(change_set.steps));
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     error = run(recipe, variables, timeout_seconds, log);
     FOR_EACH (Step, step, change_set.steps)
         error = str_or(error, capture(step));
     if (error)
-        return exit_with(EXIT_INCOMPLETE, str_format(TR("%s Its output is in %s."), error, log));
+        return exit_with(str_format(TR("%s Its output is in %s."), error, log));
     ExitCode code = runner_run(&change_set, &options);
     if (code == EXIT_DONE)
         os_write_file(stamp, bytes_of(stamp_of(recipe, variables)), OS_WRITE_QUICK);

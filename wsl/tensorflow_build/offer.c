@@ -62,7 +62,7 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
                             .goal = {.measure = framework_goal_measure, .context = &goal}};
     /* In the source tree, Python would import the source in place of the wheel. */
     if (chdir("/") != 0)
-        return exit_with(EXIT_INCOMPLETE, str_format(TR("There is no folder %s."), "/"));
+        return exit_with(str_format(TR("There is no folder %s."), "/"));
     record_profile(NULL);
     if (environment->kind == ENV_SYSTEM) {
         print_wrapped(0, str_format(TR("wslcuda does not run pip on the system's own Python. In an "
@@ -72,7 +72,7 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
     }
     Error error = plan_installation(distro, wheel, &change_set.steps);
     if (error)
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     /* The question may wait all night, so no lock is held meanwhile. */
     FOR_EACH (const Step, step, change_set.steps)
         if (!options.consented && step_changes_something(step))
@@ -81,7 +81,7 @@ ExitCode offer_wheel(const Invocation *invocation, const Facts *facts, const cha
         return EXIT_DONE;
     options.consented = true;
     if ((error = runner_begin(&options)))
-        return exit_with(EXIT_INCOMPLETE, error);
+        return exit_with(error);
     ExitCode code = runner_run(&change_set, &options);
     *findings = goal.checks;
     if (exit_code_is_verdict(code))

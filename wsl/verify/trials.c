@@ -211,8 +211,8 @@ Error verify_facts(const StatusScope *scope, Facts *facts)
 {
     Error error = side_gather_facts(scope, facts);
     DistroFacts *distro = error ? NULL : &facts->distros.items[0].facts;
-    if (error || (error = distro->python.error))
+    if (error || (error = error_refused(distro->python.error)))
         return error;
     distro->trials = trials_run(distro, settings_load(side_home()).verify_timeout);
-    return facts_from_json(facts_to_json(facts), facts);
+    return error_refused(facts_from_json(facts_to_json(facts), facts));
 }
