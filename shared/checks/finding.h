@@ -42,6 +42,7 @@ bool flag(Finding *finding, Status status, const char *summary);
 
 void note(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void advise(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
+
 /* Gives the action both its faces: `fix` may do it, and its commands are shown. */
 void propose(Finding *finding, Action action);
 

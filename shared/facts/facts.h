@@ -4,7 +4,6 @@
 #include "shared/facts/distro.h"
 #include "shared/facts/host.h"
 
-/* From worst to best. */
 typedef enum { FACTS_ABSENT, FACTS_CACHED, FACTS_LIVE } Freshness;
 
 extern const char *const freshness_names[];

@@ -1,6 +1,7 @@
 """What all simulated PCs of one run share: a Wine prefix and the template of a distro."""
 
 import contextlib
+import functools
 import os
 import re
 import shutil
@@ -21,8 +22,13 @@ def copy_once(source, place):
         shutil.copy(source, place)
 
 
+@functools.cache
+def libraries_of(file):
+    return re.findall(r"(/\S+) \(0x", subprocess.check_output(["ldd", file], text=True))
+
+
 def copy_libraries_of(file, root):
-    for library in re.findall(r"(/\S+) \(0x", subprocess.check_output(["ldd", file], text=True)):
+    for library in libraries_of(file):
         copy_once(library, root / library[1:])
 
 

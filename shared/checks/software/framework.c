@@ -188,7 +188,7 @@ static void judge_build(const Subject *subject, Finding *finding, const GpuPacka
     judge_framework_libraries(subject, finding, descriptor);
     if (descriptor->compiles_extensions)
         note_toolkit(subject, finding, framework);
-    if (is_problem(finding->status) || !str_eq(finding->summary, ""))
+    if (is_problem(finding->status) || !str_empty(finding->summary))
         return;
     if (gpu_blocker(subject) || str_empty(constraints.driver_cuda) || constraints.oldest_sm == 0)
         skip(finding, TR("%s for CUDA %s is in %s. It was not judged against the GPU: see %s."),
