@@ -101,7 +101,8 @@ static Error plan_frameworks(const Wishes *wishes, const Constraints *constraint
                              Strictness strictness, VersionPlan *plan)
 {
     Search search = {.constraints = constraints};
-    FOR_EACH (const Wish, wish, wishes->frameworks) {
+    for (size_t i = 0; i < wishes->frameworks.count; i++) {
+        const Wish *wish = &wishes->frameworks.items[i];
         Candidates candidates = candidates_for(*wish, wishes, constraints, strictness);
         const Choice *best = first_fitting(candidates);
         if (!best)
@@ -136,7 +137,7 @@ static void prefer_python_at_hand(const Wishes *wishes, const Constraints *const
         str_eq(plan->python, kept.python) ||
         plan_frameworks(wishes, &kept, HEED_UNCONFIRMED, &other))
         return;
-    for (size_t i = 0; i < plan->frameworks.count; i++)
+    for (size_t i = 0; i < plan->frameworks.count && i < other.frameworks.count; i++)
         if (!is_at_most_one_release_back(&other.frameworks.items[i], &plan->frameworks.items[i]))
             return;
     *plan = other;
