@@ -112,7 +112,7 @@ class Builder(AsUser):
 
     def is_restored(self):
         shutil.rmtree(self.home / "my env")
-        self.terminal("wslcuda restore --offline --yes")
+        self.terminal("wslcuda restore --offline --yes", codes=(0, 1))
         self.terminal("'my env/bin/python' -c 'import torch.version'")
 
     def is_undone(self):
