@@ -40,9 +40,10 @@ static Error read_capabilities(StrList values, Constraints *constraints)
 
 static Error read_system(const char *typed, Constraints *constraints)
 {
-    for (TargetSystem i = 0; target_system_names[i]; i++) {
-        if (str_eq_nocase(typed, target_system_names[i])) {
-            constraints->system = i;
+    static const TargetSystem systems[] = {TARGET_WSL, TARGET_LINUX, TARGET_WINDOWS};
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        if (str_eq_nocase(typed, target_system_names[systems[i]])) {
+            constraints->system = systems[i];
             return NULL;
         }
     }

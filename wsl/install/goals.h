@@ -10,11 +10,11 @@ typedef struct {
     Findings checks;         /* What verify has found. */
 } FrameworkGoal;
 
-/* Each framework of the plan is there, and trains on the GPU as a new terminal would run it. Prints
- * verify's report. */
-Error framework_goal_measure(void *goal);
+/* Takes the FrameworkGoal. Each framework of the plan is there, and trains on the GPU as a new
+ * terminal would run it. Prints verify's report. */
+Error framework_goal_measure(void *context);
 
 void tell_how_to_activate(const char *root);
 
 /* Takes the InstallRequest. The toolkit has what was asked for, and a new terminal gets it. */
-Error toolkit_goal_measure(void *request);
+Error toolkit_goal_measure(void *context);

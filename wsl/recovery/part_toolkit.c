@@ -68,7 +68,7 @@ Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
     const char *saved = present ? NULL : find_saved(job, saved_toolkit_name(toolkit));
     if (saved)
         return plan_saved(job, toolkit, saved, steps);
-    Wishes wishes = {.cuda = {!present, toolkit->cuda},
+    Wishes wishes = {.cuda = {.is_wanted = !present, .version = toolkit->cuda},
                      .cudnn = wish_for(toolkit->cudnn, present ? present->cudnn : NULL),
                      .nccl = wish_for(toolkit->nccl, present ? present->nccl : NULL)};
     if (present && !wishes.cudnn.is_wanted && !wishes.nccl.is_wanted)
