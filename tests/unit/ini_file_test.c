@@ -2,6 +2,8 @@
 
 #include "shared/base/ini_file.h"
 
+#include <string.h>
+
 /* Returns each entry as "section.key=value|", or the first bad line. */
 static const char *read_as(const char *text)
 {
@@ -36,7 +38,8 @@ TEST(forms_of_an_ini_file)
 
 TEST(a_value_may_be_as_long_as_the_largest_file_decodes_to)
 {
-    const char *value = str_format("%0*d", 3 << 20, 0);
+    enum { LENGTH = 3 << 20 };
+    const char *value = memset(mem_alloc(LENGTH + 1), 'x', LENGTH);
     IniFile file = ini_file_parse(bytes_of(str_format("[s]\nk = %s\nl = v\n", value)));
     EXPECT(file.entries.count == 2 && str_eq(file.entries.items[0].value, value));
     EXPECT_NUMBER(file.first_bad_line, 0);
