@@ -79,6 +79,25 @@ bool fail(Finding *finding, const char *format, ...)
     return flag(finding, STATUS_FAIL, summary);
 }
 
+void ratings_add(Ratings *ratings, Rating rating)
+{
+    static const int weights[] = {
+        [STATUS_OK] = 0, [STATUS_WARN] = 1, [STATUS_SKIP] = 2, [STATUS_FAIL] = 3};
+    FOR_EACH (Rating, known, *ratings) {
+        if (!str_eq(known->name, rating.name))
+            continue;
+        if (weights[rating.status] > weights[known->status])
+            known->status = rating.status;
+        return;
+    }
+    *LIST_ADD(*ratings) = rating;
+}
+
+void rate(Finding *finding, const char *name, Status status)
+{
+    ratings_add(&finding->ratings, (Rating){unicode_visible(name), status});
+}
+
 void note(Finding *finding, const char *format, ...)
 {
     FORMAT_ONE_LINE(detail, format);

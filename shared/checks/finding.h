@@ -6,6 +6,14 @@
 
 typedef enum { STATUS_SKIP, STATUS_OK, STATUS_WARN, STATUS_FAIL } Status;
 
+/* What a check makes of one package, or of something else that should use the GPU. */
+typedef struct {
+    const char *name; /* As the headline would say it: "PyTorch 2.8.0+cpu". */
+    Status status;    /* Fail: it cannot use the GPU. Warn: it can, with a flaw. Skip: unknown. */
+} Rating;
+
+typedef LIST(Rating) Ratings;
+
 typedef struct {
     const char *id;
     bool about_host;
@@ -19,6 +27,8 @@ typedef struct {
     Actions repairs; /* What `fix` may do, for all of its problems. */
     size_t problem_count;
     bool awaits_restart; /* The files are right already, and WSL has not read them yet. */
+    bool risks_data;
+    Ratings ratings;
 } Finding;
 
 typedef LIST(Finding) Findings;
@@ -39,6 +49,12 @@ void skip(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool warn(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool fail(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool flag(Finding *finding, Status status, const char *summary);
+
+/* For the headline and the chain, and apart from the finding's own status: a CPU-only build is a
+ * warning, and rated as failing. Of several ratings of one name, fail counts before skip, that
+ * before warn, and that before ok. */
+void rate(Finding *finding, const char *name, Status status);
+void ratings_add(Ratings *ratings, Rating rating);
 
 void note(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void advise(Finding *finding, const char *format, ...) PRINTF_LIKE(2);

@@ -52,6 +52,7 @@ static bool judge_presence(const Subject *subject, Finding *finding, const GpuPa
                  ? TR("%s is built for AMD's ROCm, so it cannot use an NVIDIA GPU.")
                  : TR("%s is a CPU-only build. Installing CUDA will not change that."),
              name);
+        rate(finding, name, STATUS_FAIL);
         advise_other_build(subject, finding, descriptor);
     } else if (str_empty(framework->cuda)) {
         skip(finding, TR("%s does not tell which CUDA it is built for."), name);
@@ -190,6 +191,8 @@ static void judge_build(const Subject *subject, Finding *finding, const GpuPacka
         note_toolkit(subject, finding, framework);
     if (is_problem(finding->status) || !str_empty(finding->summary))
         return;
+    if (!knows_kernels)
+        rate(finding, name, STATUS_SKIP);
     if (gpu_blocker(subject) || str_empty(constraints.driver_cuda) || constraints.oldest_sm == 0)
         skip(finding, TR("%s for CUDA %s is in %s. It was not judged against the GPU: see %s."),
              name, framework->cuda, python->environment.root,
@@ -218,5 +221,6 @@ void check_python_framework(const Subject *subject, Finding *finding)
     if (python_framework(python, descriptor)->installed == SEEN_YES) {
         judge_framework_packages(subject, finding, descriptor);
         judge_shadow(subject, finding, descriptor);
+        rate(finding, framework_text(subject, descriptor), finding->status);
     }
 }
