@@ -6,7 +6,6 @@
 #include "shared/probe/file.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/step.h"
 #include "wsl/python/environment.h"
 #include "wsl/python/tool_files.h"
 #include "wsl/tree/leftovers.h"
@@ -162,9 +161,14 @@ static Error add_settings(const Environment *environment, StrList settings)
     return error;
 }
 
+static Error run_or(PackageWork work, CommandList commands)
+{
+    return work.run ? work.run(work.context) : packages_run_commands(commands);
+}
+
 static Error fill(const Step *step, const EnvironmentWork *work)
 {
-    Error error = packages_run_commands(work->filling);
+    Error error = run_or(work->fill, work->filling);
     Environment environment = environment_at(step->path);
     if (!error && !environment.root)
         error = str_format(TR("%s did not become an environment."), step->path);
@@ -188,7 +192,7 @@ static Error build_new(Step *step)
     /* micromamba takes no folder that is there. */
     if (work->is_of_conda)
         os_remove_folder(root);
-    error = packages_run_commands((CommandList){&work->making, 1});
+    error = run_or(work->make, (CommandList){&work->making, 1});
     move_back(root, aside);
     if (!error && !(error = fill(step, work)))
         return NULL;

@@ -2,14 +2,15 @@
  * counts as made once the mark beside it is gone. */
 #pragma once
 
-#include "shared/steps/step.h"
+#include "wsl/packages/step.h"
 
 typedef struct {
     bool is_of_conda;
     CommandList earlier; /* They get the tool. */
     StrList making;      /* It makes the empty environment. */
     CommandList filling;
-    StrList settings; /* For its activation. */
+    StrList settings;       /* For its activation. */
+    PackageWork make, fill; /* If given, they run in place of `making` and `filling`. */
 } EnvironmentWork;
 
 Step environment_step(const char *root, const char *python, EnvironmentWork work);

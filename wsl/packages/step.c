@@ -114,7 +114,8 @@ Error packages_change(const Step *step)
     Error error = remove_if_there(path_join(step->path, SNAPSHOT_DRAFT));
     if (error || (error = snapshot_take(step->path, step->id)))
         return error;
-    Error failure = packages_run_commands(step->commands);
+    const PackageWork *work = step->context;
+    Error failure = work ? work->run(work->context) : packages_run_commands(step->commands);
     remove_tree(path_join(step->path, DOWNLOADS_FOLDER));
     PackageChange change;
     if ((error = snapshot_compare(step->path, step->id, false, &change)))

@@ -4,6 +4,13 @@
 
 #include "shared/steps/step.h"
 
+/* Runs in place of a step's commands, where what comes next depends on how each of them ends. The
+ * commands are then only shown. A STEP_PACKAGES may have one as its context. */
+typedef struct {
+    Error (*run)(void *context);
+    void *context;
+} PackageWork;
+
 /* Refuses an environment that is not this user's to change. */
 Error packages_add_step(const char *root, CommandList commands, Steps *steps);
 
