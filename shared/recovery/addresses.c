@@ -8,6 +8,7 @@
 
 #define WITHHELD "/PRIVATE"
 #define UNKNOWN_HOST "unknown.invalid"
+#define JAX_RELEASES "storage.googleapis.com/jax-releases/"
 #define DIGITS "0123456789"
 #define SMALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
 
@@ -29,9 +30,14 @@ static bool is_host(const char *text)
 const char *address_commit(const char *address)
 {
     const char *sign = strrchr(address, '@');
-    bool is_commit = sign && str_contains(str_until(address, ":"), "+") &&
-                     (consists_of(sign + 1, DIGITS "abcdef") || str_eq(sign + 1, "HEAD"));
-    return is_commit ? sign : "";
+    if (!sign || !str_contains(str_until(address, ":"), "+"))
+        return "";
+    const char *commit = str_until(sign + 1, "#");
+    const char *rest = str_after(sign + 1, commit);
+    const char *folder = str_after(rest, "#subdirectory=");
+    if (*rest && !(folder && is_plain_word(folder, "-._/+%")))
+        return "";
+    return consists_of(commit, DIGITS "abcdef") || str_eq(commit, "HEAD") ? sign : "";
 }
 
 static const char *without_commit(const char *address)
@@ -58,13 +64,14 @@ const char *address_host(const char *address)
 /* These take no secret in a path, but for conda's /t/TOKEN. */
 static bool is_public_host(const char *host)
 {
-    return strlist_has_nocase(STRLIST("pypi.org", "files.pythonhosted.org", "download.pytorch.org",
-                                      "github.com", "gitlab.com", "gitee.com", "bitbucket.org",
-                                      "huggingface.co", "conda.anaconda.org", "repo.anaconda.com",
-                                      "pypi.anaconda.org", "developer.download.nvidia.com",
-                                      "mirrors.aliyun.com", "mirrors.tuna.tsinghua.edu.cn",
-                                      "mirrors.ustc.edu.cn", "mirror.sjtu.edu.cn"),
-                              host);
+    return strlist_has_nocase(
+        STRLIST("pypi.org", "files.pythonhosted.org", "download.pytorch.org", "github.com",
+                "gitlab.com", "gitee.com", "bitbucket.org", "huggingface.co", "conda.anaconda.org",
+                "repo.anaconda.com", "pypi.anaconda.org", "developer.download.nvidia.com",
+                "mirrors.aliyun.com", "mirrors.tuna.tsinghua.edu.cn", "mirrors.ustc.edu.cn",
+                "mirror.sjtu.edu.cn", "data.pyg.org", "data.dgl.ai", "wheels.vllm.ai",
+                "www.paddlepaddle.org.cn", "download.openmmlab.com", "prefix.dev"),
+        host);
 }
 
 /* A folder that indexes and their mirrors commonly have, or one such as cu126. */
@@ -100,6 +107,16 @@ static bool is_repository_name(const char *name)
     return true;
 }
 
+/* ssh proves who one is by a key, so neither the account nor the path is a secret. */
+static bool is_plain_ssh(const char *rest)
+{
+    StrList names = str_split(str_until(rest, "/"), "@");
+    if (names.count == 0 || names.count > 2 || !is_plain_word(rest, "-._~:/@+"))
+        return false;
+    return (names.count == 1 || is_plain_word(names.items[0], "-._")) &&
+           is_host(names.items[names.count - 1]) && !str_contains(str_behind(rest, "/"), "@");
+}
+
 static bool is_harmless(const char *address)
 {
     const char *scheme = str_until(address, ":");
@@ -107,8 +124,12 @@ static bool is_harmless(const char *address)
     if (!rest) /* The name of a channel, or a folder. */
         return (is_plain_word(address, "-._/") || *address == '/') &&
                !strlist_has(str_split(address, "/"), "t");
-    if (str_eq(scheme, "file"))
+    if (str_eq(scheme, "file") || str_ends(scheme, "+file"))
         return true;
+    if (str_eq(scheme, "git+ssh"))
+        return is_plain_ssh(rest);
+    if (str_starts(rest, JAX_RELEASES))
+        return is_plain_word(rest, "-._/+%");
     const char *host = address_host(address);
     const char *path = str_after(str_or(str_after(rest, "git@"), rest), host);
     if (!path || (*path && *path != '/') || !is_plain_word(scheme, "+"))
@@ -132,6 +153,24 @@ const char *address_to_share(const char *address)
     bool is_usual = strlist_has(STRLIST("http", "git+https", "git+http", "git+ssh"), scheme);
     return str_format("%s://%s" WITHHELD "%s", is_usual ? scheme : "https", address_host(address),
                       is_usual ? address_commit(address) : "");
+}
+
+const char *remote_to_share(const char *remote)
+{
+    const char *scheme = str_until(remote, ":");
+    const char *rest = str_behind(remote, "://");
+    if (*remote == '/')
+        return str_format("file://%s", remote);
+    /* The short form of ssh, as in git@github.com:acme/app.git. */
+    if (!rest && str_contains(remote, ":") &&
+        is_plain_ssh(str_format("%s/%s", scheme, str_behind(remote, ":"))))
+        return remote;
+    /* Without its account and password it still names the repository, and git asks for them. */
+    const char *sign = rest && str_starts(scheme, "http") ? strrchr(rest, '@') : NULL;
+    if (sign && !str_eq(address_host(remote), UNKNOWN_HOST))
+        remote = str_format("%s://%s", scheme, sign + 1);
+    const char *shared = address_to_share(str_format("git+%s", remote));
+    return str_or(str_after(shared, "git+"), shared);
 }
 
 const char *pin_to_share(const char *line)

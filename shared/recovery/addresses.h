@@ -7,6 +7,9 @@
 /* Returns the address itself, or else SCHEME://HOST/PRIVATE. A repository keeps its commit. */
 const char *address_to_share(const char *address);
 
+/* The same for the remote of a git checkout, in any form that git takes. */
+const char *remote_to_share(const char *remote);
+
 /* The same for the address in a line of pins. */
 const char *pin_to_share(const char *line);
 
@@ -19,7 +22,7 @@ bool address_is_withheld(const char *address);
 /* With its port. An odd password can make it doubtful, and then it is "unknown.invalid". */
 const char *address_host(const char *address);
 
-/* Returns the "@COMMIT" that ends the address of a repository, or "". */
+/* Returns the "@COMMIT" or "@COMMIT#subdirectory=PATH" that ends a repository's address, or "". */
 const char *address_commit(const char *address);
 
 /* Returns the parts that may be secret, such as a password, a token or an account. */

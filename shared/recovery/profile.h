@@ -8,7 +8,7 @@
 /* In the wsl.conf beside it, before the name of a key whose value is not on record. */
 #define PROFILE_WITHHELD "# Withheld, since it may hold a secret: "
 
-enum { PROFILE_FORMAT = 1 };
+enum { PROFILE_FORMAT = 2 };
 
 typedef struct {
     const char *folder; /* Where it was read from. */
@@ -32,7 +32,9 @@ Error profile_read(const char *path, Profile *profile);
 /* Returns phrases such as "driver 560.94 -> 581.57". */
 StrList profile_changes(const Profile *old, const Profile *now);
 
-/* Returns the address that a line of pins fetches from, or NULL. */
+/* Returns the address that a line of pins fetches from, or NULL. A line is NAME==VERSION,
+ * NAME @ URL, or one of --index-url, --extra-index-url, --find-links, --trusted-host (which has a
+ * host, and no address) and --channel with its value. */
 const char *pin_address(const char *line);
 
 /* Returns the folder at the end of a setting of an activation, or NULL if wslcuda makes no such

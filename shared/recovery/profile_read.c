@@ -1,8 +1,10 @@
 #include "shared/recovery/profile.h"
 
 #include "shared/base/ini_file.h"
+#include "shared/base/requirement.h"
 #include "shared/conf/value.h"
 #include "shared/os/files.h"
+#include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
 
 enum { MOST_SECTIONS = 2000, MOST_PIN_LINES = 200000, MOST_PIN_MEGABYTES = 16 };
@@ -35,7 +37,19 @@ static Error read_text(const char *path, SavedText *saved)
     return error ? error : refuse_if_mixed(path, saved);
 }
 
-static Error read_pins(Reading *reading, const char *name, StrList *pins)
+/* Format 1 has its gaps as comments. */
+static void take_gap_of_comment(const char *line, InventoryGaps *gaps)
+{
+    if (str_has_control(line))
+        return;
+    if (str_starts(line, LEFT_OUT_COMMENT) && *str_after(line, LEFT_OUT_COMMENT))
+        *LIST_ADD(*gaps) =
+            (InventoryGap){GAP_UNFIT, text_to_share(str_after(line, LEFT_OUT_COMMENT))};
+    else if (str_starts(line, "# ") && str_ends(line, " source tree, which is not on record."))
+        *LIST_ADD(*gaps) = (InventoryGap){GAP_NO_SOURCE, str_until(line + 2, " ")};
+}
+
+static Error read_pins(Reading *reading, const char *name, StrList *pins, InventoryGaps *gaps)
 {
     if (!is_plain_word(name, "-._ "))
         return TR("It must name a file beside the profile.");
@@ -54,6 +68,8 @@ static Error read_pins(Reading *reading, const char *name, StrList *pins)
                               name);
         if (*pin)
             strlist_add(pins, pin);
+        else
+            take_gap_of_comment(str_trim(lines.items[i]), gaps);
     }
     return error;
 }
@@ -87,6 +103,27 @@ static Error unknown_key(void)
     return TR("This section has no such key.");
 }
 
+/* Returns the place of the name, or -1. */
+static int place_among(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++)
+        if (str_eq_nocase(name, names[i]))
+            return i;
+    return -1;
+}
+
+static const char *second_word(const char *value)
+{
+    return str_trim(str_or(str_behind(value, " "), ""));
+}
+
+static Error take_gap(const char *value, InventoryGaps *gaps)
+{
+    int kind = place_among(gap_kind_names, str_until(value, " "));
+    *LIST_ADD(*gaps) = (InventoryGap){kind < 0 ? GAP_UNFIT : kind, second_word(value)};
+    return profile_value_problem("gap", value);
+}
+
 static Error take_for_profile(Profile *profile, const char *key, const char *value)
 {
     long long format = 0;
@@ -97,6 +134,12 @@ static Error take_for_profile(Profile *profile, const char *key, const char *val
     if (str_eq(key, "distro") || str_eq(key, "user"))
         return take_text(key, value,
                          str_eq(key, "user") ? &profile->inventory.user : &profile->distro);
+    if (str_eq(key, "home"))
+        return take_text(key, value, &profile->inventory.home);
+    if (str_eq(key, "release"))
+        return take_text(key, value, &profile->inventory.release);
+    if (str_eq(key, "gap"))
+        return take_gap(value, &profile->inventory.gaps);
     if (!str_eq(key, "apt"))
         return unknown_key();
     StrList names = str_split(with_plain_blanks(str_lower(value)), " ,");
@@ -115,7 +158,45 @@ static Error take_for_toolkit(InventoryToolkit *toolkit, const char *key, const 
         return take_text(key, value, str_eq(key, "nccl") ? &toolkit->nccl : &toolkit->cudnn);
     if (str_eq(key, "minimal") || str_eq(key, "active"))
         return take_flag(value, str_eq(key, "active") ? &toolkit->is_active : &toolkit->is_minimal);
-    return unknown_key();
+    return str_eq(key, "own") ? take_flag(value, &toolkit->is_own) : unknown_key();
+}
+
+static Error take_for_checkout(InventoryCheckout *checkout, const char *key, const char *value)
+{
+    if (str_eq(key, "folder"))
+        return take_text(key, value, &checkout->folder);
+    if (str_eq(key, "remote"))
+        return take_text(key, value, &checkout->remote);
+    if (str_eq(key, "commit"))
+        return take_text(key, value, &checkout->commit);
+    return str_eq(key, "branch") ? take_text(key, value, &checkout->branch) : unknown_key();
+}
+
+/* The keys that say where an environment's packages come from. */
+static Error take_origin(InventoryEnvironment *environment, const char *key, const char *value)
+{
+    const char *name = package_name_normalised(str_until(value, "= "));
+    if (str_eq(key, "gap"))
+        return take_gap(value, &environment->gaps);
+    if (str_eq(key, "editable"))
+        *LIST_ADD(environment->editables) =
+            (InventoryEditable){name, str_behind(str_until(value, " "), "=="), second_word(value)};
+    else if (str_eq(key, "source"))
+        *LIST_ADD(environment->sources) = (InventorySource){name, second_word(value)};
+    else if (str_eq(key, "variable"))
+        strlist_add(&environment->variable_indexes, value);
+    else if (str_eq(key, "project"))
+        environment->project = value;
+    else
+        return unknown_key();
+    return profile_value_problem(key, value);
+}
+
+static Error take_manager(const char *value, ProjectManager *manager)
+{
+    int place = place_among(project_manager_names, value);
+    *manager = place < 0 ? MANAGER_NONE : place;
+    return place < 0 ? TR("It must be uv, Poetry or pixi.") : NULL;
 }
 
 static Error take_for_environment(Reading *reading, InventoryEnvironment *environment,
@@ -126,16 +207,18 @@ static Error take_for_environment(Reading *reading, InventoryEnvironment *enviro
                          str_eq(key, "python") ? &environment->python : &environment->folder);
     if (str_eq(key, "pip") || str_eq(key, "conda"))
         return read_pins(reading, value,
-                         str_eq(key, "pip") ? &environment->pip : &environment->conda);
+                         str_eq(key, "pip") ? &environment->pip : &environment->conda,
+                         &environment->gaps);
     if (str_eq(key, "wheel"))
         return take_text(key, value, &LIST_ADD(environment->wheels)->name);
     if (str_eq(key, "setting"))
         return take_text(key, value, LIST_ADD(environment->settings));
+    if (str_eq(key, "manager"))
+        return take_manager(value, &environment->manager);
     if (!str_eq(key, "kind"))
-        return unknown_key();
-    for (int kind = ENV_SYSTEM; environment_kind_names[kind]; kind++)
-        if (str_eq_nocase(value, environment_kind_names[kind]))
-            environment->kind = kind;
+        return take_origin(environment, key, value);
+    int kind = place_among(environment_kind_names, value);
+    environment->kind = kind < 0 ? ENV_UNKNOWN : kind;
     return environment->kind ? NULL : TR("It must be venv, uv or conda.");
 }
 
@@ -166,6 +249,8 @@ static Error begin_section(Reading *reading, const IniEntry *entry)
         *LIST_ADD(inventory->toolkits) = (InventoryToolkit){0};
     else if (str_eq(str_until(entry->section, " "), "environment"))
         *LIST_ADD(inventory->environments) = (InventoryEnvironment){0};
+    else if (str_eq(str_until(entry->section, " "), "checkout"))
+        *LIST_ADD(inventory->checkouts) = (InventoryCheckout){0};
     return NULL;
 }
 
@@ -193,7 +278,11 @@ static Error take(Reading *reading, const SavedText *saved, const IniEntry *entr
         return take_for_environment(
             reading, &inventory->environments.items[inventory->environments.count - 1], entry->key,
             entry->value);
-    return TR("It stands in none of [profile], [toolkit], [environment], [built] and [machine].");
+    if (str_eq(kind, "checkout"))
+        return take_for_checkout(&inventory->checkouts.items[inventory->checkouts.count - 1],
+                                 entry->key, entry->value);
+    return TR("It stands in none of [profile], [toolkit], [environment], [checkout], [built] and "
+              "[machine].");
 }
 
 /* Names the first line that is wrong. */
@@ -232,6 +321,9 @@ static Error what_is_lacking(const Inventory *inventory)
     FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
         if (!environment->folder || !environment->python || !environment->kind)
             return TR("An [environment] lacks its folder, kind or python.");
+    FOR_EACH (const InventoryCheckout, checkout, inventory->checkouts)
+        if (!checkout->folder)
+            return TR("A [checkout] lacks its folder.");
     return inventory_is_empty(inventory) ? TR("It holds no toolkit and no environment.") : NULL;
 }
 

@@ -19,7 +19,8 @@ bool is_plain_word(const char *text, const char *signs)
 
 const char *pin_address(const char *line)
 {
-    static const char *const options[] = {"--index-url ", "--extra-index-url ", "--channel "};
+    static const char *const options[] = {"--index-url ", "--extra-index-url ", "--find-links ",
+                                          "--channel "};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (str_starts(line, options[i]))
             return str_after(line, options[i]);
@@ -53,6 +54,10 @@ static bool names_an_archive(const char *pin)
 static bool is_pin(const char *line)
 {
     const char *address = pin_address(line);
+    if (str_starts(line, "--trusted-host "))
+        return is_plain_word(str_behind(line, " "), "-._:");
+    if (str_starts(line, "--find-links ") && !str_contains(address, "://"))
+        return false;
     if (address)
         return is_plain_word(address, "-._~:/@%+=#&[]") &&
                (*line == '-' || is_plain_word(str_between(line, address - strlen(" @ ")), "-._"));
@@ -83,6 +88,37 @@ static Error version_problem(const char *value, int least_parts)
                : TR("It must be a version, such as 12.6.");
 }
 
+static Error checkout_problem(const char *key, const char *value)
+{
+    /* With two colons, git would start a helper program of that name. */
+    if (str_eq(key, "remote") && (!is_plain_word(value, "-._~:/@%+") || !str_contains(value, ":") ||
+                                  str_contains(value, "::")))
+        return TR("It must be the address of a repository.");
+    if (str_eq(key, "commit") && value[strspn(value, "0123456789abcdef")])
+        return TR("It must be a commit's hexadecimal name.");
+    if (str_eq(key, "branch") && !is_plain_word(value, "-._/+"))
+        return TR("It must be the name of a branch.");
+    return NULL;
+}
+
+/* These values are two words, of which the second may hold blanks. */
+static Error pair_problem(const char *key, const char *value)
+{
+    const char *first = str_until(value, " ");
+    const char *rest = str_trim(str_or(str_behind(value, " "), ""));
+    if (str_eq(key, "editable"))
+        return is_plain_word(first, "-._+!=") && !names_an_archive(first) && *rest
+                   ? profile_value_problem("folder", rest)
+                   : TR("It must be NAME==VERSION and a folder.");
+    if (str_eq(key, "source") &&
+        !(is_plain_word(first, "-._") && is_pin(rest) &&
+          (str_starts(rest, "--index-url ") || str_starts(rest, "--find-links "))))
+        return TR("It must be a package's name, and --index-url or --find-links with an address.");
+    if (str_eq(key, "gap") && !*rest)
+        return TR("It must be a reason and a name.");
+    return NULL;
+}
+
 Error profile_value_problem(const char *key, const char *value)
 {
     if (str_has_control(value))
@@ -91,7 +127,13 @@ Error profile_value_problem(const char *key, const char *value)
         return version_problem(value, 2);
     if (str_eq(key, "cudnn") || str_eq(key, "nccl"))
         return version_problem(value, 1);
-    if (str_eq(key, "folder") &&
+    if (str_eq(key, "remote") || str_eq(key, "commit") || str_eq(key, "branch"))
+        return checkout_problem(key, value);
+    if (str_eq(key, "editable") || str_eq(key, "source") || str_eq(key, "gap"))
+        return pair_problem(key, value);
+    if (str_eq(key, "variable") && (*value != '-' || !is_pin(value)))
+        return TR("It must be an option of a file of pins.");
+    if ((str_eq(key, "folder") || str_eq(key, "project") || str_eq(key, "home")) &&
         ((*value != '/' && !str_starts(value, "~/")) || strlist_has(str_split(value, "/"), "..")))
         return TR("It must be a Linux path that starts with / or ~/.");
     if (str_eq(key, "setting"))

@@ -4,6 +4,9 @@
 
 #include "shared/base/str.h"
 
+/* How format 1 noted what it could not hold, in a comment. */
+#define LEFT_OUT_COMMENT "# Left out, since restore would refuse it: "
+
 /* Letters, digits and these signs, and neither an option nor a way out of a folder. */
 bool is_plain_word(const char *text, const char *signs);
 

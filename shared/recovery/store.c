@@ -37,13 +37,13 @@ StrList store_ids(const char *home)
 
 /* A generation's folder is named NUMBER-20261225T1200Z. The number orders them, whatever the clocks
  * say. */
-Generations store_generations(const char *home, const char *id)
+Generations generations_in(const char *parent)
 {
     Generations generations = {0};
-    StrList names = folder_names(in_store(home, id));
+    StrList names = folder_names(parent);
     for (size_t i = names.count; i-- > 0;) {
         const char *time = str_behind(names.items[i], "-");
-        const char *folder = path_join(in_store(home, id), names.items[i]);
+        const char *folder = path_join(parent, names.items[i]);
         if (char_is_digit(*names.items[i]) && time && strlen(time) == strlen("20261225T1200Z"))
             *LIST_ADD(generations) =
                 (Generation){folder,
@@ -57,6 +57,19 @@ Generations store_generations(const char *home, const char *id)
 const char *generation_file(const Generation *generation)
 {
     return path_join(generation->folder, PROFILE_FILE);
+}
+
+Generations store_generations(const char *home, const char *id)
+{
+    return generations_in(in_store(home, id));
+}
+
+const Generation *read_last_working(Generations generations, Profile *profile)
+{
+    FOR_EACH (const Generation, generation, generations)
+        if (generation->has_worked && !profile_read(generation_file(generation), profile))
+            return generation;
+    return NULL;
 }
 
 static Error write_in(const char *folder, const char *name, const char *text)

@@ -18,7 +18,11 @@ StrList store_ids(const char *home);
 
 /* Newest first. */
 Generations store_generations(const char *home, const char *id);
+Generations generations_in(const char *parent);
 const char *generation_file(const Generation *generation);
+
+/* Returns the newest that has worked and can be read, or NULL. */
+const Generation *read_last_working(Generations generations, Profile *profile);
 
 /* Writes nothing if the newest generation is the same, and marked already. */
 Error store_record(const char *home, const char *id, const Profile *profile, bool works);

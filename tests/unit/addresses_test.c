@@ -17,6 +17,9 @@ TEST(a_harmless_address_is_kept_whole)
         "http://[::1]:3141/root/pypi/+simple/",
         "https://github.com/Dao-AILab/x/releases/download/v2.7/x-2.7%2Bcu12-py3-none-any.whl",
         "git+ssh://git@example.org/acme/private.git@0123abc",
+        "git+ssh://Alice@lab7:2222/~/ML2/Net.git@0123abc#subdirectory=csrc/layer_norm",
+        "git+file:///home/me/lib@0123abc#subdirectory=python",
+        "https://storage.googleapis.com/jax-releases/jax_cuda_releases.html",
         "nvidia/label/cuda-12.1.0",
         "file:///srv/simple"};
     for (size_t i = 0; i < COUNT_OF(addresses); i++)
@@ -34,12 +37,31 @@ TEST(any_other_address_is_known_by_its_host)
         {"https://conda.anaconda.org/t/token/own", "https://conda.anaconda.org/PRIVATE"},
         {"https://pypi.org/simple?key=1", "https://pypi.org/PRIVATE"},
         {"git+https://token@github.com/a/b@0123abc", "git+https://github.com/PRIVATE@0123abc"},
+        {"git+https://t@github.com/a/b@01#subdirectory=c",
+         "git+https://github.com/PRIVATE@01#subdirectory=c"},
+        {"git+ssh://bob:word@h.example/a@01", "git+ssh://h.example/PRIVATE@01"},
         {"https://bob:1234/x@two.example/simple", "https://unknown.invalid/PRIVATE"},
         {"bob:word@two.example/simple", "https://unknown.invalid/PRIVATE"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         EXPECT_TEXT(address_to_share(cases[i][0]), cases[i][1]);
         EXPECT_TEXT(address_to_share(cases[i][1]), cases[i][1]);
         EXPECT(address_is_withheld(cases[i][1]) && !address_is_withheld(cases[i][0]));
+    }
+}
+
+TEST(a_remote_loses_its_secret_and_nothing_else)
+{
+    static const char *const cases[][2] = {
+        {"git@github.com:Acme/ML2.git", "git@github.com:Acme/ML2.git"},
+        {"ssh://me@lab/srv/A1.git", "ssh://me@lab/srv/A1.git"},
+        {"/srv/app.git", "file:///srv/app.git"},
+        {"https://bob:ghp_Zq1@github.com/Acme/ML2.git", "https://github.com/Acme/ML2.git"},
+        {"https://h.example/Zq1token/app.git", "https://h.example/PRIVATE"},
+        {"https://bob:12/Zq@h.example/app.git", "https://unknown.invalid/PRIVATE"},
+        {"bob:Zq@h.example:app.git", "https://unknown.invalid/PRIVATE"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        EXPECT_TEXT(remote_to_share(cases[i][0]), cases[i][1]);
+        EXPECT_TEXT(remote_to_share(cases[i][1]), cases[i][1]);
     }
 }
 

@@ -19,7 +19,41 @@ TEST(profile_of_format_1_opens_whole)
     ProfileFiles files = profile_render(&profile);
     EXPECT_NUMBER(files.count, 4);
     FOR_EACH (const ProfileFile, file, files)
-        EXPECT_TEXT(file->text, file_text(path_join(SAMPLE, file->name)));
+        EXPECT_TEXT(str_replace(file->text, "format = 2", "format = 1"),
+                    file_text(path_join(SAMPLE, file->name)));
+}
+
+TEST(profile_of_format_2_opens_whole)
+{
+    const char *folder = "fixtures/format-2/profile";
+    Profile profile;
+    EXPECT_TEXT(profile_read(path_join(folder, PROFILE_FILE), &profile), NULL);
+    ProfileFiles files = profile_render(&profile);
+    EXPECT_NUMBER(files.count, 3);
+    FOR_EACH (const ProfileFile, file, files)
+        EXPECT_TEXT(file->text, file_text(path_join(folder, file->name)));
+    const Inventory *inventory = &profile.inventory;
+    EXPECT_TEXT(inventory_checkout_of(inventory, "~/app/.venv")->folder, "~/app");
+    EXPECT_TEXT(inventory_checkout_of(inventory, "~/app/my lib")->folder, "~/app/my lib");
+    EXPECT(!inventory_checkout_of(inventory, "~/apple"));
+    EXPECT_TEXT(inventory_source_of(inventory->environments.items, "torch"),
+                "--index-url https://download.pytorch.org/whl/nightly/cu128");
+    EXPECT_TEXT(inventory_environment_text(&inventory->environments.items[1]),
+                "~/sim/.pixi/envs/default (pixi, Python 3.12)");
+}
+
+TEST(what_format_1_noted_in_comments_is_read_as_gaps)
+{
+    const char *path =
+        test_file(PROFILE_FILE, "[environment]\nfolder=~/a\nkind=venv\npython=3.11\npip=p\n");
+    os_write_file(
+        path_join(path_parent(path), "p"),
+        bytes_of("# mine\n# app is installed from its source tree, which is not on record.\n"
+                 "# Left out, since restore would refuse it: a(b)==1\n"),
+        OS_WRITE_QUICK);
+    Profile profile;
+    EXPECT_TEXT(profile_read(path, &profile), NULL);
+    EXPECT_PART(rendered(&profile), "3.11\ngap = no-source app\ngap = unfit a(b)==1\n");
 }
 
 TEST(a_profile_reads_the_same_however_it_is_saved)
@@ -62,7 +96,16 @@ TEST(a_wrong_line_of_a_profile_is_named)
         {"[environment]\nsetting = LD_PRELOAD=/x.so\n", "one folder"},
         {"[environment]\nsetting = PATH=~/ml/bin:/tmp\n", "one folder"},
         {"[environment]\nsetting = PATH=~/ml/../x\n", "Linux path"},
-        {"[future]\nx = 1\n[profile]\nformat = 2\n", "newer wslcuda"},
+        {"[environment]\neditable = -r /x\n", "and a folder"},
+        {"[environment]\neditable = app==1 ../x\n", "Linux path"},
+        {"[environment]\nsource = app --pre x\n", "with an address"},
+        {"[environment]\nmanager = make\n", "Poetry or pixi"},
+        {"[checkout]\nremote = ext::sh\n", "of a repository"},
+        {"[checkout]\nremote = --upload-pack=x:y\n", "of a repository"},
+        {"[checkout]\ncommit = --all\n", "hexadecimal"},
+        {"[checkout]\nbranch = -x\n", "of a branch"},
+        {"[checkout]\nbranch = main\n", "lacks its folder"},
+        {"[future]\nx = 1\n[profile]\nformat = 3\n", "newer wslcuda"},
         {"", "no toolkit"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Profile profile;

@@ -194,7 +194,7 @@ TEST(whatever_is_recorded_opens_again)
     ProfileFiles files = profile_render(&profile);
     FOR_EACH (const ProfileFile, file, files)
         os_write_file(path_join(folder, file->name), bytes_of(file->text), OS_WRITE_QUICK);
-    EXPECT_PART(file_text(path_join(folder, "pip-1.txt")), "# Left out");
+    EXPECT_PART(file_text(path_join(folder, PROFILE_FILE)), "gap = unfit --index-url /wheels");
     Profile again;
     EXPECT_TEXT(profile_read(path_join(folder, PROFILE_FILE), &again), NULL);
     EXPECT_TEXT(str_join(again.inventory.built_wheels, "|"),
