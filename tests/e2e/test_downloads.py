@@ -3,7 +3,9 @@
 import os
 import signal
 import socket
+import ssl
 import subprocess
+import tempfile
 from pathlib import Path
 
 from sim.mirror import cudnn_files, toolkit_parts
@@ -12,8 +14,33 @@ from .changes import MirrorTest
 
 
 class BadLines(MirrorTest):
-    def test_a_cut_or_stalled_download_goes_on_where_it_stopped(self):
+    def be_impatient(self):
         self.exits(self.pc.in_distro("config", "set", "wslcuda.stallTimeout=1", "--yes"), 0)
+
+    def test_a_short_outage_is_waited_out(self):
+        self.mirror.faults = {"libcublas": ["busy"] * 4}
+        self.exits(self.install("cuda=12.6"), 0, "Waiting for it")
+
+    def test_the_certificate_variables_of_curl_count(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                       "-subj /CN=mirror -addext subjectAltName=IP:127.0.0.1 -keyout key "
+                       "-out cert".split(), cwd=folder, check=True, capture_output=True)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(folder / "cert", folder / "key")
+        self.mirror.socket = context.wrap_socket(self.mirror.socket, server_side=True)
+        self.mirror.url = self.mirror.url.replace("http:", "https:")
+        self.distro.write("/home/me/ca.pem", (folder / "cert").read_text())
+        self.exits(self.install("cuda=12.6"), 3, "CURL_CA_BUNDLE")
+        self.exits(self.install("cuda=12.6", env={"SSL_CERT_FILE": "/gone.pem"}), 3,
+                   "/gone.pem count, since SSL_CERT_FILE")
+        self.exits(self.install("cuda=12.6", "--minimal", env={
+            "CURL_CA_BUNDLE": "/home/me/ca.pem", "SSL_CERT_FILE": "/gone.pem"}), 0)
+        self.exits(self.install("cuda=12.6", env={"SSL_CERT_FILE": "/home/me/ca.pem"}), 0)
+        self.assertTrue(self.has("lib64/libcublas.so.12"))
+
+    def test_a_cut_or_stalled_download_goes_on_where_it_stopped(self):
+        self.be_impatient()
         self.mirror.faults = {"libcublas": ["cut", "busy", "stall", "cut"]}
         self.exits(self.install("cuda=12.6"), 0)
         starts = self.mirror.starts_of("libcublas")
@@ -25,6 +52,7 @@ class BadLines(MirrorTest):
         self.assertEqual(len(self.mirror.starts_of("libcublas")), 2)
 
     def test_each_fault_is_named_and_leaves_the_earlier_install(self):
+        self.be_impatient()
         self.exits(self.install("cuda=12.6", "--minimal"), 0)
         before = self.snapshot()
         for faults, cause in [(["flipped"], "SHA-256"), (["page"], "web page"),
@@ -85,6 +113,7 @@ class BadLines(MirrorTest):
         self.exits(self.install("cuda=12.6", "--prefix", "/small/cuda"), 3, "free, and needs")
 
     def test_the_proxy_is_used_and_one_on_loopback_is_explained(self):
+        self.be_impatient()
         with socket.socket() as deaf:
             deaf.bind(("127.0.0.1", 0))
             proxy = f"http://me:s3cret@127.0.0.1:{deaf.getsockname()[1]}"

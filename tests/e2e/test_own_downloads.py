@@ -51,6 +51,7 @@ class OwnDownloads(MirrorTest):
         self.assertEqual(self.there(), mine)
 
     def test_what_the_user_fetched_by_hand_after_a_failed_download_stays(self):
+        self.exits(self.pc.in_distro("config", "set", "wslcuda.stallTimeout=1", "--yes"), 0)
         self.mirror.faults["libcublas"] = ["busy"] * 9
         self.exits(self.install("cuda=12.6"), 3)
         self.put({self.cublas: self.served[self.cublas]})

@@ -3,6 +3,7 @@
 #include "shared/base/quote.h"
 #include "shared/base/size.h"
 #include "shared/handshake/peer.h"
+#include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "wsl/download/cache.h"
 #include "wsl/os/linux.h"
@@ -12,7 +13,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { MOST_AT_ONCE = 4, MOST_FAILURES = 4, FIRST_PAUSE_MS = 400, LARGEST_SMALL_FILE = 8 << 20 };
+enum { MOST_AT_ONCE = 4, LARGEST_SMALL_FILE = 8 << 20, WAIT_MS = 50 };
+enum { FEWEST_ATTEMPTS = 3, FIRST_PAUSE_MS = 200, MOST_DOUBLINGS = 4 };
 enum {
     HTTP_PARTIAL = 206,
     HTTP_FORBIDDEN = 403,
@@ -42,20 +44,37 @@ static void start_over(Download *download)
      */
     bool has_bytes = download->received > 0;
     download->received = 0;
-    if (has_bytes && (ftruncate(download->file, 0) != 0 || lseek(download->file, 0, SEEK_SET) != 0))
+    if (!download->path)
+        buffer_cut(&download->page, 0);
+    else if (has_bytes &&
+             (ftruncate(download->file, 0) != 0 || lseek(download->file, 0, SEEK_SET) != 0))
         download->error = cannot_write(part_of(download), result_of_errno(errno));
 }
 
 static void begin_body(Download *download, const char *data)
 {
     download->has_begun = true;
+    if (response_code(download) == HTTP_PARTIAL)
+        return;
     /* A proxy's login page must not overwrite what an earlier run has fetched. */
-    if (download->size > 0 && response_code(download) != HTTP_PARTIAL &&
-        (*data == '<' || *data == '\n' || *data == '\r'))
+    if ((download->size > 0 || download->learns_size) &&
+        (*data == '<' || *data == '\n' || *data == '\r')) {
         download->error = TR(
             "The server sent a web page in its place. A proxy or a login page may be in the way.");
-    else if (response_code(download) != HTTP_PARTIAL)
-        start_over(download);
+        return;
+    }
+    start_over(download);
+    double length = 0;
+    if (download->learns_size &&
+        curl.easy_getinfo(download->transfer, CURL_CONTENT_LENGTH, &length) == 0 && length > 0)
+        download->size = (long long)length;
+}
+
+static long long size_limit(const Download *download)
+{
+    if (download->size > 0)
+        return download->size;
+    return download->learns_size ? 4 * GIB : LARGEST_SMALL_FILE;
 }
 
 static size_t receive(char *data, size_t one, size_t size, void *context)
@@ -63,10 +82,14 @@ static size_t receive(char *data, size_t one, size_t size, void *context)
     Download *download = context;
     if (!download->has_begun && size > 0)
         begin_body(download, data);
-    if (!download->error && download->received + (long long)(one * size) >
-                                (download->size > 0 ? download->size : LARGEST_SMALL_FILE)) {
+    if (!download->error && download->received + (long long)(one * size) > size_limit(download)) {
         start_over(download);
         download->error = TR("The server sent more than the file's size.");
+    }
+    if (!download->path && !download->error) {
+        buffer_add(&download->page, data, size);
+        download->received += (long long)size;
+        return size;
     }
     for (size_t done = 0; !download->error && done < size;) {
         ssize_t written = write(download->file, data + done, size - done);
@@ -87,7 +110,7 @@ static void release(Downloader *downloader, Download *download)
         curl.easy_cleanup(download->transfer);
     }
     download->transfer = NULL;
-    if (close(download->file) != 0 && !download->error)
+    if (download->path && close(download->file) != 0 && !download->error)
         download->error = cannot_write(part_of(download), result_of_errno(errno));
 }
 
@@ -96,25 +119,26 @@ static void fail_with(Download *download, Error cause)
     download->state = DOWNLOAD_FAILED;
     download->error = str_format(TR("%s could not be downloaded. %s"),
                                  url_without_password(download->url), cause);
-    if (download->received == 0)
+    if (download->path && download->received == 0)
         os_remove_file(part_of(download));
 }
 
 static void complete(Download *download)
 {
-    Error error = cache_finish_file(download->path);
+    Error error = download->path ? cache_finish_file(download->path) : NULL;
     download->state = DOWNLOAD_DONE;
     if (error)
         fail_with(download, error);
 }
 
-static void start(Downloader *downloader, Download *download)
+/* Returns whether there is anything to fetch. If not, the download has ended. */
+static bool open_part(Download *download)
 {
     Error error = cache_begin_file(download->path);
     if (error) {
         download->received = -1;
         fail_with(download, error);
-        return;
+        return false;
     }
     /* Without O_APPEND, two who fetch one file write the same bytes to the same places. */
     download->file = open(part_of(download), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -123,15 +147,42 @@ static void start(Downloader *downloader, Download *download)
         fail_with(download, cannot_write(part_of(download), result_of_errno(errno)));
         if (download->file >= 0)
             close(download->file);
-        return;
+        return false;
     }
-    if (download->received > download->size)
-        start_over(download);
     if (download->size > 0 && download->received == download->size) {
         close(download->file);
         complete(download);
-        return;
+        return false;
     }
+    return true;
+}
+
+/* The one that curl itself would obey, or NULL. */
+static const char *certificates_variable(void)
+{
+    if (!str_empty(os_variable("CURL_CA_BUNDLE")))
+        return "CURL_CA_BUNDLE";
+    return str_empty(os_variable("SSL_CERT_FILE")) ? NULL : "SSL_CERT_FILE";
+}
+
+/* The program curl reads these variables, and its library does not. */
+static void trust_users_certificates(void *transfer)
+{
+    const char *variable = certificates_variable();
+    if (variable) {
+        curl.easy_setopt(transfer, CURL_CA_FILE, os_variable(variable));
+        curl.easy_setopt(transfer, CURL_PROXY_CA_FILE, os_variable(variable));
+    }
+    if (!str_empty(os_variable("SSL_CERT_DIR")))
+        curl.easy_setopt(transfer, CURL_CA_FOLDER, os_variable("SSL_CERT_DIR"));
+}
+
+static void start(Downloader *downloader, Download *download)
+{
+    if (download->path && !open_part(download))
+        return;
+    if (download->received > download->size)
+        start_over(download);
     void *transfer = download->transfer = curl.easy_init();
     const long numbers[][2] = {{CURL_FAIL_ON_ERROR, 1},
                                {CURL_FOLLOW_LOCATION, 1},
@@ -144,6 +195,7 @@ static void start(Downloader *downloader, Download *download)
                                {CURL_CONNECT_TIMEOUT, downloader->stall_seconds}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         curl.easy_setopt(transfer, (int)numbers[i][0], numbers[i][1]);
+    trust_users_certificates(transfer);
     curl.easy_setopt(transfer, CURL_URL, download->url);
     curl.easy_setopt(transfer, CURL_USER_AGENT, "wslcuda/" WSLCUDA_VERSION);
     curl.easy_setopt(transfer, CURL_ERROR_BUFFER, download->message);
@@ -183,6 +235,16 @@ static const char *proxy_for(const char *url)
     return str_or(own, str_or(os_variable("all_proxy"), os_variable("ALL_PROXY")));
 }
 
+static const char *certificate_advice(void)
+{
+    const char *variable = certificates_variable();
+    if (variable)
+        return str_format(TR("Only the certificates in %s count, since %s names it."),
+                          os_variable(variable), variable);
+    return TR("Install ca-certificates. If your network has a certificate of its own, name its "
+              "file in CURL_CA_BUNDLE.");
+}
+
 static Error cause_of(const Download *download, int result, long code)
 {
     const char *advice = result == CURL_CANNOT_CONNECT || result == CURL_NO_SUCH_PROXY
@@ -191,12 +253,33 @@ static Error cause_of(const Download *download, int result, long code)
     if (code >= HTTP_FIRST_ERROR)
         return str_format(TR("The server answered with error %ld."), code);
     if (result == CURL_BAD_CERTIFICATE || result == CURL_NO_CERTIFICATES)
-        advice = TR("Install ca-certificates, and your network's own certificate if it has one.");
+        advice = certificate_advice();
     if (result == 0)
         return str_format(TR("The server sent %lld of its %lld bytes."), download->received,
                           download->size);
     return str_trim(str_format("%s. %s", download->message,
                                str_or(advice, TR("Run the command again to go on."))));
+}
+
+/* A server that has never answered is more likely wrong than down, and gets less time. No one waits
+ * for the same outage twice. */
+static bool is_worth_waiting(const Downloader *downloader, const Download *download)
+{
+    long long patience = downloader->stall_seconds * 1000LL / (downloader->has_had_answer ? 1 : 3);
+    return download->failures < FEWEST_ATTEMPTS ||
+           (!downloader->has_given_up && os_monotonic_ms() < download->failing_since + patience);
+}
+
+static void try_again_later(Downloader *downloader, Download *download)
+{
+    if (download->failures >= FEWEST_ATTEMPTS && !downloader->has_told_of_outage) {
+        downloader->has_told_of_outage = true;
+        print_error(TR("%s cannot be had just now. Waiting for it..."),
+                    url_without_password(download->url));
+    }
+    download->state = DOWNLOAD_WAITING;
+    download->start_at =
+        os_monotonic_ms() + (FIRST_PAUSE_MS << size_min(download->failures, MOST_DOUBLINGS));
 }
 
 static void finish(Downloader *downloader, Download *download, int result)
@@ -211,16 +294,21 @@ static void finish(Downloader *downloader, Download *download, int result)
     /* A line that keeps breaking is fine as long as each attempt gets further. */
     download->failures =
         download->received > download->furthest && download->size > 0 ? 0 : download->failures + 1;
+    if (download->failures == 1)
+        download->failing_since = os_monotonic_ms();
+    downloader->has_had_answer |= code > 0;
     download->furthest = size_max(download->furthest, download->received);
+    download->status = code;
     download->is_not_found = code == HTTP_NOT_FOUND || code == HTTP_FORBIDDEN;
     if (download->error) {
         fail_with(download, download->error);
     } else if (result == 0 && (download->size == 0 || download->received == download->size)) {
+        downloader->has_given_up = false;
         complete(download);
-    } else if (may_pass && download->failures < MOST_FAILURES) {
-        download->state = DOWNLOAD_WAITING;
-        download->start_at = os_monotonic_ms() + (FIRST_PAUSE_MS << download->failures) / 2;
+    } else if (may_pass && is_worth_waiting(downloader, download)) {
+        try_again_later(downloader, download);
     } else {
+        downloader->has_given_up |= may_pass;
         fail_with(download, cause_of(download, result, code));
     }
 }
@@ -240,7 +328,10 @@ Error downloader_add(Downloader *downloader, Download *download)
         /* Unlike ignoring it, a handler is not inherited by children. */
         signal(SIGPIPE, do_nothing);
     }
-    *download = (Download){.url = download->url, .path = download->path, .size = download->size};
+    *download = (Download){.url = download->url,
+                           .path = download->path,
+                           .size = download->size,
+                           .learns_size = download->learns_size};
     FOR_EACH (Download *, known, downloader->downloads)
         if (*known == download)
             return NULL;
@@ -273,6 +364,15 @@ void downloader_step(Downloader *downloader, int milliseconds)
             if (ended.kind == CURL_MESSAGE_DONE && (*each)->transfer == ended.transfer)
                 finish(downloader, *each, ended.data.result);
     }
+}
+
+Error downloader_finish(Downloader *downloader, Download *download)
+{
+    Error error = downloader_add(downloader, download);
+    while (!error && (download->state == DOWNLOAD_WAITING || download->state == DOWNLOAD_RUNNING))
+        downloader_step(downloader, WAIT_MS);
+    downloader_stop(downloader);
+    return error || download->is_not_found ? error : download->error;
 }
 
 void downloader_stop(Downloader *downloader)

@@ -6,16 +6,15 @@
 #include "shared/os/files.h"
 #include "shared/side.h"
 #include "wsl/download/cache.h"
+#include "wsl/download/fetch.h"
 #include "wsl/download/manifest.h"
 #include "wsl/os/mounts.h"
 
 #include <string.h>
 
-enum { WAIT_MS = 50 };
-
 StrList cache_products(void)
 {
-    return STRLIST("cuda", "cudnn", "nccl");
+    return STRLIST("cuda", "cudnn", "nccl", "tools");
 }
 
 Error cache_folder(const Settings *settings, const char **folder)
@@ -44,6 +43,7 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
                        .torch_index = settings.torch_index,
                        .is_offline = is_offline,
                        .downloader.stall_seconds = settings.stall_timeout};
+    source->is_own_mirror = !source->in_china && !str_eq(mirror, NVIDIA_DOWNLOADS);
     if (source->in_china)
         source->base = NVIDIA_DOWNLOADS_CN;
     while (str_ends(source->base, "/"))
@@ -51,12 +51,17 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
     return cache_folder(&settings, &source->cache);
 }
 
+bool source_has_network(const Source *source)
+{
+    return !source->is_offline && !source->uses_no_network;
+}
+
 PackageSources source_of_packages(const Source *source)
 {
     return (PackageSources){source->in_china, source->torch_index, source->is_offline};
 }
 
-static const char *cached(const Source *source, const char *product, const char *name)
+const char *source_cached(const Source *source, const char *product, const char *name)
 {
     return cache_place(path_join(path_join(source->cache, product), path_name(name)));
 }
@@ -64,18 +69,6 @@ static const char *cached(const Source *source, const char *product, const char 
 static const char *address(const Source *source, const char *product, const char *name)
 {
     return str_format("%s/%s/redist/%s", source->base, product, name);
-}
-
-/* That the server has no such file is no error; *found tells. */
-static Error fetch(Source *source, const char *url, const char *path, bool *found)
-{
-    Download download = {.url = url, .path = path};
-    Error error = downloader_add(&source->downloader, &download);
-    while (!error && (download.state == DOWNLOAD_WAITING || download.state == DOWNLOAD_RUNNING))
-        downloader_step(&source->downloader, WAIT_MS);
-    downloader_stop(&source->downloader);
-    *found = !error && download.state == DOWNLOAD_DONE;
-    return error || download.is_not_found ? error : download.error;
 }
 
 static void add_labels_in(StrList *labels, const char *text)
@@ -87,40 +80,45 @@ static void add_labels_in(StrList *labels, const char *text)
     }
 }
 
-/* Newest first. For NCCL the server's listing counts, and the table only where there is none. */
-static Error candidate_labels(Source *source, const Order *order, StrList *labels)
+/* A mirror need not have a listing. If the server is down, the first manifest will say so. */
+static StrList all_labels(Source *source, const char *product)
 {
-    StrList all = str_eq(order->product, "nccl") ? (StrList){0} : archive_labels(order->product);
-    Error error = NULL;
-    add_labels_in(&all, str_join(folder_names(path_join(source->cache, order->product)), " "));
-    if (str_eq(order->product, "nccl") && !source->is_offline && !source->uses_no_network) {
-        const char *listing = cache_give_up_file(cached(source, order->product, "index.html"));
-        bool found = false;
-        error = fetch(source, address(source, order->product, ""), listing, &found);
-        StrList listed = {0};
-        add_labels_in(&listed, file_text(listing));
-        if (listed.count == 0)
-            listed = archive_labels(order->product);
-        FOR_EACH (const char *, label, listed)
-            strlist_add_once(&all, *label);
-        cache_give_up_file(listing);
-    }
-    if (version_length(order->version) >= 2)
-        strlist_add_once(&all, version_length(order->version) == 2
-                                   ? str_format("%s.0", order->version)
-                                   : order->version);
+    StrList labels = {0};
+    Bytes listing;
+    if (!fetch_page(source, address(source, product, ""), &listing))
+        add_labels_in(&labels, listing.data);
+    if (labels.count == 0)
+        labels = archive_labels(product);
+    add_labels_in(&labels, str_join(folder_names(path_join(source->cache, product)), " "));
+    return labels;
+}
+
+static bool suits(const Order *order, const char *label)
+{
+    const char *cuda = str_behind(label, "cuda");
+    return (!order->version || version_is_of(label, order->version)) &&
+           version_is_between(label, NULL, order->newest) &&
+           (!cuda || version_agrees(cuda, order->cuda, 1));
+}
+
+/* Newest first. */
+static StrList candidate_labels(Source *source, const Order *order)
+{
+    StrList all = all_labels(source, order->product);
+    if (version_length(order->version) == 2)
+        strlist_add_once(&all, str_format("%s.0", order->version));
+    else if (version_length(order->version) > 2)
+        strlist_add_once(&all, order->version);
+    StrList labels = {0};
     FOR_EACH (const char *, label, all) {
-        const char *cuda = str_behind(*label, "cuda");
-        if ((order->version ? !version_is_of(*label, order->version)
-                            : !version_is_between(*label, NULL, order->newest)) ||
-            (cuda && version_part(cuda, 0) != version_part(order->cuda, 0)))
+        if (!suits(order, *label))
             continue;
-        const char **slot = LIST_ADD(*labels);
-        for (; slot > labels->items && version_compare(slot[-1], *label) < 0; slot--)
+        const char **slot = LIST_ADD(labels);
+        for (; slot > labels.items && version_compare(slot[-1], *label) < 0; slot--)
             *slot = slot[-1];
         *slot = *label;
     }
-    return error;
+    return labels;
 }
 
 static Error read_manifest(const char *path, const Order *order, Archives *archives)
@@ -137,17 +135,17 @@ static Error read_manifest(const char *path, const Order *order, Archives *archi
 static Error try_label(Source *source, const Order *order, const char *label, Archives *archives)
 {
     const char *name = str_format("redistrib_%s.json", label);
-    const char *path = cached(source, order->product, name);
+    const char *path = source_cached(source, order->product, name);
     const char *url = address(source, order->product, name);
     if (file_exists(path) && !read_manifest(path, order, archives))
         return NULL;
     *archives = (Archives){0};
-    if (source->is_offline || source->uses_no_network)
+    if (!source_has_network(source))
         return NULL;
-    bool found = false;
     path = cache_give_up_file(path);
-    Error error = fetch(source, url, path, &found);
-    if (!found || !(error = read_manifest(path, order, archives)))
+    Download download = {.url = url, .path = path};
+    Error error = downloader_finish(&source->downloader, &download);
+    if (download.state != DOWNLOAD_DONE || !(error = read_manifest(path, order, archives)))
         return error;
     cache_give_up_file(path);
     return str_format(TR("The manifest %s is unusable. %s"), url_without_password(url), error);
@@ -168,14 +166,14 @@ static Error nothing_found(const Source *source, const Order *order)
 
 Error source_resolve(Source *source, const Order *order, const char **label, Archives *archives)
 {
-    StrList labels = {0};
     if (source->prefers_cache && !source->uses_no_network) {
         Source cache_alone = *source;
         cache_alone.uses_no_network = true;
         if (!source_resolve(&cache_alone, order, label, archives))
             return NULL;
     }
-    Error error = candidate_labels(source, order, &labels);
+    StrList labels = candidate_labels(source, order);
+    Error error = NULL;
     Archives found = {0};
     for (size_t i = 0; i < labels.count && !error && found.count == 0; i++) {
         *label = labels.items[i];
@@ -185,8 +183,25 @@ Error source_resolve(Source *source, const Order *order, const char **label, Arc
         return error ? error : nothing_found(source, order);
     FOR_EACH (Archive, archive, found) {
         archive->url = address(source, order->product, archive->file);
-        archive->file = cached(source, order->product, archive->file);
+        archive->file = source_cached(source, order->product, archive->file);
         *LIST_ADD(*archives) = *archive;
     }
     return NULL;
+}
+
+bool source_is_in_doubt(Source *source, const Order *order, const char *label,
+                        const Archive *archive)
+{
+    StrList labels = all_labels(source, order->product);
+    FOR_EACH (const char *, other, labels) {
+        Archives rivals = {0};
+        if (str_eq(*other, label) || version_compare(*other, label) != 0 ||
+            try_label(source, order, *other, &rivals))
+            continue;
+        FOR_EACH (const Archive, rival, rivals)
+            if (str_eq(address(source, order->product, rival->file), archive->url) &&
+                !str_eq(rival->sha256, archive->sha256))
+                return true;
+    }
+    return false;
 }

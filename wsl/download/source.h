@@ -7,6 +7,7 @@
 typedef struct {
     const char *base; /* Stands for NVIDIA_DOWNLOADS. */
     const char *cache;
+    bool is_own_mirror; /* The user has named its address. */
     bool in_china;
     const char *torch_index;
     bool is_offline;
@@ -18,6 +19,8 @@ typedef struct {
 /* `mirror` is the value of --mirror, or NULL. */
 Error source_open(const char *mirror, bool is_offline, Source *source);
 
+bool source_has_network(const Source *source);
+
 /* The same choice, for pip, uv and conda. */
 PackageSources source_of_packages(const Source *source);
 
@@ -27,12 +30,18 @@ Error cache_folder(const Settings *settings, const char **folder);
 /* The cache has a folder for each. */
 StrList cache_products(void);
 
+/* Where a file with the last name of this path or address is kept. */
+const char *source_cached(const Source *source, const char *product, const char *name);
+
 /* One part of a toolkit, packed. */
 typedef struct {
     const char *name, *version;
     const char *file;
     const char *url, *sha256; /* No address for a file of the user's. */
-    long long size;
+    long long size;           /* 0 if only the server can tell. */
+    bool stays_packed;        /* It is only fetched and checked. */
+    bool is_optional;         /* The others go on without it. */
+    Error error;              /* From archives_unpack: why an optional one is left out. */
 } Archive;
 
 typedef LIST(Archive) Archives;
@@ -44,15 +53,22 @@ Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives
 typedef struct {
     const char *product;
     const char *version; /* As much of it as is fixed; may be NULL. */
-    const char *newest;  /* Where there is no version, the newest that may be taken. May be NULL. */
+    const char *newest;  /* The newest that may be taken; may be NULL. */
     const char *cuda;
     StrList components;
 } Order;
 
-/* Finds the newest manifest that suits the order, and adds its archives. */
+/* Finds the newest manifest that suits the order, and adds its archives. The server's listing
+ * counts beside the labels that wslcuda knows. */
 Error source_resolve(Source *source, const Order *order, const char **label, Archives *archives);
 
-/* Fetches, checks and unpacks each archive into folder/NAME, all overlapping. */
+/* Whether the manifest of this release for another CUDA gives the archive's address to other
+ * contents, as NCCL's do. The server can hold only one of them. */
+bool source_is_in_doubt(Source *source, const Order *order, const char *label,
+                        const Archive *archive);
+
+/* Fetches, checks and unpacks each archive into folder/NAME, all overlapping. An archive's
+ * file may have another name afterwards. */
 Error archives_unpack(Source *source, Archives archives, const char *folder);
 
 /* Says which program is missing for that, or returns NULL. */

@@ -18,10 +18,10 @@
 
 enum { MOST_CHILDREN = 8, WAIT_MS = 5, FLUSH_INTERVAL_MS = 100 };
 
-typedef enum { FETCHING, TO_CHECK, CHECKING, TO_UNPACK, UNPACKING, UNPACKED } Stage;
+typedef enum { FETCHING, TO_CHECK, CHECKING, TO_UNPACK, UNPACKING, FINISHED } Stage;
 
 typedef struct {
-    Archive archive;
+    Archive *archive;
     Stage stage;
     bool has_old_bytes; /* From an earlier run, so a wrong checksum calls for one more download. */
     Download download;
@@ -70,31 +70,33 @@ static Error fetch(Pipeline *pipeline, ArchiveProgress *item)
 {
     if (pipeline->source->is_offline)
         return str_format(TR("%s is not whole in the cache. Leave out --offline."),
-                          path_name(item->archive.file));
+                          path_name(item->archive->file));
     item->stage = FETCHING;
-    item->download = (Download){
-        .url = item->archive.url, .path = item->archive.file, .size = item->archive.size};
+    item->download = (Download){.url = item->archive->url,
+                                .path = item->archive->file,
+                                .size = item->archive->size,
+                                .learns_size = item->archive->size == 0};
     return downloader_add(&pipeline->source->downloader, &item->download);
 }
 
 static const char *raw_folder(const Pipeline *pipeline, const ArchiveProgress *item)
 {
-    return str_format("%s/.%s", pipeline->folder, item->archive.name);
+    return str_format("%s/.%s", pipeline->folder, item->archive->name);
 }
 
 static void start_child(Pipeline *pipeline, ArchiveProgress *item)
 {
     pipeline->free_children--;
     if (item->stage == TO_CHECK)
-        item->check = digest_start(item->archive.file);
+        item->check = digest_start(item->archive->file);
     /* A download is checked first. A saved file is our own, and is checked while it is unpacked. */
-    item->stage = item->stage == TO_CHECK && item->archive.url ? CHECKING : UNPACKING;
+    item->stage = item->stage == TO_CHECK && item->archive->url ? CHECKING : UNPACKING;
     if (item->stage == CHECKING)
         return;
     folder_make_all(raw_folder(pipeline, item));
     StrList argv = STRLIST(find_tool("tar"), "--extract", "--force-local", "--no-same-owner",
                            "--no-same-permissions", "--directory", raw_folder(pipeline, item),
-                           "--file", item->archive.file);
+                           "--file", item->archive->file);
     item->unpacking =
         task_start(&(OsCommand){.argv = argv, .environment = STRLIST("LC_ALL=C", "TAR_OPTIONS")},
                    LLONG_MAX / 2);
@@ -108,18 +110,18 @@ static const char *complaint_of(const Task *task)
 
 static Error after_check(Pipeline *pipeline, ArchiveProgress *item)
 {
-    const char *name = path_name(item->archive.file);
+    const char *name = path_name(item->archive->file);
     const char *digest = digest_of_task(&item->check);
     if (!digest)
         return str_format(TR("%s could not be checked: %s."), name, complaint_of(&item->check));
-    if (str_eq_nocase(digest, item->archive.sha256)) {
-        item->stage = TO_UNPACK;
+    if (str_eq_nocase(digest, item->archive->sha256)) {
+        item->stage = item->archive->stays_packed ? FINISHED : TO_UNPACK;
         return NULL;
     }
-    if (!item->archive.url)
+    if (!item->archive->url)
         return str_format(TR("%s is damaged: it does not have the SHA-256 that was saved with it."),
-                          item->archive.file);
-    item->archive.file = cache_give_up_file(item->archive.file);
+                          item->archive->file);
+    item->archive->file = cache_give_up_file(item->archive->file);
     if (!item->has_old_bytes)
         return str_format(TR("%s does not have the SHA-256 that its manifest gives, and was "
                              "deleted. If that happens again, the mirror or a proxy is at fault."),
@@ -130,9 +132,9 @@ static Error after_check(Pipeline *pipeline, ArchiveProgress *item)
 
 static Error after_unpacking(Pipeline *pipeline, ArchiveProgress *item)
 {
-    const char *name = path_name(item->archive.file);
+    const char *name = path_name(item->archive->file);
     const char *said = item->unpacking.state.errors.data;
-    Error error = item->archive.sha256 ? after_check(pipeline, item) : NULL;
+    Error error = item->archive->sha256 ? after_check(pipeline, item) : NULL;
     if (error)
         return error;
     if (str_contains(said, "Removing leading") || str_contains(said, "contains '..'"))
@@ -145,9 +147,9 @@ static Error after_unpacking(Pipeline *pipeline, ArchiveProgress *item)
     if (!task_succeeded(&item->unpacking))
         return str_format(TR("%s could not be unpacked: %s."), name,
                           complaint_of(&item->unpacking));
-    item->stage = UNPACKED;
+    item->stage = FINISHED;
     error = tree_accept_part(raw_folder(pipeline, item),
-                             path_join(pipeline->folder, item->archive.name));
+                             path_join(pipeline->folder, item->archive->name));
     return error ? str_format(TR("%s is unusable. %s"), name, error) : NULL;
 }
 
@@ -170,27 +172,36 @@ static Error advance(Pipeline *pipeline, ArchiveProgress *item)
     return NULL;
 }
 
+static Error unless_optional(ArchiveProgress *item, Error error)
+{
+    if (!error || !item->archive->is_optional)
+        return error;
+    item->archive->error = error;
+    item->stage = FINISHED;
+    return NULL;
+}
+
 static int larger_first(const void *a, const void *b)
 {
     long long difference =
-        ((const ArchiveProgress *)b)->archive.size - ((const ArchiveProgress *)a)->archive.size;
+        ((const ArchiveProgress *)b)->archive->size - ((const ArchiveProgress *)a)->archive->size;
     return (difference > 0) - (difference < 0);
 }
 
 static Error begin(Pipeline *pipeline, Archives archives)
 {
-    FOR_EACH (const Archive, archive, archives)
+    FOR_EACH (Archive, archive, archives)
         *LIST_ADD(pipeline->items) =
-            (ArchiveProgress){.archive = *archive, .stage = archive->sha256 ? TO_CHECK : TO_UNPACK};
+            (ArchiveProgress){.archive = archive, .stage = archive->sha256 ? TO_CHECK : TO_UNPACK};
     /* The largest takes longest to unpack, so it must not come last. */
     if (pipeline->items.count > 1)
         qsort(pipeline->items.items, pipeline->items.count, sizeof(ArchiveProgress), larger_first);
     Error error = NULL;
     FOR_EACH (ArchiveProgress, item, pipeline->items) {
-        bool is_cached = file_exists(item->archive.file);
-        item->has_old_bytes = is_cached || file_exists(cache_part_of(item->archive.file));
-        if (!error && item->archive.url && !is_cached)
-            error = fetch(pipeline, item);
+        bool is_cached = file_exists(item->archive->file);
+        item->has_old_bytes = is_cached || file_exists(cache_part_of(item->archive->file));
+        if (!error && item->archive->url && !is_cached)
+            error = unless_optional(item, fetch(pipeline, item));
     }
     return error;
 }
@@ -203,7 +214,7 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
     FOR_EACH (const ArchiveProgress, item, pipeline->items) {
         progress.total += item->download.size;
         progress.received += item->download.received;
-        progress.unpacked += item->stage == UNPACKED;
+        progress.unpacked += item->stage == FINISHED;
     }
     return progress;
 }
@@ -212,9 +223,9 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
 static void flush_early(Pipeline *pipeline)
 {
     FOR_EACH (const ArchiveProgress, item, pipeline->items)
-        if (item->stage != UNPACKING && item->stage != UNPACKED)
+        if (item->stage != UNPACKING && item->stage != FINISHED)
             return;
-    if (os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
+    if (!pipeline->folder || os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
         return;
     int folder = open(pipeline->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder >= 0) {
@@ -236,7 +247,7 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
     while (!error && progress.unpacked < archives.count) {
         FOR_EACH (ArchiveProgress, item, pipeline.items)
             if (!error)
-                error = advance(&pipeline, item);
+                error = unless_optional(item, advance(&pipeline, item));
         downloader_step(&source->downloader, WAIT_MS);
         flush_early(&pipeline);
         progress = measure(&pipeline, progress);
