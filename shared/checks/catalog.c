@@ -104,6 +104,10 @@ static const Check catalog[] = {
      TR_LATER("Reads the build from the files of the active environment, or of --env, without "
               "importing it. Compares it with the driver and the GPU, follows its libraries as the "
               "loader would, and checks the packages beside it. %s")},
+    {"python.packages", check_python_packages, 0, TR_LATER("The other GPU packages can run"),
+     TR_LATER("Reads the binaries of every other package with GPU code, without importing it. "
+              "Follows its libraries and symbols as the loader would, compares its CUDA with the "
+              "driver and its kernels with the GPU, and checks its pins and its twins.")},
     {"docker.gpu", check_docker_gpu, 0, TR_LATER("Containers can get the GPU"),
      TR_LATER("Tells Docker Engine, Docker Desktop, snap and Podman apart, and compares the "
               "container toolkit and its settings with the driver. It starts no container, and "

@@ -56,7 +56,7 @@ CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_
     check_gpu_cuda, check_gpu_version, check_memory_applied, check_swap_active,
     check_swap_persistent, check_toolkit_installed, check_toolkit_path, check_toolkit_driver,
     check_host_toolkit, check_gpu_shadowing, check_toolkit_gpu, check_toolkit_compiler,
-    check_cudnn_installed, check_nccl_installed, check_python_framework, check_docker_gpu,
-    check_recovery_profile, check_verify_kernel, check_verify_nvcc, check_verify_framework,
-    check_build_bazel, check_build_python, check_build_cuda, check_build_compiler,
-    check_build_memory, check_build_disk;
+    check_cudnn_installed, check_nccl_installed, check_python_framework, check_python_packages,
+    check_docker_gpu, check_recovery_profile, check_verify_kernel, check_verify_nvcc,
+    check_verify_framework, check_build_bazel, check_build_python, check_build_cuda,
+    check_build_compiler, check_build_memory, check_build_disk;

@@ -47,7 +47,11 @@ const Schema library_schema = SCHEMA(Library,
     TEXT_FIELD(Library, name),
     RECORDS_FIELD(Library, files, file_schema),
     RECORD_FIELD(Library, bundled, file_schema),
-    TEXT_FIELD(Library, elsewhere));
+    TEXT_FIELD(Library, elsewhere),
+    TEXT_FIELD(Library, needed_by),
+    BOOL_FIELD(Library, is_optional),
+    BOOL_FIELD(Library, is_assumed),
+    BOOL_FIELD(Library, is_torchs));
 
 const Schema loader_schema = SCHEMA(LoaderFacts,
     SEEN_FIELD(LoaderFacts, cache_read),

@@ -45,8 +45,12 @@ typedef struct {
 typedef struct {
     const char *name;        /* "libcudnn.so.9" */
     LIST(LibraryFile) files; /* The first one loads, and shadows the others. */
-    LibraryFile bundled;     /* For a framework: its environment's copy, reached or not. */
+    LibraryFile bundled;     /* For a package: its environment's copy, reached or not. */
     const char *elsewhere;   /* If nothing loads: a toolkit's folder that has it. */
+    const char *needed_by;   /* The first file that links to it. Empty if it is opened by name. */
+    bool is_optional;        /* Only some uses need it. */
+    bool is_assumed;         /* Only unconfirmed data says that it is needed. */
+    bool is_torchs;          /* PyTorch needs it too, and has come to it first. */
 } Library;
 
 typedef LIST(Library) Libraries;

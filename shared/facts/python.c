@@ -93,5 +93,7 @@ const Schema python_schema = SCHEMA(PythonFacts,
     TEXTS_FIELD(PythonFacts, leftovers),
     NAMED_RECORDS_FIELD(PythonFacts, frameworks, framework_schema, descriptor_names),
     RECORDS_FIELD(PythonFacts, needs, need_schema),
+    BOOL_FIELD(PythonFacts, is_scanned),
+    RECORDS_FIELD(PythonFacts, scanned, scanned_package_schema),
     RECORDS_FIELD(PythonFacts, others, environment_schema));
 /* clang-format on */

@@ -1,8 +1,8 @@
 /* A Python environment and its GPU frameworks, as their files describe them. */
 #pragma once
 
+#include "shared/facts/binaries.h"
 #include "shared/facts/descriptors.h"
-#include "shared/facts/libraries.h"
 
 typedef enum { ENV_UNKNOWN, ENV_SYSTEM, ENV_VENV, ENV_UV, ENV_CONDA, ENV_PYENV } EnvironmentKind;
 
@@ -75,6 +75,8 @@ typedef struct {
     StrList leftovers;          /* What an interrupted pip left behind. */
     LIST(Framework) frameworks; /* One for each descriptor, or none. */
     LIST(PackageNeed) needs;
+    bool is_scanned;         /* The binaries of its packages were read. */
+    ScannedPackages scanned; /* The frameworks among them too. */
     LIST(Environment) others;
 } PythonFacts;
 

@@ -29,7 +29,8 @@ extern const char os_path_separator;
 typedef struct {
     bool is_folder, is_executable;
     long long size;
-    long long modified;               /* Unix time, by the clock of whoever serves the file. */
+    long long modified;   /* Unix time, by the clock of whoever serves the file. */
+    long long changed_ns; /* Moves at any change of the file. 0 where that is not known. */
     unsigned long long volume, index; /* Together they identify the file; index 0 is unknown. */
 } OsFileInfo;
 

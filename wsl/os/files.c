@@ -89,12 +89,14 @@ OsResult os_file_info(const char *path, OsFileInfo *info)
     *info = (OsFileInfo){0};
     if (stat(path, &status) != 0)
         return failed_look(LOOK_AT_NAME, path);
-    *info = (OsFileInfo){.is_folder = S_ISDIR(status.st_mode),
-                         .is_executable = (status.st_mode & 0111) != 0,
-                         .size = status.st_size,
-                         .modified = status.st_mtime,
-                         .volume = status.st_dev,
-                         .index = status.st_ino};
+    *info =
+        (OsFileInfo){.is_folder = S_ISDIR(status.st_mode),
+                     .is_executable = (status.st_mode & 0111) != 0,
+                     .size = status.st_size,
+                     .modified = status.st_mtime,
+                     .changed_ns = status.st_ctim.tv_sec * 1000000000LL + status.st_ctim.tv_nsec,
+                     .volume = status.st_dev,
+                     .index = status.st_ino};
     return os_result(OS_OK);
 }
 
