@@ -84,7 +84,7 @@ def on_a_simulated_pc(build):
             pc.gpu(fault=fault)
             pc.windows.sync(pc.distros)
             windows, distro, wine = medians(
-                runs, lambda: enter('"%EXE%"', "memory.applied"),
+                runs, lambda: enter('"%EXE%"', "use the GPU"),
                 lambda: pc.start_in_terminal(["wslcuda"], **QUIET).wait(),
                 lambda: enter('"%EXE%" --version', "wslcuda"))
             print(f"Combined status, with a driver that {title}: {windows / 1000:.2f} s from "

@@ -3,7 +3,7 @@
 #include "shared/base/quote.h"
 #include "shared/base/size.h"
 
-bool has_failed(const Subject *subject, const char *id)
+const Finding *earlier_finding(const Subject *subject, const char *id)
 {
     /* The host's findings come first and this distro's last, so the other distros' are passed over.
      */
@@ -11,11 +11,17 @@ bool has_failed(const Subject *subject, const char *id)
     size_t count = subject->earlier->count;
     for (size_t i = 0; i < count && !all[i].half; i++)
         if (str_eq(all[i].id, id) && (all[i].about_host || !subject->half))
-            return all[i].status == STATUS_FAIL;
+            return &all[i];
     for (size_t i = count; i-- > 0 && all[i].half == subject->half;)
         if (str_eq(all[i].id, id))
-            return all[i].status == STATUS_FAIL;
-    return false;
+            return &all[i];
+    return NULL;
+}
+
+bool has_failed(const Subject *subject, const char *id)
+{
+    const Finding *finding = earlier_finding(subject, id);
+    return finding && finding->status == STATUS_FAIL;
 }
 
 bool cuda_works_somewhere(const Subject *subject)

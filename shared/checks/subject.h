@@ -18,7 +18,9 @@ typedef struct {
     Conf wsl_conf;
 } Subject;
 
-/* Whether that earlier check failed, for the host or for this distro. */
+/* That earlier check's finding for the host or for this distro, or NULL. */
+const Finding *earlier_finding(const Subject *subject, const char *id);
+
 bool has_failed(const Subject *subject, const char *id);
 
 /* Whether a distro just now started CUDA, or just now failed to. */

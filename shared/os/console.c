@@ -55,14 +55,20 @@ void print_styled(Style style, const char *text)
     write_result(result_stream, text);
 }
 
-void print_wrapped(size_t indent, const char *text)
+void print_styled_wrapped(Style style, size_t indent, const char *text)
 {
     enum { NARROWEST_TEXT = 24, WIDEST_LINE = 120 };
     size_t width = (size_t)os_terminal_width();
     size_t room = width < indent + NARROWEST_TEXT
                       ? SIZE_MAX / 2
                       : (width < WIDEST_LINE ? width : WIDEST_LINE) - indent - 1;
-    print("%s\n", str_join(wrap_text(text, room), str_format("\n%*s", (int)indent, "")));
+    const char *lines = str_join(wrap_text(text, room), str_format("\n%*s", (int)indent, ""));
+    print_styled(style, str_format("%s\n", lines));
+}
+
+void print_wrapped(size_t indent, const char *text)
+{
+    print_styled_wrapped(STYLE_PLAIN, indent, text);
 }
 
 void print_notes(StrList notes)

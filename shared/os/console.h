@@ -21,6 +21,7 @@ void print_styled(Style style, const char *text);
 /* Prints a paragraph and a newline, wrapped to the terminal's width. The cursor stands in column
  * `indent`, and later lines start there too. */
 void print_wrapped(size_t indent, const char *text);
+void print_styled_wrapped(Style style, size_t indent, const char *text);
 
 /* Prints what a planner had to say, each as a paragraph. */
 void print_notes(StrList notes);

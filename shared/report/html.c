@@ -53,18 +53,25 @@ static void add_fix(Buffer *page, const Finding *finding)
     }
 }
 
-static void add_chain(Buffer *page, Findings findings, Chain chain)
+static void add_mark(Buffer *page, Findings findings, const Part *part)
 {
-    add(page, "<ol class=\"chain\">\n");
-    FOR_EACH (const Link, link, chain) {
-        add(page, "<li class=\"%s%s\"><b>%s</b><span>%s</span>", status_name(link->status),
-            link->is_broken ? " broken" : "", link->title, link->value);
-        if (link->cause)
-            add(page, "<a class=\"mark\" href=\"#%s\">%s</a></li>\n",
-                anchor_of(findings, link->cause),
-                link->is_broken ? TR("broken here") : status_name(link->status));
-        else
-            add(page, "<span class=\"mark\">%s</span></li>\n", status_name(link->status));
+    if (part->cause)
+        add(page, "<a class=\"mark\" href=\"#%s\">%s</a>", anchor_of(findings, part->cause),
+            part->is_broken ? TR("broken here") : status_name(part->status));
+    else
+        add(page, "<span class=\"mark\">%s</span>", status_name(part->status));
+}
+
+static void add_parts(Buffer *page, Findings findings, const char *kind, Parts parts)
+{
+    if (parts.count == 0)
+        return;
+    add(page, "<ol class=\"%s\">\n", kind);
+    FOR_EACH (const Part, part, parts) {
+        add(page, "<li class=\"%s%s\"><b>%s</b><span>%s</span>", status_name(part->status),
+            part->is_broken ? " broken" : "", part->title, part->value);
+        add_mark(page, findings, part);
+        add(page, "</li>\n");
     }
     add(page, "</ol>\n");
 }
@@ -104,7 +111,13 @@ static void add_overview(Buffer *page, const Facts *facts, Findings findings,
     if (half)
         add(page, "<h2>%s <small>%s</small></h2>\n", str_or(half->name, "Linux"),
             half_caption(half));
-    add_chain(page, findings, report_chain(facts, findings, half));
+    Parts chain = report_chain(facts, findings, half);
+    /* The packages hang from the last link, which so has room to say where they are. */
+    Parts packages = package_parts(findings, half);
+    if (half && packages.count > 0)
+        chain.items[chain.count - 1].value = half->facts.python.environment.root;
+    add_parts(page, findings, "chain", chain);
+    add_parts(page, findings, "packages", packages);
     add_gauges(page, report_gauges(facts, findings, half));
 }
 
@@ -130,6 +143,7 @@ static void add_checks(Buffer *page, Findings findings)
 const char *report_html(const Facts *facts, Findings findings, const char *language)
 {
     Buffer page = {0};
+    Headline headline = report_headline(facts, findings);
     const Finding *next = report_next_step(facts, findings);
     add(&page,
         "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -137,13 +151,13 @@ const char *report_html(const Facts *facts, Findings findings, const char *langu
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
         "'unsafe-inline'\">\n"
         "<title>wslcuda: %s</title>\n<style>\n",
-        language, report_headline(findings));
+        language, headline.text);
     buffer_add_text(&page, embedded_report_css);
-    add(&page, "</style>\n</head>\n<body>\n<h1 class=\"%s\">%s</h1>\n",
-        status_name(findings_verdict(findings)), report_headline(findings));
+    add(&page, "</style>\n</head>\n<body>\n<h1 class=\"%s\">%s</h1>\n", status_name(headline.tone),
+        headline.text);
     if (next) {
         add(&page, "<section class=\"next %s\"><h3>%s</h3>\n<p>%s</p>\n", status_name(next->status),
-            str_trim(TR("Next step\n")), next->summary);
+            TR("Next step"), next->summary);
         add_fix(&page, next);
         add(&page, "</section>\n");
     }

@@ -1,6 +1,7 @@
 #include "shared/report/report.h"
 
 #include "shared/os/files.h"
+#include "shared/report/summary.h"
 
 enum { REPORT_SCHEMA = 1, REPORT_LIMIT = 32 << 20 };
 
@@ -15,6 +16,11 @@ static const char *fix_text(const Finding *finding)
     return str_join(lines, "\n");
 }
 
+static json_t *distro_of(const Finding *finding)
+{
+    return json_text_or_null(finding->half ? finding->half->name : NULL);
+}
+
 static json_t *finding_to_json(const Finding *finding)
 {
     static const char *const places[] = {
@@ -25,7 +31,7 @@ static json_t *finding_to_json(const Finding *finding)
         json_array_append_new(commands, json_pack("{ssso}", "side", places[step->place], "command",
                                                   json_text(step->text)));
     json_t *object = json_pack("{ssss}", "id", finding->id, "status", status_name(finding->status));
-    json_put(object, "distro", json_text_or_null(finding->half ? finding->half->name : NULL));
+    json_put(object, "distro", distro_of(finding));
     json_put(object, "summary", json_text(finding->summary));
     json_put(object, "detail", json_text(str_join(finding->details, "\n")));
     json_put(object, "fix", json_text(fix_text(finding)));
@@ -43,10 +49,16 @@ json_t *findings_to_json(Findings findings)
     return checks;
 }
 
+static json_t *next_to_json(const Finding *next)
+{
+    return next ? json_pack("{ssso}", "id", next->id, "distro", distro_of(next)) : json_null();
+}
+
 json_t *report_to_json(const Facts *facts, Findings findings)
 {
-    return json_pack("{sisssssssoso}", "schema", REPORT_SCHEMA, "version", WSLCUDA_VERSION,
-                     "verdict", status_name(findings_verdict(findings)), "handshake",
+    return json_pack("{sisssssosssoso}", "schema", REPORT_SCHEMA, "version", WSLCUDA_VERSION,
+                     "verdict", status_name(findings_verdict(findings)), "next",
+                     next_to_json(report_next_step(facts, findings)), "handshake",
                      freshness_names[facts_handshake(facts)], "checks", findings_to_json(findings),
                      "facts", facts_to_json(facts));
 }

@@ -50,15 +50,20 @@ static const char *status_cell(Status status)
 static void add_overview(Buffer *page, const Facts *facts, Findings findings,
                          const DistroHalf *half)
 {
-    Chain chain = report_chain(facts, findings, half);
+    Parts chain = report_chain(facts, findings, half);
     Gauges gauges = report_gauges(facts, findings, half);
     if (half)
         add_line(page, "### %s\n\n%s\n", escaped(str_or(half->name, "Linux")),
                  escaped(half_caption(half)));
     add_line(page, "| %s | %s | %s |\n|---|---|---|", TR("Part"), TR("Status"), TR("Measured"));
-    FOR_EACH (const Link, link, chain)
+    FOR_EACH (const Part, link, chain)
         add_line(page, "| %s | %s | %s |", link->title, status_cell(link->status),
                  escaped(link->value));
+    /* The last link names only a few, and does not tell them apart. */
+    Parts packages = package_parts(findings, half);
+    for (size_t i = 0; i < packages.count && packages.count > 1; i++)
+        add_line(page, "| | %s | %s |", status_cell(packages.items[i].status),
+                 escaped(packages.items[i].title));
     FOR_EACH (const Gauge, gauge, gauges)
         add_line(page, "| %s | %s | %s |", gauge->title, status_cell(gauge->status),
                  str_format(TR("configured %s, running %s"),
@@ -94,16 +99,22 @@ static void add_file(Buffer *page, const char *title, const FileFacts *file)
 const char *report_markdown(const Facts *facts, Findings findings)
 {
     Buffer page = {0};
-    add_line(&page, "## %s\n\nwslcuda " WSLCUDA_VERSION "\n", report_headline(findings));
+    Headline headline = report_headline(facts, findings);
+    FindingList problems = problems_by_rank(facts, findings);
+    add_line(&page, "## %s\n\nwslcuda " WSLCUDA_VERSION "\n", escaped(headline.text));
     if (facts->distros.count == 0)
         add_overview(&page, facts, findings, NULL);
     FOR_EACH (const DistroHalf, half, facts->distros)
         add_overview(&page, facts, findings, half);
-    if (findings_verdict(findings) >= STATUS_WARN)
-        add_line(&page, "### %s\n", TR("Problems"));
-    FOR_EACH (const Finding, finding, findings)
-        if (is_problem(finding->status))
-            add_problem(&page, finding);
+    for (size_t i = 0; i < problems.count; i++) {
+        if (i < 2)
+            add_line(&page, "### %s\n", i == 0 ? TR("Next step") : TR("Less urgent"));
+        add_problem(&page, problems.items[i]);
+    }
+    if (headline.unjudged.count > 0)
+        add_line(&page, "### %s\n", TR("Not checked"));
+    FOR_EACH (const Finding *, finding, headline.unjudged)
+        add_problem(&page, *finding);
     add_line(&page, "<details><summary>%s</summary>", TR("All checks"));
     FOR_EACH (const Finding, finding, findings) {
         if (finding == findings.items || !findings_share_group(finding - 1, finding))

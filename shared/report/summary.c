@@ -2,48 +2,15 @@
 
 #include "shared/base/unicode.h"
 
-const char *report_headline(Findings findings)
+bool finding_bears_on(const Finding *finding, const DistroHalf *half)
 {
-    size_t failures = 0;
-    size_t warnings = 0;
-    bool cuda_starts = false;
-    bool kernel_works = false;
-    bool terminal_is_unknown = false;
-    FOR_EACH (const Finding, finding, findings) {
-        failures += finding->status == STATUS_FAIL;
-        warnings += finding->status == STATUS_WARN;
-        kernel_works |= str_eq(finding->id, "verify.kernel") && finding->status == STATUS_OK;
-        terminal_is_unknown |= str_eq(finding->id, "gpu.shadowing") &&
-                               finding->status == STATUS_SKIP && finding->half &&
-                               !finding->cached_at && !str_empty(finding->half->facts.shell.error);
-        cuda_starts |=
-            str_eq(finding->id, "gpu.cuda") && finding->status == STATUS_OK && !finding->cached_at;
-    }
-    if (failures > 0)
-        return failures == 1 ? TR("Not ready: 1 check fails.")
-                             : str_format(TR("Not ready: %zu checks fail."), failures);
-    if (kernel_works && warnings == 0)
-        return TR("Verified: the GPU did real work, and got it right.");
-    if (!cuda_starts && !kernel_works)
-        return warnings > 0 ? TR("Not ready yet: Linux has not been seen to use the GPU.")
-                            : TR("No problem was found, but the GPU was not tried from Linux.");
-    /* The GPU was tried with WSL's own driver, which the terminal's settings may shadow. */
-    if (terminal_is_unknown)
-        return TR("CUDA starts, but your terminal's settings could not be checked.");
-    if (warnings == 0)
-        return TR("Ready: Linux can use the GPU.");
-    return warnings == 1 ? TR("Linux can use the GPU, with 1 warning.")
-                         : str_format(TR("Linux can use the GPU, with %zu warnings."), warnings);
+    return finding->about_host || finding->half == half;
 }
 
-/* Causes come first in the list. Only a risk to data goes before them. */
-const Finding *report_next_step(const Facts *facts, Findings findings)
+const Finding *finding_for(Findings findings, const DistroHalf *half, const char *id)
 {
-    Status verdict = findings_verdict(findings);
-    bool data_at_risk = !str_empty(facts->host.machine.swap.distro);
     FOR_EACH (const Finding, finding, findings)
-        if (finding->status == verdict && is_problem(verdict) &&
-            (!data_at_risk || str_eq(finding->id, "host.wslconfig")))
+        if (finding_bears_on(finding, half) && str_eq(finding->id, id))
             return finding;
     return NULL;
 }
@@ -58,6 +25,17 @@ const char *finding_group(const Finding *finding)
     return finding->about_host
                ? "Windows"
                : unicode_visible(str_or(finding->half ? finding->half->name : NULL, "Linux"));
+}
+
+const char *names_text(StrList names, size_t most)
+{
+    if (names.count < 2)
+        return str_join(names, "");
+    if (names.count > most)
+        return str_format(TR("%s and %zu more"), str_join((StrList){names.items, most - 1}, ", "),
+                          names.count - most + 1);
+    return str_format(TR("%s and %s"), str_join((StrList){names.items, names.count - 1}, ", "),
+                      names.items[names.count - 1]);
 }
 
 const char *cached_note(const char *taken_at)

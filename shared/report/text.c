@@ -5,7 +5,8 @@
 #include "shared/os/console.h"
 #include "shared/report/summary.h"
 
-enum { TEXT_COLUMN = 27, ID_WIDTH = 19 };
+/* Where a row's label starts, and its text: for a part of the overview, and for a check. */
+enum { LABEL_COLUMN = 8, PART_COLUMN = 19, CHECK_COLUMN = 29 };
 
 static Style style_of(Status status)
 {
@@ -46,51 +47,43 @@ static void print_fix(int indent, const Finding *finding)
     print_styled(STYLE_CYAN, str_format("%*s  %s\n", indent, "", repair_command(finding)));
 }
 
-static void print_verdict(const Facts *facts, Findings findings)
+static void print_status(Status status)
 {
-    print_styled(style_of(findings_verdict(findings)),
-                 str_format("%s\n", report_headline(findings)));
-    const Finding *next = report_next_step(facts, findings);
-    if (!next)
-        return;
-    print("\n");
-    print_styled(STYLE_BOLD, TR("Next step\n"));
-    print_paragraph(2, next->summary);
-    print_fix(2, next);
+    print("  ");
+    print_styled(style_of(status), str_format("%-6s", status_name(status)));
 }
 
-static void print_heading(const Facts *facts, const Finding *first)
+/* `half` is NULL for Windows. Says why, if that side did not answer. */
+static void print_heading(const Facts *facts, const DistroHalf *half, const char *title)
 {
-    const DistroHalf *half = first->half;
-    print("\n");
-    print_styled(STYLE_BOLD, finding_group(first));
     const Contact *contact = half ? &half->contact : &facts->host_contact;
-    if (!first->cached_at) {
+    print_styled(STYLE_BOLD, title);
+    if (contact->freshness != FACTS_CACHED) {
         print("\n");
         return;
     }
-    print_styled(STYLE_YELLOW, str_format(" %s\n", cached_note(first->cached_at)));
+    const char *taken_at = half ? half->facts.taken_at : facts->host.taken_at;
+    print_styled(STYLE_YELLOW, str_format(" %s\n", cached_note(taken_at)));
     print_paragraph(2, obstacle_text(contact, !half));
     if (obstacle_advice(contact, !half))
         print_paragraph(2, obstacle_advice(contact, !half));
 }
 
-static void print_finding(const Finding *finding, const char *label, bool verbose)
+static void print_check(const Finding *finding, const char *label, bool verbose)
 {
-    print("  ");
-    print_styled(style_of(finding->status), str_format("%-6s", status_name(finding->status)));
-    print("%s", padded(label, ID_WIDTH));
-    print_wrapped(TEXT_COLUMN, finding->summary);
-    if (verbose || is_problem(finding->status)) {
-        FOR_EACH (const char *, detail, finding->details)
-            print_paragraph(TEXT_COLUMN, *detail);
-    }
-    print_fix(TEXT_COLUMN, finding);
+    print_status(finding->status);
+    print("%s", padded(label, CHECK_COLUMN - LABEL_COLUMN));
+    print_wrapped(CHECK_COLUMN, finding->summary);
+    if (!verbose && !is_problem(finding->status))
+        return;
+    FOR_EACH (const char *, detail, finding->details)
+        print_paragraph(CHECK_COLUMN, *detail);
 }
 
 void report_print_finding(const Finding *finding, bool verbose)
 {
-    print_finding(finding, finding->id, verbose);
+    print_check(finding, finding->id, verbose);
+    print_fix(CHECK_COLUMN, finding);
 }
 
 /* Counts the checks from `first` on that were skipped for one and the same reason. */
@@ -118,19 +111,168 @@ static void print_other_environments(const DistroHalf *half)
     }
 }
 
-void report_print(const Facts *facts, Findings findings, bool verbose)
+/* The advice of `next` is left for the end. */
+static void print_every_check(const Facts *facts, Findings findings, const Finding *next,
+                              bool verbose)
 {
     enum { SHORTEST_MERGED_RUN = 3 };
-    print_verdict(facts, findings);
     for (size_t i = 0; i < findings.count;) {
         const Finding *finding = &findings.items[i];
-        if (i == 0 || !findings_share_group(finding - 1, finding))
-            print_heading(facts, finding);
+        bool starts_group = i == 0 || !findings_share_group(finding - 1, finding);
+        if (starts_group && (finding->about_host || finding->half))
+            print_heading(facts, finding->half, finding_group(finding));
+        else if (starts_group)
+            print_styled(STYLE_BOLD, "Linux\n");
         size_t run = verbose ? 0 : run_of_skips(finding, findings.items + findings.count);
         bool merge = run >= SHORTEST_MERGED_RUN;
-        print_finding(finding, merge ? str_format(TR("(%zu checks)"), run) : finding->id, verbose);
+        print_check(finding, merge ? str_format(TR("(%zu checks)"), run) : finding->id, verbose);
+        if (finding != next)
+            print_fix(CHECK_COLUMN, finding);
         i += merge ? run : 1;
-        if (verbose && (i == findings.count || !findings_share_group(finding, finding + 1)))
+        if (i < findings.count && findings_share_group(finding, &findings.items[i]))
+            continue;
+        if (verbose)
             print_other_environments(finding->half);
+        print("\n");
     }
+}
+
+static void print_part(const Part *part)
+{
+    const char *value = part->value;
+    if (part->cause)
+        value = *value ? str_format(TR("%s; see %s"), value, part->cause->id)
+                       : str_format(TR("See %s"), part->cause->id);
+    print_status(part->status);
+    print("%s", padded(str_format("%s ", part->title), PART_COLUMN - LABEL_COLUMN));
+    print_wrapped(PART_COLUMN, unicode_visible(value));
+}
+
+/* `half` is NULL for Windows. */
+static void print_side(const Facts *facts, const DistroHalf *half, Parts parts)
+{
+    const Contact *contact = half ? &half->contact : &facts->host_contact;
+    print_heading(facts, half, finding_group(&(Finding){.about_host = !half, .half = half}));
+    if (contact->freshness == FACTS_ABSENT) {
+        print_status(STATUS_SKIP);
+        print_wrapped(LABEL_COLUMN, unicode_visible(obstacle_text(contact, !half)));
+        if (obstacle_advice(contact, !half))
+            print_paragraph(LABEL_COLUMN, obstacle_advice(contact, !half));
+    }
+    FOR_EACH (const Part, part, parts)
+        print_part(part);
+    print("\n");
+}
+
+static bool has_nothing_to_tell(Findings findings, const DistroHalf *half)
+{
+    FOR_EACH (const Finding, finding, findings)
+        if (finding->half == half && is_problem(finding->status))
+            return false;
+    return half->contact.freshness == FACTS_LIVE &&
+           finding_for(findings, half, "gpu.cuda")->status == STATUS_OK;
+}
+
+/* A further distro in which all is well takes one row. */
+static void print_overview(const Facts *facts, Findings findings)
+{
+    if (facts->host_contact.obstacle != OBSTACLE_NO_WINDOWS)
+        print_side(facts, NULL, windows_overview(facts, findings));
+    Parts others = {0};
+    FOR_EACH (const DistroHalf, half, facts->distros) {
+        if (half == facts->distros.items || !has_nothing_to_tell(findings, half)) {
+            print_side(facts, half, distro_overview(facts, findings, half));
+            continue;
+        }
+        Part packages = packages_part(findings, half);
+        *LIST_ADD(others) = (Part){.title = half->name,
+                                   .value = str_or(packages.value, TR("CUDA starts")),
+                                   .status = *packages.value ? packages.status : STATUS_OK};
+    }
+    if (others.count == 0)
+        return;
+    print_styled(STYLE_BOLD, str_format("%s\n", TR("Other distros")));
+    FOR_EACH (const Part, other, others)
+        print_part(other);
+    print("\n");
+}
+
+/* Its id, and where that could be any of several, its distro. */
+static const char *finding_label(const Facts *facts, const Finding *finding)
+{
+    return finding->half && facts->distros.count > 1
+               ? str_format("%s, %s", finding->id, finding_group(finding))
+               : finding->id;
+}
+
+/* Prints as many as fit into that many rows of a small screen, and at least one. */
+static void print_first_details(int indent, StrList details, size_t rows)
+{
+    enum { SMALL_SCREEN = 80, BULLET = 2 };
+    size_t used = 0;
+    for (size_t i = 0; i < details.count; i++) {
+        used += wrap_text(details.items[i], (size_t)(SMALL_SCREEN - indent - BULLET - 1)).count;
+        if (i > 0 && used > rows) {
+            print_styled(STYLE_DIM,
+                         str_format("%*s- %s\n", indent, "",
+                                    str_format(TR("%zu more with --verbose"), details.count - i)));
+            return;
+        }
+        print("%*s- ", indent, "");
+        print_wrapped((size_t)indent + BULLET, unicode_visible(details.items[i]));
+    }
+}
+
+static void print_section(const Facts *facts, const char *title, FindingList findings)
+{
+    enum { ROWS_OF_DETAILS = 12 };
+    if (findings.count > 0)
+        print_styled(STYLE_BOLD, str_format("%s\n", title));
+    FOR_EACH (const Finding *, each, findings) {
+        const Finding *finding = *each;
+        print_status(finding->status);
+        print_styled(STYLE_BOLD, str_format("%s\n", finding_label(facts, finding)));
+        print_paragraph(LABEL_COLUMN, finding->summary);
+        print_first_details(LABEL_COLUMN, finding->details, ROWS_OF_DETAILS);
+        print_fix(LABEL_COLUMN, finding);
+        print("\n");
+    }
+}
+
+static void print_verdict(const Facts *facts, const Headline *headline, const Finding *next,
+                          bool with_details)
+{
+    /* More would push the verdict off a small screen. */
+    enum { ROWS_OF_DETAILS = 7 };
+    print_styled_wrapped(headline->tone == STATUS_SKIP ? STYLE_BOLD : style_of(headline->tone), 0,
+                         headline->text);
+    if (!next)
+        return;
+    print("\n");
+    print_styled(STYLE_BOLD, TR("Next step"));
+    print_styled(STYLE_DIM, str_format(" (%s)\n", finding_label(facts, next)));
+    print_paragraph(2, next->summary);
+    if (with_details)
+        print_first_details(2, next->details, ROWS_OF_DETAILS);
+    print_fix(2, next);
+}
+
+/* The verdict and the next step come last, so that they are what stays on the screen. */
+void report_print(const Facts *facts, Findings findings, bool verbose)
+{
+    Headline headline = report_headline(facts, findings);
+    FindingList problems = problems_by_rank(facts, findings);
+    const Finding *next = problems.count > 0 ? problems.items[0] : NULL;
+    bool is_status = finding_for(findings, NULL, "host.driver");
+    if (verbose || !is_status) {
+        print_every_check(facts, findings, next, verbose);
+        print_verdict(facts, &headline, next, false);
+        return;
+    }
+    print_overview(facts, findings);
+    print_section(facts, TR("Not checked"), headline.unjudged);
+    if (next)
+        print_section(facts, TR("Less urgent"),
+                      (FindingList){problems.items + 1, problems.count - 1});
+    print_verdict(facts, &headline, next, true);
 }

@@ -71,7 +71,7 @@ class PackageTest(PCTest):
         shutil.rmtree(self.windows.program)
 
     def is_combined_status(self, result):
-        self.exits(result, 0, "host.driver", "581.57", "gpu.cuda", "The CUDA 13.0 driver starts")
+        self.exits(result, 0, "Windows 11", "581.57", "Starts, and finds the GPU")
 
     def has_licences(self, folder):
         for name, source in [("inih", "inih-r59/LICENSE.txt"), ("jansson", "jansson-2.14/LICENSE")]:

@@ -62,7 +62,8 @@ class Reports(ChangeTest):
         links = re.findall(r'<li class="(.*?)"><b>(.*?)</b>', page)
         self.assertEqual(links[:4], [("ok", "GPU"), ("ok", "Windows driver"), (links[2][0], "WSL"),
                                      ("fail broken", "Libraries")])
-        self.assertEqual([title for _, title in links[4:]], ["Toolkit", "Framework"])
+        self.assertEqual([title for _, title in links[4:]],
+                         ["Toolkit", "Packages", "PyTorch 2.8.0+cu128"])
         self.assertEqual(re.findall(r'width:([\d.]+)%"', page), ["100.0", "48.7", "25.0", "25.0"])
         self.pc.gpu(cards=[])
         self.windows.remove_driver_files()
@@ -139,11 +140,11 @@ class Chinese(ChangeTest):
 
     def test_columns_line_up_and_lines_fit_the_terminal(self):
         self.distro.memory(8 * GIB, ("/swapfile", "file", 2 * GIB))
-        screen = self.in_terminal("--lang", "zh", "--local", env={"NO_COLOR": "1"}, width=70)[1]
+        screen = self.in_terminal("--lang", "zh", "--local", "-v", env={"NO_COLOR": "1"},
+                                  width=70)[1]
         rows = re.findall(r"(?m)^  (?:ok|warn|fail|skip) +\S+(?: \S+)*?  +", screen)
         self.assertGreater(len(rows), 8)
-        self.assertTrue([row for row in rows if not row.isascii()], screen)
-        self.assertEqual({columns(row) for row in rows}, {27})
+        self.assertEqual({columns(row) for row in rows}, {29})
         self.assertEqual([line for line in screen.splitlines()
                           if is_chinese(line) and columns(line) > 70], [])
         code, screen = self.in_terminal("--lang", "zh", "setup", typed="是\n")

@@ -43,7 +43,7 @@ static void judge_size(const Subject *subject, Finding *finding)
             sizes.memory_is_set ? TR("The VM has %s, but .wslconfig sets %s.")
                                 : TR("The VM has %s, but WSL's default of %s should apply."),
             size_text(measured), size_text(sizes.memory));
-        if (skip_if_mismatch_is_stale(subject, finding, summary))
+        if (skip_if_mismatch_is_told(subject, finding, "wsl2.memory", summary))
             return;
         flag(finding, STATUS_WARN, summary);
         explain_unapplied_config(subject, finding);
@@ -101,6 +101,8 @@ static void judge_kills(const Subject *subject, Finding *finding)
                                   memory->oom_kill_count)
                      : str_format(TR("The VM ran out of memory, and the kernel killed %s."),
                                   str_join(victims, ", "));
+    if (skip_if_told_for_another_distro(subject, finding, summary))
+        return;
     offer_more_memory(subject, finding, by_compiler ? USE_BUILD : USE_TRAINING);
     const char *size = !is_problem(finding->status) ? finding->summary : NULL;
     if (!flag(finding, STATUS_WARN, summary))

@@ -86,7 +86,7 @@ void check_swap_active(const Subject *subject, Finding *finding)
             str_format(sizes.swap_is_set ? TR("%s, but .wslconfig sets %s.")
                                          : TR("%s, but WSL's default of %s should apply."),
                        has, sizes.swap > 0 ? size_text(sizes.swap) : "0");
-        if (skip_if_mismatch_is_stale(subject, finding, summary))
+        if (skip_if_mismatch_is_told(subject, finding, "wsl2.swap", summary))
             return;
         flag(finding, STATUS_WARN, summary);
         if (measured == 0 && (!config_is_newer_than_vm(subject->host, distro) ||

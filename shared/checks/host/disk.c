@@ -96,4 +96,5 @@ void check_host_disk(const Subject *subject, Finding *finding)
                    TR("Free space on its Windows drive, copy its disk to a safe place, then follow "
                       "https://aka.ms/wsldiskmountrecovery"));
     }
+    finding->risks_data = finding->status == STATUS_FAIL;
 }

@@ -92,6 +92,7 @@ static void judge_harm(const Subject *subject, Finding *finding, const Harm *har
     if (!flag(finding, status_of(harm), summary))
         return;
     if (harm->level == HARM_DATA_LOSS) {
+        finding->risks_data = true;
         advise(finding, "%s",
                TR("Remove the line before WSL next starts, and copy that disk to a safe place."));
         advise_action(finding, removal);
@@ -225,10 +226,12 @@ void check_host_wslconfig(const Subject *subject, Finding *finding)
         warn(finding,
              TR("swapFile names %s, a file that exists and is not in use as swap. WSL formats it "
                 "at its next start."),
-             host->machine.swap.path))
+             host->machine.swap.path)) {
+        finding->risks_data = true;
         advise(finding, "%s",
                TR("If the file holds anything of yours, move it away now. If it is an old swap "
                   "disk, delete it."));
+    }
     judge_lines(subject, finding, told);
     judge_old_wsl(subject, finding);
     if (!is_problem(finding->status))

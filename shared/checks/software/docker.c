@@ -13,6 +13,7 @@ static void judge_version(const Subject *subject, Finding *finding, const char *
     bool in_wsl = subject->distro->platform != PLATFORM_LINUX;
     if (!version_is_valid(version)) {
         skip(finding, TR("%s is there, but its version could not be read."), name);
+        rate(finding, TR("containers"), STATUS_SKIP);
     } else if (!in_wsl || version_compare(version, needed) >= 0) {
         pass(finding, TR("%s %s is new enough for this driver."), name, version);
     } else if (str_empty(driver)) {
@@ -61,6 +62,7 @@ static void judge_own_engine(const Subject *subject, Finding *finding)
     if (!docker->has_toolkit && docker->engine == ENGINE_DOCKER) {
         warn(finding, "%s",
              TR("Docker Engine lacks the NVIDIA Container Toolkit, so --gpus fails."));
+        rate(finding, TR("containers"), STATUS_FAIL);
         advise(finding, "%s",
                TR("Install nvidia-container-toolkit from NVIDIA's repository, which brings no "
                   "driver. The restart stops your containers."));
@@ -114,4 +116,6 @@ void check_docker_gpu(const Subject *subject, Finding *finding)
     default:
         judge_own_engine(subject, finding);
     }
+    if (finding->status == STATUS_FAIL)
+        rate(finding, TR("containers"), STATUS_FAIL);
 }

@@ -36,6 +36,15 @@ static StrList self_sufficient_frameworks(const Subject *subject)
     return names;
 }
 
+/* A restore brings back the toolkit of before, if there was one. */
+static bool awaits_restore(const Subject *subject)
+{
+    FOR_EACH (const LostProfile, lost, subject->facts->lost)
+        if (subject->facts->distros.count == 1 || str_eq_nocase(lost->distro, subject->half->name))
+            return true;
+    return false;
+}
+
 static void judge_absence(const Subject *subject, Finding *finding)
 {
     StrList frameworks = self_sufficient_frameworks(subject);
@@ -45,10 +54,12 @@ static void judge_absence(const Subject *subject, Finding *finding)
     } else if (!subject->distro->shell.known) {
         skip(finding, TR("No toolkit is in the usual folders, and your PATH is not known. %s"),
              subject->distro->shell.error);
+    } else if (awaits_restore(subject)) {
+        skip(finding, "%s", TR("None yet: see recovery.profile."));
     } else {
         warn(finding, "%s", TR("No CUDA toolkit was found."));
         advise(finding, "%s",
-               TR("Ready-made PyTorch, TensorFlow and JAX wheels need none: wslcuda install torch. "
+               TR("The wheels of PyTorch, TensorFlow and JAX need none: wslcuda install torch. "
                   "To compile, install the toolkit alone. Avoid apt's cuda, cuda-drivers and "
                   "nvidia-cuda-toolkit, which bring a Linux driver."));
         propose(finding, action_install("cuda", NULL));
