@@ -46,7 +46,7 @@ TEST(plans_and_clashes)
         {"tf=2.20", TARGET_WSL, "581.57", "12.0", "--source tensorflow --cuda 12.8"},
         {"tf", TARGET_WSL, "581.57", "12.0",
          "tensorflow=2.21.0 cuda=12.8 cudnn=9.3 python=3.13 Ready"},
-        {"tf", TARGET_WSL, "581.57", "12.0", "Raise CUDA_CACHE_MAXSIZE"},
+        {"tf", TARGET_WSL, "581.57", "12.0", "A larger CUDA_CACHE_MAXSIZE"},
         {"tf", TARGET_WSL, "581.57", "5.2", "tensorflow=2.16.2"},
         {"tf=2.15.0", TARGET_WSL, "581.57", "8.6", "Take 2.15.1"},
         {"tf", TARGET_WSL, "581.57", "6.1",
