@@ -75,7 +75,8 @@ static const Schema need_schema = SCHEMA(PackageNeed,
 
 static const Schema sources_schema = SCHEMA(PackageSources,
     BOOL_FIELD(PackageSources, in_china),
-    TEXT_FIELD(PackageSources, torch_index));
+    TEXT_FIELD(PackageSources, torch_index),
+    TEXT_FIELD(PackageSources, conda_channel));
 
 const Schema python_schema = SCHEMA(PythonFacts,
     BOOL_FIELD(PythonFacts, searched),

@@ -55,8 +55,9 @@ typedef struct {
 /* Where packages come from. */
 typedef struct {
     bool in_china;
-    const char *torch_index; /* Empty for PyTorch's own, or its mirror in China. */
-    bool is_offline;         /* Not stored. */
+    const char *torch_index;   /* Empty for PyTorch's own, or its mirror in China. */
+    bool is_offline;           /* Not stored. */
+    const char *conda_channel; /* Empty for conda-forge itself, or its mirror in China. */
 } PackageSources;
 
 typedef struct {

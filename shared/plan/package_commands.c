@@ -1,8 +1,10 @@
 #include "shared/plan/package_commands.h"
 
 #include "shared/base/quote.h"
+#include "shared/data/milestones.h"
 
 #define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
+#define CONDA_FORGE "https://conda.anaconda.org/conda-forge"
 #define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"
 #define TORCH_INDEX_CN "https://mirror.sjtu.edu.cn/pytorch-wheels"
 
@@ -124,6 +126,23 @@ CommandList pip_commands(const PackageTarget *target, const Recipe *recipe)
     return commands;
 }
 
+#define NEW_ENOUGH_PIP "pip>=" OLDEST_PIP_FOR_TORCH_INDEX
+
+StrList pip_upgrade_command(const PackageTarget *target)
+{
+    return install_command(target, &(PipInstall){.requirements = STRLIST(NEW_ENOUGH_PIP)}, NULL);
+}
+
+bool command_upgrades_pip(StrList words)
+{
+    return strlist_has(words, NEW_ENOUGH_PIP);
+}
+
+const char *conda_forge_address(const PackageSources *sources)
+{
+    return str_or(sources->conda_channel, sources->in_china ? CONDA_FORGE_CN : CONDA_FORGE);
+}
+
 StrList conda_command(const PackageTarget *target, const char *verb, StrList packages,
                       StrList channels)
 {
@@ -132,8 +151,11 @@ StrList conda_command(const PackageTarget *target, const char *verb, StrList pac
     strlist_extend(&words, str_contains(target->root, "/")
                                ? STRLIST("--yes", "--prefix", target->root)
                                : STRLIST("--name", target->root));
+    /* By its name, conda-forge follows the user's own .condarc. Anaconda's channels, whose terms
+     * a fresh Miniconda stops to ask about, are never used. */
+    const char *forge = conda_forge_address(&target->sources);
     strlist_extend(&words, STRLIST("--override-channels", "--channel",
-                                   target->sources.in_china ? CONDA_FORGE_CN : "conda-forge"));
+                                   str_eq(forge, CONDA_FORGE) ? "conda-forge" : forge));
     if (target->sources.is_offline)
         strlist_add(&words, "--offline");
     strlist_extend(&words, packages);

@@ -9,6 +9,9 @@
 /* Below an environment: where packages wait while those that they replace are removed. */
 #define DOWNLOADS_FOLDER ".wslcuda/downloads"
 
+/* Below a venv: the Python from conda-forge that it rests on, where the distro has none for it. */
+#define INNER_PYTHON ".python"
+
 /* One `pip install`. An address below TORCH_INDEX stands for the user's choice of that index. */
 typedef struct {
     StrList requirements;
@@ -44,6 +47,13 @@ PackageTarget package_target_of(const PythonFacts *python);
 
 /* The commands of pip or uv. Nothing is removed before all is downloaded. */
 CommandList pip_commands(const PackageTarget *target, const Recipe *recipe);
+
+/* It does nothing if pip is new enough for PyTorch's index. Its failure is no failure of the job.
+ */
+StrList pip_upgrade_command(const PackageTarget *target);
+bool command_upgrades_pip(StrList words);
+
+const char *conda_forge_address(const PackageSources *sources);
 
 /* The verb is "create" or "install". A root without a slash is an environment's name. */
 StrList conda_command(const PackageTarget *target, const char *verb, StrList packages,

@@ -61,6 +61,7 @@ static const Setting all_settings[] = {
     {SETTINGS_PREFIX "configureTimeout", offsetof(Settings, configure_timeout), KIND_SECONDS, 300},
     {MIRROR_SETTING, offsetof(Settings, mirror), KIND_MIRROR, 0},
     {SETTINGS_PREFIX "torchIndex", offsetof(Settings, torch_index), KIND_INDEX, 0},
+    {CONDA_CHANNEL_SETTING, offsetof(Settings, conda_channel), KIND_INDEX, 0},
     {CACHE_SETTING, offsetof(Settings, cache), KIND_FOLDER, 0},
 };
 
@@ -174,7 +175,8 @@ Settings settings_load_and_tell(const char *home)
 PackageSources settings_sources(const Settings *settings)
 {
     return (PackageSources){.in_china = str_eq_nocase(settings->mirror, "cn"),
-                            .torch_index = settings->torch_index};
+                            .torch_index = settings->torch_index,
+                            .conda_channel = settings->conda_channel};
 }
 
 Error settings_literal(const char *name, const char *typed, const char **literal)

@@ -6,14 +6,15 @@
 
 #define SETTINGS_PREFIX "wslcuda."
 #define CACHE_SETTING SETTINGS_PREFIX "cache"
+#define CONDA_CHANNEL_SETTING SETTINGS_PREFIX "condaChannel"
 #define MIRROR_SETTING SETTINGS_PREFIX "mirror"
 
 enum { LONGEST_TIMEOUT = 3600 };
 
 typedef struct {
     int probe_timeout, start_timeout, verify_timeout, stall_timeout,
-        configure_timeout;                    /* Seconds. */
-    const char *mirror, *cache, *torch_index; /* NULL for the default. */
+        configure_timeout;                                    /* Seconds. */
+    const char *mirror, *cache, *torch_index, *conda_channel; /* NULL for the default. */
     StrList problems; /* Lines that were passed over, each with its cause. */
 } Settings;
 

@@ -1,7 +1,9 @@
 """install torch, tensorflow and jax. The tools are scripts; tests/real.py has the real ones."""
 
 import os
+import re
 
+from sim.mirror import Mirror
 from sim.software import Environment
 
 from .changes import ChangeTest
@@ -103,15 +105,26 @@ class Builder(ChangeTest):
         self.distro.remove("/ready/lib/python3.12/site-packages")
         self.exits(self.install(), 1, "PyTorch is not in")
 
-    def test_with_no_tool_it_offers_the_step_that_gets_one(self):
-        self.exits(self.install(), 3, "Miniforge")
-        self.distro.write("/usr/bin/apt-get", "#!/bin/sh\nexit 1\n", 0o755)
-        self.exits(self.install("--dry-run"), 0, "sudo apt-get --yes install python3 python3-venv")
-        self.assertNotIn("apt-get", self.exits(self.install("--offline"), 3, "python3-venv").text)
-        self.distro.write("/usr/bin/python3.10", "", 0o755)
-        self.distro.link("/usr/bin/python3", "python3.10")
-        self.distro.path("/usr/lib/python3.10/ensurepip").mkdir(parents=True)
-        self.exits(self.install("--dry-run"), 0, "pip install uv", "--python 3.12")
+    def test_with_no_tool_it_gets_one_and_takes_no_other_file_for_it(self):
+        channel = Mirror()
+        self.addCleanup(channel.close)
+        self.exits(self.pc.on_windows("config", "set", f"wslcuda.condaChannel={channel.url}"), 0)
+        before = self.snapshot()
+        said = self.exits(self.install("--dry-run"), 0, "SHA-256", ".python/bin/python -m venv",
+                          f"--override-channels --channel {channel.url} python=3.12").text
+        self.assertNotIn("sudo", said)
+        self.exits(self.install("--offline"), 3, "Leave out --offline")
+        self.assertEqual(channel.requests, [])
+        self.exits(self.install(), 3, "micromamba could not be had", "condaChannel")
+        channel.files[re.search(r"/linux-64/\S+", said)[0]] = b"another file"
+        self.exits(self.install(), 3, "does not have the SHA-256")
+        self.assertEqual(self.snapshot(), before)
+
+    def test_an_old_pip_is_upgraded_if_it_can_be(self):
+        self.with_venv(pip='case "$*" in *"pip>="*) exit 1;; esac')
+        self.distro.write("/usr/share/python-wheels/pip-23.0.1-py3-none-any.whl", "")
+        self.exits(self.install(), 0, "A newer pip cannot be had")
+        self.assertRegex(self.text_of("/tmp/tools.log"), r"install pip>=23.2.1\n.* install torch")
 
     def test_a_cpu_build_in_the_active_environment_is_replaced(self):
         environment = Environment(self.distro, python="3.12")

@@ -106,7 +106,7 @@ static ExitCode carry_out(Run *run, Steps steps, Goal goal)
     return code;
 }
 
-static ExitCode install_environment(Run *run, bool may_get_tools)
+static ExitCode install_environment(Run *run)
 {
     InstallRequest *request = mem_alloc(sizeof *request);
     Error error = read_request(run->invocation, run->environment, request);
@@ -120,13 +120,7 @@ static ExitCode install_environment(Run *run, bool may_get_tools)
         return exit_with(error);
     if (outcome.is_there) {
         run->environment = outcome.root;
-        return install_environment(run, false);
-    }
-    if (outcome.first.count > 0 && !may_get_tools)
-        return exit_with(TR("There is still no Python that can make a venv."));
-    if (outcome.first.count > 0) {
-        ExitCode code = carry_out(run, outcome.first, (Goal){0});
-        return code == EXIT_DONE && !run->options.dry_run ? install_environment(run, false) : code;
+        return install_environment(run);
     }
     FrameworkGoal goal = {.root = outcome.root, .plan = &outcome.plan};
     ExitCode code =
@@ -188,7 +182,7 @@ ExitCode command_install(const Invocation *invocation)
     /* `fix` has the last word if it has called this. */
     bool has_last_word = !verdict_is_held();
     verdict_hold();
-    ExitCode code = has_framework ? install_environment(&run, true) : EXIT_DONE;
+    ExitCode code = has_framework ? install_environment(&run) : EXIT_DONE;
     if (has_toolkit && (code == EXIT_DONE || (code == EXIT_CHECK_FAILED && run.has_measured))) {
         ExitCode of_toolkit = install_cuda(&run);
         code = exit_code_worse(code, of_toolkit);

@@ -41,6 +41,7 @@ Error source_open(const char *mirror, bool is_offline, Source *source)
     *source = (Source){.base = mirror,
                        .in_china = str_eq_nocase(mirror, "cn"),
                        .torch_index = settings.torch_index,
+                       .conda_channel = settings.conda_channel,
                        .is_offline = is_offline,
                        .downloader.stall_seconds = settings.stall_timeout};
     source->is_own_mirror = !source->in_china && !str_eq(mirror, NVIDIA_DOWNLOADS);
@@ -58,7 +59,10 @@ bool source_has_network(const Source *source)
 
 PackageSources source_of_packages(const Source *source)
 {
-    return (PackageSources){source->in_china, source->torch_index, source->is_offline};
+    return (PackageSources){.in_china = source->in_china,
+                            .torch_index = source->torch_index,
+                            .is_offline = source->is_offline,
+                            .conda_channel = source->conda_channel};
 }
 
 const char *source_cached(const Source *source, const char *product, const char *name)

@@ -9,7 +9,7 @@ typedef struct {
     const char *cache;
     bool is_own_mirror; /* The user has named its address. */
     bool in_china;
-    const char *torch_index;
+    const char *torch_index, *conda_channel;
     bool is_offline;
     bool uses_no_network; /* For now, as in a preview. */
     bool prefers_cache;   /* To a newer release. */

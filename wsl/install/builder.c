@@ -3,17 +3,30 @@
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "wsl/install/own_tools.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/tools.h"
 #include "wsl/packages/step.h"
 #include "wsl/python/environment.h"
 
-static Error no_conda(const char *reason)
+#define DEBIAN_WHEELS "/usr/share/python-wheels"
+
+/* The folder holds pip's wheel, or its record. */
+static bool has_old_pip(const char *folder)
 {
-    return str_format(TR("%s Install Miniforge, which needs no root, from "
-                         "https://conda-forge.org/download/ and run this again."),
-                      reason);
+    const char *name = strlist_find_start(folder_names(folder), "pip-");
+    return name && version_compare(str_after(name, "pip-"), OLDEST_PIP_FOR_TORCH_INDEX) < 0;
+}
+
+static bool newer_pip_would_help(const PackageTarget *target, const char *python,
+                                 const Recipe *recipe)
+{
+    bool uses_an_index = false;
+    FOR_EACH (const PipInstall, install, recipe->pip_installs)
+        uses_an_index |= install->index || install->extra_indexes.count > 0;
+    return uses_an_index && !target->uv && !target->sources.is_offline &&
+           version_compare(python, OLDEST_PYTHON_OF_THAT_PIP) >= 0;
 }
 
 Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps)
@@ -32,22 +45,35 @@ Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Step
         return str_format(TR("uv made %s, which has no pip, and uv is not on PATH."), target.root);
     if (str_empty(python->python))
         return str_format(TR("%s has no Python."), target.root);
+    if (python->environment.kind == ENV_VENV &&
+        newer_pip_would_help(&target, python->environment.python_version, recipe) &&
+        has_old_pip(environment_site(&python->environment)))
+        *LIST_ADD(commands) = pip_upgrade_command(&target);
     CommandList of_pip = pip_commands(&target, recipe);
     FOR_EACH (const StrList, argv, of_pip)
         *LIST_ADD(commands) = *argv;
     return packages_add_step(target.root, commands, steps);
 }
 
+static const char *ensurepip_of(const char *python)
+{
+    const char *program = str_or(real_path(python), python);
+    return str_format("%s/lib/%s/ensurepip", path_parent(path_parent(program)), path_name(program));
+}
+
 /* Debian keeps what venv needs for pip in a package of its own. */
 static bool can_make_venvs(const char *python)
 {
-    const char *program = real_path(python);
-    return program &&
-           folder_exists(str_format("%s/lib/%s/ensurepip", path_parent(path_parent(program)),
-                                    path_name(program)));
+    return file_exists(python) && folder_exists(ensurepip_of(python));
 }
 
-static const char *python_for_venvs(const char *version)
+static bool venvs_get_old_pip(const char *python)
+{
+    const char *bundled = path_join(ensurepip_of(python), "_bundled");
+    return has_old_pip(folder_exists(bundled) ? bundled : DEBIAN_WHEELS);
+}
+
+const char *python_for_venvs(const char *version)
 {
     const char *name = str_format("python%s", version);
     StrList folders =
@@ -65,73 +91,94 @@ static const char *python_for_venvs(const char *version)
     return NULL;
 }
 
-static void use_uv(const Blueprint *blueprint, const char *uv, PackageTarget *target, Build *build)
+static void use_uv(const Blueprint *blueprint, const char *uv, Build *build)
 {
-    target->uv = uv;
-    build->work.making = uv_venv_command(target, blueprint->python, true);
+    build->target.uv = uv;
+    build->work.making = uv_venv_command(&build->target, blueprint->python, true);
     build->kind = ENV_UV;
 }
 
-/* With no tool that gives this Python: uv from pip, and before that Python itself from apt. */
-static Error plan_without_tools(const Blueprint *blueprint, PackageTarget *target, Build *build)
+static void use_venv(const Blueprint *blueprint, const char *python, Build *build)
 {
-    const char *python = python_for_venvs("3");
-    const char *own = path_join(user_home(), OWN_UV);
-    if (!python && !find_tool("apt-get"))
-        return no_conda(TR("There is neither uv, conda nor a Python that can make a venv."));
-    if (!python) {
-        build->lacking_packages = STRLIST("python3", "python3-venv");
-        return NULL;
-    }
-    PackageTarget of_uv = {.python = path_join(own, "bin/python"), .sources = target->sources};
-    Recipe uv = recipe_of_requirements(STRLIST("uv"));
-    *LIST_ADD(build->work.earlier) = STRLIST(python, "-m", "venv", own);
-    *LIST_ADD(build->work.earlier) = pip_commands(&of_uv, &uv).items[0];
-    use_uv(blueprint, path_join(own, "bin/uv"), target, build);
-    return NULL;
+    build->work.making = STRLIST(python, "-m", "venv", blueprint->root);
+    build->kind = ENV_VENV;
+    if (venvs_get_old_pip(python) &&
+        newer_pip_would_help(&build->target, blueprint->python, &blueprint->recipe))
+        *LIST_ADD(build->work.readying) = pip_upgrade_command(&build->target);
+}
+
+static void use_conda(const Blueprint *blueprint, Build *build)
+{
+    const Recipe *recipe = &blueprint->recipe;
+    StrList packages = STRLIST(str_format("python=%s", blueprint->python), "pip");
+    if (recipe_needs_conda(recipe))
+        strlist_extend(&packages, recipe->conda_packages);
+    build->work.making = conda_command(&build->target, "create", packages, recipe->conda_channels);
+    build->work.is_of_conda = true;
+    build->kind = ENV_CONDA;
+}
+
+/* A venv needs no conda to be activated. Its Python lies inside, so the two come and go together.
+ */
+static void use_inner_python(const Blueprint *blueprint, Build *build)
+{
+    PackageTarget inner = build->target;
+    inner.root = path_join(blueprint->root, INNER_PYTHON);
+    build->work.making = conda_command(
+        &inner, "create", STRLIST(str_format("python=%s", blueprint->python)), (StrList){0});
+    *LIST_ADD(build->work.readying) =
+        STRLIST(path_join(inner.root, "bin/python"), "-m", "venv", blueprint->root);
+    build->kind = ENV_VENV;
+    if (newer_pip_would_help(&build->target, blueprint->python, &blueprint->recipe))
+        *LIST_ADD(build->work.readying) = pip_upgrade_command(&build->target);
 }
 
 Error builder_plan_new(const Blueprint *blueprint, Build *build)
 {
-    const Recipe *recipe = &blueprint->recipe;
-    bool only_conda_serves = recipe_needs_conda(recipe);
-    bool uv_serves =
-        !only_conda_serves && version_compare(blueprint->python, LIKELY_OLDEST_PYTHON_OF_UV) >= 0;
+    bool only_conda_serves = recipe_needs_conda(&blueprint->recipe);
     const char *python = only_conda_serves ? NULL : python_for_venvs(blueprint->python);
-    PackageTarget target = {.root = blueprint->root,
-                            .python = path_join(blueprint->root, "bin/python"),
-                            .sources = source_of_packages(blueprint->source)};
-    Error error = NULL;
-    if (uv_serves && find_tool("uv") && !(python && blueprint->prefers_venv)) {
-        use_uv(blueprint, find_tool("uv"), &target, build);
+    const char *uv = find_tool("uv");
+    if (only_conda_serves || version_compare(blueprint->python, LIKELY_OLDEST_PYTHON_OF_UV) < 0)
+        uv = NULL;
+    build->target = (PackageTarget){.root = blueprint->root,
+                                    .python = path_join(blueprint->root, "bin/python"),
+                                    .sources = source_of_packages(blueprint->source)};
+    /* The Pythons that uv downloads obey none of wslcuda's mirrors, so only the user's uv does. */
+    if (uv && (python ? !blueprint->prefers_venv : !is_own_tool(uv))) {
+        use_uv(blueprint, uv, build);
     } else if (python) {
-        build->work.making = STRLIST(python, "-m", "venv", blueprint->root);
-        build->kind = ENV_VENV;
-    } else if ((target.conda = find_conda_program())) {
-        StrList packages = STRLIST(str_format("python=%s", blueprint->python), "pip");
-        if (only_conda_serves)
-            strlist_extend(&packages, recipe->conda_packages);
-        build->work.making = conda_command(&target, "create", packages, recipe->conda_channels);
-        build->work.is_of_conda = true;
-        build->kind = ENV_CONDA;
-    } else if (uv_serves) {
-        error = plan_without_tools(blueprint, &target, build);
+        use_venv(blueprint, python, build);
     } else {
-        error =
-            no_conda(TR("Only conda has the Python or the CUDA libraries of so old a release."));
+        build->target.conda = need_conda(blueprint->source, &build->first);
+        if (only_conda_serves || !(blueprint->prefers_venv || is_own_tool(build->target.conda))) {
+            use_conda(blueprint, build);
+        } else {
+            build->target.uv = uv;
+            use_inner_python(blueprint, build);
+        }
     }
-    build->work.filling = pip_commands(&target, recipe);
-    return error;
+    build->work.waits_its_turn = build->first.count > 0;
+    build->work.filling = pip_commands(&build->target, &blueprint->recipe);
+    if (build->first.count > 0 && blueprint->source->is_offline)
+        return str_format(TR("There is no tool that can make an environment of Python %s, and "
+                             "getting one needs a network. Leave out --offline."),
+                          blueprint->python);
+    return NULL;
 }
 
 Step builder_step(const Blueprint *blueprint, const Build *build, StrList settings)
 {
     EnvironmentWork work = build->work;
     work.settings = settings;
-    Step step = environment_step(blueprint->root, blueprint->python, work);
-    if (work.earlier.count > 0)
-        step.lasting = TR("uv in ~/" OWN_UV ", and the Python that it downloads.");
-    return step;
+    return environment_step(blueprint->root, blueprint->python, work);
+}
+
+void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList settings,
+                       Steps *steps)
+{
+    FOR_EACH (const Step, step, build->first)
+        *LIST_ADD(*steps) = *step;
+    *LIST_ADD(*steps) = builder_step(blueprint, build, settings);
 }
 
 StrList builder_settings(const Environment *environment, const VersionPlan *plan,

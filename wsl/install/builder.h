@@ -16,14 +16,22 @@ typedef struct {
 typedef struct {
     EnvironmentWork work;
     EnvironmentKind kind;
-    StrList lacking_packages; /* What apt must install first. There are no commands then. */
+    PackageTarget target;
+    Steps first; /* They get a tool that is needed, and go before builder_step's. */
 } Build;
+
+/* Returns a Python of this version that can make a venv with pip, or NULL. */
+const char *python_for_venvs(const char *version);
 
 /* For a folder that is no environment yet. */
 Error builder_plan_new(const Blueprint *blueprint, Build *build);
 
 /* Runs the commands after consent. `settings` go into the environment's activation. */
 Step builder_step(const Blueprint *blueprint, const Build *build, StrList settings);
+
+/* Adds the steps that get the tools, and then that one. */
+void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList settings,
+                       Steps *steps);
 
 /* Adds the step that carries out a recipe in the environment that these facts are of. */
 Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps);

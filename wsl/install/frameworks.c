@@ -3,7 +3,6 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
-#include "wsl/change/apt.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
 #include "wsl/os/home.h"
@@ -24,26 +23,15 @@ static StrList settings_for(const FrameworksInstall *install, const Environment 
                             install->request->constraints.system == TARGET_WSL);
 }
 
-static Error plan_new(FrameworksInstall *install, Steps *steps, Steps *first)
+static Error plan_new(FrameworksInstall *install, Steps *steps)
 {
     const char *root = install->blueprint.root;
     Error error = builder_plan_new(&install->blueprint, &install->build);
-    if (install->build.lacking_packages.count > 0 && install->request->source.is_offline)
-        return str_format(TR("There is no tool that can make a Python environment, and apt needs a "
-                             "network to get one. Install %s, or leave out --offline."),
-                          str_join(install->build.lacking_packages, " "));
-    if (install->build.lacking_packages.count > 0) {
-        strlist_add(
-            &install->request->notes,
-            TR("There is no tool that can make a Python environment, so this comes first."));
-        add_apt_install(install->build.lacking_packages, first);
-    }
-    if (error || first->count > 0)
+    if (error)
         return error;
     Environment future = {
         .root = root, .kind = install->build.kind, .python_version = install->plan.python};
-    *LIST_ADD(*steps) =
-        builder_step(&install->blueprint, &install->build, settings_for(install, &future));
+    builder_add_steps(&install->blueprint, &install->build, settings_for(install, &future), steps);
     return NULL;
 }
 
@@ -171,5 +159,5 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
     if (needs_root(path_join(outcome->root, "bin")))
         return error_refused(str_format(
             TR("You cannot write to %s. Name another folder with --env."), outcome->root));
-    return existing ? plan_existing(install, steps) : plan_new(install, steps, &outcome->first);
+    return existing ? plan_existing(install, steps) : plan_new(install, steps);
 }

@@ -7,6 +7,7 @@
 #include "shared/report/report.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
+#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 #include "wsl/verify/verify.h"
 
@@ -59,9 +60,16 @@ Error framework_goal_measure(void *context)
 
 void tell_how_to_activate(const char *root)
 {
-    print(environment_at(root).kind == ENV_CONDA ? TR("To use it: conda activate %s\n")
-                                                 : TR("To use it: source %s/bin/activate\n"),
-          quote_posix(root));
+    const char *conda = str_or(find_conda_program(), "conda");
+    if (environment_at(root).kind != ENV_CONDA)
+        print(TR("To use it: source %s/bin/activate\n"), quote_posix(root));
+    else if (is_own_tool(conda))
+        print(TR("To use it: eval \"$(%s shell hook --shell bash)\" && micromamba activate %s\n"),
+              quote_posix(conda), quote_posix(root));
+    else if (str_eq(path_name(conda), "micromamba"))
+        print(TR("To use it: micromamba activate %s\n"), quote_posix(root));
+    else
+        print(TR("To use it: conda activate %s\n"), quote_posix(root));
 }
 
 static bool has_library(const char *toolkit, const char *start)

@@ -27,7 +27,6 @@ typedef struct {
     VersionPlan plan;
     bool is_there; /* The default folder has an environment to go on with, and nothing was planned.
                     */
-    Steps first; /* If not empty, these get a tool that is needed, and nothing else was planned. */
 } EnvironmentOutcome;
 
 Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome);

@@ -6,10 +6,26 @@
 #include "wsl/os/linux.h"
 #include "wsl/os/private_addresses.h"
 
+const char *own_tool_folder(const char *name)
+{
+    return str_format("%s/.local/share/wslcuda/%s", user_home(), name);
+}
+
+const char *own_tool_program(const char *name)
+{
+    return str_format("%s/bin/%s", own_tool_folder(name), name);
+}
+
+bool is_own_tool(const char *program)
+{
+    return str_eq(program, own_tool_program(path_name(program)));
+}
+
 const char *find_tool(const char *name)
 {
-    const char *own = str_format("%s:%s/.local/bin:%s/" OWN_UV "/bin",
-                                 str_or(os_variable("PATH"), ""), user_home(), user_home());
+    const char *own =
+        str_format("%s:%s/.local/bin:%s/.pixi/bin:%s/bin", str_or(os_variable("PATH"), ""),
+                   user_home(), user_home(), own_tool_folder(name));
     return str_or(sudo_user() ? NULL : find_program(name, own), find_program(name, SYSTEM_PATH));
 }
 
@@ -18,10 +34,12 @@ const char *find_conda_program(void)
     const char *named = str_or(os_variable("CONDA_EXE"), os_variable("MAMBA_EXE"));
     if (named && file_is_executable(named))
         return named;
-    return str_or(
-        str_or(find_tool("micromamba"), str_or(find_tool("mamba"), find_tool("conda"))),
-        first_existing(user_home(), STRLIST("miniforge3/bin/conda", "miniconda3/bin/conda",
-                                            "anaconda3/bin/conda")));
+    const char *micromamba = find_tool("micromamba");
+    if (micromamba && !is_own_tool(micromamba))
+        return micromamba;
+    const char *of_user = str_or(find_tool("mamba"), find_tool("conda"));
+    StrList usual = STRLIST("miniforge3/bin/conda", "miniconda3/bin/conda", "anaconda3/bin/conda");
+    return str_or(str_or(of_user, first_existing(user_home(), usual)), micromamba);
 }
 
 Error run_tool(StrList argv, StrList environment)

@@ -3,10 +3,13 @@
 
 #include "shared/base/str.h"
 
-/* Below the home: where wslcuda puts uv if there is none. */
-#define OWN_UV ".local/share/wslcuda/uv"
+/* Where wslcuda puts uv, pixi or micromamba if there is none. */
+const char *own_tool_folder(const char *name);
+const char *own_tool_program(const char *name);
+bool is_own_tool(const char *program);
 
-/* Finds a program on PATH, or in the system's folders. As root, only there. */
+/* Finds a program on PATH, where its installer or wslcuda puts it, or in the system's folders. As
+ * root, only there. */
 const char *find_tool(const char *name);
 
 /* conda, mamba or micromamba; NULL if there is none. */

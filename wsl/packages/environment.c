@@ -83,7 +83,7 @@ static Error record_files(const Step *step)
                                                 : record_write(step->path, &record);
 }
 
-Error environment_commit(const Step *step)
+static Error remove_mark(const Step *step)
 {
     OsResult result = os_remove_file(mark_of(step->path));
     return result.code && result.code != OS_NOT_FOUND ? cannot_remove(mark_of(step->path), result)
@@ -142,7 +142,7 @@ static Error tidy_abandoned(const Step *step)
         os_make_folder(step->path);
     else
         os_remove_folder(step->path);
-    return environment_commit(step);
+    return remove_mark(step);
 }
 
 Error environment_tidy(const Step *step)
@@ -176,13 +176,13 @@ static Error fill(const Step *step, const EnvironmentWork *work)
                                                                          : record_files(step);
 }
 
-static Error build_new(Step *step)
+static Error build_new(const Step *step)
 {
     EnvironmentWork *work = step->context;
     const char *root = step->path;
     const char *aside = str_format("%s.earlier-%.4s", root, random_id());
-    Error error = packages_run_commands(work->earlier);
-    if (error || (error = claim_folder(root)))
+    Error error = claim_folder(root);
+    if (error)
         return error;
     size_t read_errors_before = read_error_count();
     if ((error = move_out(root, aside)) || (error = read_error_since(read_errors_before))) {
@@ -193,6 +193,8 @@ static Error build_new(Step *step)
     if (work->is_of_conda)
         os_remove_folder(root);
     error = run_or(work->make, (CommandList){&work->making, 1});
+    if (!error)
+        error = packages_run_commands(work->readying);
     move_back(root, aside);
     if (!error && !(error = fill(step, work)))
         return NULL;
@@ -208,6 +210,18 @@ static Error build_new(Step *step)
     return error;
 }
 
+static Error build_early(Step *step)
+{
+    return build_new(step);
+}
+
+Error environment_commit(const Step *step)
+{
+    const EnvironmentWork *work = step->context;
+    Error error = work && work->waits_its_turn ? build_new(step) : NULL;
+    return error ? error : remove_mark(step);
+}
+
 Step environment_step(const char *root, const char *python, EnvironmentWork work)
 {
     Step step = {.kind = STEP_ENVIRONMENT,
@@ -216,11 +230,11 @@ Step environment_step(const char *root, const char *python, EnvironmentWork work
                  .keys = STRLIST(str_format("python=%s", python)),
                  .new_folders = missing_folders_of(root),
                  .id = random_id(),
-                 .prepare = build_new,
+                 .prepare = work.waits_its_turn ? NULL : build_early,
                  .context = mem_copy(&work, sizeof work)};
-    FOR_EACH (const StrList, argv, work.earlier)
-        *LIST_ADD(step.commands) = *argv;
     *LIST_ADD(step.commands) = work.making;
+    FOR_EACH (const StrList, argv, work.readying)
+        *LIST_ADD(step.commands) = *argv;
     FOR_EACH (const StrList, argv, work.filling)
         *LIST_ADD(step.commands) = *argv;
     if (folder_names(root).count > 0)

@@ -6,8 +6,9 @@
 
 typedef struct {
     bool is_of_conda;
-    CommandList earlier; /* They get the tool. */
-    StrList making;      /* It makes the empty environment. */
+    bool waits_its_turn;  /* It needs earlier steps, so it is not built before they are applied. */
+    StrList making;       /* It makes the empty environment, or the Python for it. */
+    CommandList readying; /* What else it takes before packages can go in. */
     CommandList filling;
     StrList settings;       /* For its activation. */
     PackageWork make, fill; /* If given, they run in place of `making` and `filling`. */

@@ -34,9 +34,13 @@ Error packages_run_commands(CommandList commands)
     StrList environment = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
     ctrl_c_catch();
     Error error = NULL;
-    FOR_EACH (const StrList, argv, commands)
-        if (!error && !ctrl_c_was_pressed())
-            error = run_tool(*argv, environment);
+    for (size_t i = 0; i < commands.count && !error && !ctrl_c_was_pressed(); i++) {
+        error = run_tool(commands.items[i], environment);
+        if (error && command_upgrades_pip(commands.items[i])) {
+            print_error("%s", TR("A newer pip cannot be had, so the present one goes on."));
+            error = NULL;
+        }
+    }
     ctrl_c_release();
     return ctrl_c_was_pressed() ? TR("Interrupted.") : error;
 }

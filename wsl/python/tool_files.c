@@ -1,6 +1,7 @@
 #include "wsl/python/tool_files.h"
 
 #include "shared/os/files.h"
+#include "shared/plan/package_commands.h"
 #include "wsl/os/linux.h"
 
 #include <string.h>
@@ -34,7 +35,8 @@ static bool is_of_bare_environment(const char *root, const char *path)
 
 static bool is_of_wslcuda(const char *path)
 {
-    return str_starts(path, ".wslcuda/") || str_starts(path, "bin/wslcuda-settings.") ||
+    return str_starts(path, ".wslcuda/") || str_starts(path, INNER_PYTHON "/") ||
+           str_starts(path, "bin/wslcuda-settings.") ||
            (str_starts(path, "etc/conda/") && str_contains(path_name(path), "wslcuda."));
 }
 

@@ -163,8 +163,8 @@ Error restore_environment(Restoring *job, const void *item, Steps *steps)
     Error error = make_recipe(job, environment, &blueprint.recipe);
     if (error || (error = builder_plan_new(&blueprint, &build)))
         return error;
-    if (build.lacking_packages.count > 0)
-        return TR("It needs python3-venv, which is not installed yet.");
+    FOR_EACH (const Step, first, build.first)
+        *LIST_ADD(*steps) = *first;
     Step step = builder_step(&blueprint, &build, restored_settings(job, environment, root));
     note_misfit(&job->request.constraints, environment->pip, &step);
     *LIST_ADD(*steps) = step;

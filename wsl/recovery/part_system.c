@@ -8,7 +8,6 @@
 #include "wsl/change/apt.h"
 #include "wsl/change/companion.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/install/builder.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
@@ -22,17 +21,6 @@ Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
 {
     const Inventory *inventory = item;
     StrList lacking = {0};
-    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
-        Build build = {0};
-        if (environment->kind != ENV_CONDA &&
-            !file_exists(linux_path_of_typed(environment->folder)))
-            builder_plan_new(&(Blueprint){.root = "",
-                                          .python = environment->python,
-                                          .source = &job->request.source},
-                             &build);
-        FOR_EACH (const char *, name, build.lacking_packages)
-            strlist_add_once(&lacking, *name);
-    }
     FOR_EACH (const char *, name, inventory->apt) {
         if (is_driver_package(*name) || str_contains(*name, "nvidia") || str_starts(*name, "cuda"))
             strlist_add_once(&job->left_out,
