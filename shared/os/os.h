@@ -45,6 +45,14 @@ OsResult os_file_info(const char *path, OsFileInfo *info);
 /* Reads to the file's end, or until it has more than the limit. A zero byte follows the content. */
 OsResult os_read_past(const char *path, size_t limit, Bytes *content);
 
+enum { OS_PIECE_SIZE = 1 << 16 };
+
+/* Returns whether to go on. The piece is good only during the call. */
+typedef bool OsPieceTaker(Bytes piece, void *context);
+
+/* Reads a file or a pipe of any size, piece by piece. A NULL path is standard input. */
+OsResult os_read_pieces(const char *path, OsPieceTaker *take, void *context);
+
 /* Creates or replaces a file in one step, so that readers see the old content or the new. Follows
  * links, keeps permissions and attributes, refuses a read-only file, and retries while the file is
  * in use. A file with several hard links is rewritten in place, since a rename would part them. */
