@@ -1,11 +1,10 @@
 """What the tests of commands that change a distro share."""
 
 import os
-import shutil
-from pathlib import Path
 
 from sim.mirror import Mirror, toolkit_parts
-from sim.workshop import copy_libraries_of, copy_program
+from sim.real_python import give_python
+from sim.workshop import copy_program
 
 from .case import PCTest
 
@@ -35,15 +34,7 @@ class ChangeTest(PCTest):
         self.distro.gcc(11)
 
     def give_python(self):
-        """Debian's own, with the wheels from which venv takes pip."""
-        python = Path("/usr/bin/python3").resolve()
-        copy_program(python.name, self.distro.root)
-        self.distro.link("/usr/bin/python3", python.name)
-        for folder in (f"/usr/lib/{python.name}", "/usr/share/python-wheels"):
-            shutil.copytree(folder, self.distro.path(folder), ignore_dangling_symlinks=True,
-                            ignore=shutil.ignore_patterns("config-*", "test"))
-        for module in Path(f"/usr/lib/{python.name}/lib-dynload").glob("_[scbl]*.so"):
-            copy_libraries_of(module, self.distro.root)
+        give_python(self.distro)
 
     def text_of(self, name):
         return self.distro.path(name).read_text() if self.distro.path(name).exists() else ""
