@@ -90,7 +90,7 @@ static void add_values(Slot *slot, const Option *option)
 static void add_operands(Slot *slot, const Command *command, bool is_first)
 {
     StrList placeholders = str_split(command->operands, "[]. ");
-    if (placeholders.count == 0)
+    if (placeholders.count == 0 || (command->run == command_explain && !is_first))
         add(slot, "<none>", "");
     else if (str_eq(placeholders.items[0], "CHECK"))
         add_checks(slot, command->run == command_explain ? 0 : CHECK_TRIAL);

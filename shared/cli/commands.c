@@ -159,9 +159,11 @@ const Command all_commands[] = {
      TR_LATER("Put wslcuda on a distro's PATH"),
      TR_LATER("The command there starts the companion beside wslcuda.exe, so it stays current "
               "after each upgrade. It needs no root.")},
-    {"explain", WHERE_ASKED, command_explain, "[CHECK]", 0, 1, WITH(JSON),
-     TR_LATER("Say what a check looks at, and why"),
-     TR_LATER("Without a name it lists the checks.")},
+    {"explain", WHERE_ASKED, command_explain, "[CHECK | TEXT | FILE | -]", 0, SIZE_MAX,
+     WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
+     TR_LATER("Find the cause of an error or a log, or say what a check looks at"),
+     TR_LATER("It finds the telling line, and gives its cause on this machine and the command that "
+              "mends it. - reads standard input. With no word it lists the checks.")},
     {"config show", WHERE_ASKED, command_config_show, "", 0, 0,
      WITH(FILE) | WITH(RESTART) | WITH(JSON), TR_LATER("Show .wslconfig as WSL reads it"),
      TR_LATER("Lists the settings that WSL takes from the file, and every line that it drops or "

@@ -1,7 +1,7 @@
-/* What frameworks and nvcc print when they fail, and what they print anyway. */
+/* What a failed program said. */
 #pragma once
 
-#include "shared/data/error_lines.h"
+#include "shared/compat/log_scan.h"
 
 /* Returns the most telling error in the output, or NULL. */
 const KnownError *known_error_in(const char *output);

@@ -5,6 +5,10 @@
 
 void report_print(const Facts *facts, Findings findings, bool verbose);
 void report_print_finding(const Finding *finding, bool verbose);
+
+/* The advice and the commands alone. */
+void report_print_fix(int indent, const Finding *finding);
+
 json_t *findings_to_json(Findings findings);
 json_t *report_to_json(const Facts *facts, Findings findings);
 

@@ -24,7 +24,7 @@ static void print_paragraph(int indent, const char *text)
 }
 
 /* A command stands alone on its line and is never wrapped, so that it can be copied. */
-static void print_fix(int indent, const Finding *finding)
+void report_print_fix(int indent, const Finding *finding)
 {
     if (finding->advice)
         print_paragraph(indent, finding->advice);
@@ -83,7 +83,7 @@ static void print_check(const Finding *finding, const char *label, bool verbose)
 void report_print_finding(const Finding *finding, bool verbose)
 {
     print_check(finding, finding->id, verbose);
-    print_fix(CHECK_COLUMN, finding);
+    report_print_fix(CHECK_COLUMN, finding);
 }
 
 /* Counts the checks from `first` on that were skipped for one and the same reason. */
@@ -127,7 +127,7 @@ static void print_every_check(const Facts *facts, Findings findings, const Findi
         bool merge = run >= SHORTEST_MERGED_RUN;
         print_check(finding, merge ? str_format(TR("(%zu checks)"), run) : finding->id, verbose);
         if (finding != next)
-            print_fix(CHECK_COLUMN, finding);
+            report_print_fix(CHECK_COLUMN, finding);
         i += merge ? run : 1;
         if (i < findings.count && findings_share_group(finding, &findings.items[i]))
             continue;
@@ -234,7 +234,7 @@ static void print_section(const Facts *facts, const char *title, FindingList fin
         print_styled(STYLE_BOLD, str_format("%s\n", finding_label(facts, finding)));
         print_paragraph(LABEL_COLUMN, finding->summary);
         print_first_details(LABEL_COLUMN, finding->details, ROWS_OF_DETAILS);
-        print_fix(LABEL_COLUMN, finding);
+        report_print_fix(LABEL_COLUMN, finding);
         print("\n");
     }
 }
@@ -254,7 +254,7 @@ static void print_verdict(const Facts *facts, const Headline *headline, const Fi
     print_paragraph(2, next->summary);
     if (with_details)
         print_first_details(2, next->details, ROWS_OF_DETAILS);
-    print_fix(2, next);
+    report_print_fix(2, next);
 }
 
 /* The verdict and the next step come last, so that they are what stays on the screen. */
