@@ -63,7 +63,8 @@ static const Check catalog[] = {
      TR_LATER("The VM has the memory that was set"),
      TR_LATER("Compares MemTotal with the memory in .wslconfig, or with WSL's default of half the "
               "PC's. The kernel keeps a few percent. It also reports programs that the kernel "
-              "killed for lack of memory in the last day, of which a shell says only \"Killed\".")},
+              "killed for lack of memory in the last day, of which a shell says only \"Killed\", "
+              "and memory and swap of which less than a tenth is left.")},
     {"swap.active", check_swap_active, CHECK_WSL2_ONLY,
      TR_LATER("The VM has the swap that was set"),
      TR_LATER("Compares WSL's swap disk in /proc/swaps with the swap in .wslconfig, or with WSL's "
@@ -108,6 +109,16 @@ static const Check catalog[] = {
      TR_LATER("Reads the binaries of every other package with GPU code, without importing it. "
               "Follows its libraries and symbols as the loader would, compares its CUDA with the "
               "driver and its kernels with the GPU, and checks its pins and its twins.")},
+    {"python.environments", check_python_environments, 0,
+     TR_LATER("The environments that are not active can use the GPU"),
+     TR_LATER("Judges the GPU environments on record, and the current folder's .venv or .pixi, by "
+              "the rules for the active one. It only warns. One with CPU builds alone is taken to "
+              "be meant, unless it is the current folder's or no other uses the GPU.")},
+    {"python.location", check_python_location, CHECK_WSL2_ONLY,
+     TR_LATER("Packages and models are on the distro's own disk"),
+     TR_LATER("Looks for a GPU environment, or a cache of models, under /mnt/c or another Windows "
+              "drive. WSL2 reads those through a file server, so imports, installs and the loading "
+              "of models are slow. Your code can stay there.")},
     {"docker.gpu", check_docker_gpu, 0, TR_LATER("Containers can get the GPU"),
      TR_LATER("Tells Docker Engine, Docker Desktop, snap and Podman apart, and compares the "
               "container toolkit and its settings with the driver. It starts no container, and "

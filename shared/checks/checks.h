@@ -41,6 +41,11 @@ Findings checks_run(const Facts *facts);
 /* Replaces each distro's finding of one check, after the facts that only it judges have changed. */
 void checks_judge_again(const Facts *facts, Findings findings, const char *id);
 
+/* For a check that runs others: those of an environment's packages, as they would judge `half` in
+ * place of the subject's. */
+Findings checks_run_on_packages(const Subject *subject, const DistroHalf *half);
+bool check_is_of_packages(const char *id);
+
 /* Gives the checks of CHECK_TRIAL or of CHECK_BUILD. */
 Findings checks_run_only(const Facts *facts, CheckTrait trait);
 
@@ -57,6 +62,7 @@ CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_
     check_swap_persistent, check_toolkit_installed, check_toolkit_path, check_toolkit_driver,
     check_host_toolkit, check_gpu_shadowing, check_toolkit_gpu, check_toolkit_compiler,
     check_cudnn_installed, check_nccl_installed, check_python_framework, check_python_packages,
-    check_docker_gpu, check_recovery_profile, check_verify_kernel, check_verify_nvcc,
-    check_verify_framework, check_build_bazel, check_build_python, check_build_cuda,
-    check_build_compiler, check_build_memory, check_build_disk;
+    check_python_environments, check_python_location, check_docker_gpu, check_recovery_profile,
+    check_verify_kernel, check_verify_nvcc, check_verify_framework, check_build_bazel,
+    check_build_python, check_build_cuda, check_build_compiler, check_build_memory,
+    check_build_disk;

@@ -121,6 +121,35 @@ void checks_judge_again(const Facts *facts, Findings findings, const char *id)
     }
 }
 
+bool check_is_of_packages(const char *id)
+{
+    return str_starts(id, "python.") && !str_eq(id, "python.environments") &&
+           !str_eq(id, "python.location");
+}
+
+Findings checks_run_on_packages(const Subject *subject, const DistroHalf *half)
+{
+    Findings findings = {0};
+    FOR_EACH (const Finding, earlier, *subject->earlier) {
+        if (!earlier->about_host &&
+            (earlier->half != subject->half || check_is_of_packages(earlier->id)))
+            continue;
+        Finding *copy = LIST_ADD(findings);
+        *copy = *earlier;
+        copy->half = earlier->about_host ? NULL : half;
+    }
+    size_t first = findings.count;
+    Subject other = subject_for_distro(*subject, half);
+    other.earlier = &findings;
+    for (const Check *check = all_checks(); check->id; check++) {
+        if (!check_is_of_packages(check->id))
+            continue;
+        Finding finding = judge(check, &other, &half->contact);
+        *LIST_ADD(findings) = finding;
+    }
+    return (Findings){findings.items + first, findings.count - first};
+}
+
 Findings checks_run_only(const Facts *facts, CheckTrait trait)
 {
     Findings all = run_all_but(facts, (CHECK_TRIAL | CHECK_BUILD) & ~(unsigned)trait);

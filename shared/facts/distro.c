@@ -55,6 +55,9 @@ static const Schema oom_kill_schema = SCHEMA(OomKill,
 
 static const Schema memory_schema = SCHEMA(MemoryFacts,
     NUMBER_FIELD(MemoryFacts, total_bytes),
+    SEEN_FIELD(MemoryFacts, use_read),
+    NUMBER_FIELD(MemoryFacts, available_bytes),
+    NUMBER_FIELD(MemoryFacts, free_swap_bytes),
     NUMBER_FIELD(MemoryFacts, oom_kill_count),
     SEEN_FIELD(MemoryFacts, oom_counted),
     RECORDS_FIELD(MemoryFacts, oom_kills, oom_kill_schema));
@@ -98,6 +101,28 @@ static const Schema docker_schema = SCHEMA(DockerFacts,
     TEXT_FIELD(DockerFacts, cdi_file),
     TEXT_FIELD(DockerFacts, cdi_lacks));
 
+static const Schema other_environment_schema = SCHEMA(OtherEnvironment,
+    BOOL_FIELD(OtherEnvironment, is_of_folder),
+    RECORD_FIELD(OtherEnvironment, shell, shell_schema),
+    RECORD_FIELD(OtherEnvironment, toolkits, toolkits_schema),
+    RECORD_FIELD(OtherEnvironment, python, python_schema));
+
+static const Schema other_environments_schema = SCHEMA(OtherEnvironments,
+    BOOL_FIELD(OtherEnvironments, searched),
+    RECORDS_FIELD(OtherEnvironments, probed, other_environment_schema),
+    TEXTS_FIELD(OtherEnvironments, left_out));
+
+static const Schema model_cache_schema = SCHEMA(ModelCache,
+    TEXT_FIELD(ModelCache, owner),
+    TEXT_FIELD(ModelCache, folder),
+    TEXT_FIELD(ModelCache, variable),
+    TEXT_FIELD(ModelCache, usual_folder));
+
+static const Schema location_schema = SCHEMA(LocationFacts,
+    BOOL_FIELD(LocationFacts, searched),
+    TEXTS_FIELD(LocationFacts, environments),
+    RECORDS_FIELD(LocationFacts, caches, model_cache_schema));
+
 const Schema distro_facts_schema = SCHEMA(DistroFacts,
     TEXT_FIELD(DistroFacts, taken_at),
     ENUM_FIELD(DistroFacts, platform, platform_names),
@@ -117,6 +142,8 @@ const Schema distro_facts_schema = SCHEMA(DistroFacts,
     RECORD_FIELD(DistroFacts, toolkits, toolkits_schema),
     RECORD_FIELD(DistroFacts, loader, loader_schema),
     RECORD_FIELD(DistroFacts, python, python_schema),
+    RECORD_FIELD(DistroFacts, environments, other_environments_schema),
+    RECORD_FIELD(DistroFacts, location, location_schema),
     RECORD_FIELD(DistroFacts, docker, docker_schema),
     RECORD_FIELD(DistroFacts, trials, trials_schema),
     RECORD_FIELD(DistroFacts, build, build_facts_schema),

@@ -30,6 +30,8 @@ typedef struct {
 
 typedef struct {
     long long total_bytes;
+    Seen use_read; /* The next two. */
+    long long available_bytes, free_swap_bytes;
     long long oom_kill_count; /* Since the VM started. */
     Seen oom_counted;
     LIST(OomKill) oom_kills; /* From the kernel log, where that can be read. */
@@ -94,6 +96,34 @@ typedef struct {
     const char *cdi_lacks; /* A driver folder that it names, and that is gone. */
 } DockerFacts;
 
+/* A GPU environment that is not active, and what a terminal would see that activates it. */
+typedef struct {
+    bool is_of_folder; /* The current one. Else it is on record. */
+    ShellFacts shell;
+    ToolkitFacts toolkits;
+    PythonFacts python;
+} OtherEnvironment;
+
+typedef struct {
+    bool searched; /* Not with --env. */
+    LIST(OtherEnvironment) probed;
+    StrList left_out; /* For the time that they would take. */
+} OtherEnvironments;
+
+typedef struct {
+    const char *owner;
+    const char *folder;       /* With links resolved. */
+    const char *variable;     /* The one that names it; empty if a link leads there. */
+    const char *usual_folder; /* As its owner opens it. */
+} ModelCache;
+
+/* What lies on a Windows drive. */
+typedef struct {
+    bool searched;
+    StrList environments; /* Of the active one and the others that were probed. */
+    LIST(ModelCache) caches;
+} LocationFacts;
+
 typedef struct {
     const char *taken_at;
     Platform platform;
@@ -111,6 +141,8 @@ typedef struct {
     ToolkitFacts toolkits;
     LoaderFacts loader;
     PythonFacts python;
+    OtherEnvironments environments;
+    LocationFacts location;
     DockerFacts docker;
     Trials trials;
     BuildFacts build;

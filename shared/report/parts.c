@@ -41,8 +41,7 @@ Part gpu_part(const Facts *facts, Findings findings, const DistroHalf *half)
 
 static bool judges_packages(const Finding *finding, const DistroHalf *half)
 {
-    return finding->half == half && str_starts(finding->id, "python.") &&
-           !str_eq(finding->id, "python.environments") && !str_eq(finding->id, "python.location");
+    return finding->half == half && check_is_of_packages(finding->id);
 }
 
 static const Finding *cause_of(Findings findings, const DistroHalf *half, const Rating *rating)

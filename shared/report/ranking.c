@@ -44,7 +44,7 @@ static bool stops_something(const Facts *facts, const Finding *finding)
 
 static bool stops_active_package(const Facts *facts, const Finding *finding)
 {
-    return !str_eq(finding->id, "python.environments") && stops_something(facts, finding);
+    return check_is_of_packages(finding->id) && stops_something(facts, finding);
 }
 
 bool finding_advises_restore(const Finding *finding)

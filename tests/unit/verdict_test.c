@@ -1,5 +1,6 @@
 /* The headline, the next step, and one warning for one cause. */
 #include "shared/base/size.h"
+#include "shared/checks/software/toolkit_need.h"
 #include "shared/report/report.h"
 #include "shared/report/summary.h"
 #include "tests/unit/sample.h"
@@ -185,4 +186,73 @@ TEST(a_long_list_of_names_is_cut)
     EXPECT_TEXT(names_text((StrList){0}, 3), "");
     EXPECT_TEXT(names_text(STRLIST("a", "b", "c"), 3), "a, b and c");
     EXPECT_TEXT(names_text(STRLIST("a", "b", "c", "d"), 3), "a, b and 2 more");
+}
+
+TEST(memory_is_a_warning_only_when_swap_is_nearly_used_up_too)
+{
+    Sample *pc = ready_pc();
+    MemoryFacts *memory = &pc->distro->memory;
+    memory->use_read = SEEN_YES;
+    memory->available_bytes = 200 * MIB;
+    memory->free_swap_bytes = 2 * GIB;
+    EXPECT_TEXT(alarms_of(pc), "");
+    memory->free_swap_bytes = 100 * MIB;
+    add_distro(pc, "Debian");
+    EXPECT_TEXT(alarms_of(pc), "memory.applied:warn");
+    EXPECT_PART(finding_of(pc, "memory.applied"), "100 MB of 2 GB of swap is left");
+    EXPECT_PART(finding_of(pc, "memory.applied"), "config recommend");
+    pc = ready_pc();
+    pc->distro->memory.use_read = SEEN_YES;
+    pc->distro->memory.available_bytes = 4 * GIB;
+    EXPECT_TEXT(alarms_of(pc), "");
+}
+
+static ScannedPackage *add_package(PythonFacts *python, const char *name, const char *lacks)
+{
+    ScannedPackage *package = LIST_ADD(python->scanned);
+    *package = (ScannedPackage){.name = name, .descriptor = name, .version = "1.0", .site = "/ml"};
+    package->code.for_cuda = seen_if(lacks);
+    if (lacks)
+        LIST_ADD(package->code.libraries)->name = lacks;
+    return package;
+}
+
+static const char *toolkit_for(const Sample *pc)
+{
+    Constraints constraints = constraints_measured(pc->host, pc->distro);
+    return toolkit_need(pc->distro, &constraints).cuda;
+}
+
+TEST(the_toolkit_is_that_of_the_most_pressing_need)
+{
+    Sample *pc = ready_pc();
+    PythonFacts *python = &pc->distro->python;
+    EXPECT_TEXT(toolkit_for(pc), NULL);
+    Framework *torch = add_torch(pc, "2.9.0+cu130", "13.0");
+    EXPECT_TEXT(toolkit_for(pc), "13.0");
+    add_package(python, "vllm", "libcudart.so.11.0")->code.needs_torch = true;
+    EXPECT_TEXT(toolkit_for(pc), "13.0");
+    add_package(python, "ctranslate2", "libcublas.so.12");
+    EXPECT_TEXT(toolkit_for(pc), "12");
+    torch->cuda = "12.6";
+    EXPECT_TEXT(toolkit_for(pc), "12.6");
+    /* That release cannot compile for this card, and a later one of its major can. */
+    pc->distro->gpu.cuda.gpus.items[0].capability = "12.0";
+    EXPECT_TEXT(toolkit_for(pc), "12");
+}
+
+TEST(a_missing_toolkit_is_an_alarm_only_once_and_only_for_those_who_need_it)
+{
+    Sample *pc = ready_pc();
+    pc->distro->toolkits = (ToolkitFacts){.searched = true};
+    Framework *torch = add_torch(pc, "2.8.0+cpu", NULL);
+    EXPECT_TEXT(alarms_of(pc), "python.torch:warn");
+    torch->for_cuda = SEEN_YES;
+    torch->cuda = "12.8";
+    LIST_ADD(torch->libraries)->name = "libcudart.so.12";
+    pc->distro->python.activation_unclear = true;
+    EXPECT_TEXT(alarms_of(pc), "toolkit.installed:warn");
+    EXPECT_PART(finding_of(pc, "toolkit.installed"), "wslcuda install cuda=12.8");
+    pc->distro->python.activation_unclear = false;
+    EXPECT_TEXT(alarms_of(pc), "python.torch:fail");
 }

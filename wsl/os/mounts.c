@@ -96,13 +96,25 @@ const char *mounts_linux_path(Mounts mounts, const char *windows_path)
     return NULL;
 }
 
-const char *mounts_windows_path(Mounts mounts, const char *linux_path)
+static const Mount *mount_holding(Mounts mounts, const char *linux_path)
 {
     const Mount *deepest = NULL;
     FOR_EACH (const Mount, mount, mounts)
         if (inside(linux_path, mount->point, '/', false) &&
             (!deepest || strlen(mount->point) >= strlen(deepest->point)))
             deepest = mount;
+    return deepest;
+}
+
+bool mounts_on_drive(Mounts mounts, const char *linux_path)
+{
+    const Mount *mount = mount_holding(mounts, linux_path);
+    return mount && mount->may_be_drive;
+}
+
+const char *mounts_windows_path(Mounts mounts, const char *linux_path)
+{
+    const Mount *deepest = mount_holding(mounts, linux_path);
     if (!deepest || !deepest->windows_path)
         return NULL;
     const char *rest = str_or(linux_path + strlen(deepest->point), "/");

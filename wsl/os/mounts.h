@@ -18,6 +18,9 @@ Mounts mounts_now(void);
 /* Undoes the kernel's octal escapes, as in "my\040folder". */
 const char *mount_field_text(const char *field);
 
+/* Whether the path is on a Windows drive. Its links must be resolved. */
+bool mounts_on_drive(Mounts mounts, const char *linux_path);
+
 /* These two work from the table alone, and return NULL for a path that is on no drive in it. */
 const char *mounts_linux_path(Mounts mounts, const char *windows_path);
 const char *mounts_windows_path(Mounts mounts, const char *linux_path);

@@ -16,6 +16,9 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
     facts.swap = probe_swap(&facts);
     facts.shell = shell_probe_finish(&shell);
     probe_software(&facts, environment, timeout_seconds);
+    if (!environment)
+        facts.environments = probe_other_environments(&facts, timeout_seconds);
+    facts.location = probe_location(&facts);
     facts.gpu = gpu_probe_finish(&gpu, &facts.shell);
     /* Windows waits only a little longer than the probes may take. */
     int seconds_left = timeout_seconds - (int)((os_monotonic_ms() - start) / 1000);

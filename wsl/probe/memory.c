@@ -59,6 +59,13 @@ MemoryFacts probe_memory(long long uptime_seconds)
     long long number = 0;
     if (read_counter("/proc/meminfo", "MemTotal:", &number))
         memory.total_bytes = number * KIB;
+    long long free_swap = 0;
+    if (read_counter("/proc/meminfo", "MemAvailable:", &number) &&
+        read_counter("/proc/meminfo", "SwapFree:", &free_swap)) {
+        memory.use_read = SEEN_YES;
+        memory.available_bytes = number * KIB;
+        memory.free_swap_bytes = free_swap * KIB;
+    }
     number = oom_kill_count();
     if (number >= 0) {
         memory.oom_counted = SEEN_YES;

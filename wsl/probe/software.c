@@ -35,7 +35,7 @@ static void read_packages(Surroundings *around, PythonFacts *python)
         site_read(*site, around->conda, &python->packages, &python->leftovers);
 }
 
-void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds)
+void probe_in_environment(DistroFacts *facts, int timeout_seconds)
 {
     const ShellFacts *shell = &facts->shell;
     PythonFacts *python = &facts->python;
@@ -43,9 +43,6 @@ void probe_software(DistroFacts *facts, const char *environment, int timeout_sec
                            .search_path = linux_search_path(shell->variables),
                            .python = python,
                            .toolkits = &facts->toolkits};
-    choose_environment(facts, environment, around.search_path);
-    if (!python->is_active)
-        around.search_path = linux_search_path(shell->variables);
     around.loader = loader_for(shell->variables, shell->folder);
     if (python->environment.root)
         read_packages(&around, python);
@@ -63,4 +60,10 @@ void probe_software(DistroFacts *facts, const char *environment, int timeout_sec
         *LIST_ADD(python->frameworks) = framework;
     }
     probe_package_needs(&around, python);
+}
+
+void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds)
+{
+    choose_environment(facts, environment, linux_search_path(facts->shell.variables));
+    probe_in_environment(facts, timeout_seconds);
 }

@@ -19,6 +19,13 @@ typedef struct {
  * which that environment is active. */
 void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds);
 
+/* The part of that which follows the choice of facts->python.environment. */
+void probe_in_environment(DistroFacts *facts, int timeout_seconds);
+
+/* After probe_software. */
+OtherEnvironments probe_other_environments(const DistroFacts *facts, int timeout_seconds);
+LocationFacts probe_location(const DistroFacts *facts);
+
 /* Resolves a library, and says of each file where it comes from. */
 Library resolve_library(Surroundings *around, const char *name, OwnFolders own);
 void describe_library_file(Surroundings *around, LibraryFile *file);

@@ -150,7 +150,7 @@ Error probe_checkout(const char *folder, Checkout *checkout)
         str_contains(text_of(folder, PIP_PACKAGE "build_pip_package.sh"), "patchelf") ||
         str_contains(text_of(folder, PIP_PACKAGE "build_pip_package.py"), "\"patchelf\"");
     checkout->has_crlf = str_contains(text_of(folder, "configure"), "\r\n");
-    checkout->is_on_windows_drive = mounts_windows_path(mounts_now(), folder);
+    checkout->is_on_windows_drive = mounts_on_drive(mounts_now(), folder);
     checkout->is_read_only = access(folder, W_OK) != 0;
     checkout->was_built = folder_exists(path_join(folder, "bazel-out"));
     return NULL;

@@ -122,8 +122,44 @@ static void judge_kills(const Subject *subject, Finding *finding)
                    by_compiler ? "build" : "training");
 }
 
+/* Full memory is harmless while swap has room, and full swap while memory has. */
+static bool is_nearly_used_up(const DistroFacts *distro)
+{
+    const MemoryFacts *memory = &distro->memory;
+    return memory->use_read == SEEN_YES && memory->available_bytes < memory->total_bytes / 10 &&
+           memory->available_bytes + memory->free_swap_bytes <
+               (memory->total_bytes + swap_bytes(distro)) / 10;
+}
+
+static void judge_use(const Subject *subject, Finding *finding)
+{
+    const DistroFacts *distro = subject->distro;
+    const MemoryFacts *memory = &distro->memory;
+    if (finding->cached_at || !is_nearly_used_up(distro))
+        return;
+    const char *summary = swap_bytes(distro) > 0
+                              ? TR("The VM's memory and swap are nearly used up, and the kernel "
+                                   "kills a program when they run out.")
+                              : TR("The VM's memory is nearly used up and it has no swap, so the "
+                                   "kernel may kill a program.");
+    if (skip_if_told_for_another_distro(subject, finding, summary))
+        return;
+    if (flag(finding, STATUS_WARN, summary)) {
+        offer_more_memory(subject, finding, USE_TRAINING);
+        advise(finding, "%s",
+               TR("End what you do not need, in any distro, or give WSL more memory and swap."));
+        advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend --for training --write");
+    }
+    note(finding, TR("%s of %s of memory is left."), size_text(memory->available_bytes),
+         size_text(memory->total_bytes));
+    if (swap_bytes(distro) > 0)
+        note(finding, TR("%s of %s of swap is left."), size_text(memory->free_swap_bytes),
+             size_text(swap_bytes(distro)));
+}
+
 void check_memory_applied(const Subject *subject, Finding *finding)
 {
     judge_size(subject, finding);
     judge_kills(subject, finding);
+    judge_use(subject, finding);
 }

@@ -1,6 +1,6 @@
 #include "shared/checks/checks.h"
 
-#include "shared/checks/software/software.h"
+#include "shared/checks/software/toolkit_need.h"
 
 #define WSL_REPOSITORY "https://developer.download.nvidia.com/compute/cuda/repos/wsl-ubuntu/x86_64"
 #define KEYRING "cuda-keyring_1.1-1_all.deb"
@@ -19,23 +19,6 @@ static const char *layout_text(const Toolkit *toolkit)
                : toolkit_text(toolkit);
 }
 
-/* Returns the frameworks that have every library of theirs in their own environment. */
-static StrList self_sufficient_frameworks(const Subject *subject)
-{
-    StrList names = {0};
-    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
-        const Framework *framework = python_framework(&subject->distro->python, descriptor);
-        /* One that names none may have them built in. */
-        bool has_all = framework->for_cuda == SEEN_YES &&
-                       (descriptor->links_libraries || framework->libraries.count > 0);
-        FOR_EACH (const Library, library, framework->libraries)
-            has_all &= !str_empty(library->bundled.path);
-        if (has_all)
-            strlist_add(&names, framework_text(subject, descriptor));
-    }
-    return names;
-}
-
 /* A restore brings back the toolkit of before, if there was one. */
 static bool awaits_restore(const Subject *subject)
 {
@@ -45,17 +28,58 @@ static bool awaits_restore(const Subject *subject)
     return false;
 }
 
+/* Whether the package's own check says what it lacks, and how to mend that. One in another
+ * environment is always left to python.environments. */
+static bool is_told_by_its_check(const Subject *subject, const ToolkitNeed *need)
+{
+    Findings findings = checks_run_on_packages(subject, subject->half);
+    FOR_EACH (const Finding, finding, findings)
+        if (str_eq(finding->id, need->check))
+            return is_problem(finding->status);
+    return true;
+}
+
+static void judge_need(const Subject *subject, Finding *finding, const ToolkitNeed *need)
+{
+    Action install = action_install(str_format("cuda=%s", need->cuda), NULL);
+    if (is_told_by_its_check(subject, need)) {
+        skip(finding, TR("None; for what %s needs, see %s."), need->package, need->check);
+        offer(finding, install);
+        return;
+    }
+    warn(finding, TR("No CUDA toolkit was found, and %s needs one of CUDA %s."), need->package,
+         need->cuda);
+    advise(finding, "%s",
+           TR("Install the toolkit alone. Avoid apt's cuda, cuda-drivers and nvidia-cuda-toolkit, "
+              "which bring a Linux driver."));
+    propose(finding, install);
+}
+
+/* Those of the active environment, or if it has none, those of another. */
+static StrList packages_in_use(const DistroFacts *distro)
+{
+    StrList names = gpu_package_names(&distro->python);
+    FOR_EACH (const OtherEnvironment, other, distro->environments.probed)
+        if (names.count == 0)
+            names = gpu_package_names(&other->python);
+    return names;
+}
+
 static void judge_absence(const Subject *subject, Finding *finding)
 {
-    StrList frameworks = self_sufficient_frameworks(subject);
-    if (frameworks.count > 0) {
+    Constraints constraints = subject_constraints(subject);
+    ToolkitNeed need = toolkit_need(subject->distro, &constraints);
+    StrList packages = packages_in_use(subject->distro);
+    if (packages.count > 0 && need.level <= NEED_MET) {
         pass(finding, TR("There is no toolkit, and none is needed to run %s."),
-             str_join(frameworks, ", "));
+             str_join(packages, ", "));
     } else if (!subject->distro->shell.known) {
         skip(finding, TR("No toolkit is in the usual folders, and your PATH is not known. %s"),
              subject->distro->shell.error);
     } else if (awaits_restore(subject)) {
         skip(finding, "%s", TR("None yet: see recovery.profile."));
+    } else if (packages.count > 0) {
+        judge_need(subject, finding, &need);
     } else {
         warn(finding, "%s", TR("No CUDA toolkit was found."));
         advise(finding, "%s",

@@ -1,0 +1,51 @@
+"""Environments that are not active, and what lies on a Windows drive."""
+
+from sim.software import Environment
+
+from .case import PCTest
+
+
+class NotActive(PCTest):
+    def test_one_that_the_driver_no_longer_runs_is_named_with_its_own_repair(self):
+        Environment(self.distro, "/home/me/new", active=False).torch("2.8.0", "12.8")
+        Environment(self.distro, "/home/me/cpu", active=False).torch("2.8.0", None)
+        report = self.status()
+        self.finds(report, "python.environments", "ok", "/home/me/new can use", "CPU-only")
+        self.finds(report, "toolkit.installed", "ok", "none is needed")
+        self.distro.remove("/home/me/cpu")
+        self.pc.gpu("522.25", 11080)
+        report = self.status()
+        self.finds(report, "python.environments", "warn", "In /home/me/new", "only up to 11.8",
+                   "--env /home/me/new")
+        self.assertEqual(self.alarms(report), ["python.environments"])
+        self.exits(self.pc.in_distro(), 0, "CUDA starts, but /home/me/new cannot use the GPU.")
+        report = self.status("--env", "/home/me/new")
+        self.finds(report, "python.torch", "fail", "only up to 11.8")
+        self.finds(report, "python.environments", "skip", "--env")
+        self.pc.gpu(fault="blocked")
+        self.finds(self.status(), "python.environments", "skip", "because")
+
+    def test_those_of_the_current_folder_count_even_with_a_cpu_build(self):
+        Environment(self.distro).torch("2.8.0", "12.8")
+        self.pc.install_companion()
+        for root, conda in [("/srv/uv/.venv", False), ("/srv/pixi/.pixi/envs/default", True)]:
+            Environment(self.distro, root, active=False, conda=conda).torch("2.8.0", None)
+            project = root.partition("/.")[0]
+            self.finds(self.pc.shell(f"cd {project} && wslcuda --json").json,
+                       "python.environments", "warn", f"In {root}", "CPU-only")
+
+
+class OnWindowsDrive(PCTest):
+    def test_an_environment_a_named_cache_and_a_linked_one(self):
+        self.finds(self.status(), "python.location", "ok")
+        self.distro.append("/proc/mounts", "D:\\134 /mnt/d 9p rw,aname=drvfs;path=D:\\;uid=0 0 0\n")
+        self.distro.write("/mnt/d/models/hub/version.txt", "1")
+        self.distro.link("/home/me/.cache/huggingface", "/mnt/d/models")
+        self.finds(self.status(), "python.location", "warn", "Hugging Face", "/mnt/d/models/hub",
+                   "link at /home/me/.cache/huggingface/hub")
+        self.distro.append("/home/me/.bashrc", "export HF_HOME=~/hf OLLAMA_MODELS=/mnt/d/ollama\n")
+        check = self.finds(self.status(), "python.location", "warn", "point OLLAMA_MODELS")
+        self.assertNotIn("Hugging Face", check["summary"] + check["detail"])
+        Environment(self.distro, "/mnt/d/chat/.venv").torch("2.8.0", "12.8")
+        self.finds(self.status(), "python.location", "warn", "/mnt/d/chat/.venv is on a Windows",
+                   "wslcuda install torch=2.8 --env", "venvs/chat", "Ollama")
