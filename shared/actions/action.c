@@ -51,6 +51,7 @@ static ActionTraits own_traits(const Action *action)
     case ACTION_SELECT_TOOLKIT:
     case ACTION_SET_FOR_USER:
     case ACTION_SET_FOR_ENVIRONMENT:
+    case ACTION_MEND_CUDA_HEADER:
         return (ActionTraits){BY_DISTRO, .edits_shell = true};
     case ACTION_UNLIST:
         return (ActionTraits){BY_DISTRO, .edits_shell = true,
@@ -180,6 +181,7 @@ static bool same_effect(const Action *a, const Action *b)
     case ACTION_RESTART_WSL:
     case ACTION_REPAIR_WSL:
     case ACTION_MEND_WSL_CONF:
+    case ACTION_MEND_CUDA_HEADER:
     case ACTION_REMOVE_DRIVER:
         break;
     }

@@ -19,6 +19,7 @@ typedef enum {
     ACTION_MEND_WSL_CONF,       /* wsl_conf */
     ACTION_SET_WSL_CONF,        /* setting */
     ACTION_SELECT_TOOLKIT,      /* toolkit */
+    ACTION_MEND_CUDA_HEADER,    /* toolkit, which is the one in use */
     ACTION_SET_FOR_USER,        /* variable */
     ACTION_SET_FOR_ENVIRONMENT, /* variable, while the Python environment is active */
     ACTION_UNLIST,              /* unlist */

@@ -205,6 +205,7 @@ static void add_action(PasteLines *lines, const Action *action)
     case ACTION_UNLIST:
     case ACTION_MEND_LINE_ENDS:
     case ACTION_ADD_LINE:
+    case ACTION_MEND_CUDA_HEADER:
     case ACTION_LINK:
         break;
     }

@@ -2,6 +2,12 @@
 
 #include "shared/base/version.h"
 
+bool toolkit_is_one_folder(const Toolkit *toolkit)
+{
+    return toolkit->layout != LAYOUT_DISTRIBUTION && toolkit->layout != LAYOUT_CONDA &&
+           toolkit->layout != LAYOUT_WHEELS;
+}
+
 const Toolkit *toolkit_at(const ToolkitFacts *toolkits, const char *root)
 {
     FOR_EACH (const Toolkit, toolkit, toolkits->found)
@@ -70,6 +76,7 @@ static const Schema compiler_schema = SCHEMA(HostCompiler,
     BOOL_FIELD(HostCompiler, is_clang),
     BOOL_FIELD(HostCompiler, lacks_cxx),
     TEXT_FIELD(HostCompiler, newest),
+    TEXTS_FIELD(HostCompiler, clashes),
     TEXTS_FIELD(HostCompiler, other_versions));
 
 static const Schema add_on_schema = SCHEMA(AddOn,
@@ -94,6 +101,7 @@ const Schema toolkits_schema = SCHEMA(ToolkitFacts,
     RECORDS_FIELD(ToolkitFacts, found, toolkit_schema),
     RECORDS_FIELD(ToolkitFacts, pointers, pointer_schema),
     BOOL_FIELD(ToolkitFacts, nvcc_is_stray_link),
+    BOOL_FIELD(ToolkitFacts, nvcc_is_put_first),
     RECORD_FIELD(ToolkitFacts, compiler, compiler_schema),
     TEXT_FIELD(ToolkitFacts, glibc),
     RECORD_FIELD(ToolkitFacts, cudnn, add_ons_schema),

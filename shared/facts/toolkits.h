@@ -27,7 +27,7 @@ typedef struct {
 /* A setting of the user's that leads, or should lead, to a toolkit. */
 typedef struct {
     const char *variable;
-    const char *value; /* For PATH, the nvcc found; for the library path, one folder. */
+    const char *value; /* For PATH, an nvcc, in their order; for the library path, one folder. */
     const char *root;  /* Empty if it leads to no toolkit. */
     Origin origin;
     bool is_chosen; /* It is the CUDA_HOME that wslcuda has set for the user. */
@@ -40,6 +40,7 @@ typedef struct {
     bool is_clang;
     bool lacks_cxx;         /* gcc without g++. */
     const char *newest;     /* The newest that the toolkit's own header accepts. */
+    StrList clashes;        /* Functions that its glibc and the toolkit declare differently. */
     StrList other_versions; /* Of each /usr/bin/g++-N. */
 } HostCompiler;
 
@@ -66,11 +67,15 @@ typedef struct {
     LIST(Toolkit) found;
     LIST(ToolkitPointer) pointers;
     bool nvcc_is_stray_link; /* Started through such a link, nvcc misses its own headers. */
+    bool nvcc_is_put_first;  /* Its folder stands before the system's own on PATH. */
     HostCompiler compiler;
     const char *glibc; /* The one whose headers a compiler would get. */
     AddOns cudnn, nccl;
     Origin source_with_old_key; /* An apt source of NVIDIA's with the retired key alone. */
 } ToolkitFacts;
+
+/* Whether it has a folder to itself, so that links can stand for it. */
+bool toolkit_is_one_folder(const Toolkit *toolkit);
 
 const Toolkit *toolkit_at(const ToolkitFacts *toolkits, const char *root);
 const ToolkitPointer *toolkit_pointer(const ToolkitFacts *toolkits, const char *variable);

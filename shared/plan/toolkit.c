@@ -13,9 +13,9 @@ static bool takes_cudnn(const char *cuda, const char *cudnn)
         if ((range == cudnn_range(cudnn) || version_is_of(range->last, cudnn)) &&
             version_is_between(cuda, range->first_cuda, range->last_cuda))
             return true;
-    /* A cuDNN newer than the table is taken to go with the newest CUDA major. */
-    return version_compare(cudnn, newest_cudnn_for(newest_cuda_release()->cuda, 0)) > 0 &&
-           version_part(cuda, 0) == version_part(newest_cuda_release()->cuda, 0);
+    /* One newer than the table may go with what the newest does. Its manifest will tell. */
+    const char *newest = newest_cudnn_for(newest_cuda_release()->cuda, 0);
+    return version_compare(cudnn, newest) > 0 && takes_cudnn(cuda, newest);
 }
 
 /* The newest that the driver runs in full; failing that, the oldest that it runs at all. One that

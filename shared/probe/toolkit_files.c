@@ -18,9 +18,14 @@ static const char *version_in_json(const char *root)
     return json_string_value(json_object_get(json_object_get(object, "cuda"), "version"));
 }
 
+StrList toolkit_header_folders(void)
+{
+    return STRLIST("include", "targets/x86_64-linux/include", "include/x86_64-linux-gnu");
+}
+
 const char *toolkit_header(const char *root, const char *name)
 {
-    StrList places = STRLIST("include", "targets/x86_64-linux/include", "include/x86_64-linux-gnu");
+    StrList places = toolkit_header_folders();
     FOR_EACH (const char *, place, places)
         *place = path_join(*place, name);
     return first_existing(root, places);

@@ -6,7 +6,10 @@
 /* Returns "12.6", or "" if no file of the toolkit tells. */
 const char *toolkit_version(const char *root);
 
-/* Finds a header in any of the folders that the layouts use. Returns NULL if there is none. */
+/* Where the layouts keep headers, below the root. */
+StrList toolkit_header_folders(void);
+
+/* Finds a header in any of those folders. Returns NULL if there is none. */
 const char *toolkit_header(const char *root, const char *name);
 
 /* Joins the numbers that a header defines under these names. Returns NULL without the first. */

@@ -152,6 +152,7 @@ static Error plan_wsl_command(const Facts *facts, const Action *repair, Steps *s
     case ACTION_MEND_LINE_ENDS:
     case ACTION_REPLACE_LINE:
     case ACTION_ADD_LINE:
+    case ACTION_MEND_CUDA_HEADER:
     case ACTION_LINK:
     case ACTION_RUN_AS_ROOT:
     case ACTION_APT_INSTALL:

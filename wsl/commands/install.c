@@ -152,7 +152,12 @@ static ExitCode install_cuda(Run *run)
         return exit_with(error);
     /* If a new terminal does not get it, the edits of shell files go and the toolkit stays. */
     Goal goal = {toolkit_goal_measure, request, .takes_back = true, .spares = step_is_on_folder};
-    return carry_out(run, steps, goal);
+    ExitCode code = carry_out(run, steps, goal);
+    if (!exit_code_is_verdict(code) || request->left_out.count == 0)
+        return code;
+    FOR_EACH (const char *, sentence, request->left_out)
+        print_error("%s", *sentence);
+    return EXIT_INCOMPLETE;
 }
 
 static void tell_how_to_start(const Run *run, bool has_framework)

@@ -2,8 +2,11 @@
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
+#include "shared/checks/checks.h"
+#include "shared/compat/messages.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/probe/toolkit_files.h"
 #include "shared/report/report.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
@@ -83,6 +86,50 @@ static bool has_library(const char *toolkit, const char *start)
     return false;
 }
 
+static Error compiling_failure(const Trial *trial, const char *root)
+{
+    if (trial->outcome == RUN_HUNG)
+        return str_format(TR("The nvcc in %s did not finish a small program in %lld s."), root,
+                          trial->code);
+    const KnownError *known = known_error_in(trial->output);
+    StrList lines = str_split(trial->output, "\n");
+    const char *said = last_error_line(trial->output);
+    for (size_t i = lines.count; i-- > 0;)
+        if (str_contains(lines.items[i], "error") || str_contains(lines.items[i], "fatal"))
+            said = lines.items[i];
+    return str_trim(str_format(TR("The nvcc in %s cannot compile a small program: %s %s"), root,
+                               str_or(said, TR("It gives no cause.")),
+                               known ? TR(known->cause) : ""));
+}
+
+/* What is wrong with the host compiler is not the toolkit's fault, and takes root to mend. */
+static Error compile_a_program(const InstallRequest *request)
+{
+    Facts *facts = mem_alloc(sizeof *facts);
+    StatusScope scope = {
+        .local = true, .environment = request->environment, .in_new_terminal = true};
+    Error error = side_gather_facts(&scope, facts);
+    if (error)
+        return error;
+    const DistroFacts *distro = &facts->distros.items[0].facts;
+    Findings findings = checks_run(facts);
+    FOR_EACH (const Finding, finding, findings) {
+        if (!str_eq(finding->id, "toolkit.compiler") || !is_problem(finding->status))
+            continue;
+        if (distro->toolkits.compiler.clashes.count > 0)
+            break;
+        print("%s\n", TR("The toolkit is in place. To compile with it, one thing is left to do:"));
+        report_print_finding(finding, false);
+        return NULL;
+    }
+    Toolkit toolkit = {.root = request->toolkit, .version = toolkit_version(request->toolkit)};
+    Trial trial = trial_of_compiling(distro, &toolkit);
+    if (trial.outcome != RUN_WORKED)
+        return compiling_failure(&trial, toolkit.root);
+    print("%s\n", TR("nvcc has compiled a small program."));
+    return NULL;
+}
+
 Error toolkit_goal_measure(void *context)
 {
     const InstallRequest *request = context;
@@ -96,7 +143,9 @@ Error toolkit_goal_measure(void *context)
     if (lacking)
         return str_format(TR("%s has no %s."), request->toolkit, lacking);
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", request->toolkit));
-    return request->environment
-               ? shell_settings_hold_for_environment(&request->distro->python.environment, settings)
-               : shell_settings_hold_for_user(settings);
+    Error error =
+        request->environment
+            ? shell_settings_hold_for_environment(&request->distro->python.environment, settings)
+            : shell_settings_hold_for_user(settings);
+    return error || !request->wishes.cuda.is_wanted ? error : compile_a_program(request);
 }

@@ -16,5 +16,6 @@ Error framework_goal_measure(void *context);
 
 void tell_how_to_activate(const char *root);
 
-/* Takes the InstallRequest. The toolkit has what was asked for, and a new terminal gets it. */
+/* Takes the InstallRequest. The toolkit has what was asked for, a new terminal gets it, and its
+ * nvcc compiles. If there is no host compiler that it accepts, that is only said. */
 Error toolkit_goal_measure(void *context);

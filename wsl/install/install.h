@@ -18,6 +18,7 @@ typedef struct {
     StrList own_files;
     const char *toolkit; /* Set by install_toolkit: the folder that it has chosen. */
     StrList notes;       /* From the planners: what they have chosen, and what they leave out. */
+    StrList left_out;    /* Why an add-on is not installed. The step may add to these. */
 } InstallRequest;
 
 Error install_toolkit(InstallRequest *request, Steps *steps);

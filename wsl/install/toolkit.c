@@ -1,5 +1,5 @@
 /* Plans `install cuda cudnn nccl`. */
-#include "wsl/install/install.h"
+#include "wsl/install/toolkit_install.h"
 
 #include "shared/base/version.h"
 #include "shared/compat/archives.h"
@@ -7,24 +7,9 @@
 #include "shared/os/files.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/install/own_file.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/record.h"
 #include "wsl/tree/tree.h"
-
-#include <unistd.h>
-
-typedef struct {
-    InstallRequest *request;
-    LIST(OwnFile) own_files;
-    const Toolkit *base; /* An installed toolkit that only cuDNN or NCCL is added to. */
-    const char *cuda, *prefix;
-    Record record;
-    Archives archives;
-    StrList lines;
-    bool lacks_manifest; /* In a dry run. */
-} ToolkitInstall;
 
 static const OwnFile *own_file_for(const ToolkitInstall *install, const char *name)
 {
@@ -67,10 +52,7 @@ static Error take_own_files(ToolkitInstall *install)
 static const Toolkit *toolkit_to_add_to(const InstallRequest *request)
 {
     const Toolkit *used = toolkit_in_use(&request->distro->toolkits);
-    return used && !str_empty(used->version) && used->layout != LAYOUT_DISTRIBUTION &&
-                   used->layout != LAYOUT_CONDA && used->layout != LAYOUT_WHEELS
-               ? used
-               : NULL;
+    return used && !str_empty(used->version) && toolkit_is_one_folder(used) ? used : NULL;
 }
 
 static void match_framework(InstallRequest *request)
@@ -213,45 +195,71 @@ static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
     return true;
 }
 
+static Error resolve(Source *source, const Order *order, const char **label, Archives *found)
+{
+    Error error = source_resolve(source, order, label, found);
+    if (!error && str_eq(order->product, "cuda") &&
+        (found->count < 2 || !str_eq(found->items[0].name, "cuda_nvcc")))
+        return str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."),
+                          *label);
+    return error;
+}
+
 static Error add_product(ToolkitInstall *install, const char *title, Order order)
 {
-    Source *source = &install->request->source;
-    const OwnFile *own =
-        own_file_for(install, str_eq(order.product, "cuda") ? RUNFILE_PART : order.product);
+    bool is_cuda = str_eq(order.product, "cuda");
+    const OwnFile *own = own_file_for(install, is_cuda ? RUNFILE_PART : order.product);
     Archives found = {0};
     const char *label = own ? str_or(own->archive.version, "") : NULL;
-    Error error = own ? NULL : source_resolve(source, &order, &label, &found);
+    Error error = own ? NULL : resolve(&install->request->source, &order, &label, &found);
     if (own)
         *LIST_ADD(found) = own->archive;
     if (error && install->request->is_dry_run) {
         install->lacks_manifest = true;
+        install->brings_compiler |= is_cuda;
         strlist_add(
             &install->lines,
-            str_format(
-                TR("%s %s; its archives and their size are known once its manifest is downloaded."),
-                title, str_or(order.version, str_or(order.newest, TR("in its newest release")))));
+            str_format(TR("%s %s. Its archives and their size could not be looked up, "
+                          "since a preview uses no network."),
+                       title,
+                       str_or(order.newest, str_or(order.version, TR("in its newest release")))));
         return NULL;
     }
-    if (!error && order.components.count > 2 && !own &&
-        (found.count < 2 || !str_eq(found.items[0].name, "cuda_nvcc")))
-        error =
-            str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."), label);
+    if (error)
+        return error;
     StrList names = {0};
-    FOR_EACH (const Archive, archive, found) {
-        if (!error && !is_in_place(install, archive)) {
-            *LIST_ADD(install->archives) = *archive;
-            strlist_add(&names, own ? archive->file : archive->name);
-        }
+    FOR_EACH (Archive, archive, found) {
+        if (is_in_place(install, archive))
+            continue;
+        archive->is_optional = !is_cuda;
+        install->brings_compiler |= is_cuda && archive == found.items;
+        *LIST_ADD(install->archives) = *archive;
+        strlist_add(&names, own ? archive->file : archive->name);
     }
     if (names.count > 0)
         strlist_add(&install->lines, str_format("%s %s: %s", title, label, str_join(names, " ")));
-    return error;
+    return NULL;
+}
+
+/* It is an error only if nothing else was asked for. */
+static Error add_add_on(ToolkitInstall *install, const char *title, Order order)
+{
+    InstallRequest *request = install->request;
+    const Wishes *wishes = &request->wishes;
+    Error error = add_product(install, title, order);
+    if (!error)
+        return NULL;
+    leave_out_add_on(request, order.product, error);
+    if (wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted)
+        return NULL;
+    return request->left_out.count > 1 ? str_join(request->left_out, " ") : error;
 }
 
 static Error gather_archives(ToolkitInstall *install, const VersionPlan *plan)
 {
     const InstallRequest *request = install->request;
     const Wishes *wishes = &request->wishes;
+    const char *cudnn = wishes->cudnn.version;
     Error error = NULL;
     if (wishes->cuda.is_wanted)
         error = add_product(
@@ -260,80 +268,14 @@ static Error gather_archives(ToolkitInstall *install, const VersionPlan *plan)
                     version_length(wishes->cuda.version) > 2 ? wishes->cuda.version : install->cuda,
                     NULL, install->cuda, toolkit_components(request->is_minimal)});
     if (!error && wishes->cudnn.is_wanted)
-        error = add_product(
-            install, "cuDNN",
-            (Order){"cudnn",
-                    version_length(wishes->cudnn.version) > 1 ? wishes->cudnn.version : NULL,
-                    plan->cudnn, install->cuda, STRLIST("cudnn")});
+        error = add_add_on(install, "cuDNN",
+                           (Order){"cudnn", cudnn, version_length(cudnn) > 1 ? NULL : plan->cudnn,
+                                   install->cuda, STRLIST("cudnn")});
     if (!error && wishes->nccl.is_wanted)
-        error = add_product(
+        error = add_add_on(
             install, "NCCL",
             (Order){"nccl", wishes->nccl.version, NULL, install->cuda, STRLIST("nccl", "libnccl")});
     return error;
-}
-
-static bool needs_links(const ToolkitInstall *install)
-{
-    return install->base && !record_exists(install->prefix);
-}
-
-static Error prepare(Step *step)
-{
-    ToolkitInstall *install = step->context;
-    Archives packed = {0};
-    Error error = tree_make_parts_folder(install->prefix, &step->source);
-    if (error)
-        return error;
-    if (needs_links(install))
-        error = tree_link_part(install->base->root, path_join(step->source, LINKS_PART));
-    FOR_EACH (const Archive, archive, install->archives) {
-        if (!str_eq(archive->name, RUNFILE_PART))
-            *LIST_ADD(packed) = *archive;
-        else if (!error)
-            error = runfile_install(archive, path_join(step->source, RUNFILE_PART));
-    }
-    if (!error)
-        error = archives_unpack(&install->request->source, packed, step->source);
-    FOR_EACH (const Archive, archive, install->archives)
-        if (!error && !archive->url)
-            error = own_file_check(archive, path_join(step->source, archive->name));
-    if (error)
-        tree_discard_parts(step);
-    return error ? str_format(TR("%s Nothing was installed."), error) : NULL;
-}
-
-static Error add_tree_step(ToolkitInstall *install, Steps *steps)
-{
-    Step step = {.kind = STEP_TREE,
-                 .as_root = needs_root(install->prefix),
-                 .path = install->prefix,
-                 .before.exists = folder_exists(install->prefix),
-                 .new_folders = missing_folders_of(install->prefix),
-                 .description = install->lines,
-                 .id = random_id(),
-                 .prepare = prepare,
-                 .context = install};
-    Archives packed = {0};
-    if (needs_links(install)) {
-        strlist_add(&step.keys, str_format(LINKS_PART "=%s", install->cuda));
-        strlist_add(&step.description,
-                    str_format(TR("Links to CUDA %s in %s, which stays as it is."), install->cuda,
-                               install->base->root));
-    }
-    FOR_EACH (const Archive, archive, install->archives) {
-        strlist_add(&step.keys, str_format("%s=%s", archive->name, str_or(archive->version, "")));
-        if (!str_eq(archive->name, RUNFILE_PART))
-            *LIST_ADD(packed) = *archive;
-        else if (geteuid() == 0)
-            step.lasting =
-                TR("the file that NVIDIA's runfile, run as root, writes to /etc/ld.so.conf.d.");
-    }
-    strlist_add(&step.description,
-                TR("NVIDIA's licence applies: https://docs.nvidia.com/cuda/eula/"));
-    Error error =
-        install->lacks_manifest ? NULL : describe_space(install->request, install->archives, &step);
-    *LIST_ADD(*steps) = step;
-    return install->request->is_dry_run ? NULL : str_or(error, archives_lacking_tool(packed));
 }
 
 Error install_toolkit(InstallRequest *request, Steps *steps)
@@ -350,8 +292,8 @@ Error install_toolkit(InstallRequest *request, Steps *steps)
         return error;
     request->toolkit = install->prefix;
     error = gather_archives(install, &plan);
-    if (!error && (install->archives.count > 0 || install->lacks_manifest))
-        error = add_tree_step(install, steps);
+    if (!error)
+        error = add_toolkit_step(install, steps);
     StrList settings = STRLIST(str_format("CUDA_HOME=%s", install->prefix));
     if (!error && !request->leaves_selection)
         error = request->environment ? shell_settings_for_environment(

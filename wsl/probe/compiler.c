@@ -3,11 +3,14 @@
 #include "shared/base/version.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/probe/math_header.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/variables.h"
 
 #include <string.h>
+
+#define CONDA_TRIPLE "x86_64-conda-linux-gnu"
 
 enum { OLDEST_GCC_TO_TRY = 5, NEWEST_GCC_TO_TRY = 20 };
 
@@ -40,7 +43,7 @@ static const char *beside_nvcc(const Toolkit *toolkit)
 {
     if (toolkit->layout == LAYOUT_DISTRIBUTION)
         return first_existing("/usr/lib/nvidia-cuda-toolkit/bin", STRLIST("gcc"));
-    return first_existing(toolkit->root, STRLIST("bin/x86_64-conda-linux-gnu-c++", "bin/gcc"));
+    return first_existing(toolkit->root, STRLIST("bin/" CONDA_TRIPLE "-c++", "bin/gcc"));
 }
 
 const char *compiler_version(const char *path, StrList variables, int timeout_seconds)
@@ -59,6 +62,16 @@ const char *compiler_version(const char *path, StrList variables, int timeout_se
     return task_succeeded(&task) && version_is_valid(version) ? version : "";
 }
 
+/* conda's compilers bring a glibc of their own. */
+static StrList math_functions_of(const char *compiler, const char *glibc)
+{
+    const char *path = compiler ? real_path(compiler) : NULL;
+    if (!path || !str_starts(path_name(path), CONDA_TRIPLE))
+        return glibc_math_functions("/", glibc);
+    return glibc_math_functions(path_join(path_parent(path_parent(path)), CONDA_TRIPLE "/sysroot"),
+                                NULL);
+}
+
 HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds)
 {
     const Toolkit *toolkit = toolkit_in_use(around->toolkits);
@@ -73,6 +86,8 @@ HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds)
             compiler_version(compiler.path, around->shell->variables, timeout_seconds);
         compiler.lacks_cxx = !chosen && !find_program("g++", around->search_path);
     }
+    compiler.clashes = toolkit_math_clashes(
+        toolkit->root, math_functions_of(compiler.path, around->toolkits->glibc));
     CompilerLimits limits = toolkit_compiler_limits(toolkit->root);
     long long newest = compiler.is_clang ? limits.newest_clang : limits.newest_gcc;
     compiler.newest = newest > 0 ? str_format("%lld", newest) : NULL;

@@ -63,20 +63,37 @@ static void add_pointer(Search *search, const char *variable, const char *value,
                      strlist_has(stated_for_user(user_home()), str_format("CUDA_HOME=%s", value))};
 }
 
-static void follow_nvcc(Search *search)
+static void follow_nvcc(Search *search, const char *nvcc, bool is_before_system)
 {
-    const char *nvcc = find_program("nvcc", search->around->search_path);
     const char *target = real_path(nvcc);
     if (!target)
         return;
     /* A link to something else, such as ccache, is a wrapper. */
     bool is_nvcc = str_eq(path_name(target), "nvcc");
-    add_pointer(search, "PATH", nvcc,
-                is_nvcc ? consider(search, path_parent(path_parent(target))) : NULL);
+    const char *root = is_nvcc ? consider(search, path_parent(path_parent(target))) : NULL;
+    bool is_first = search->facts.pointers.count == 0;
+    if (is_first || (root && !str_eq(root, search->facts.pointers.items[0].root)))
+        add_pointer(search, "PATH", nvcc, root);
+    if (!is_first)
+        return;
+    search->facts.nvcc_is_put_first = is_before_system;
     /* nvcc looks for its profile beside the name that it was started by. */
     search->facts.nvcc_is_stray_link =
         is_nvcc && file_exists(path_join(path_parent(target), "nvcc.profile")) &&
         !file_exists(path_join(path_parent(nvcc), "nvcc.profile"));
+}
+
+static void follow_path(Search *search)
+{
+    StrList of_system = str_split(SYSTEM_PATH, ":");
+    StrList folders = str_split(search->around->search_path, ":");
+    bool is_before_system = true;
+    FOR_EACH (const char *, folder, folders) {
+        is_before_system &= !strlist_has(of_system, *folder);
+        const char *nvcc = find_program("nvcc", *folder);
+        if (nvcc)
+            follow_nvcc(search, nvcc, is_before_system);
+    }
 }
 
 static void follow_variable(Search *search, const char *variable, const char *value)
@@ -109,7 +126,7 @@ ToolkitFacts probe_toolkits(Surroundings *around)
 {
     Search search = {.around = around, .facts.searched = true};
     const PythonFacts *python = around->python;
-    follow_nvcc(&search);
+    follow_path(&search);
     follow_variable(&search, "CUDA_HOME", around->shell->cuda_home);
     follow_variable(&search, "CUDA_PATH", around->shell->cuda_path);
     follow_library_path(&search);

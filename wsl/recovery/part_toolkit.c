@@ -2,6 +2,7 @@
 
 #include "shared/os/files.h"
 #include "shared/recovery/store.h"
+#include "wsl/install/mend_headers.h"
 #include "wsl/os/home.h"
 #include "wsl/recovery/recovery.h"
 #include "wsl/tree/record.h"
@@ -16,11 +17,20 @@ const char *restored_toolkit_folder(const Restoring *job, const InventoryToolkit
     return str_format("%s/.local/cuda-%s", user_home(), toolkit->cuda);
 }
 
+typedef struct {
+    Archive archive;
+    const char *glibc;
+} Saved;
+
 static Error unpack_saved(Step *step)
 {
+    Saved *saved = step->context;
     Source source = {0};
     Error error = tree_make_parts_folder(step->path, &step->source);
-    if (!error && (error = archives_unpack(&source, (Archives){step->context, 1}, step->source)))
+    if (error)
+        return error;
+    if ((error = archives_unpack(&source, (Archives){&saved->archive, 1}, step->source)) ||
+        (error = mend_headers(step, saved->glibc)))
         tree_discard_parts(step);
     return error;
 }
@@ -31,7 +41,9 @@ static Error plan_saved(const Restoring *job, const InventoryToolkit *toolkit, c
     const char *folder = restored_toolkit_folder(job, toolkit);
     const Constraints *constraints = &job->request.constraints;
 
-    Archive *archive = mem_alloc(sizeof *archive);
+    Saved *saved = mem_alloc(sizeof *saved);
+    saved->glibc = job->request.distro->toolkits.glibc;
+    Archive *archive = &saved->archive;
     *archive = (Archive){
         .name = SAVED_PART, .file = file, .sha256 = saved_digest(file), .size = file_size(file)};
     if (!folder_is_free(folder))
@@ -45,7 +57,10 @@ static Error plan_saved(const Restoring *job, const InventoryToolkit *toolkit, c
                      STRLIST(str_format(TR("%s, from %s"), inventory_toolkit_text(toolkit), file)),
                  .id = random_id(),
                  .prepare = unpack_saved,
-                 .context = archive};
+                 .context = saved};
+    const char *mending = mending_foreseen(toolkit->cuda, saved->glibc);
+    if (mending)
+        strlist_add(&step.description, mending);
     if (!driver_runs(constraints, toolkit->cuda) || !cuda_serves_gpus(constraints, toolkit->cuda))
         strlist_add(
             &step.description,
@@ -59,6 +74,19 @@ static Error plan_saved(const Restoring *job, const InventoryToolkit *toolkit, c
 static Wish wish_for(const char *recorded, const char *present)
 {
     return (Wish){.is_wanted = !str_empty(recorded) && str_empty(present), .version = recorded};
+}
+
+typedef struct {
+    Restoring *job;
+    const InstallRequest *request;
+} Installing;
+
+static Error note_add_ons_left_out(void *context)
+{
+    const Installing *installing = context;
+    FOR_EACH (const char *, sentence, installing->request->left_out)
+        strlist_add_once(&installing->job->left_out, *sentence);
+    return NULL;
 }
 
 Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
@@ -76,21 +104,13 @@ Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
     if (present && !record_exists(restored_toolkit_folder(job, toolkit)))
         return str_format(TR("%s stays as it is. wslcuda install cudnn nccl adds what it lacks."),
                           present->folder);
-    /* The toolkit is worth having without an add-on that cannot be had. */
-    for (Error first = NULL;;) {
-        InstallRequest *request = mem_copy(&job->request, sizeof *request);
-        request->wishes = wishes;
-        request->prefix = restored_toolkit_folder(job, toolkit);
-        request->is_minimal = toolkit->is_minimal;
-        *steps = (Steps){0};
-        Error error = install_toolkit(request, steps);
-        strlist_extend(&job->notes, request->notes);
-        if (!error && first)
-            strlist_add_once(&job->left_out,
-                             str_format(TR("An add-on of CUDA %s. %s"), toolkit->cuda, first));
-        if (!error || (!wishes.nccl.is_wanted && !wishes.cudnn.is_wanted))
-            return error;
-        first = error;
-        *(wishes.nccl.is_wanted ? &wishes.nccl : &wishes.cudnn) = (Wish){0};
-    }
+    InstallRequest *request = mem_copy(&job->request, sizeof *request);
+    request->wishes = wishes;
+    request->prefix = restored_toolkit_folder(job, toolkit);
+    request->is_minimal = toolkit->is_minimal;
+    Error error = install_toolkit(request, steps);
+    strlist_extend(&job->notes, request->notes);
+    job->goal = (Goal){.measure = note_add_ons_left_out,
+                       .context = mem_copy(&(Installing){job, request}, sizeof(Installing))};
+    return error;
 }

@@ -7,7 +7,9 @@
 #include "wsl/change/lines.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
+#include "wsl/install/install.h"
 #include "wsl/os/linux.h"
+#include "wsl/tree/record.h"
 
 typedef struct {
     const Facts *facts;
@@ -110,6 +112,29 @@ static void add_apt_package(Steps *steps, const char *package)
         TR("the installation of this package, which apt can remove.");
 }
 
+/* An install of nothing mends the header, in the toolkit or in a folder of links to it. That folder
+ * is then chosen wherever the toolkit was. */
+static Error mend_cuda_header(Planner *planner, const char *root)
+{
+    bool is_own = record_exists(root);
+    InstallRequest *request = mem_alloc(sizeof *request);
+    *request = (InstallRequest){.facts = planner->facts,
+                                .distro = planner->distro,
+                                .prefix = is_own ? root : NULL,
+                                .for_system = is_own,
+                                .leaves_selection = true};
+    Error error = install_toolkit(request, planner->steps);
+    if (error || is_own)
+        return error;
+    StrList of_environment = shell_settings_of_environment(&planner->distro->python.environment);
+    bool is_of_environment = strlist_has(of_environment, str_format("CUDA_HOME=%s", root));
+    StrList *settings = is_of_environment ? &planner->for_environment : &planner->for_user;
+    strlist_add_once(settings, str_format("CUDA_HOME=%s", request->toolkit));
+    if (!str_empty(planner->distro->shell.cuda_path))
+        strlist_add_once(settings, str_format("CUDA_PATH=%s", request->toolkit));
+    return NULL;
+}
+
 static Error plan_one(Planner *planner, const Action *repair)
 {
     switch (repair->kind) {
@@ -124,6 +149,8 @@ static Error plan_one(Planner *planner, const Action *repair)
     case ACTION_SET_FOR_ENVIRONMENT:
         strlist_add_once(&planner->for_environment, action_shell_setting(repair));
         break;
+    case ACTION_MEND_CUDA_HEADER:
+        return mend_cuda_header(planner, repair->toolkit.root);
     case ACTION_REPLACE_LINE:
         return repair_line(repair, planner->steps);
     case ACTION_ADD_LINE:

@@ -9,6 +9,9 @@
 #define LINKS_PART "links"
 #define SAVED_PART "saved"
 
+/* Headers in the place of those that another part has brought. */
+#define MENDED_PART "mended"
+
 /* Makes an empty folder for a step's parts, and clears what an interrupted run has left. */
 Error tree_make_parts_folder(const char *prefix, const char **folder);
 

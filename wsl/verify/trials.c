@@ -145,19 +145,28 @@ static StrList target_options(const DistroFacts *distro, const Toolkit *toolkit)
     return options;
 }
 
-static Trial try_nvcc(const Bench *bench, const Toolkit *toolkit)
+static Trial compile(const Bench *bench, const Toolkit *toolkit, const char *program)
 {
     Trial trial;
     const char *source = place(bench, "squares.cu", embedded_squares_cu, &trial);
     if (!source)
         return trial;
-    const char *program = path_join(bench->folder, "squares");
-    StrList argv = STRLIST(path_join(toolkit->root, "bin/nvcc"), source, "-o", program);
+    StrList argv = STRLIST(path_join(toolkit->root, "bin/nvcc"), source, "-o",
+                           path_join(bench->folder, program));
     strlist_extend(&argv, target_options(bench->distro, toolkit));
     trial = attempt(bench, "nvcc", argv);
     trial.stage = "compile";
-    if (trial.outcome != RUN_REFUSED || trial.code != 0)
+    if (trial.outcome == RUN_REFUSED && trial.code == 0)
+        trial.outcome = RUN_WORKED;
+    return trial;
+}
+
+static Trial try_nvcc(const Bench *bench, const Toolkit *toolkit)
+{
+    Trial trial = compile(bench, toolkit, "squares");
+    if (trial.outcome != RUN_WORKED)
         return trial;
+    const char *program = path_join(bench->folder, "squares");
     long long compiling = trial.milliseconds;
     trial = attempt(bench, TR("the compiled program"), STRLIST(program));
     trial.stage = str_or(trial.stage, "run");
@@ -205,6 +214,15 @@ static Trials trials_run(const DistroFacts *distro, int timeout_seconds)
     if (bench.folder)
         remove_tree(bench.folder);
     return trials;
+}
+
+Trial trial_of_compiling(const DistroFacts *distro, const Toolkit *toolkit)
+{
+    Bench bench = {distro, settings_load(side_home()).verify_timeout, make_folder()};
+    Trial trial = compile(&bench, toolkit, "squares");
+    if (bench.folder)
+        remove_tree(bench.folder);
+    return trial;
 }
 
 Error verify_facts(const StatusScope *scope, Facts *facts)

@@ -13,6 +13,9 @@ extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_
  */
 Error verify_facts(const StatusScope *scope, Facts *facts);
 
+/* Builds verify's program with this toolkit, and does not run it. */
+Trial trial_of_compiling(const DistroFacts *distro, const Toolkit *toolkit);
+
 /* The child's own work: runs this PTX on that GPU, and compares it with the CPU. */
 void kernel_run(const char *library, const char *ptx, int ordinal);
 

@@ -199,6 +199,32 @@ static void judge_compiler_version(const Subject *subject, Finding *finding, con
     }
 }
 
+static void judge_headers(const Subject *subject, Finding *finding, const Toolkit *used)
+{
+    const ToolkitFacts *toolkits = &subject->distro->toolkits;
+    if (toolkits->compiler.clashes.count == 0 || used->is_dependency)
+        return;
+    bool has_summary =
+        warn(finding,
+             TR("The math_functions.h of CUDA %s clashes with glibc %s over %s, so nvcc stops."),
+             used->version, toolkits->glibc, str_join(toolkits->compiler.clashes, ", "));
+    note(finding, "%s", TR("Its error is \"exception specification is incompatible\"."));
+    Action action = {.kind = ACTION_MEND_CUDA_HEADER, .toolkit.root = used->root};
+    const char *advice = TR("Let wslcuda mend that header. It writes only into a folder of its "
+                            "own, which links to the rest of a toolkit that it did not install.");
+    if (!toolkit_is_one_folder(used)) {
+        const Environment *environment = &subject->distro->python.environment;
+        action = action_install(str_format("cuda=%s", used->version),
+                                str_eq(used->root, environment->root) ? used->root : NULL);
+        advice = TR("Let wslcuda install this release in a folder of its own, and mend it there.");
+    }
+    offer(finding, action);
+    if (has_summary) {
+        advise(finding, "%s", advice);
+        advise_action(finding, action);
+    }
+}
+
 void check_toolkit_compiler(const Subject *subject, Finding *finding)
 {
     const HostCompiler *compiler = &subject->distro->toolkits.compiler;
@@ -220,4 +246,5 @@ void check_toolkit_compiler(const Subject *subject, Finding *finding)
     } else {
         judge_compiler_version(subject, finding, used);
     }
+    judge_headers(subject, finding, used);
 }

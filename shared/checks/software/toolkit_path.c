@@ -1,5 +1,6 @@
 #include "shared/checks/checks.h"
 
+#include "shared/base/version.h"
 #include "shared/checks/software/software.h"
 
 static bool is_same_toolkit(const Toolkit *named, const Toolkit *used)
@@ -105,6 +106,61 @@ static const Toolkit *overridden_choice(const ToolkitFacts *toolkits, const Tool
                : NULL;
 }
 
+/* Returns the nvcc of the newest toolkit further down PATH, if that is newer and suits this PC. */
+static const ToolkitPointer *newer_nvcc_behind(const Subject *subject, const Toolkit *used)
+{
+    const ToolkitFacts *toolkits = &subject->distro->toolkits;
+    Constraints constraints = subject_constraints(subject);
+    const ToolkitPointer *newest = NULL;
+    const char *version = used->version;
+    FOR_EACH (const ToolkitPointer, pointer, toolkits->pointers) {
+        const Toolkit *other = toolkit_at(toolkits, pointer->root);
+        if (!str_eq(pointer->variable, "PATH") || !other || other->is_dependency ||
+            str_empty(version) || version_compare(other->version, version) <= 0 ||
+            !driver_runs(&constraints, other->version) ||
+            !cuda_serves_gpus(&constraints, other->version))
+            continue;
+        newest = pointer;
+        version = other->version;
+    }
+    return newest;
+}
+
+static bool is_named_by_variable(const ToolkitFacts *toolkits, const Toolkit *toolkit)
+{
+    FOR_EACH (const ToolkitPointer, pointer, toolkits->pointers)
+        if (str_starts(pointer->variable, "CUDA_") && str_eq(pointer->root, toolkit->root))
+            return true;
+    return false;
+}
+
+/* An older toolkit that was put in front, or that an environment brings, is likely meant. Returns
+ * the newer one if that seems to be meant. */
+static const Toolkit *judge_order(const Subject *subject, Finding *finding, const Toolkit *used)
+{
+    const ToolkitFacts *toolkits = &subject->distro->toolkits;
+    const ToolkitPointer *behind = newer_nvcc_behind(subject, used);
+    if (!behind)
+        return NULL;
+    const Toolkit *newer = toolkit_at(toolkits, behind->root);
+    const char *summary =
+        str_format(TR("%s is on PATH, but behind %s, which is of the older CUDA %s."),
+                   toolkit_text(newer), toolkit_pointer(toolkits, "PATH")->value, used->version);
+    if (used->layout == LAYOUT_CONDA || used->is_dependency ||
+        is_named_by_variable(toolkits, used) ||
+        (toolkits->nvcc_is_put_first && !is_named_by_variable(toolkits, newer))) {
+        note(finding, "%s", summary);
+        return NULL;
+    }
+    flag(finding, STATUS_WARN, summary);
+    if (origin_text(&behind->origin))
+        advise(finding, TR("%s gets onto PATH in %s."), behind->value,
+               origin_text(&behind->origin));
+    advise(finding, "%s", TR("Choose the toolkit that you mean, then open a new terminal."));
+    propose_toolkit(subject, finding, newer);
+    return newer;
+}
+
 /* The folder cannot be found then, so there may seem to be no toolkit at all. */
 static void judge_line_ends(const ShellFacts *shell, Finding *finding)
 {
@@ -163,7 +219,7 @@ void check_toolkit_path(const Subject *subject, Finding *finding)
     const Toolkit *chosen = overridden_choice(toolkits, used);
     if (chosen)
         restore_choice(subject, finding, chosen, used);
-    else
+    else if (!(chosen = judge_order(subject, finding, used)))
         judge_nvcc(subject, finding, used);
     judge_pointers(subject, finding, chosen ? chosen : used);
     const ToolkitPointer *nvcc = toolkit_pointer(toolkits, "PATH");
