@@ -55,3 +55,47 @@ bool version_satisfies(const char *version, const char *specifier)
             return false;
     return true;
 }
+
+static const char *marker_variable(const char *name)
+{
+    static const char *const values[][2] = {
+        {"sys_platform", "linux"},          {"platform_system", "Linux"},
+        {"platform_machine", "x86_64"},     {"os_name", "posix"},
+        {"implementation_name", "cpython"}, {"platform_python_implementation", "CPython"}};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (str_eq(values[i][0], name))
+            return values[i][1];
+    return NULL;
+}
+
+static bool comparison_holds(const char *comparison, const char *python_version)
+{
+    const char *text = str_join(str_split(comparison, " \t\"'()"), "");
+    const char *name = str_until(text, "<>=!~");
+    const char *clause = text + strlen(name);
+    if (str_eq(name, "python_version"))
+        return version_is_valid(python_version) && meets(python_version, clause);
+    const char *value = marker_variable(name);
+    if (value && str_starts(clause, "=="))
+        return str_eq(clause + 2, value);
+    return value && str_starts(clause, "!=") && !str_eq(clause + 2, value);
+}
+
+bool marker_holds(const char *marker, const char *python_version)
+{
+    if (str_empty(marker))
+        return true;
+    /* Brackets around an "or" could change the order in which this reads it. */
+    if (str_contains(marker, "(") && str_contains(marker, " or ") && str_contains(marker, " and "))
+        return false;
+    StrList choices = str_split(str_replace(marker, " or ", "|"), "|");
+    FOR_EACH (const char *, choice, choices) {
+        StrList comparisons = str_split(str_replace(*choice, " and ", "&"), "&");
+        bool holds = true;
+        FOR_EACH (const char *, comparison, comparisons)
+            holds &= comparison_holds(*comparison, python_version);
+        if (holds)
+            return true;
+    }
+    return false;
+}

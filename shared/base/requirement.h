@@ -16,3 +16,7 @@ Requirement requirement_parse(const char *text);
 
 /* Compares release numbers alone. A clause that is not understood is taken as met. */
 bool version_satisfies(const char *version, const char *specifier);
+
+/* Whether a marker holds for CPython of that version on Linux for x86-64, with no extra. One that
+ * is not understood does not. */
+bool marker_holds(const char *marker, const char *python_version);

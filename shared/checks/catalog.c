@@ -109,6 +109,10 @@ static const Check catalog[] = {
      TR_LATER("Reads the binaries of every other package with GPU code, without importing it. "
               "Follows its libraries and symbols as the loader would, compares its CUDA with the "
               "driver and its kernels with the GPU, and checks its pins and its twins.")},
+    {"python.compilers", check_python_compilers, 0, TR_LATER("Packages find their compilers"),
+     TR_LATER("Some packages compile as they run. Triton, and so torch.compile, needs a C compiler "
+              "and Python.h. FlashInfer, DeepSpeed and extensions need an nvcc of PyTorch's CUDA. "
+              "Numba makes PTX, which must be no newer than the driver.")},
     {"python.environments", check_python_environments, 0,
      TR_LATER("The environments that are not active can use the GPU"),
      TR_LATER("Judges the GPU environments on record, and the current folder's .venv or .pixi, by "
@@ -139,6 +143,10 @@ static const Check catalog[] = {
     {"verify.%s", check_verify_framework, CHECK_TRIAL | CHECK_EACH_PACKAGE, TR_LATER("%s trains"),
      TR_LATER("Part of wslcuda verify. Takes one training step of a small convolutional network on "
               "the GPU, in your own Python. %s")},
+    {"verify.packages", check_verify_packages, CHECK_TRIAL,
+     TR_LATER("The other GPU packages use the GPU"),
+     TR_LATER("Part of wslcuda verify. Makes the shortest real GPU call of each other package that "
+              "wslcuda knows, and tries torch.compile. A silent fall-back to the CPU fails.")},
     {"build.bazel", check_build_bazel, CHECK_BUILD, TR_LATER("Bazel suits the checkout"),
      TR_LATER("Part of wslcuda build. Compares Bazel with .bazelversion, else with the bounds in "
               "configure.py, else with the tested release. Bazelisk always suits.")},

@@ -62,7 +62,7 @@ CheckFunction check_host_windows, check_host_wsl, check_host_driver, check_host_
     check_swap_persistent, check_toolkit_installed, check_toolkit_path, check_toolkit_driver,
     check_host_toolkit, check_gpu_shadowing, check_toolkit_gpu, check_toolkit_compiler,
     check_cudnn_installed, check_nccl_installed, check_python_framework, check_python_packages,
-    check_python_environments, check_python_location, check_docker_gpu, check_recovery_profile,
-    check_verify_kernel, check_verify_nvcc, check_verify_framework, check_build_bazel,
-    check_build_python, check_build_cuda, check_build_compiler, check_build_memory,
-    check_build_disk;
+    check_python_compilers, check_python_environments, check_python_location, check_docker_gpu,
+    check_recovery_profile, check_verify_kernel, check_verify_nvcc, check_verify_framework,
+    check_verify_packages, check_build_bazel, check_build_python, check_build_cuda,
+    check_build_compiler, check_build_memory, check_build_disk;

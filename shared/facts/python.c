@@ -96,5 +96,7 @@ const Schema python_schema = SCHEMA(PythonFacts,
     RECORDS_FIELD(PythonFacts, needs, need_schema),
     BOOL_FIELD(PythonFacts, is_scanned),
     RECORDS_FIELD(PythonFacts, scanned, scanned_package_schema),
+    RECORD_FIELD(PythonFacts, records, package_records_schema),
+    RECORD_FIELD(PythonFacts, tools, run_time_tools_schema),
     RECORDS_FIELD(PythonFacts, others, environment_schema));
 /* clang-format on */

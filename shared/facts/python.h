@@ -3,6 +3,7 @@
 
 #include "shared/facts/binaries.h"
 #include "shared/facts/descriptors.h"
+#include "shared/facts/package_records.h"
 
 typedef enum { ENV_UNKNOWN, ENV_SYSTEM, ENV_VENV, ENV_UV, ENV_CONDA, ENV_PYENV } EnvironmentKind;
 
@@ -20,16 +21,6 @@ static inline bool environment_is_apart(const Environment *environment)
 {
     return environment->kind != ENV_UNKNOWN && environment->kind != ENV_SYSTEM;
 }
-
-typedef struct {
-    const char *name; /* Normalised. */
-    const char *version;
-    const char *site;
-    bool from_conda;      /* Then conda's own pins hold, not those of the wheel. */
-    StrList requirements; /* On the packages that are listed here. */
-} Package;
-
-typedef LIST(Package) Packages;
 
 typedef struct {
     Seen installed;
@@ -78,6 +69,8 @@ typedef struct {
     LIST(PackageNeed) needs;
     bool is_scanned;         /* The binaries of its packages were read. */
     ScannedPackages scanned; /* The frameworks among them too. */
+    PackageRecords records;
+    RunTimeTools tools;
     LIST(Environment) others;
 } PythonFacts;
 
@@ -93,4 +86,4 @@ bool package_is_of_environment(const PythonFacts *python, const char *folder);
 /* Finds one of NVIDIA's wheels, with or without the ending that names the CUDA major. */
 const Package *package_find_wheel(Packages packages, const char *name, const char *cuda);
 
-extern const Schema python_schema, framework_schema, package_schema;
+extern const Schema python_schema, framework_schema;

@@ -1,8 +1,17 @@
 #include "shared/facts/trials.h"
 
+static const Trial untried;
+
+const Trial *package_trial(const Trials *trials, const char *descriptor)
+{
+    FOR_EACH (const PackageTrial, each, trials->packages)
+        if (str_eq(each->descriptor, descriptor))
+            return &each->trial;
+    return &untried;
+}
+
 const Trial *framework_trial(const Trials *trials, const GpuPackage *descriptor)
 {
-    static const Trial untried;
     size_t index = descriptor_index(descriptor);
     return index < trials->frameworks.count ? &trials->frameworks.items[index] : &untried;
 }
@@ -18,10 +27,16 @@ const Schema trial_schema = SCHEMA(Trial,
     NUMBER_FIELD(Trial, results),
     NUMBER_FIELD(Trial, wrong_results),
     NUMBER_FIELD(Trial, device_count),
-    TEXT_FIELD(Trial, pinned_error));
+    TEXT_FIELD(Trial, pinned_error),
+    TEXT_FIELD(Trial, preloaded_by));
+
+static const Schema package_trial_schema = SCHEMA(PackageTrial,
+    TEXT_FIELD(PackageTrial, descriptor),
+    RECORD_FIELD(PackageTrial, trial, trial_schema));
 
 const Schema trials_schema = SCHEMA(Trials,
     RECORDS_FIELD(Trials, kernels, trial_schema),
     RECORD_FIELD(Trials, nvcc, trial_schema),
-    NAMED_RECORDS_FIELD(Trials, frameworks, trial_schema, descriptor_names));
+    NAMED_RECORDS_FIELD(Trials, frameworks, trial_schema, descriptor_names),
+    RECORDS_FIELD(Trials, packages, package_trial_schema));
 /* clang-format on */

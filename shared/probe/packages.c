@@ -2,6 +2,7 @@
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
+#include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static bool is_of_interest(const char *name)
     FOR_ROWS (OpenedLibrary, row, opened_libraries)
         if (str_eq(row->package, name))
             return true;
-    return str_starts(name, "nvidia-");
+    return str_starts(name, "nvidia-") || known_package_of(name);
 }
 
 static StrList requirements_in(const char *metadata)

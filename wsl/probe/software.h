@@ -41,6 +41,7 @@ Framework probe_framework(Surroundings *around, const GpuPackage *descriptor);
 void probe_package_needs(Surroundings *around, PythonFacts *python);
 void probe_xla_files(const Surroundings *around, const GpuPackage *descriptor,
                      Framework *framework);
+RunTimeTools probe_run_time_tools(const Surroundings *around);
 DockerFacts probe_docker(const Surroundings *around);
 
 /* From its name if that tells, else by asking it. Returns "" if it does not tell. */

@@ -25,6 +25,15 @@ const char *environment_python(const Environment *environment)
     return first_existing(environment->root, STRLIST("bin/python3", "bin/python"));
 }
 
+const char *environment_base(const Environment *environment)
+{
+    const char *python = real_path(environment_python(environment));
+    const char *prefix = python ? path_parent(path_parent(python)) : environment->root;
+    /* A venv can hold a copy of the interpreter in place of a link. */
+    const char *home = str_eq(prefix, environment->root) ? venv_setting(prefix, "home") : NULL;
+    return home ? path_parent(home) : prefix;
+}
+
 static const char *python_version_at(const Environment *environment, const char *stated)
 {
     enum { NEWEST_MINOR_TO_TRY = 20 };

@@ -20,6 +20,9 @@ Environments environments_nearby(StrList variables, const char *folder);
 /* Returns NULL if the interpreter is gone. */
 const char *environment_python(const Environment *environment);
 
+/* The prefix of the Python installation that it is made from, which may be its own root. */
+const char *environment_base(const Environment *environment);
+
 /* The folder into which pip installs. */
 const char *environment_site(const Environment *environment);
 

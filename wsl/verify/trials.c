@@ -3,6 +3,7 @@
 #include "shared/base/size.h"
 #include "shared/base/unicode.h"
 #include "shared/base/version.h"
+#include "shared/checks/software/described.h"
 #include "shared/compile/choices.h"
 #include "shared/data/milestones.h"
 #include "shared/os/console.h"
@@ -27,6 +28,8 @@ static void read_line(const char *key, const char *value, Trial *trial)
         trial->device = value;
     else if (str_eq(key, "pinned_error"))
         trial->pinned_error = value;
+    else if (str_eq(key, "preloaded_by"))
+        trial->preloaded_by = value;
     else if (str_eq(key, "results"))
         trial->results = number;
     else if (str_eq(key, "wrong"))
@@ -174,18 +177,71 @@ static Trial try_nvcc(const Bench *bench, const Toolkit *toolkit)
     return trial;
 }
 
+static bool python_can_try(const PythonFacts *python)
+{
+    return !str_empty(python->python) &&
+           version_is_between(python->environment.python_version, OLDEST_PYTHON_OF_TRIALS, NULL);
+}
+
 static Trial try_framework(const Bench *bench, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &bench->distro->python;
     Trial trial = {0};
     if (python_framework(python, descriptor)->installed != SEEN_YES || !descriptor->trial_note ||
-        str_empty(python->python) ||
-        !version_is_between(python->environment.python_version, OLDEST_PYTHON_OF_TRIALS, NULL))
+        !python_can_try(python))
         return trial;
     const char *script = place(bench, "train.py", embedded_train_py, &trial);
     return script ? attempt(bench, descriptor->title,
                             STRLIST(python->python, script, descriptor->name))
                   : trial;
+}
+
+static bool searches_only_the_system(const DescribedPackage *package)
+{
+    return str_eq(known_finds_cuda(described_known(package), package->record.version), "system");
+}
+
+static Trial try_package_in_way(const Bench *bench, const DescribedPackage *package,
+                                const char *script, const char *way)
+{
+    const KnownPackage *known = described_known(package);
+    StrList argv = STRLIST(bench->distro->python.python, script, known->name, known->module, way);
+    /* conda builds for other CUDAs than the wheels, of which the rows tell. */
+    bool rows_tell = searches_only_the_system(package) && !package->record.from_conda;
+    FOR_ROWS (LibraryByName, row, known->opens)
+        if (rows_tell && version_is_between(package->record.version, row->first, row->last) &&
+            !row->is_optional && !row->unconfirmed.library && !str_contains(row->library, "{"))
+            strlist_add(&argv, row->library);
+    return attempt(bench, described_text(package), argv);
+}
+
+static Trial try_package(Bench bench, const DescribedPackage *package)
+{
+    enum { PATIENCE_WITH_NVCC = 3 };
+    Trial trial;
+    const char *script = place(&bench, "try_package.py", embedded_try_package_py, &trial);
+    if (!script || !place(&bench, "train.py", embedded_train_py, &trial))
+        return trial;
+    if (described_tool(package, "nvcc"))
+        bench.timeout_seconds *= PATIENCE_WITH_NVCC;
+    trial = try_package_in_way(&bench, package, script, "plain");
+    if (trial.outcome == RUN_WORKED || trial.outcome == RUN_HUNG ||
+        !searches_only_the_system(package) || package->for_cuda == SEEN_NO)
+        return trial;
+    Trial second = try_package_in_way(&bench, package, script, "preloaded");
+    return second.outcome == RUN_WORKED ? second : trial;
+}
+
+static void try_packages(const Bench *bench, Trials *trials)
+{
+    bool torch_works = framework_trial(trials, descriptor_named("torch"))->outcome == RUN_WORKED;
+    FOR_EACH (const DescribedPackage, package, bench->distro->python.records.described) {
+        if (!described_has_trial(bench->distro, package) ||
+            (described_needs_torch(package) && !torch_works))
+            continue;
+        Trial trial = try_package(*bench, package);
+        *LIST_ADD(trials->packages) = (PackageTrial){package->descriptor, trial};
+    }
 }
 
 static const char *make_folder(void)
@@ -210,6 +266,8 @@ static Trials trials_run(const DistroFacts *distro, int timeout_seconds)
             trials.nvcc = try_nvcc(&bench, toolkit);
         FOR_ROWS (GpuPackage, descriptor, gpu_packages)
             *LIST_ADD(trials.frameworks) = try_framework(&bench, descriptor);
+        if (python_can_try(&distro->python))
+            try_packages(&bench, &trials);
     }
     if (bench.folder)
         remove_tree(bench.folder);

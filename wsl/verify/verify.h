@@ -7,7 +7,8 @@
 #include "shared/side.h"
 
 /* The files in programs/. */
-extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_train_py[];
+extern const char embedded_black_scholes_ptx[], embedded_squares_cu[], embedded_train_py[],
+    embedded_try_package_py[];
 
 /* Gathers the facts, then tries all that is there, one after another, in the user's own settings.
  */

@@ -4,6 +4,7 @@
 #include "shared/base/index.h"
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
+#include "shared/checks/software/described.h"
 #include "shared/os/files.h"
 
 /* The framework stays as it is, since another release of it may have no code for this GPU. */
@@ -41,14 +42,6 @@ static void flag_pin(const Subject *subject, Finding *finding, const GpuPackage 
     advise_packages(subject, finding, &recipe);
 }
 
-/* Markers other than these name extras, other systems or some Pythons only. */
-static bool applies(Requirement pin)
-{
-    return !str_starts(pin.name, "nvidia-") &&
-           (!*pin.marker || strlist_has(STRLIST("platform_system==Linux", "sys_platform==linux"),
-                                        str_join(str_split(pin.marker, " \"'()"), "")));
-}
-
 static void judge_stated_pins(const Subject *subject, Finding *finding,
                               const GpuPackage *descriptor, const Package *package)
 {
@@ -59,9 +52,13 @@ static void judge_stated_pins(const Subject *subject, Finding *finding,
             found ? !version_satisfies(found->version, pin.specifier) &&
                         !(found->from_conda && package->from_conda)
                   : texts_have(descriptor->essential_packages, pin.name) && !package->from_conda;
-        if (applies(pin) && is_broken)
-            flag_pin(subject, finding, descriptor, STATUS_WARN,
-                     str_format("%s %s", package->name, package->version), pin);
+        /* NVIDIA's wheels are judged by their files. */
+        if (!is_broken || str_starts(pin.name, "nvidia-") ||
+            !marker_holds(pin.marker, subject->distro->python.environment.python_version))
+            continue;
+        flag_pin(subject, finding, descriptor, STATUS_WARN, record_text(package), pin);
+        if (known_package_of(package->name))
+            rate(finding, record_text(package), STATUS_WARN);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Judges what `verify` ran. */
 #include "shared/checks/checks.h"
 
-#include "shared/checks/software/software.h"
+#include "shared/checks/software/trials.h"
 #include "shared/compat/messages.h"
 
 enum { SIGNAL_OF_KILL = 9, SIGNAL_OF_BAD_INSTRUCTION = 4 };
@@ -85,15 +85,14 @@ static void advise_on_failure(const Subject *subject, Finding *finding, const Tr
     }
 }
 
-/* Returns whether the trial worked. */
-static bool judge_trial(const Subject *subject, Finding *finding, const char *name,
-                        const Trial *trial, StrList causes)
+bool judge_trial(const Subject *subject, Finding *finding, const char *name, const Trial *trial,
+                 StrList causes, Status status)
 {
     if (trial->outcome == RUN_WORKED && trial->wrong_results == 0)
         return true;
     if (trial->outcome == RUN_NOT_STARTED)
         fail(finding, TR("%s could not be started: %s."), name, trial->output);
-    else if (!flag(finding, STATUS_FAIL, failure_of(name, trial)))
+    else if (!flag(finding, status, failure_of(name, trial)))
         return false;
     advise_on_failure(subject, finding, trial, causes);
     return false;
@@ -109,7 +108,7 @@ void check_verify_kernel(const Subject *subject, Finding *finding)
         const char *name = str_empty(trial->device)
                                ? TR("The kernel")
                                : str_format(TR("The kernel on %s"), trial->device);
-        if (judge_trial(subject, finding, name, trial, causes)) {
+        if (judge_trial(subject, finding, name, trial, causes, STATUS_FAIL)) {
             strlist_add(&working, trial->device);
             results = trial->results;
         }
@@ -136,7 +135,7 @@ void check_verify_nvcc(const Subject *subject, Finding *finding)
     if (!used || used->is_dependency)
         skip(finding, "%s", TR("There is no toolkit."));
     else if (!skip_if_kernel_failed(subject, finding, trial) && trial->outcome != RUN_NOT_TRIED &&
-             judge_trial(subject, finding, TR("The program for nvcc"), trial, causes))
+             judge_trial(subject, finding, TR("The program for nvcc"), trial, causes, STATUS_FAIL))
         pass(finding, TR("A program compiled with %s ran on %s."), toolkit_text(used),
              trial->device);
 }
@@ -160,7 +159,7 @@ void check_verify_framework(const Subject *subject, Finding *finding)
         skip(finding, TR("%s was not tried: wslcuda has no training step for it."), name);
     } else if (trial->outcome == RUN_NOT_TRIED) {
         skip(finding, TR("%s was not tried: that takes a working Python 3.5 or later."), name);
-    } else if (judge_trial(subject, finding, name, trial, causes)) {
+    } else if (judge_trial(subject, finding, name, trial, causes, STATUS_FAIL)) {
         pass(finding, TR("%s trained one step on %s, in %.1f s."), name, trial->device,
              (double)trial->milliseconds / 1000);
         if (!str_empty(trial->pinned_error) &&

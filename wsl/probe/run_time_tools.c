@@ -1,0 +1,158 @@
+/* Looks for compilers where the packages that start them do. */
+#include "wsl/probe/software.h"
+
+#include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
+#include "shared/facts/described_package.h"
+#include "shared/os/files.h"
+#include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
+#include "wsl/python/environment.h"
+
+static const DescribedPackage *user_of(const PackageRecords *records, const char *tool)
+{
+    FOR_EACH (const DescribedPackage, package, records->described)
+        if (described_tool(package, tool) && !described_is_incidental(package))
+            return package;
+    return NULL;
+}
+
+/* An activation that could not be followed may put more on PATH. */
+static Seen seen_on_path(const Surroundings *around, bool is_found)
+{
+    return !is_found && around->python->activation_unclear ? SEEN_UNKNOWN : seen_if(is_found);
+}
+
+static bool has_program(const Surroundings *around, const char *name)
+{
+    return str_contains(name, "/") ? file_is_executable(name)
+                                   : find_program(name, around->search_path) != NULL;
+}
+
+static void look_for_c_compiler(const Surroundings *around, RunTimeTools *tools)
+{
+    tools->cc = str_until(variable_in(around->shell->variables, "CC"), " ");
+    StrList names = *tools->cc ? STRLIST(tools->cc) : STRLIST("gcc", "clang");
+    /* Its activation script names it in CC. */
+    if (around->python->environment.kind == ENV_CONDA)
+        strlist_add(&names, "x86_64-conda-linux-gnu-cc");
+    bool is_found = false;
+    FOR_EACH (const char *, name, names)
+        is_found = is_found || has_program(around, *name);
+    tools->c_compiler = seen_on_path(around, is_found);
+}
+
+static void look_for_python_headers(const Surroundings *around, RunTimeTools *tools)
+{
+    const Environment *environment = &around->python->environment;
+    if (str_empty(environment->python_version) || around->python->python_is_missing)
+        return;
+    tools->headers_folder = str_format("%s/include/python%s", environment_base(environment),
+                                       environment->python_version);
+    /* A free-threaded Python adds a t, and old ones an m. */
+    StrList folders = STRLIST(tools->headers_folder, str_format("%st", tools->headers_folder),
+                              str_format("%sm", tools->headers_folder));
+    strlist_extend(&folders, str_split(variable_in(around->shell->variables, "CPATH"), ":"));
+    strlist_extend(&folders,
+                   str_split(variable_in(around->shell->variables, "C_INCLUDE_PATH"), ":"));
+    tools->python_headers = SEEN_NO;
+    FOR_EACH (const char *, folder, folders)
+        if (file_exists(path_join(*folder, "Python.h")))
+            tools->python_headers = SEEN_YES;
+}
+
+/* Each of the names may be a pattern. */
+static const Package *first_package_of(Packages packages, StrList names)
+{
+    FOR_EACH (const char *, name, names) {
+        FOR_EACH (const Package, package, packages)
+            if (pattern_matches(*name, package->name))
+                return package;
+    }
+    return NULL;
+}
+
+static bool has_nvvm(const char *folder)
+{
+    return strlist_find_start(folder_names(folder), "libnvvm.so") != NULL;
+}
+
+static bool library_path_has_nvvm(const Surroundings *around)
+{
+    FOR_EACH (const char *, folder, around->loader.library_path)
+        if (has_nvvm(*folder))
+            return true;
+    return false;
+}
+
+static const Toolkit *toolkit_with_nvvm(const ToolkitFacts *toolkits)
+{
+    const ToolkitPointer *named = toolkit_pointer(toolkits, "CUDA_HOME");
+    if (!named)
+        named = toolkit_pointer(toolkits, "CUDA_PATH");
+    const Toolkit *candidates[] = {named ? toolkit_at(toolkits, named->root) : NULL,
+                                   toolkit_at(toolkits, real_path(DEFAULT_TOOLKIT)),
+                                   toolkit_at(toolkits, "/usr")};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        const Toolkit *toolkit = candidates[i];
+        if (toolkit && (has_nvvm(path_join(toolkit->root, "nvvm/lib64")) ||
+                        toolkit->layout == LAYOUT_DISTRIBUTION))
+            return toolkit;
+    }
+    return NULL;
+}
+
+static Nvvm look_for_nvvm(const Surroundings *around, const DescribedPackage *user)
+{
+    /* The GPU part that is built into its host knows nothing of wheels. */
+    Packages wheels = described_is_host(user) ? (Packages){0} : around->python->packages;
+    const Package *package = first_package_of(wheels, STRLIST("nvidia-nvvm", "nvidia-cuda-nvcc-*"));
+    if (!package)
+        package = first_package_of(
+            around->conda, STRLIST("cuda-nvvm-impl", "cuda-nvcc-impl", "cuda-nvcc", "cudatoolkit"));
+    const Toolkit *toolkit = toolkit_with_nvvm(around->toolkits);
+    Nvvm nvvm = {.present = seen_if(package || toolkit)};
+    if (package) {
+        nvvm.package = *package;
+        nvvm.cuda = version_major_minor(package->version);
+    } else if (toolkit) {
+        nvvm.toolkit = toolkit->root;
+        nvvm.cuda = toolkit->version;
+    } else if (library_path_has_nvvm(around)) {
+        nvvm.present = SEEN_YES;
+    }
+    const Package *linker = first_package_of(wheels, STRLIST("nvidia-nvjitlink*"));
+    if (!linker)
+        linker = package_find(around->conda, "libnvjitlink");
+    if (linker)
+        nvvm.linker_cuda = version_major_minor(linker->version);
+    else if (toolkit && cuda_soname("nvJitLink", toolkit->version))
+        nvvm.linker_cuda = toolkit->version;
+    return nvvm;
+}
+
+static const char *cuda_extension_in(const char *folder)
+{
+    enum { ENOUGH = 100000 };
+    const char *setup = folder ? path_join(folder, "setup.py") : NULL;
+    return setup && str_contains(file_start(setup, ENOUGH), "CUDAExtension") ? setup : NULL;
+}
+
+RunTimeTools probe_run_time_tools(const Surroundings *around)
+{
+    const PackageRecords *records = &around->python->records;
+    RunTimeTools tools = {0};
+    if (!around->shell->known)
+        return tools;
+    tools.cuda_extension = cuda_extension_in(around->shell->folder);
+    if (user_of(records, "c_compiler") || tools.cuda_extension) {
+        look_for_c_compiler(around, &tools);
+        look_for_python_headers(around, &tools);
+    }
+    if (user_of(records, "ninja"))
+        tools.ninja = seen_on_path(around, has_program(around, "ninja"));
+    const DescribedPackage *user = user_of(records, "nvvm");
+    if (user)
+        tools.nvvm = look_for_nvvm(around, user);
+    return tools;
+}
