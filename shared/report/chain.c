@@ -15,6 +15,7 @@ Parts report_chain(const Facts *facts, Findings findings, const DistroHalf *half
     const DistroFacts *distro = half ? &half->facts : &nothing;
     const Toolkit *toolkit = toolkit_in_use(&distro->toolkits);
     const char *driver = prefixed("CUDA", distro->gpu.cuda.cuda_version);
+    const char *absence = distro->toolkits.searched ? TR("None") : NULL;
     Parts chain = {0};
     *LIST_ADD(chain) = gpu_part(facts, findings, half);
     if (distro->platform == PLATFORM_LINUX) {
@@ -30,8 +31,8 @@ Parts report_chain(const Facts *facts, Findings findings, const DistroHalf *half
         *LIST_ADD(chain) = part_of(findings, half, "gpu.smi gpu.cuda gpu.version gpu.shadowing",
                                    TR("Libraries"), driver);
     }
-    *LIST_ADD(chain) = part_of(findings, half, "toolkit. cudnn. nccl.", TR("Toolkit"),
-                               prefixed("CUDA", toolkit ? toolkit->version : NULL));
+    *LIST_ADD(chain) =
+        toolkit_part(findings, half, toolkit ? prefixed("CUDA", toolkit->version) : absence);
     *LIST_ADD(chain) = packages_part(findings, half);
     FOR_EACH (Part, link, chain) {
         link->is_broken = link->status == STATUS_FAIL;

@@ -124,16 +124,6 @@ static const char *toolkits_text(const Overview *overview, const ToolkitFacts *t
     return str_join(parts, ", ");
 }
 
-static void add_toolkit(Overview *overview, const ToolkitFacts *toolkits)
-{
-    /* A wheel's own cuDNN says nothing of a toolkit that is not there. */
-    Part part = part_of(overview->findings, overview->half, "toolkit. cudnn. nccl.", TR("Toolkit"),
-                        toolkits_text(overview, toolkits));
-    if (!part.cause)
-        part.status = finding_for(overview->findings, overview->half, "toolkit.installed")->status;
-    *LIST_ADD(overview->parts) = part;
-}
-
 static void add_python(Overview *overview, const PythonFacts *python)
 {
     const Environment *environment = &python->environment;
@@ -166,7 +156,8 @@ Parts distro_overview(const Facts *facts, Findings findings, const DistroHalf *h
     add_cuda(&overview, distro);
     if (distro->platform == PLATFORM_WSL2)
         add(&overview, "memory. swap.", TR("Memory"), memory_text(&overview, distro));
-    add_toolkit(&overview, &distro->toolkits);
+    *LIST_ADD(overview.parts) =
+        toolkit_part(findings, half, toolkits_text(&overview, &distro->toolkits));
     add_python(&overview, &distro->python);
     add_if_judged(&overview, "docker.gpu", "Docker");
     add_if_judged(&overview, "recovery.profile", TR("Profile"));

@@ -39,6 +39,16 @@ Part gpu_part(const Facts *facts, Findings findings, const DistroHalf *half)
     return part_of(findings, half, gpu->pci_card == SEEN_NO ? "gpu.cuda" : "", "GPU", NULL);
 }
 
+Part toolkit_part(Findings findings, const DistroHalf *half, const char *value)
+{
+    Part part = part_of(findings, half, "toolkit. cudnn. nccl.", TR("Toolkit"), value);
+    const Finding *presence = finding_for(findings, half, "toolkit.installed");
+    /* A wheel's own cuDNN says nothing of a toolkit that is not there. */
+    if (presence && !part.cause)
+        part.status = presence->status;
+    return part;
+}
+
 static bool judges_packages(const Finding *finding, const DistroHalf *half)
 {
     return finding->half == half && check_is_of_packages(finding->id);

@@ -47,6 +47,13 @@ static bool stops_active_package(const Facts *facts, const Finding *finding)
     return check_is_of_packages(finding->id) && stops_something(facts, finding);
 }
 
+/* Then the faults of the packages that are built on it may only follow from its own. */
+static bool stops_base_of_others(const Facts *facts, const Finding *finding)
+{
+    const GpuPackage *descriptor = descriptor_of_check(finding->id);
+    return descriptor && descriptor->compiles_extensions && stops_something(facts, finding);
+}
+
 bool finding_advises_restore(const Finding *finding)
 {
     FOR_EACH (const Action, action, finding->advised)
@@ -94,6 +101,8 @@ static const Rank ranking[] = {
     {"verify.kernel", STATUS_FAIL, NULL},
 
     /* What keeps the user's own work from it. */
+    {"python.", STATUS_WARN, stops_base_of_others},
+    {"python.", STATUS_FAIL, NULL},
     {"python.", STATUS_WARN, stops_active_package},
     {"recovery.profile", STATUS_WARN, was_reinstalled},
     {"", STATUS_FAIL, NULL},

@@ -57,6 +57,7 @@ Part part_of(Findings findings, const DistroHalf *half, const char *ids, const c
 
 /* `half` is NULL when there is no distro. */
 Part gpu_part(const Facts *facts, Findings findings, const DistroHalf *half);
+Part toolkit_part(Findings findings, const DistroHalf *half, const char *value);
 
 /* Each GPU package of the environment, with those that cannot use the GPU first. */
 Parts package_parts(Findings findings, const DistroHalf *half);

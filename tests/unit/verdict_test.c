@@ -126,6 +126,9 @@ TEST(after_a_reinstall_the_one_thing_to_do_is_to_restore)
     *LIST_ADD(pc->facts.lost) = (LostProfile){"Ubuntu", "C:\\p", "then", STRLIST("CUDA 12.6")};
     EXPECT_TEXT(ranking_of(pc), "recovery.profile swap.persistent");
     EXPECT_PART(headline_of(pc), "not restored yet");
+    pc->host->distros.items[0].awaits_first_run = true;
+    EXPECT(str_starts(ranking_of(pc), "recovery.profile"));
+    EXPECT_PART(finding_of(pc, "recovery.profile"), "First open the distro once");
 }
 
 TEST(ready_is_never_said_over_what_could_not_be_judged)

@@ -2,6 +2,7 @@
 #include "wsl/install/toolkit_install.h"
 
 #include "shared/base/version.h"
+#include "shared/checks/software/toolkit_need.h"
 #include "shared/compat/archives.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
@@ -55,31 +56,12 @@ static const Toolkit *toolkit_to_add_to(const InstallRequest *request)
     return used && !str_empty(used->version) && toolkit_is_one_folder(used) ? used : NULL;
 }
 
-static void match_framework(InstallRequest *request)
+static void match_environment(InstallRequest *request)
 {
-    FOR_ROWS (GpuPackage, descriptor, gpu_packages) {
-        if (request->wishes.cuda.version)
-            return;
-        const Framework *framework = python_framework(&request->distro->python, descriptor);
-        const CudaRelease *release =
-            version_length(framework->cuda) > 1 ? cuda_release(framework->cuda) : NULL;
-        /* A later CUDA with the same library names serves too, and has archives. */
-        const char *cuda = release && release->runfile &&
-                                   version_compare(release->cuda, FIRST_CUDA_WITH_SHARED_NAMES) >= 0
-                               ? CUDA_OF_OLDEST_WHEELS
-                               : framework->cuda;
-        if (framework->for_cuda != SEEN_YES || str_empty(cuda) ||
-            !driver_runs(&request->constraints, cuda) ||
-            !cuda_serves_gpus(&request->constraints, version_length(cuda) > 1 ? cuda : NULL))
-            continue;
-        request->wishes.cuda.version = cuda;
-        if (!request->wishes.cudnn.version && request->wishes.cudnn.is_wanted &&
-            !str_empty(framework->cudnn))
-            request->wishes.cudnn.version = framework->cudnn;
-        strlist_add(&request->notes,
-                    str_format(TR("CUDA %s goes with %s %s in %s."), cuda, descriptor->title,
-                               framework->version, request->distro->python.environment.root));
-    }
+    const char *reason =
+        wishes_match_environment(&request->wishes, request->distro, &request->constraints);
+    if (reason)
+        strlist_add(&request->notes, reason);
 }
 
 static void choose_base(ToolkitInstall *install)
@@ -88,7 +70,7 @@ static void choose_base(ToolkitInstall *install)
     Wishes *wishes = &request->wishes;
     const Toolkit *used = toolkit_in_use(&request->distro->toolkits);
     if (wishes->cuda.is_wanted) {
-        match_framework(request);
+        match_environment(request);
     } else if (request->prefix && record_exists(request->prefix) &&
                *toolkit_version(request->prefix)) {
         wishes->cuda.version = toolkit_version(request->prefix);
@@ -104,7 +86,7 @@ static void choose_base(ToolkitInstall *install)
                                                  !cuda_release(used->version)->runfile
                                              ? used->version
                                              : NULL};
-        match_framework(request);
+        match_environment(request);
     }
 }
 

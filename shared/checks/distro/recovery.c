@@ -25,6 +25,8 @@ static void judge_loss(const Subject *subject, Finding *finding, const LostProfi
     if (!is_replaced)
         advise(finding, "%s",
                TR("First install a distro of that name, or name another with --distro."));
+    else if (subject->registration && subject->registration->awaits_first_run)
+        advise(finding, "%s", TR("First open the distro once, and choose a user name."));
     advise_wslcuda(finding, ON_EITHER_SIDE, "restore");
 }
 

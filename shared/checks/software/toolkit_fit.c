@@ -2,7 +2,7 @@
 #include "shared/checks/checks.h"
 
 #include "shared/base/version.h"
-#include "shared/checks/software/software.h"
+#include "shared/checks/software/toolkit_need.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 
@@ -15,6 +15,15 @@ static const Toolkit *toolkit_to_judge(const Subject *subject, Finding *finding)
     else if (str_empty(used->version))
         skip(finding, TR("The version of the toolkit in %s could not be read."), used->root);
     return used && !str_empty(used->version) ? used : NULL;
+}
+
+/* Whether it has the major that the environment's packages go with, if they tell one. */
+static bool suits_environment(const Subject *subject, const Toolkit *toolkit)
+{
+    Constraints constraints = subject_constraints(subject);
+    ToolkitNeed need = toolkit_need(subject->distro, &constraints);
+    return need.level == NEED_UNKNOWN ||
+           version_part(need.cuda, 0) == version_part(toolkit->version, 0);
 }
 
 static void fail_as_too_new(const Subject *subject, Finding *finding, const Toolkit *used,
@@ -30,7 +39,7 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
              used->version, cuda);
     FOR_EACH (const Toolkit, other, subject->distro->toolkits.found) {
         if (other->has_nvcc && !str_empty(other->version) &&
-            toolkit_fit(other->version, cuda) != FIT_TOO_NEW) {
+            toolkit_fit(other->version, cuda) != FIT_TOO_NEW && suits_environment(subject, other)) {
             advise(finding, TR("Update the driver, or switch to %s and open a new terminal."),
                    toolkit_text(other));
             propose_toolkit(subject, finding, other);
@@ -87,14 +96,16 @@ static void advise_other_toolkit(const Subject *subject, Finding *finding,
     FOR_EACH (const Toolkit, other, subject->distro->toolkits.found) {
         if (other->has_nvcc && cuda_release(other->version) &&
             driver_runs(constraints, other->version) &&
-            cuda_serves_gpus(constraints, other->version)) {
+            cuda_serves_gpus(constraints, other->version) && suits_environment(subject, other)) {
             advise(finding, TR("Switch to %s, and open a new terminal."), toolkit_text(other));
             propose_toolkit(subject, finding, other);
             return;
         }
     }
     VersionPlan plan;
-    if (plan_solve(&(Wishes){.cuda.is_wanted = true}, constraints, &plan)) {
+    Wishes wishes = {.cuda.is_wanted = true};
+    wishes_match_environment(&wishes, subject->distro, constraints);
+    if (plan_solve(&wishes, constraints, &plan)) {
         advise(finding, "%s", TR("No toolkit suits both this driver and this GPU. This says why:"));
         advise_wslcuda(finding, IN_DISTRO, "plan cuda");
         return;
