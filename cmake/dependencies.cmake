@@ -1,8 +1,11 @@
 # inih and Jansson, compiled from pinned source and linked statically.
-execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/scripts/fetch-deps" "${WSLCUDA_DEPS}"
+if(WIN32 OR WSLCUDA_WINDOWS)
+    set(for_windows --windows)
+endif()
+execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/scripts/fetch-deps" "${WSLCUDA_DEPS}" ${for_windows}
                 RESULT_VARIABLE fetch_failed)
 if(fetch_failed)
-    message(FATAL_ERROR "The source of inih and Jansson is not in ${WSLCUDA_DEPS}; see above.")
+    message(FATAL_ERROR "The source of a library is not in ${WSLCUDA_DEPS}; see above.")
 endif()
 
 # Their assertions would carry the builder's folders into the programs.

@@ -25,7 +25,10 @@ install(FILES ${readmes} DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # Without the pages for developers.
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" REGEX "/(data|development|testing)\\.md$" EXCLUDE)
 
-# Both libraries are linked in, and their licences ask to be passed on.
+# These libraries are linked in, and their licences ask to be passed on.
 set(licences "${CMAKE_INSTALL_DOCDIR}/licences")
 install(FILES "${inih_source}/LICENSE.txt" DESTINATION "${licences}" RENAME inih.txt)
 install(FILES "${jansson_source}/../LICENSE" DESTINATION "${licences}" RENAME jansson.txt)
+if(WSLCUDA_WINDOWS)
+    install(FILES "${WSLCUDA_DEPS}/curl-8.14.1/COPYING" DESTINATION "${licences}" RENAME curl.txt)
+endif()

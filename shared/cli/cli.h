@@ -132,10 +132,10 @@ const char *command_details(const Command *command);
 /* NULL gives the overview. */
 void print_help(const Command *command);
 
-CommandFunction command_status, command_report, command_explain, command_config_show,
-    command_config_set, command_config_unset, command_config_recommend, command_undo, command_plan,
-    command_fix, command_fix_here, command_save_list, command_restore, command_stop_wsl,
-    command_answer, command_ask_driver;
+CommandFunction command_status, command_report, command_explain, command_driver,
+    command_config_show, command_config_set, command_config_unset, command_config_recommend,
+    command_undo, command_plan, command_fix, command_fix_here, command_save_list, command_restore,
+    command_stop_wsl, command_answer, command_ask_driver;
 
 /* Only the companion carries these out. */
 CommandFunction command_verify, command_install, command_use, command_cache_list,

@@ -155,6 +155,10 @@ const Command all_commands[] = {
      TR_LATER("Print a status that is fit to share"),
      TR_LATER("Markdown to paste into an issue, one HTML page, or JSON that status --replay "
               "replays. User names, host names, serial ids and credentials are removed.")},
+    {"driver", WHERE_ASKED, command_driver, "", 0, 0, WITH(JSON),
+     TR_LATER("Look up the newest Windows driver for this card"),
+     TR_LATER("Asks NVIDIA, compares the answer with the installed driver, and gives the link. It "
+              "installs nothing.")},
     {"setup", WHERE_DISTRO_CHANGES, NULL, "", 0, 0, CHANGES_DISTRO,
      TR_LATER("Put wslcuda on a distro's PATH"),
      TR_LATER("The command there starts the companion beside wslcuda.exe, so it stays current "

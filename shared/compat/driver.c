@@ -54,3 +54,11 @@ ToolkitFit toolkit_fit(const char *toolkit, const char *driver_cuda)
         return FIT_NEWER_MINOR;
     return FIT_TOO_NEW;
 }
+
+const LastBranch *driver_last_branch(int sm)
+{
+    FOR_ROWS (LastBranch, last, last_branches)
+        if (sm >= last->lowest_sm && sm <= last->highest_sm)
+            return last;
+    return NULL;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/data/milestones.h"
+#include "shared/data/products.h"
 
 #define DRIVER_DOWNLOAD_PAGE "https://www.nvidia.com/drivers"
 
@@ -17,6 +18,9 @@ const char *driver_minimum_for(const char *cuda, bool windows);
 
 /* Returns the first branch with all of this toolkit's features, or "" if it is not known. */
 const char *driver_branch_for(const char *cuda);
+
+/* Returns NULL for a GPU that current drivers run, or whose capability is 0. */
+const LastBranch *driver_last_branch(int sm);
 
 typedef enum {
     FIT_FULL,

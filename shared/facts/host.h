@@ -100,6 +100,7 @@ typedef struct {
     const char *taken_at;
     long long windows_build;
     bool elevated;
+    Seen is_notebook;
     WslInstall wsl;
     Registrations distros;
     StrList stray_disks; /* That no distro uses. Sought only when a distro lacks its own. */

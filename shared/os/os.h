@@ -42,6 +42,8 @@ typedef enum {
 /* Follows links. */
 OsResult os_file_info(const char *path, OsFileInfo *info);
 
+bool os_is_link(const char *path);
+
 /* Reads to the file's end, or until it has more than the limit. A zero byte follows the content. */
 OsResult os_read_past(const char *path, size_t limit, Bytes *content);
 
@@ -57,6 +59,17 @@ OsResult os_read_pieces(const char *path, OsPieceTaker *take, void *context);
  * links, keeps permissions and attributes, refuses a read-only file, and retries while the file is
  * in use. A file with several hard links is rewritten in place, since a rename would part them. */
 OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode);
+
+/* A file that grows at its end, as a download does. */
+typedef struct OsAppender OsAppender;
+
+/* Makes the file if need be, and gives its size. */
+OsResult os_append_open(const char *path, OsAppender **appender, long long *size);
+OsResult os_append(OsAppender *appender, Bytes bytes);
+
+/* Empties the file. */
+OsResult os_append_from_start(OsAppender *appender);
+OsResult os_append_close(OsAppender *appender);
 
 typedef struct {
     const char *path; /* With every link resolved. */

@@ -62,6 +62,7 @@ static const Setting all_settings[] = {
     {MIRROR_SETTING, offsetof(Settings, mirror), KIND_MIRROR, 0},
     {SETTINGS_PREFIX "torchIndex", offsetof(Settings, torch_index), KIND_INDEX, 0},
     {CONDA_CHANNEL_SETTING, offsetof(Settings, conda_channel), KIND_INDEX, 0},
+    {SETTINGS_PREFIX "driverService", offsetof(Settings, driver_service), KIND_INDEX, 0},
     {CACHE_SETTING, offsetof(Settings, cache), KIND_FOLDER, 0},
 };
 

@@ -13,9 +13,10 @@ enum { LONGEST_TIMEOUT = 3600 };
 
 typedef struct {
     int probe_timeout, start_timeout, verify_timeout, stall_timeout,
-        configure_timeout;                                    /* Seconds. */
-    const char *mirror, *cache, *torch_index, *conda_channel; /* NULL for the default. */
-    StrList problems; /* Lines that were passed over, each with its cause. */
+        configure_timeout; /* Seconds. */
+    const char *mirror, *cache, *torch_index, *conda_channel,
+        *driver_service; /* NULL for the default. */
+    StrList problems;    /* Lines that were passed over, each with its cause. */
 } Settings;
 
 const char *settings_path(const char *home);

@@ -3,12 +3,11 @@
 import os
 import signal
 import socket
-import ssl
 import subprocess
-import tempfile
 from pathlib import Path
 
 from sim.mirror import cudnn_files, toolkit_parts
+from sim.tls import self_signed
 
 from .changes import MirrorTest
 
@@ -22,15 +21,10 @@ class BadLines(MirrorTest):
         self.exits(self.install("cuda=12.6"), 0, "Waiting for it")
 
     def test_the_certificate_variables_of_curl_count(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
-                       "-subj /CN=mirror -addext subjectAltName=IP:127.0.0.1 -keyout key "
-                       "-out cert".split(), cwd=folder, check=True, capture_output=True)
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(folder / "cert", folder / "key")
+        context, certificate = self_signed()
         self.mirror.socket = context.wrap_socket(self.mirror.socket, server_side=True)
         self.mirror.url = self.mirror.url.replace("http:", "https:")
-        self.distro.write("/home/me/ca.pem", (folder / "cert").read_text())
+        self.distro.write("/home/me/ca.pem", certificate)
         self.exits(self.install("cuda=12.6"), 3, "CURL_CA_BUNDLE")
         self.exits(self.install("cuda=12.6", env={"SSL_CERT_FILE": "/gone.pem"}), 3,
                    "/gone.pem count, since SSL_CERT_FILE")

@@ -84,6 +84,12 @@ OsResult os_file_info(const char *path, OsFileInfo *info)
     return result;
 }
 
+bool os_is_link(const char *path)
+{
+    DWORD attributes = GetFileAttributesW(to_wide(path));
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
+}
+
 static OsResult read_all(HANDLE file, size_t limit, Bytes *content)
 {
     Buffer buffer = {0};

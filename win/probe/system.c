@@ -4,6 +4,8 @@
 #include "shared/probe/file.h"
 #include "win/os/registry.h"
 
+#include <string.h>
+
 void probe_wsl_side(HostFacts *host)
 {
     host->taken_at = time_stamp();
@@ -24,6 +26,27 @@ static bool is_elevated(void)
     return elevation.TokenIsElevated;
 }
 
+/* By SMBIOS's type of chassis. NVIDIA lists some cards under one name for both. */
+static Seen probe_notebook(void)
+{
+    enum { TABLES_START = 8, HEADER_SIZE = 4, CHASSIS = 3, TYPE_OFFSET = 5, LOCK_BIT = 0x80 };
+    static const unsigned char notebooks[] = {8, 9, 10, 11, 12, 14, 18, 21, 31, 32};
+    const DWORD smbios = 0x52534D42; /* "RSMB" */
+    UINT size = GetSystemFirmwareTable(smbios, 0, NULL, 0);
+    unsigned char *data = mem_alloc(size + 1);
+    if (size == 0 || GetSystemFirmwareTable(smbios, 0, data, size) != size)
+        return SEEN_UNKNOWN;
+    for (size_t at = TABLES_START; at + TYPE_OFFSET < size && data[at + 1] >= HEADER_SIZE;
+         at += 2) {
+        if (data[at] == CHASSIS)
+            return seen_if(memchr(notebooks, data[at + TYPE_OFFSET] & ~LOCK_BIT, sizeof notebooks));
+        /* Its texts follow it, and end in two zeros. */
+        for (at += data[at + 1]; at < size && (data[at] || data[at + 1]);)
+            at++;
+    }
+    return SEEN_UNKNOWN;
+}
+
 void probe_system(HostFacts *host, const char *environment)
 {
     /* The version functions answer by the program's manifest; the registry does not. */
@@ -35,6 +58,7 @@ void probe_system(HostFacts *host, const char *environment)
         build < SCHEMA_NUMBER_LIMIT)
         host->windows_build = build;
     host->elevated = is_elevated();
+    host->is_notebook = probe_notebook();
     host->wsl_driver_files = probe_presence(system_path("lxss\\lib\\libcuda.so.1"));
     host->install_volume = probe_volume(str_or(os_variable("LOCALAPPDATA"), ""));
     probe_adapters(host);

@@ -2,11 +2,11 @@
 
 #include "shared/base/size.h"
 #include "shared/base/wrap.h"
+#include "shared/download/cache.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
 #include "shared/side.h"
-#include "wsl/download/cache.h"
 #include "wsl/download/source.h"
 #include "wsl/os/home.h"
 #include "wsl/os/mounts.h"

@@ -2,9 +2,9 @@
  * takes what is there when it runs, and can be run again. */
 #include "shared/cli/cli.h"
 
+#include "shared/download/cache.h"
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
-#include "wsl/download/cache.h"
 #include "wsl/download/source.h"
 #include "wsl/os/tools.h"
 

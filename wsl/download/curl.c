@@ -1,10 +1,16 @@
-#include "wsl/download/curl.h"
+#include "shared/download/curl.h"
 
 #include "shared/os/os.h"
 
+#include <signal.h>
 #include <string.h>
 
 Curl curl;
+
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
 
 Error curl_load(void)
 {
@@ -26,5 +32,14 @@ Error curl_load(void)
         if (!(functions[i] = os_find_function(library, str_format("curl_%s", names[i]))))
             return TR("This libcurl is too old; wslcuda needs 7.28 or later.");
     memcpy(&curl, functions, sizeof curl);
+    /* Unlike ignoring it, a handler is not inherited by children. */
+    signal(SIGPIPE, do_nothing);
+    return NULL;
+}
+
+/* Linux has only the variables, which libcurl reads itself. */
+const char *system_proxy_for(const char *url)
+{
+    (void)url;
     return NULL;
 }

@@ -3,19 +3,14 @@
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/compat/archives.h"
+#include "shared/download/cache.h"
+#include "shared/download/manifest.h"
 #include "shared/os/files.h"
 #include "shared/side.h"
-#include "wsl/download/cache.h"
 #include "wsl/download/fetch.h"
-#include "wsl/download/manifest.h"
 #include "wsl/os/mounts.h"
 
 #include <string.h>
-
-StrList cache_products(void)
-{
-    return STRLIST("cuda", "cudnn", "nccl", "tools");
-}
 
 Error cache_folder(const Settings *settings, const char **folder)
 {

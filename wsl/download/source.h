@@ -1,8 +1,9 @@
 /* Where archives come from: NVIDIA or a mirror, through the cache. */
 #pragma once
 
+#include "shared/download/download.h"
+#include "shared/download/manifest.h"
 #include "shared/settings/settings.h"
-#include "wsl/download/download.h"
 
 typedef struct {
     const char *base; /* Stands for NVIDIA_DOWNLOADS. */
@@ -27,28 +28,8 @@ PackageSources source_of_packages(const Source *source);
 /* Gives the cache's folder, which need not exist yet. */
 Error cache_folder(const Settings *settings, const char **folder);
 
-/* The cache has a folder for each. */
-StrList cache_products(void);
-
 /* Where a file with the last name of this path or address is kept. */
 const char *source_cached(const Source *source, const char *product, const char *name);
-
-/* One part of a toolkit, packed. */
-typedef struct {
-    const char *name, *version;
-    const char *file;
-    const char *url, *sha256; /* No address for a file of the user's. */
-    long long size;           /* 0 if only the server can tell. */
-    bool stays_packed;        /* It is only fetched and checked. */
-    bool is_optional;         /* The others go on without it. */
-    Error error;              /* From archives_unpack: why an optional one is left out. */
-} Archive;
-
-typedef LIST(Archive) Archives;
-
-/* Adds the archives of those components that the manifest has for Linux. Where there is one for
- * each CUDA major, `cuda` picks it. Their files are still relative addresses. */
-Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives *archives);
 
 typedef struct {
     const char *product;

@@ -2,9 +2,9 @@
 #include "wsl/download/source.h"
 
 #include "shared/base/size.h"
+#include "shared/download/cache.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
-#include "wsl/download/cache.h"
 #include "wsl/download/digest.h"
 #include "wsl/download/progress.h"
 #include "wsl/os/linux.h"

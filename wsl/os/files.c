@@ -127,6 +127,11 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
     return result;
 }
 
+bool os_is_link(const char *path)
+{
+    return link_target(path) != NULL;
+}
+
 Bytes map_file(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);

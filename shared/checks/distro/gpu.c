@@ -54,10 +54,9 @@ static void fail_without_plumbing(const Subject *subject, Finding *finding)
             advise(finding, "%s",
                    TR("Windows has the file, but WSL looks for it only when it starts."));
         else
-            advise(finding,
-                   TR("Install the current driver on Windows from %s (never one inside WSL), then "
-                      "restart WSL."),
-                   DRIVER_DOWNLOAD_PAGE);
+            advise(finding, "%s",
+                   TR("Install the current driver on Windows (never one inside WSL), then restart "
+                      "WSL. wslcuda driver gives its link."));
         propose_restart(subject, finding);
         return;
     }
@@ -114,7 +113,7 @@ static void warn_of_broken_smi(const Subject *subject, Finding *finding, const D
            TR("Install another driver version on Windows; 551 to 560 are known to crash it on some "
               "PCs. "
               "Do not install nvidia-utils in WSL."));
-    advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+    advise_wslcuda(finding, ON_WINDOWS, "driver");
 }
 
 void check_gpu_smi(const Subject *subject, Finding *finding)
@@ -195,10 +194,10 @@ static void fail_cuda(const Subject *subject, Finding *finding)
         note(finding, "%s",
              TR("wslcuda ran as administrator. Mixing elevated and ordinary terminals can hide the "
                 "GPU, so try an ordinary one."));
-    advise(finding,
-           TR("Restart WSL. If that does not help, install the current driver on Windows from %s "
-              "(never one inside WSL)."),
-           DRIVER_DOWNLOAD_PAGE);
+    advise(
+        finding, "%s",
+        TR("Restart WSL. If that does not help, install the current driver on Windows (never one "
+           "inside WSL). wslcuda driver gives its link."));
     propose_restart(subject, finding);
 }
 

@@ -10,7 +10,7 @@ static void advise_driver(Finding *finding)
 {
     advise(finding, "%s",
            TR("Install the current NVIDIA driver on Windows. Never install one inside WSL."));
-    advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+    advise_wslcuda(finding, ON_WINDOWS, "driver");
 }
 
 static const char *adapters_text(const HostFacts *host)

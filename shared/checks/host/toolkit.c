@@ -35,7 +35,7 @@ static void judge_driver_and_gpu(const HostFacts *host, Finding *finding, const 
         warn(finding, TR("CUDA %s for Windows needs driver %s or later; this one is %s."), cuda,
              str_or(driver_minimum_for(cuda, true), TR("the current one")), constraints.driver);
         advise(finding, "%s", TR("Update the driver, or use an older toolkit."));
-        advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+        advise_wslcuda(finding, ON_WINDOWS, "driver");
     } else if (!cuda_serves_gpus(&constraints, cuda)) {
         warn(finding, TR("CUDA %s for Windows cannot compile for compute capability %s."), cuda,
              capabilities_text(&constraints));

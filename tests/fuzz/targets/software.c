@@ -3,11 +3,11 @@
 
 #include "shared/base/version.h"
 #include "shared/compat/messages.h"
+#include "shared/download/manifest.h"
 #include "shared/os/files.h"
 #include "shared/probe/driver.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
-#include "wsl/download/manifest.h"
 #include "wsl/install/own_file.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/recovery.h"

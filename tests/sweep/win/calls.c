@@ -129,6 +129,8 @@ WRAP(ReadFile, BOOL, (HANDLE file, void *data, DWORD size, DWORD *got, OVERLAPPE
 WRAP(WriteFile, BOOL,
      (HANDLE file, const void *data, DWORD size, DWORD *written, OVERLAPPED *overlapped),
      ((void)overlapped, write_in_halves(call, file, data, size, written)))
+WRAP(SetFilePointerEx, BOOL, (HANDLE file, LARGE_INTEGER by, PLARGE_INTEGER to, DWORD from),
+     !fails_on(call, file, 0) && REAL(SetFilePointerEx)(file, by, to, from))
 WRAP(SetEndOfFile, BOOL, (HANDLE file), !fails_on(call, file, CHANGES) && REAL(SetEndOfFile)(file))
 /* A kill loses nothing that is in the system's cache, so this need not wait for the disk. */
 WRAP(FlushFileBuffers, BOOL, (HANDLE file), !fails_on(call, file, TAKES_SPACE))

@@ -4,6 +4,9 @@
 
 #include "shared/base/str.h"
 
+/* The cache has a folder for each. */
+StrList cache_products(void);
+
 /* A file grows under the name of its part. */
 const char *cache_part_of(const char *path);
 const char *cache_whole_of(const char *path);

@@ -1,5 +1,5 @@
 /* Reads NVIDIA's redistrib_*.json. It comes from the network, so nothing in it is trusted. */
-#include "wsl/download/manifest.h"
+#include "shared/download/manifest.h"
 
 #include "shared/base/version.h"
 

@@ -2,9 +2,8 @@
  * own name only when it is whole. */
 #pragma once
 
-#include "shared/base/bytes.h"
-#include "shared/base/str.h"
-#include "wsl/download/curl.h"
+#include "shared/download/curl.h"
+#include "shared/os/os.h"
 
 typedef enum { DOWNLOAD_WAITING, DOWNLOAD_RUNNING, DOWNLOAD_DONE, DOWNLOAD_FAILED } DownloadState;
 
@@ -21,7 +20,8 @@ typedef struct {
     bool is_not_found;
     /* The downloader's own: */
     void *transfer;
-    int file, failures;
+    OsAppender *file;
+    int failures;
     long long start_at, furthest, failing_since;
     bool has_begun;
     char message[CURL_ERROR_SIZE];

@@ -1,17 +1,12 @@
-#include "wsl/download/download.h"
+#include "shared/download/download.h"
 
 #include "shared/base/quote.h"
 #include "shared/base/size.h"
+#include "shared/download/cache.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
-#include "wsl/download/cache.h"
-#include "wsl/os/linux.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <unistd.h>
+#include "shared/side.h"
 
 enum { MOST_AT_ONCE = 4, LARGEST_SMALL_FILE = 8 << 20, WAIT_MS = 50 };
 enum { FEWEST_ATTEMPTS = 3, FIRST_PAUSE_MS = 200, MOST_DOUBLINGS = 4 };
@@ -46,9 +41,9 @@ static void start_over(Download *download)
     download->received = 0;
     if (!download->path)
         buffer_cut(&download->page, 0);
-    else if (has_bytes &&
-             (ftruncate(download->file, 0) != 0 || lseek(download->file, 0, SEEK_SET) != 0))
-        download->error = cannot_write(part_of(download), result_of_errno(errno));
+    else if (has_bytes)
+        download->error = str_or(
+            cannot_write(part_of(download), os_append_from_start(download->file)), download->error);
 }
 
 static void begin_body(Download *download, const char *data)
@@ -86,20 +81,19 @@ static size_t receive(char *data, size_t one, size_t size, void *context)
         start_over(download);
         download->error = TR("The server sent more than the file's size.");
     }
-    if (!download->path && !download->error) {
+    if (download->error)
+        return 0;
+    OsResult result = os_result(OS_OK);
+    if (download->path)
+        result = os_append(download->file, (Bytes){data, size});
+    else
         buffer_add(&download->page, data, size);
+    if (result.code)
+        download->error =
+            str_format(TR("%s cannot be written: %s. Free some space, or see wslcuda cache move."),
+                       part_of(download), result.text);
+    else
         download->received += (long long)size;
-        return size;
-    }
-    for (size_t done = 0; !download->error && done < size;) {
-        ssize_t written = write(download->file, data + done, size - done);
-        if (written < 0 && errno != EINTR)
-            download->error = str_format(
-                TR("%s cannot be written: %s. Free some space, or see wslcuda cache move."),
-                part_of(download), result_of_errno(errno).text);
-        done += (size_t)size_max(written, 0);
-        download->received += size_max(written, 0);
-    }
     return download->error ? 0 : size;
 }
 
@@ -110,8 +104,9 @@ static void release(Downloader *downloader, Download *download)
         curl.easy_cleanup(download->transfer);
     }
     download->transfer = NULL;
-    if (download->path && close(download->file) != 0 && !download->error)
-        download->error = cannot_write(part_of(download), result_of_errno(errno));
+    if (download->path)
+        download->error = str_or(download->error,
+                                 cannot_write(part_of(download), os_append_close(download->file)));
 }
 
 static void fail_with(Download *download, Error cause)
@@ -140,17 +135,14 @@ static bool open_part(Download *download)
         fail_with(download, error);
         return false;
     }
-    /* Without O_APPEND, two who fetch one file write the same bytes to the same places. */
-    download->file = open(part_of(download), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    download->received = download->file < 0 ? -1 : lseek(download->file, 0, SEEK_END);
-    if (download->received < 0) {
-        fail_with(download, cannot_write(part_of(download), result_of_errno(errno)));
-        if (download->file >= 0)
-            close(download->file);
+    OsResult result = os_append_open(part_of(download), &download->file, &download->received);
+    if (result.code) {
+        download->received = -1;
+        fail_with(download, cannot_write(part_of(download), result));
         return false;
     }
     if (download->size > 0 && download->received == download->size) {
-        close(download->file);
+        os_append_close(download->file);
         complete(download);
         return false;
     }
@@ -177,6 +169,15 @@ static void trust_users_certificates(void *transfer)
         curl.easy_setopt(transfer, CURL_CA_FOLDER, os_variable("SSL_CERT_DIR"));
 }
 
+/* The one that libcurl takes from the variables, or NULL. */
+static const char *proxy_for(const char *url)
+{
+    const char *own = str_starts(url, "https:")
+                          ? str_or(os_variable("https_proxy"), os_variable("HTTPS_PROXY"))
+                          : os_variable("http_proxy");
+    return str_or(own, str_or(os_variable("all_proxy"), os_variable("ALL_PROXY")));
+}
+
 static void start(Downloader *downloader, Download *download)
 {
     if (download->path && !open_part(download))
@@ -188,6 +189,7 @@ static void start(Downloader *downloader, Download *download)
                                {CURL_FOLLOW_LOCATION, 1},
                                {CURL_MAX_REDIRECTS, 10},
                                {CURL_NO_SIGNAL, 1},
+                               {CURL_SSL_OPTIONS, CURL_REVOKE_BEST_EFFORT},
                                {CURL_PROTOCOLS, CURL_HTTP_AND_HTTPS},
                                {CURL_BUFFER_SIZE, 256 << 10},
                                {CURL_LOW_SPEED_LIMIT, 1},
@@ -196,6 +198,9 @@ static void start(Downloader *downloader, Download *download)
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         curl.easy_setopt(transfer, (int)numbers[i][0], numbers[i][1]);
     trust_users_certificates(transfer);
+    const char *proxy = proxy_for(download->url) ? NULL : system_proxy_for(download->url);
+    if (proxy)
+        curl.easy_setopt(transfer, CURL_PROXY, proxy);
     curl.easy_setopt(transfer, CURL_URL, download->url);
     curl.easy_setopt(transfer, CURL_USER_AGENT, "wslcuda/" WSLCUDA_VERSION);
     curl.easy_setopt(transfer, CURL_ERROR_BUFFER, download->message);
@@ -227,20 +232,15 @@ const char *proxy_advice(const char *proxy, bool in_wsl)
                       address);
 }
 
-static const char *proxy_for(const char *url)
-{
-    const char *own = str_starts(url, "https:")
-                          ? str_or(os_variable("https_proxy"), os_variable("HTTPS_PROXY"))
-                          : os_variable("http_proxy");
-    return str_or(own, str_or(os_variable("all_proxy"), os_variable("ALL_PROXY")));
-}
-
 static const char *certificate_advice(void)
 {
     const char *variable = certificates_variable();
     if (variable)
         return str_format(TR("Only the certificates in %s count, since %s names it."),
                           os_variable(variable), variable);
+    if (side_is_windows)
+        return TR("Check the PC's date. If your network has a certificate of its own, add it to "
+                  "Windows, or name its file in CURL_CA_BUNDLE.");
     return TR("Install ca-certificates. If your network has a certificate of its own, name its "
               "file in CURL_CA_BUNDLE.");
 }
@@ -313,21 +313,13 @@ static void finish(Downloader *downloader, Download *download, int result)
     }
 }
 
-static void do_nothing(int signal_number)
-{
-    (void)signal_number;
-}
-
 Error downloader_add(Downloader *downloader, Download *download)
 {
     Error error = curl_load();
     if (error)
         return error;
-    if (!downloader->multi) {
+    if (!downloader->multi)
         downloader->multi = curl.multi_init();
-        /* Unlike ignoring it, a handler is not inherited by children. */
-        signal(SIGPIPE, do_nothing);
-    }
     *download = (Download){.url = download->url,
                            .path = download->path,
                            .size = download->size,

@@ -1,4 +1,5 @@
-/* libcurl, loaded on first use and without its header, so that the companion starts without it. */
+/* libcurl, without its header: the companion loads the distro's on first use, and so starts without
+ * it. Each side provides the functions below. */
 #pragma once
 
 #include "shared/base/error.h"
@@ -6,6 +7,7 @@
 enum {
     CURL_WRITE_DATA = 10001,
     CURL_URL = 10002,
+    CURL_PROXY = 10004,
     CURL_RANGE = 10007,
     CURL_ERROR_BUFFER = 10010,
     CURL_USER_AGENT = 10018,
@@ -22,10 +24,13 @@ enum {
     CURL_BUFFER_SIZE = 98,
     CURL_NO_SIGNAL = 99,
     CURL_PROTOCOLS = 181,
+    CURL_SSL_OPTIONS = 216,
     CURL_RESPONSE_CODE = 0x200002,
     CURL_CONTENT_LENGTH = 0x30000F,
 };
 
+/* Schannel otherwise fails where a filter hides the lists of revoked certificates. */
+enum { CURL_REVOKE_BEST_EFFORT = 8 };
 enum { CURL_HTTP_AND_HTTPS = 3, CURL_ERROR_SIZE = 256, CURL_MESSAGE_DONE = 1 };
 enum {
     CURL_NO_SUCH_PROXY = 5,
@@ -60,3 +65,6 @@ typedef struct {
 extern Curl curl;
 
 Error curl_load(void);
+
+/* The proxy that the system's settings give for the address, or NULL. */
+const char *system_proxy_for(const char *url);

@@ -1,9 +1,9 @@
-#include "wsl/download/cache.h"
+#include "shared/download/cache.h"
 
+#include "shared/download/digest.h"
+#include "shared/download/manifest.h"
 #include "shared/os/files.h"
-#include "wsl/download/digest.h"
-#include "wsl/download/manifest.h"
-#include "wsl/os/linux.h"
+#include "shared/os/read_errors.h"
 
 #include <string.h>
 
@@ -17,6 +17,11 @@ typedef struct {
     CacheCare care;
     Error error; /* The first thing that could not be read. */
 } Survey;
+
+StrList cache_products(void)
+{
+    return STRLIST("cuda", "cudnn", "nccl", "tools");
+}
 
 const char *cache_part_of(const char *path)
 {
@@ -61,7 +66,7 @@ static StrList names_in(Survey *survey, const char *folder)
 static bool is_plain_file(Survey *survey, const char *path, OsFileInfo *info)
 {
     return went_well(survey, path, os_file_info(path, info)) && !info->is_folder &&
-           !link_target(path);
+           !os_is_link(path);
 }
 
 /* The mark of a part is empty until the part is whole. */
