@@ -96,6 +96,8 @@ static void add_operands(Slot *slot, const Command *command, bool is_first)
         add_checks(slot, command->run == command_explain ? 0 : CHECK_TRIAL);
     else if (str_starts(command->operands, "NAME[=VERSION]"))
         add_words(slot, str_join(wish_names(), " "));
+    else if (str_eq(placeholders.items[0], "PART"))
+        add_words(slot, "cuda cudnn nccl");
     else if (strlist_has(placeholders, "COMMAND"))
         add(slot, "<file>", "");
     else

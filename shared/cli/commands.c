@@ -111,6 +111,14 @@ const Command all_commands[] = {
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
          "NCCL go into one folder in your home, without root. No driver is ever installed.")},
+    {"list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(JSON),
+     TR_LATER("Show the toolkits, add-ons and GPU environments"),
+     TR_LATER("It says which are in use, and which wslcuda has installed.")},
+    {"uninstall", WHERE_DISTRO_CHANGES, NULL, "PART[=VERSION]...", 1, SIZE_MAX, CHANGES_DISTRO,
+     TR_LATER("Remove a cuda, cudnn or nccl that wslcuda installed"),
+     TR_LATER(
+         "Its shell settings go with it, and files that you changed or added stay. A toolkit's "
+         "folder may stand for the version. The files are kept for undo until you delete them.")},
     {"use", WHERE_DISTRO_CHANGES, NULL, "cuda=X.Y", 1, 1, WITH(ENV) | CHANGES_DISTRO,
      TR_LATER("Choose the toolkit for new terminals"),
      TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone.")},

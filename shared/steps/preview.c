@@ -26,6 +26,8 @@ static const char *action_text(const Step *step)
     const char *action = TR("change %s");
     if (step->kind == STEP_PACKAGES)
         action = TR("change the packages of %s");
+    else if (step_uninstalls(step))
+        action = step->takes_back ? TR("put back into %s") : TR("remove from %s");
     else if (step_is_on_folder(step))
         action = step->takes_back ? TR("remove from %s") : TR("install into %s");
     else if (!step->before.exists)

@@ -7,13 +7,20 @@
 #include "shared/settings/settings.h"
 #include "shared/steps/own_side.h"
 
-static const char *const kind_names[] = {
-    [STEP_UNKNOWN] = "unknown",     [STEP_WSLCONFIG] = "wslconfig",
-    [STEP_WSL_CONF] = "wsl_conf",   [STEP_SETTINGS] = "settings",
-    [STEP_PASSED_ON] = "passed_on", [STEP_TEXT] = "text",
-    [STEP_LINK] = "link",           [STEP_COMMAND] = "command",
-    [STEP_TREE] = "tree",           [STEP_ENVIRONMENT] = "environment",
-    [STEP_PACKAGES] = "packages",   NULL};
+static const char *const kind_names[] = {[STEP_UNKNOWN] = "unknown",
+                                         [STEP_WSLCONFIG] = "wslconfig",
+                                         [STEP_WSL_CONF] = "wsl_conf",
+                                         [STEP_SETTINGS] = "settings",
+                                         [STEP_PASSED_ON] = "passed_on",
+                                         [STEP_TEXT] = "text",
+                                         [STEP_LINK] = "link",
+                                         [STEP_COMMAND] = "command",
+                                         [STEP_TREE] = "tree",
+                                         [STEP_ENVIRONMENT] = "environment",
+                                         [STEP_PACKAGES] = "packages",
+                                         [STEP_UNINSTALL] = "uninstall",
+                                         [STEP_UNINSTALL_PART] = "uninstall_part",
+                                         NULL};
 
 /* clang-format off */
 static const Schema file_state_schema = SCHEMA(FileState,
@@ -46,9 +53,15 @@ void steps_upgrade(Steps steps)
             step->kind = STEP_ENVIRONMENT;
 }
 
+bool step_uninstalls(const Step *step)
+{
+    return step->kind == STEP_UNINSTALL || step->kind == STEP_UNINSTALL_PART;
+}
+
 bool step_is_on_folder(const Step *step)
 {
-    return step->kind == STEP_TREE || step->kind == STEP_ENVIRONMENT || step->kind == STEP_PACKAGES;
+    return step->kind == STEP_TREE || step->kind == STEP_ENVIRONMENT ||
+           step->kind == STEP_PACKAGES || step_uninstalls(step);
 }
 
 Error file_state_read(const char *path, FileState *state)

@@ -17,6 +17,8 @@ typedef enum {
     STEP_TREE,        /* Files in a folder that wslcuda made. */
     STEP_ENVIRONMENT, /* A new Python environment. */
     STEP_PACKAGES,    /* What pip, uv or conda change in an environment that is there. */
+    STEP_UNINSTALL,   /* Takes out all that wslcuda has put into a folder. */
+    STEP_UNINSTALL_PART,
 } StepKind;
 
 typedef struct {
@@ -54,7 +56,9 @@ extern const Schema step_schema;
 /* For steps that were read from a file, which an earlier release may have written. */
 void steps_upgrade(Steps steps);
 
-/* Whether it is a tree, an environment or packages. */
+bool step_uninstalls(const Step *step);
+
+/* Whether it is a tree, an environment, packages or an uninstall. */
 bool step_is_on_folder(const Step *step);
 
 Error file_state_read(const char *path, FileState *state);

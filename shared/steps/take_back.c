@@ -89,6 +89,8 @@ Error step_plan_undo(const Step *done, Steps planned, Step *undo, StrList *kept)
     case STEP_TREE:
     case STEP_ENVIRONMENT:
     case STEP_PACKAGES:
+    case STEP_UNINSTALL:
+    case STEP_UNINSTALL_PART:
         *undo = (Step){.kind = done->kind,
                        .as_root = done->as_root,
                        .takes_back = true,

@@ -17,6 +17,9 @@ CUDNN_PARTS = {
     "8": ("ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"),
     "9": ("graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled",
           "engines_runtime_compiled")}
+MATH_HEADER = "".join(f"extern __device_builtin__ {kind} {name}{ending}({kind} x);\n"
+                      for name in ("rsqrt", "sinpi", "cospi", "rcbrt")
+                      for kind, ending in (("double", ""), ("float", "f")))
 TRAINED = "wslcuda:device RTX\nwslcuda:results 1\nwslcuda:stage done"
 
 
@@ -56,6 +59,14 @@ def full_toolkit(distro, version, **options):
                  library("libcuda.so.1", code="int cuInit(unsigned flags) { return 34; }"))
     distro.write(f"{root}/nvvm/libdevice/libdevice.10.bc", "BC")
     return root
+
+
+def glibc_headers(distro, minor):
+    names = ["sqrt"] + ["cospi", "sinpi"] * (minor >= 41) + ["rsqrt"] * (minor >= 42)
+    distro.write("/usr/include/features.h",
+                 defines("_", ("GLIBC__", "GLIBC_MINOR__"), f"2.{minor}"))
+    distro.write("/usr/include/x86_64-linux-gnu/bits/mathcalls.h",
+                 "".join(f"__MATHCALL_VEC ({name},, (_Mdouble_ __x));\n" for name in names))
 
 
 def cudnn_sonames(version):

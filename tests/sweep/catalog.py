@@ -1,6 +1,6 @@
 """Every scenario that is swept."""
 
-from . import goal_scenarios, own_files, scenarios, shell_scenarios
+from . import goal_scenarios, own_files, scenarios, shell_scenarios, uninstall_scenarios
 
 SCENARIOS = (scenarios.SCENARIOS + own_files.SCENARIOS + goal_scenarios.SCENARIOS
-             + shell_scenarios.SCENARIOS)
+             + shell_scenarios.SCENARIOS + uninstall_scenarios.SCENARIOS)

@@ -13,6 +13,12 @@ Error shell_settings_for_user(Steps *steps, const char *shell, StrList settings,
 Error shell_settings_for_environment(Steps *steps, const Environment *environment,
                                      StrList settings);
 
+/* These take out every setting that leads into the folder. */
+Error shell_settings_remove_for_user(Steps *steps, const char *shell, const char *folder,
+                                     StrList *notes);
+Error shell_settings_remove_for_environment(Steps *steps, const Environment *environment,
+                                            const char *folder);
+
 /* After those steps: ask a real shell, and say why a setting does not hold, with the line that
  * wins.
  */

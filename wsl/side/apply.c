@@ -14,6 +14,7 @@
 #include "wsl/probe/dpkg.h"
 #include "wsl/tree/leftovers.h"
 #include "wsl/tree/tree.h"
+#include "wsl/tree/uninstall.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,7 +61,11 @@ static const FolderKind folder_kinds[] = {
     [STEP_ENVIRONMENT] = {environment_commit, environment_plan_undo, environment_take_back,
                           environment_is_done, environment_has_leftovers, environment_tidy},
     [STEP_PACKAGES] = {packages_change, packages_plan_undo, packages_take_back, packages_are_done,
-                       packages_have_leftovers, packages_tidy}};
+                       packages_have_leftovers, packages_tidy},
+    [STEP_UNINSTALL] = {uninstall_commit, uninstall_plan_undo, uninstall_take_back,
+                        uninstall_is_done, uninstall_has_leftovers, uninstall_tidy},
+    [STEP_UNINSTALL_PART] = {uninstall_part_commit, uninstall_plan_undo, tree_take_back,
+                             tree_is_done, tree_has_leftovers, tree_tidy}};
 
 Error side_plan_folder_undo(Step *undo, StrList *kept)
 {
@@ -166,7 +171,7 @@ ExitCode command_apply_step(const Invocation *invocation)
     if (!error)
         error = apply_here(&step);
     /* Tidying at once saves a second sudo. What stays is found by the caller. */
-    if (step.kind == STEP_TREE && !step.tidies)
-        tree_tidy(&step);
+    if ((step.kind == STEP_TREE || step_uninstalls(&step)) && !step.tidies)
+        tidy_here(&step);
     return exit_with(error);
 }

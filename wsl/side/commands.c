@@ -4,6 +4,8 @@
 const SideCommand side_commands[] = {
     {"verify", command_verify},
     {"install", command_install},
+    {"uninstall", command_uninstall},
+    {"list", command_list},
     {"use", command_use},
     {"run", command_run},
     {"build", command_build},

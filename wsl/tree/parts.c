@@ -8,6 +8,7 @@
 #include "wsl/tree/record.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,4 +96,18 @@ static Error link_folder(const char *toolkit, const char *part, const char *fold
 Error tree_link_part(const char *toolkit, const char *part)
 {
     return link_folder(toolkit, part, "", 0);
+}
+
+const char *tree_link_target(const char *root)
+{
+    Record record;
+    const RecordedPart *links =
+        record_read(root, &record) ? NULL : record_find(&record, LINKS_PART);
+    for (size_t i = 0; links && i < links->files.count; i++) {
+        const char *ending = str_format("/%s", links->files.items[i].path);
+        const char *target = link_target(str_format("%s%s", root, ending));
+        if (str_starts(target, "/") && str_ends(target, ending))
+            return mem_copy(target, strlen(target) - strlen(ending));
+    }
+    return NULL;
 }

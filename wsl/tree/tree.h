@@ -24,6 +24,9 @@ Error tree_accept_part(const char *unpacked, const char *part);
 /* Makes a part of links to each file of another toolkit. */
 Error tree_link_part(const char *toolkit, const char *part);
 
+/* Returns the toolkit that a folder with such a part links to, or NULL. */
+const char *tree_link_target(const char *root);
+
 /* For a STEP_TREE. */
 Error tree_commit(const Step *step);
 Error tree_take_back(const Step *step);
