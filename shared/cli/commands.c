@@ -8,6 +8,9 @@ const Option all_options[OPTION_COUNT] = {
     [OPTION_DISTRO] = {"--distro", "-d", "NAME", TR_LATER("Work on this distro alone"), false},
     [OPTION_ENV] = {"--env", NULL, "DIR",
                     TR_LATER("Use this Python environment in place of the active one"), true},
+    [OPTION_REQUIREMENT] =
+        {"--requirement", "-r", "FILE",
+         TR_LATER("Install a project's requirements.txt, pyproject.toml or environment.yml"), true},
     [OPTION_SOURCE] = {"--source", NULL, "DIR",
                        TR_LATER("The checkout; the default is the current folder"), true},
     [OPTION_CUDA] = {"--cuda", NULL, "X.Y", TR_LATER("Use this CUDA"), false},
@@ -105,8 +108,8 @@ const Command all_commands[] = {
          "Shows the changes, asks, makes them and checks again. Without a name it makes only the "
          "safe repairs, and lists those that must be named. WSL is stopped only with --restart.")},
     {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX,
-     WITH(ENV) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) | WITH(MIRROR) |
-         WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO,
+     WITH(ENV) | WITH(REQUIREMENT) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) |
+         WITH(MIRROR) | WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO,
      TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "

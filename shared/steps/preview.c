@@ -40,6 +40,8 @@ static const char *action_text(const Step *step)
 
 static StrList changes_of(const Step *step)
 {
+    if (path_is_lock_file(step->path))
+        return (StrList){0};
     StrList lines = diff_lines(step->before.content, step->after.content);
     FOR_EACH (const char *, line, lines)
         *line = url_without_password(*line);

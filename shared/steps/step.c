@@ -7,6 +7,9 @@
 #include "shared/settings/settings.h"
 #include "shared/steps/own_side.h"
 
+/* Two of them must fit into an entry of the journal. */
+enum { LOCK_FILE_LIMIT = 12 << 20 };
+
 static const char *const kind_names[] = {[STEP_UNKNOWN] = "unknown",
                                          [STEP_WSLCONFIG] = "wslconfig",
                                          [STEP_WSL_CONF] = "wsl_conf",
@@ -64,10 +67,16 @@ bool step_is_on_folder(const Step *step)
            step->kind == STEP_PACKAGES || step_uninstalls(step);
 }
 
+bool path_is_lock_file(const char *path)
+{
+    return str_ends(path, "/uv.lock") || str_ends(path, "/pixi.lock");
+}
+
 Error file_state_read(const char *path, FileState *state)
 {
     *state = (FileState){.content = bytes_of("")};
-    OsResult result = file_read(path, FILE_LIMIT, &state->content);
+    OsResult result =
+        file_read(path, path_is_lock_file(path) ? LOCK_FILE_LIMIT : FILE_LIMIT, &state->content);
     state->exists = result.code == OS_OK;
     if (result.code && result.code != OS_NOT_FOUND)
         return cannot_read(path, result);

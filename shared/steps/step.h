@@ -61,6 +61,10 @@ bool step_uninstalls(const Step *step);
 /* Whether it is a tree, an environment, packages or an uninstall. */
 bool step_is_on_folder(const Step *step);
 
+/* uv's or pixi's. It is large, and of use only whole, so it is neither shown nor undone by lines.
+ */
+bool path_is_lock_file(const char *path);
+
 Error file_state_read(const char *path, FileState *state);
 bool file_state_eq(FileState a, FileState b);
 

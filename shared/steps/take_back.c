@@ -65,7 +65,12 @@ static Error plan_for_file(const Step *done, Steps planned, Step *undo, StrList 
     undo->keys = (StrList){0};
     if (done->keys.count > 0)
         return restore_settings(done, undo, kept);
-    if (!file_state_eq(now, done->before))
+    if (file_state_eq(now, done->before))
+        return NULL;
+    if (path_is_lock_file(done->path))
+        strlist_add(kept,
+                    str_format(TR("%s was changed again since, and stays as it is."), done->path));
+    else
         restore_lines(done, undo, kept);
     return NULL;
 }
