@@ -18,9 +18,6 @@ typedef struct {
      * Without this, the label of its version tells, as in +cu128. */
     void (*read_build)(const Package *record, Packages packages, Framework *framework);
 
-    /* The GPUs that conda's build in that environment has code for, as in Framework. */
-    StrList (*conda_targets)(const char *root);
-
     /* Returns a note if compiling its PTX is reported to fail on that GPU, else NULL. */
     const char *(*ptx_failure_note)(const char *cuda, int sm);
 

@@ -1,7 +1,6 @@
 #include "shared/frameworks/own_code.h"
 
 #include "shared/base/version.h"
-#include "shared/compat/toolkit.h"
 #include "shared/frameworks/python_text.h"
 #include "shared/os/files.h"
 
@@ -26,15 +25,4 @@ static void read_build(const Package *record, Packages packages, Framework *torc
         torch_version_parse(file_text(path_join(torch->folder, "version.py")), torch);
 }
 
-/* conda-forge builds for other GPUs than PyTorch does, and says which. */
-static StrList conda_targets(const char *root)
-{
-    const char *script = file_text(path_join(root, "etc/conda/activate.d/libtorch_activate.sh"));
-    StrList targets =
-        str_split(str_until(str_behind(script, "export CF_TORCH_CUDA_ARCH_LIST=\""), "\""), "; ");
-    FOR_EACH (const char *, target, targets)
-        *target = str_format(str_ends(*target, "+PTX") ? "compute_%d" : "sm_%d", sm_of(*target));
-    return targets;
-}
-
-const OwnCode torch_code = {.read_build = read_build, .conda_targets = conda_targets};
+const OwnCode torch_code = {.read_build = read_build};

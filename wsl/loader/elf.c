@@ -1,110 +1,120 @@
-#include "wsl/loader/elf.h"
+#include "wsl/loader/elf_reader.h"
 
-#include <elf.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_SEGMENTS = 64, MOST_ENTRIES = 512, LONGEST_STRING = 32768 };
 
 typedef struct {
-    int file;
-    Elf64_Ehdr header;
-    Elf64_Phdr segments[MOST_SEGMENTS];
-    size_t segment_count;
-} Reader;
-
-static size_t read_at(const Reader *reader, void *data, size_t size, unsigned long long offset)
-{
-    ssize_t got = offset < LLONG_MAX / 2 ? pread(reader->file, data, size, (off_t)offset) : 0;
-    return got < 0 ? 0 : (size_t)got;
-}
-
-/* The caller closes the file unless the state is ELF_ABSENT. */
-static ElfState open_elf(const char *path, Reader *reader)
-{
-    reader->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (reader->file < 0)
-        return ELF_ABSENT;
-    const Elf64_Ehdr *header = &reader->header;
-    if (read_at(reader, &reader->header, sizeof *header, 0) != sizeof *header ||
-        memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-        return ELF_DAMAGED;
-    return header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_machine == EM_X86_64 ? ELF_USABLE
-                                                                                     : ELF_FOREIGN;
-}
+    Elf64_Phdr items[MOST_SEGMENTS];
+    size_t count;
+} Segments;
 
 ElfState elf_state(const char *path)
 {
-    Reader reader;
-    ElfState state = open_elf(path, &reader);
-    if (state != ELF_ABSENT)
-        close(reader.file);
+    ElfReader reader;
+    ElfState state = elf_open(path, &reader);
+    elf_close(&reader);
     return state;
 }
 
-static unsigned long long offset_of(const Reader *reader, unsigned long long address)
+static unsigned long long offset_of(const Segments *segments, unsigned long long address)
 {
-    for (size_t i = 0; i < reader->segment_count; i++) {
-        const Elf64_Phdr *segment = &reader->segments[i];
+    for (size_t i = 0; i < segments->count; i++) {
+        const Elf64_Phdr *segment = &segments->items[i];
         if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz)
             return address - segment->p_vaddr + segment->p_offset;
     }
     return LLONG_MAX;
 }
 
-static const char *string_at(const Reader *reader, unsigned long long offset)
+static const char *string_at(ElfWindow *strings, unsigned long long offset)
 {
-    enum { USUAL_SIZE = 256 };
-    char text[LONGEST_STRING];
-    size_t size = read_at(reader, text, USUAL_SIZE, offset);
-    if (!memchr(text, 0, size))
-        size = read_at(reader, text, sizeof text, offset);
-    return mem_copy(text, strnlen(text, size));
+    const char *text = window_text(strings, offset);
+    if (text)
+        return mem_copy(text, strlen(text));
+    char whole[LONGEST_STRING];
+    return mem_copy(whole,
+                    strnlen(whole, elf_read_at(strings->reader, whole, sizeof whole, offset)));
 }
 
-static void read_dynamic(const Reader *reader, const Elf64_Phdr *segment, ElfFile *elf)
+static void read_dynamic(ElfReader *reader, const Segments *segments, const Elf64_Phdr *dynamic,
+                         ElfFile *elf)
 {
     Elf64_Dyn entries[MOST_ENTRIES];
-    size_t got = read_at(reader, entries, sizeof entries, segment->p_offset) / sizeof *entries;
+    size_t got = elf_read_at(reader, entries, sizeof entries, dynamic->p_offset) / sizeof *entries;
     size_t count = 0;
-    unsigned long long strings = LLONG_MAX;
+    unsigned long long table = LLONG_MAX;
     for (; count < got && entries[count].d_tag != DT_NULL; count++)
         if (entries[count].d_tag == DT_STRTAB)
-            strings = offset_of(reader, entries[count].d_un.d_ptr);
+            table = offset_of(segments, entries[count].d_un.d_ptr);
+    elf->is_garbled |= table >= reader->size;
+    ElfWindow strings = {.reader = reader};
     for (size_t i = 0; i < count; i++) {
-        unsigned long long offset = strings + entries[i].d_un.d_val;
+        unsigned long long offset = table + entries[i].d_un.d_val;
         if (entries[i].d_tag == DT_NEEDED)
-            strlist_add(&elf->needed, string_at(reader, offset));
+            strlist_add(&elf->needed, string_at(&strings, offset));
         else if (entries[i].d_tag == DT_SONAME)
-            elf->soname = string_at(reader, offset);
+            elf->soname = string_at(&strings, offset);
         else if (entries[i].d_tag == DT_RPATH)
-            elf->rpath = string_at(reader, offset);
+            elf->rpath = string_at(&strings, offset);
         else if (entries[i].d_tag == DT_RUNPATH)
-            elf->runpath = string_at(reader, offset);
+            elf->runpath = string_at(&strings, offset);
     }
+    FOR_EACH (const char *, name, elf->needed)
+        elf->is_garbled |= !**name || str_has_control(*name);
+}
+
+static void read_segments(ElfReader *reader, ElfFile *elf)
+{
+    Segments segments;
+    size_t wanted = reader->header.e_phnum < MOST_SEGMENTS ? reader->header.e_phnum : MOST_SEGMENTS;
+    segments.count =
+        elf_read_at(reader, segments.items, wanted * sizeof(Elf64_Phdr), reader->header.e_phoff) /
+        sizeof(Elf64_Phdr);
+    elf->is_garbled = segments.count < wanted || (wanted == 0 && reader->header.e_type != ET_REL);
+    /* Of several, the loader takes the last. */
+    const Elf64_Phdr *dynamic = NULL;
+    for (size_t i = 0; i < segments.count; i++) {
+        const Elf64_Phdr *segment = &segments.items[i];
+        if (segment->p_type == PT_DYNAMIC)
+            dynamic = segment;
+        elf->is_garbled |= segment->p_type == PT_LOAD && segment->p_filesz > 0 &&
+                           !elf_holds(reader, segment->p_offset, segment->p_filesz);
+    }
+    if (dynamic)
+        read_dynamic(reader, &segments, dynamic, elf);
 }
 
 ElfFile elf_read(const char *path)
 {
-    Reader reader = {0};
-    ElfFile elf = {.state = open_elf(path, &reader)};
+    ElfReader reader;
+    ElfFile elf = {.state = elf_open(path, &reader)};
     if (elf.state == ELF_USABLE) {
-        size_t got =
-            read_at(&reader, reader.segments, sizeof reader.segments, reader.header.e_phoff) /
-            sizeof *reader.segments;
-        reader.segment_count = got < reader.header.e_phnum ? got : reader.header.e_phnum;
+        read_segments(&reader, &elf);
+        ElfSections sections;
+        elf.is_garbled |= !elf_sections(&reader, &sections);
+        elf.has_kernels = sections.fatbin.sh_size > 0;
     }
-    /* Of several, the loader takes the last. */
-    const Elf64_Phdr *dynamic = NULL;
-    for (size_t i = 0; i < reader.segment_count; i++)
-        if (reader.segments[i].p_type == PT_DYNAMIC)
-            dynamic = &reader.segments[i];
-    if (dynamic)
-        read_dynamic(&reader, dynamic, &elf);
-    if (elf.state != ELF_ABSENT)
-        close(reader.file);
+    elf.had_error = reader.had_error;
+    elf_close(&reader);
     return elf;
+}
+
+static bool read_exactly(void *reader, void *data, size_t size, unsigned long long offset)
+{
+    return elf_read_at(reader, data, size, offset) == size;
+}
+
+bool elf_kernels(const char *path, FatbinReach reach, KernelGroups *groups)
+{
+    ElfReader reader;
+    ElfSections sections;
+    *groups = (KernelGroups){0};
+    bool is_read = elf_open(path, &reader) == ELF_USABLE && elf_sections(&reader, &sections) &&
+                   fatbin_read((Section){read_exactly, &reader, sections.fatbin.sh_offset,
+                                         sections.fatbin.sh_size},
+                               reach, groups);
+    elf_close(&reader);
+    return is_read;
 }

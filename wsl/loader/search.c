@@ -30,7 +30,8 @@ static StrList folders_of(const char *list, const char *folder)
 
 Loader loader_for(StrList variables, const char *folder)
 {
-    Loader loader = {.preloads = str_split(variable_in(variables, "LD_PRELOAD"), ": "),
+    Loader loader = {.binaries = binaries_open(NULL),
+                     .preloads = str_split(variable_in(variables, "LD_PRELOAD"), ": "),
                      .library_path = folders_of(variable_in(variables, "LD_LIBRARY_PATH"), folder),
                      .system_folders = folder_exists(MULTIARCH)
                                            ? STRLIST("/lib/x86_64-linux-gnu", MULTIARCH)
@@ -43,31 +44,6 @@ Loader loader_for(StrList variables, const char *folder)
     return loader;
 }
 
-static StrList expand_origin(const char *list, const char *path)
-{
-    StrList items = str_split(list, ":");
-    StrList folders = {0};
-    FOR_EACH (const char *, item, items) {
-        const char *rest = str_after(*item, "$ORIGIN");
-        if (!rest)
-            rest = str_after(*item, "${ORIGIN}");
-        const char *folder = rest ? str_format("%s%s", path_parent(path), rest) : *item;
-        if (*folder == '/' && folder_exists(folder))
-            strlist_add_once(&folders, str_or(real_path(folder), folder));
-    }
-    return folders;
-}
-
-OwnFolders own_folders_of(const char *path, OwnFolders inherited)
-{
-    ElfFile elf = elf_read(path);
-    if (elf.runpath)
-        return (OwnFolders){.after = expand_origin(elf.runpath, path)};
-    OwnFolders own = {.before = expand_origin(elf.rpath, path)};
-    strlist_extend(&own.before, inherited.before);
-    return own;
-}
-
 LibraryFile library_file_at(const char *path, LoadRoute route)
 {
     const char *target = str_or(real_path(path), path);
@@ -78,38 +54,77 @@ LibraryFile library_file_at(const char *path, LoadRoute route)
                          .is_stub = str_contains(target, "/stubs/")};
 }
 
-static void consider(Library *library, const char *path, LoadRoute route)
+typedef struct {
+    const Loader *loader;
+    bool stops_at_first;
+    Library library;
+} Search;
+
+static bool is_over(const Search *search)
 {
-    ElfState state = elf_state(path);
-    if (state == ELF_ABSENT || state == ELF_FOREIGN)
-        return;
-    FOR_EACH (const LibraryFile, known, library->files)
-        if (file_is_same(known->path, path))
-            return;
-    LibraryFile *file = LIST_ADD(library->files);
-    *file = library_file_at(path, route);
-    file->is_damaged = state == ELF_DAMAGED;
+    return search->stops_at_first && search->library.files.count > 0;
 }
 
-static void consider_folders(Library *library, StrList folders, LoadRoute route)
+static void consider(Search *search, const char *path, LoadRoute route)
 {
-    FOR_EACH (const char *, folder, folders)
-        consider(library, path_join(*folder, library->name), route);
+    Binaries *binaries = search->loader->binaries;
+    const Binary *binary = is_over(search) ? NULL : binary_at(binaries, path);
+    if (!binary)
+        return;
+    FOR_EACH (const LibraryFile, known, search->library.files)
+        if (binary_at(binaries, known->path) == binary)
+            return;
+    *LIST_ADD(search->library.files) =
+        (LibraryFile){.path = path, .route = route, .is_damaged = binary->elf.state == ELF_DAMAGED};
+}
+
+static void consider_folders(Search *search, StrList folders, LoadRoute route)
+{
+    for (size_t i = 0; i < folders.count && !is_over(search); i++)
+        consider(search, path_join(folders.items[i], search->library.name), route);
+}
+
+static Library search_for(const Loader *loader, const char *name, OwnFolders own,
+                          bool stops_at_first)
+{
+    Search search = {loader, stops_at_first, {.name = name}};
+    if (strchr(name, '/')) {
+        if (*name == '/')
+            consider(&search, name, ROUTE_OWN);
+        return search.library;
+    }
+    FOR_EACH (const char *, preload, loader->preloads) {
+        const Binary *binary = **preload == '/' ? binary_at(loader->binaries, *preload) : NULL;
+        if (binary && str_eq(binary->elf.soname, name))
+            consider(&search, *preload, ROUTE_PRELOAD);
+    }
+    if (own.loaded)
+        consider(&search, own.loaded, ROUTE_OWN);
+    consider_folders(&search, own.before, ROUTE_OWN);
+    consider_folders(&search, loader->library_path, ROUTE_LIBRARY_PATH);
+    consider_folders(&search, own.after, ROUTE_OWN);
+    for (size_t i = 0; i < loader->cache.entries.count && !is_over(&search); i++)
+        if (strcmp(loader->cache.entries.items[i].name, name) == 0)
+            consider(&search, loader->cache.entries.items[i].path, ROUTE_CACHE);
+    consider_folders(&search, loader->system_folders, ROUTE_SYSTEM);
+    consider_folders(&search, own.last, ROUTE_OWN);
+    return search.library;
+}
+
+const char *loader_find(const Loader *loader, const char *name, OwnFolders own)
+{
+    Library library = search_for(loader, name, own, true);
+    return library.files.count > 0 ? library.files.items[0].path : NULL;
 }
 
 Library loader_resolve(const Loader *loader, const char *name, OwnFolders own)
 {
-    Library library = {.name = name};
-    FOR_EACH (const char *, preload, loader->preloads)
-        if (**preload == '/' && str_eq(elf_read(*preload).soname, name))
-            consider(&library, *preload, ROUTE_PRELOAD);
-    consider_folders(&library, own.before, ROUTE_OWN);
-    consider_folders(&library, loader->library_path, ROUTE_LIBRARY_PATH);
-    consider_folders(&library, own.after, ROUTE_OWN);
-    FOR_EACH (const CacheEntry, entry, loader->cache.entries)
-        if (strcmp(entry->name, name) == 0)
-            consider(&library, entry->path, ROUTE_CACHE);
-    consider_folders(&library, loader->system_folders, ROUTE_SYSTEM);
+    Library library = search_for(loader, name, own, false);
+    FOR_EACH (LibraryFile, file, library.files) {
+        bool is_damaged = file->is_damaged;
+        *file = library_file_at(file->path, file->route);
+        file->is_damaged = is_damaged;
+    }
     return library;
 }
 

@@ -69,8 +69,9 @@ static Suspects suspects_of(DistroFacts *facts)
     }
     FOR_EACH (Library, library, facts->loader.libraries)
         suspect_library(&suspects, library);
-    FOR_EACH (Framework, framework, python->frameworks)
-        FOR_EACH (Library, library, framework->libraries)
+    /* A framework shares its list with its entry there. */
+    FOR_EACH (ScannedPackage, package, python->scanned)
+        FOR_EACH (Library, library, package->code.libraries)
             suspect_library(&suspects, library);
     FOR_EACH (PackageNeed, need, python->needs)
         suspect_library(&suspects, &need->library);
@@ -97,11 +98,9 @@ static bool is_any_blamed(const DistroFacts *distro, Suspects suspects)
     return false;
 }
 
-void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
+static void find_origins(const DistroFacts *facts, Suspects suspects, ShellSource source,
+                         int timeout_seconds)
 {
-    Suspects suspects = suspects_of(facts);
-    if (suspects.count == 0 || !is_any_blamed(facts, suspects))
-        return;
     Login login = login_of_user(true, timeout_seconds);
     bool may_ask = source != SHELL_NOT_AVAILABLE && !is_inside_question();
     Assignments assignments = assignments_of_user(facts, may_ask ? &login : NULL);
@@ -112,4 +111,21 @@ void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
             suspect->origin->edit =
                 sites_edit(assignments, suspect->variable, suspect->item, facts->shell.variables);
     }
+}
+
+void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
+{
+    Suspects suspects = suspects_of(facts);
+    if (suspects.count > 0 && is_any_blamed(facts, suspects))
+        find_origins(facts, suspects, source, timeout_seconds);
+}
+
+void blame_lines_of_libraries(const DistroFacts *facts, Libraries libraries, ShellSource source,
+                              int timeout_seconds)
+{
+    Suspects suspects = {0};
+    FOR_EACH (Library, library, libraries)
+        suspect_library(&suspects, library);
+    if (suspects.count > 0)
+        find_origins(facts, suspects, source, timeout_seconds);
 }

@@ -3,6 +3,7 @@
 #include "shared/probe/packages.h"
 #include "wsl/os/home.h"
 #include "wsl/os/variables.h"
+#include "wsl/probe/package_records.h"
 #include "wsl/probe/probes.h"
 #include "wsl/python/environment.h"
 
@@ -30,20 +31,26 @@ static void read_packages(Surroundings *around, PythonFacts *python)
     python->python = environment_python(&python->environment);
     python->python_is_missing = !python->python && python->environment.kind != ENV_CONDA;
     python->sites = environment_sites(&python->environment, around->shell->variables);
-    around->conda = conda_packages(python->environment.root);
     FOR_EACH (const char *, site, python->sites)
         site_read(*site, around->conda, &python->packages, &python->leftovers);
 }
 
-void probe_in_environment(DistroFacts *facts, int timeout_seconds)
+Surroundings surroundings_of(const DistroFacts *facts)
 {
     const ShellFacts *shell = &facts->shell;
+    return (Surroundings){.shell = shell,
+                          .search_path = linux_search_path(shell->variables),
+                          .loader = loader_for(shell->variables, shell->folder),
+                          .python = &facts->python,
+                          .toolkits = &facts->toolkits,
+                          .conda = conda_packages(str_or(facts->python.environment.root, "/"))};
+}
+
+void probe_in_environment(DistroFacts *facts, int timeout_seconds)
+{
     PythonFacts *python = &facts->python;
-    Surroundings around = {.shell = shell,
-                           .search_path = linux_search_path(shell->variables),
-                           .python = python,
-                           .toolkits = &facts->toolkits};
-    around.loader = loader_for(shell->variables, shell->folder);
+    Surroundings around = surroundings_of(facts);
+    around.loader.binaries = binaries_open(python->environment.root);
     if (python->environment.root)
         read_packages(&around, python);
 
@@ -59,7 +66,10 @@ void probe_in_environment(DistroFacts *facts, int timeout_seconds)
         Framework framework = probe_framework(&around, descriptor);
         *LIST_ADD(python->frameworks) = framework;
     }
-    probe_package_needs(&around, python);
+    probe_scanned_packages(&around, python);
+    python->records =
+        probe_package_records(around.distributions, &python->environment, facts->shell.variables);
+    python->tools = probe_run_time_tools(&around);
 }
 
 void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds)

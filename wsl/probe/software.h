@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shared/facts/distro.h"
-#include "wsl/loader/search.h"
+#include "wsl/scan/scan.h"
 
 /* What the user's programs start in. */
 typedef struct {
@@ -13,6 +13,8 @@ typedef struct {
     const PythonFacts *python;
     const ToolkitFacts *toolkits;
     Packages conda; /* Of the Python environment. */
+    Distributions distributions;
+    Scan *scan;
 } Surroundings;
 
 /* `environment` is the value of --env, or NULL. The shell's facts become those of a terminal in
@@ -26,6 +28,11 @@ void probe_in_environment(DistroFacts *facts, int timeout_seconds);
 OtherEnvironments probe_other_environments(const DistroFacts *facts, int timeout_seconds);
 LocationFacts probe_location(const DistroFacts *facts);
 
+/* What one program or library would load, in the terminal that these facts are of. */
+LoadedCode probe_binary(const DistroFacts *facts, const char *path);
+
+Surroundings surroundings_of(const DistroFacts *facts);
+
 /* Resolves a library, and says of each file where it comes from. */
 Library resolve_library(Surroundings *around, const char *name, OwnFolders own);
 void describe_library_file(Surroundings *around, LibraryFile *file);
@@ -38,7 +45,7 @@ HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds);
 AddOns probe_cudnn(Surroundings *around);
 AddOns probe_nccl(Surroundings *around);
 Framework probe_framework(Surroundings *around, const GpuPackage *descriptor);
-void probe_package_needs(Surroundings *around, PythonFacts *python);
+void probe_scanned_packages(Surroundings *around, PythonFacts *python);
 void probe_xla_files(const Surroundings *around, const GpuPackage *descriptor,
                      Framework *framework);
 RunTimeTools probe_run_time_tools(const Surroundings *around);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/facts/python.h"
+#include "wsl/loader/file_cache.h"
 
 typedef struct {
     const char *name; /* Normalised. Its name for pip, where conda has another. */
@@ -16,6 +17,10 @@ typedef struct {
 /* In the order of import. A name comes twice if it is installed twice. */
 typedef LIST(Distribution) Distributions;
 
-Distributions distributions_read(const Environment *environment, StrList sites);
+/* What a package holds is kept in the cache for as long as its record stays the same. */
+Distributions distributions_read(FileCache *cache, const Environment *environment, StrList sites);
 
 const char *distribution_file(const Distribution *distribution, const char *file);
+
+/* Whether Python would import that file, and not only load it for another. */
+bool is_extension_module(const char *path);

@@ -3,8 +3,8 @@
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
+#include "shared/checks/software/loading.h"
 #include "shared/checks/software/package_advice.h"
-#include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/frameworks/own_code.h"
 
@@ -62,23 +62,6 @@ static bool judge_presence(const Subject *subject, Finding *finding, const GpuPa
     return false;
 }
 
-static void judge_driver(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
-{
-    const char *cuda = python_framework(&subject->distro->python, descriptor)->cuda;
-    Constraints constraints = subject_constraints(subject);
-    if (has_failed(subject, "host.driver") || !cuda_is_beyond_driver(&constraints, cuda) ||
-        !fail(finding, TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
-              framework_text(subject, descriptor), cuda, constraints.driver_cuda))
-        return;
-    bool in_wsl = constraints.system == TARGET_WSL;
-    advise(finding,
-           in_wsl
-               ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
-               : TR("Update the driver to %s or later. Or keep it:"),
-           str_or(driver_minimum_for(cuda, in_wsl), TR("the current one")));
-    advise_other_build(subject, finding, descriptor);
-}
-
 typedef struct {
     StrList targets;
     bool is_certain;
@@ -108,7 +91,8 @@ static const char *ptx_failure_note(const Framework *framework, const GpuPackage
     return own->ptx_failure_note(framework->cuda, sm);
 }
 
-/* Returns whether the build is known to have code for that GPU, or to lack it. */
+/* For a build whose binaries do not tell. Returns whether it is known to have code for that GPU, or
+ * to lack it. */
 static bool judge_gpu(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
                       int sm)
 {
@@ -181,11 +165,23 @@ static void judge_build(const Subject *subject, Finding *finding, const GpuPacka
     const Framework *framework = python_framework(python, descriptor);
     const char *name = framework_text(subject, descriptor);
     Constraints constraints = subject_constraints(subject);
-    judge_driver(subject, finding, descriptor);
-    bool knows_kernels =
-        constraints.oldest_sm > 0 && judge_gpu(subject, finding, descriptor, constraints.oldest_sm);
-    if (constraints.newest_sm != constraints.oldest_sm)
-        knows_kernels &= judge_gpu(subject, finding, descriptor, constraints.newest_sm);
+    const ScannedPackage *scanned = scanned_package_find(python->scanned, descriptor->name);
+    Judging judging = {subject, finding, name, .framework = descriptor};
+    if (scanned)
+        judging.code = scanned->code;
+    /* A report of an earlier release has only these. */
+    judging.code.cuda = framework->cuda;
+    judging.code.libraries = framework->libraries;
+    judge_cuda_major(&judging);
+    bool knows_kernels = judge_kernels(&judging);
+    if (!knows_kernels && constraints.oldest_sm > 0) {
+        knows_kernels = judge_gpu(subject, finding, descriptor, constraints.oldest_sm);
+        if (constraints.newest_sm != constraints.oldest_sm)
+            knows_kernels &= judge_gpu(subject, finding, descriptor, constraints.newest_sm);
+    }
+    judge_loading(&judging);
+    if (judging.doubt)
+        skip(finding, "%s", judging.doubt);
     judge_framework_libraries(subject, finding, descriptor);
     if (descriptor->compiles_extensions)
         note_toolkit(subject, finding, framework);

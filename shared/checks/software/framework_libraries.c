@@ -1,137 +1,14 @@
-/* Whether a framework reaches its CUDA libraries, and the right ones. */
-#include "shared/checks/software/package_advice.h"
+/* What a framework asks of cuDNN, and the files that XLA needs. */
+#include "shared/checks/software/loading.h"
 
 #include "shared/base/version.h"
+#include "shared/checks/software/package_advice.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 
 static void offer_setting(Finding *finding, const char *name, const char *value)
 {
     offer(finding, action_set_for_environment(name, value));
-}
-
-static void advise_setting(Finding *finding)
-{
-    if (finding->repairs.count == 0)
-        advise(finding, "%s",
-               TR("This Python has no activation that could hold a setting, and a global one "
-                  "would break other programs. wslcuda install makes an environment."));
-    advise_fix(finding);
-}
-
-static const char *environment_to_fill(const Subject *subject, const Framework *framework)
-{
-    const Environment *environment = &subject->distro->python.environment;
-    return environment->kind == ENV_SYSTEM || framework->from_conda
-               ? new_environment_beside(environment)
-               : environment->root;
-}
-
-static void advise_to_get_libraries(const Subject *subject, Finding *finding,
-                                    const GpuPackage *descriptor)
-{
-    const Framework *framework = python_framework(&subject->distro->python, descriptor);
-    const char *release = version_major_minor(framework->version);
-    advise(finding, "%s",
-           TR("The CUDA version in nvidia-smi is only what the driver allows, and libraries of "
-              "another major do not serve, even through a link."));
-    if (install_rule(descriptor, framework->version)->extra &&
-        offer_to_complete(subject, finding, descriptor, true))
-        return;
-    advise(finding, "%s", TR("Install the right ones for this environment."));
-    propose(finding, action_install(str_format("%s=%s", descriptor->name, release),
-                                    environment_to_fill(subject, framework)));
-}
-
-/* Where an unreachable library lies: in the environment, or in a toolkit. */
-static const char *folder_at_hand(const Library *library)
-{
-    return str_empty(library->bundled.path) ? library->elsewhere
-                                            : path_parent(library->bundled.path);
-}
-
-static void judge_missing(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
-{
-    const PythonFacts *python = &subject->distro->python;
-    const Framework *framework = python_framework(python, descriptor);
-    const char *name = framework_text(subject, descriptor);
-    StrList absent = {0};
-    StrList unreachable = {0};
-    StrList folders = {0};
-    FOR_EACH (const Library, library, framework->libraries) {
-        const char *folder = folder_at_hand(library);
-        if (library_winner(library))
-            continue;
-        strlist_add(str_empty(folder) ? &absent : &unreachable, library->name);
-        if (!str_empty(folder))
-            strlist_add_once(&folders, folder);
-    }
-    if (absent.count + unreachable.count > 0 &&
-        (python->activation_unclear || subject->distro->loader.cache_read != SEEN_YES ||
-         !subject->distro->shell.known)) {
-        skip(finding,
-             TR("Whether %s reaches its libraries depends on settings that a look cannot follow. "
-                "Activate the environment, and run wslcuda there."),
-             name);
-        return;
-    }
-    if (absent.count > 0 && fail(finding, TR("%s needs CUDA %s, and does not find %s."), name,
-                                 framework->cuda, str_join(absent, ", ")))
-        advise_to_get_libraries(subject, finding, descriptor);
-    FOR_EACH (const char *, folder, folders)
-        offer_setting(finding, "LD_LIBRARY_PATH", *folder);
-    if (unreachable.count == 0 ||
-        !fail(finding, TR("%s does not find %s, although they are installed."), name,
-              str_join(unreachable, ", ")))
-        return;
-    advise(finding,
-           TR("Put %s on the library path of this environment alone, then activate it again."),
-           str_join(folders, ", "));
-    advise_setting(finding);
-}
-
-static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, const char *cuda)
-{
-    if (str_starts(path_name(winner->path), "libcudnn") ||
-        str_starts(path_name(winner->path), "libnccl") || str_empty(winner->toolkit) ||
-        version_length(cuda) < 2)
-        return version_length(winner->version) > 1 && version_length(bundled->version) > 1 &&
-               version_compare(version_major_minor(winner->version),
-                               version_major_minor(bundled->version)) < 0;
-    return version_compare(winner->toolkit, cuda) < 0;
-}
-
-static void judge_winner(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
-                         const Library *library)
-{
-    const char *name = framework_text(subject, descriptor);
-    const LibraryFile *winner = library_winner(library);
-    const LibraryFile *bundled = &library->bundled;
-    if (winner->is_damaged || winner->is_stub) {
-        if (fail(finding,
-                 winner->is_stub ? TR("%s loads the stub %s, which does nothing.")
-                                 : TR("%s stops at %s, which is no library: a link was probably "
-                                      "copied as a file."),
-                 name, library_file_text(winner)))
-            advise_to_unshadow(finding, winner);
-        offer_to_unshadow(finding, winner);
-    } else if (!str_empty(bundled->path) && !str_eq(winner->target, bundled->target)) {
-        const char *text = str_format(TR("%s loads %s in place of its own %s."), name,
-                                      library_file_text(winner), bundled->path);
-        /* An older nvJitLink is known to lack symbols. Of the others that is only likely. */
-        if (!is_older(winner, bundled,
-                      python_framework(&subject->distro->python, descriptor)->cuda)) {
-            note(finding, "%s", text);
-            return;
-        }
-        if (flag(finding, str_starts(library->name, "libnvJitLink") ? STATUS_FAIL : STATUS_WARN,
-                 str_format(TR("%s That one is older."), text)))
-            advise_to_unshadow(finding, winner);
-        Action own_first =
-            action_set_for_environment("LD_LIBRARY_PATH", path_parent(bundled->path));
-        own_first.is_a_choice = true;
-        offer(finding, own_first);
-    }
 }
 
 static void judge_cudnn_version(const Subject *subject, Finding *finding,
@@ -215,10 +92,6 @@ void judge_framework_libraries(const Subject *subject, Finding *finding,
                                const GpuPackage *descriptor)
 {
     const Framework *framework = python_framework(&subject->distro->python, descriptor);
-    judge_missing(subject, finding, descriptor);
-    FOR_EACH (const Library, library, framework->libraries)
-        if (library_winner(library))
-            judge_winner(subject, finding, descriptor, library);
     judge_cudnn_version(subject, finding, descriptor);
     judge_xla(subject, finding, descriptor);
     FOR_EACH (const Library, library, framework->libraries)

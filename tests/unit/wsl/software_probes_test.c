@@ -69,7 +69,7 @@ TEST(the_real_loader_cache_and_every_cut_of_it)
 {
     Bytes bytes = bytes_of("");
     EXPECT(file_read("/etc/ld.so.cache", 1 << 24, &bytes).code == OS_OK);
-    Loader loader = {.cache = loader_cache_parse(bytes)};
+    Loader loader = {.cache = loader_cache_parse(bytes), .binaries = binaries_open(NULL)};
     Library libc = loader_resolve(&loader, "libc.so.6", (OwnFolders){0});
     EXPECT(library_winner(&libc) && str_eq(elf_read(libc.files.items[0].path).soname, "libc.so.6"));
     for (size_t size = 0; size < 200; size++)

@@ -1,0 +1,46 @@
+/* The rules on binaries. They judge a framework, any other package and a single file alike. */
+#pragma once
+
+#include "shared/checks/software/software.h"
+
+typedef struct {
+    const Subject *subject;
+    Finding *finding;
+    const char *name;
+    LoadedCode code;
+    const GpuPackage *framework;   /* At most one of these two is set; */
+    const ScannedPackage *package; /* for a file, neither. */
+    /* What the rules have found: */
+    Status worst;
+    const char *doubt; /* A sentence on why it could not be judged in full, or NULL. */
+} Judging;
+
+/* As flag, and it keeps the worst. */
+bool flag_code(Judging *judging, Status status, const char *summary);
+
+/* Its libraries, their symbols, and files that cannot be read. */
+void judge_loading(Judging *judging);
+
+void judge_cuda_major(Judging *judging);
+
+/* Returns whether its own files tell that it has, or lacks, kernels for this machine's GPUs. */
+bool judge_kernels(Judging *judging);
+
+/* All three. */
+void judge_code(Judging *judging);
+
+/* The remedies. Each offers its repair, and with `advises` also gives the advice. */
+
+/* For a build that does not suit the driver, the GPU or the PyTorch that is here. */
+void mend_by_other_build(const Judging *judging, bool advises);
+
+/* For a package with a damaged or missing file. */
+void mend_by_reinstalling(const Judging *judging, bool advises);
+
+void mend_absent_libraries(const Judging *judging, bool advises, StrList names);
+void mend_unreachable_libraries(const Judging *judging, bool advises, StrList folders);
+void mend_shadowed_library(const Judging *judging, bool advises, const Library *library);
+void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymbol *missing);
+
+/* Follows the offer of a setting for the environment. */
+void advise_setting(Finding *finding);

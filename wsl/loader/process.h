@@ -1,0 +1,69 @@
+/* What a process would have loaded, and what it would fail to load. Nothing is run. */
+#pragma once
+
+#include "shared/facts/binaries.h"
+#include "wsl/loader/search.h"
+
+typedef struct Process Process;
+
+/* A program or library in a process. */
+typedef struct {
+    Binary *binary;
+    const char *path; /* As it was opened, which decides its $ORIGIN. */
+    OwnFolders own;   /* Where its needs are looked for. */
+    StrList handed_down;
+} LoadedFile;
+
+/* One search for a library. */
+typedef struct {
+    const char *name;
+    const LoadedFile *asker; /* NULL if it is opened by name. */
+    const LoadedFile *file;  /* NULL if it is not found. */
+    OwnFolders folders;
+    bool is_of_base;     /* The base has come to it first; the rest is of that search. */
+    bool is_of_optional; /* Only `optional_base` has it. */
+} Request;
+
+/* What a package's own code does to find its libraries, beside the loader. */
+typedef struct {
+    StrList first_for_cuda;       /* It opens CUDA's libraries from these before any search. */
+    StrList last;                 /* It opens a library from these if the search fails. */
+    StrList unseen;               /* It misses these, whatever its binaries say. */
+    StrList own_files;            /* It may open these by their paths beforehand. */
+    const Index *by_name;         /* Likewise the libraries of other packages, by their names, */
+    StrList paths;                /* and their paths. */
+    const Process *optional_base; /* What the user may have imported before it. */
+} LoadingHabits;
+
+struct Process {
+    const Loader *loader;
+    const Process *base; /* What was loaded before, or NULL. It stays as it is. */
+    LoadingHabits habits;
+    StrList handed_down; /* The RPATH of the program. */
+    LIST(LoadedFile *) files;
+    LIST(Request) requests; /* Each name once, without the driver's libraries. */
+    Index by_name;
+};
+
+/* A process that has loaded nothing but LD_PRELOAD. */
+Process *process_new(const Loader *loader);
+
+Process *process_after(const Process *base, LoadingHabits habits);
+
+/* Load a file with all that it needs. They return NULL for one that the loader would pass over. */
+const LoadedFile *process_load(Process *process, const char *path);
+const LoadedFile *process_load_program(Process *process, const char *path);
+
+/* As dlopen of a bare name by a file with these folders. Returns NULL if it is not found. */
+const LoadedFile *process_open(Process *process, const char *name, OwnFolders folders);
+
+/* Its own search for that name, or that of a base; or NULL. */
+const Request *process_request(const Process *process, const char *name);
+
+/* Whether every library that it links to was found, and can be read. */
+bool process_is_whole(const Process *process);
+
+typedef LIST(MissingSymbol) MissingSymbols;
+
+/* Those of the files that it has loaded beyond its base. None unless it is whole. */
+MissingSymbols process_missing_symbols(const Process *process);

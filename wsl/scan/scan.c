@@ -1,0 +1,104 @@
+#include "wsl/scan/scan.h"
+
+#include "shared/compat/cuda_libraries.h"
+#include "shared/os/files.h"
+
+static StrList wheel_folders(FileCache *cache, const PythonFacts *python)
+{
+    StrList folders = {0};
+    FOR_EACH (const char *, site, python->sites) {
+        StrList names = folder_names(path_join(*site, "nvidia"));
+        FOR_EACH (const char *, name, names) {
+            const char *folder = str_format("%s/nvidia/%s/lib", *site, *name);
+            if (file_identity(cache, folder))
+                strlist_add(&folders, folder);
+        }
+    }
+    return folders;
+}
+
+static const Process *load_interpreter(const Loader *loader, const PythonFacts *python)
+{
+    Process *process = process_new(loader);
+    const LoadedFile *program =
+        str_empty(python->python) ? NULL : process_load_program(process, python->python);
+    bool is_read = program && program->binary->elf.state == ELF_USABLE;
+    if (!is_read && python->environment.kind == ENV_CONDA)
+        process->handed_down = STRLIST(path_join(python->environment.root, "lib"));
+    return process;
+}
+
+/* Copies that auditwheel has renamed serve only their own package. */
+static void list_libraries(Scan *scan, const Distribution *distribution)
+{
+    FOR_EACH (const char *, file, distribution->files) {
+        const char *name = path_name(*file);
+        if (!str_starts(name, "lib") || str_contains(*file, ".libs/") || cuda_library_of(name) ||
+            is_torch_library(name) || index_find(&scan->libraries_by_name, name) != INDEX_NONE)
+            continue;
+        index_put(&scan->libraries_by_name, name, scan->libraries.count);
+        strlist_add(&scan->libraries, distribution_file(distribution, *file));
+    }
+}
+
+Scan *scan_begin(const Loader *loader, const PythonFacts *python, StrList variables,
+                 Distributions distributions)
+{
+    Scan *scan = mem_alloc(sizeof *scan);
+    *scan = (Scan){.python = python,
+                   .variables = variables,
+                   .distributions = distributions,
+                   .wheel_folders = wheel_folders(loader->binaries->cache, python),
+                   .interpreter = load_interpreter(loader, python)};
+    FOR_EACH (const Distribution, distribution, distributions)
+        if (!distribution->from_conda)
+            list_libraries(scan, distribution);
+    return scan;
+}
+
+/* Returns NULL for a package that no row knows. A companion such as torchvision has its own. */
+static const char *descriptor_name_of(const char *distribution)
+{
+    const KnownPackage *known = known_package_of(distribution);
+    if (known)
+        return known->name;
+    const GpuPackage *framework = descriptor_of_package(distribution);
+    return framework ? framework->name : NULL;
+}
+
+static bool gives_its_name(const Distribution *distribution)
+{
+    const KnownPackage *known = known_package_of(distribution->name);
+    return known && patterns_match(known->distributions, distribution->name);
+}
+
+ScannedPackages scan_list_packages(const Scan *scan)
+{
+    ScannedPackages packages = {0};
+    Index by_name = {0};
+    FOR_EACH (const Distribution, each, scan->distributions) {
+        const char *descriptor = descriptor_name_of(each->name);
+        const char *key = str_or(descriptor, each->name);
+        bool is_hidden = index_find(&by_name, key) != INDEX_NONE;
+        if (!is_hidden && !descriptor && !each->has_gpu_code) {
+            index_put(&by_name, key, INDEX_NONE - 1);
+            continue;
+        }
+        if (!is_hidden) {
+            index_put(&by_name, key, packages.count);
+            *LIST_ADD(packages) = (ScannedPackage){.descriptor = descriptor, .site = each->site};
+        }
+        size_t position = index_find(&by_name, key);
+        ScannedPackage *package = position < packages.count ? &packages.items[position] : NULL;
+        /* A copy in a later site is never imported. */
+        if (!package || !str_eq(package->site, each->site))
+            continue;
+        if (!package->name || gives_its_name(each)) {
+            package->name = each->name;
+            package->version = each->version;
+            package->from_conda = each->from_conda;
+        }
+        strlist_extend(&package->files, each->files);
+    }
+    return packages;
+}

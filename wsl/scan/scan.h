@@ -1,0 +1,34 @@
+/* Loads an environment's packages into the loader's model, as an import would. */
+#pragma once
+
+#include "shared/facts/known_packages.h"
+#include "wsl/loader/process.h"
+#include "wsl/scan/distributions.h"
+
+typedef struct {
+    const PythonFacts *python;
+    StrList variables;
+    Distributions distributions;
+    StrList wheel_folders;   /* Where NVIDIA's wheels keep their libraries. */
+    StrList libraries;       /* Those that any package could load for another, */
+    Index libraries_by_name; /* and their places in that list. */
+    const Process *interpreter;
+    const Process *torch;   /* After `import torch`; NULL without it. */
+    const char *torch_cuda; /* Empty unless that is a build for CUDA. */
+} Scan;
+
+/* The environment's root may be empty. */
+Scan *scan_begin(const Loader *loader, const PythonFacts *python, StrList variables,
+                 Distributions distributions);
+
+/* One for each package with GPU code or a descriptor, in the order of import. None is loaded yet.
+ */
+ScannedPackages scan_list_packages(const Scan *scan);
+
+/* Call it for PyTorch before any package is loaded. It also corrects the framework's cuDNN. */
+LoadedCode scan_framework(Scan *scan, const GpuPackage *descriptor, Framework *framework);
+
+LoadedCode scan_package(const Scan *scan, const ScannedPackage *package);
+
+/* For a program or library that may lie anywhere, and the GPU plug-ins that it is known to open. */
+LoadedCode scan_file(const Scan *scan, const char *path);
