@@ -1,12 +1,13 @@
 #include "shared/facts/inventory.h"
 
+#include "shared/base/requirement.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-const char *const gap_kind_names[] = {[GAP_UNFIT] = "unfit",
-                                      [GAP_NO_SOURCE] = "no-source",
-                                      [GAP_UNKNOWN_BUILD] = "unknown-build",
-                                      [GAP_TOOL] = "tool",
-                                      NULL};
+const char *const gap_kind_names[] = {
+    [GAP_UNFIT] = "unfit", [GAP_NO_SOURCE] = "no-source", [GAP_UNKNOWN_BUILD] = "unknown-build",
+    [GAP_TOOL] = "tool",   [GAP_NO_PYTHON] = "no-python", NULL};
 
 const char *const project_manager_names[] = {[MANAGER_NONE] = "none",
                                              [MANAGER_UV] = "uv",
@@ -29,7 +30,7 @@ static const Schema wheel_schema = SCHEMA(InventoryWheel,
     TEXT_FIELD(InventoryWheel, file),
     TEXT_FIELD(InventoryWheel, record));
 
-static const Schema checkout_schema = SCHEMA(InventoryCheckout,
+const Schema inventory_checkout_schema = SCHEMA(InventoryCheckout,
     TEXT_FIELD(InventoryCheckout, folder),
     TEXT_FIELD(InventoryCheckout, remote),
     TEXT_FIELD(InventoryCheckout, commit),
@@ -73,12 +74,14 @@ const Schema inventory_schema = SCHEMA(Inventory,
     TEXTS_FIELD(Inventory, built_wheels),
     TEXT_FIELD(Inventory, home),
     TEXT_FIELD(Inventory, release),
-    RECORDS_FIELD(Inventory, checkouts, checkout_schema),
+    RECORDS_FIELD(Inventory, checkouts, inventory_checkout_schema),
     RECORDS_FIELD(Inventory, gaps, gap_schema),
     TEXTS_FIELD(Inventory, gone),
     BOOL_FIELD(Inventory, knows_variables),
     BOOL_FIELD(Inventory, knows_selection),
-    TEXT_FIELD(Inventory, stamp));
+    BOOL_FIELD(Inventory, is_thorough),
+    TEXTS_FIELD(Inventory, accounts),
+    TEXTS_FIELD(Inventory, drives));
 
 const Schema recovery_schema = SCHEMA(RecoveryFacts,
     BOOL_FIELD(RecoveryFacts, searched),
@@ -88,13 +91,15 @@ const Schema recovery_schema = SCHEMA(RecoveryFacts,
     TEXTS_FIELD(RecoveryFacts, unsaved),
     TEXT_FIELD(RecoveryFacts, last_worked),
     TEXTS_FIELD(RecoveryFacts, changes),
-    TEXTS_FIELD(RecoveryFacts, gaps));
+    TEXTS_FIELD(RecoveryFacts, gaps),
+    TEXTS_FIELD(RecoveryFacts, remarks));
 
 const Schema lost_profile_schema = SCHEMA(LostProfile,
     TEXT_FIELD(LostProfile, distro),
     TEXT_FIELD(LostProfile, path),
     TEXT_FIELD(LostProfile, recorded),
-    TEXTS_FIELD(LostProfile, missing));
+    TEXTS_FIELD(LostProfile, missing),
+    BOOL_FIELD(LostProfile, is_unseen));
 /* clang-format on */
 
 bool inventory_is_empty(const Inventory *inventory)
@@ -120,6 +125,31 @@ const InventoryEnvironment *inventory_environment(const Inventory *inventory, co
     return NULL;
 }
 
+void inventory_add_checkout(Inventory *inventory, const InventoryCheckout *checkout)
+{
+    FOR_EACH (const InventoryCheckout, present, inventory->checkouts)
+        if (str_eq(present->folder, checkout->folder))
+            return;
+    *LIST_ADD(inventory->checkouts) = *checkout;
+}
+
+/* Each of the three structs starts with its folder. */
+static int by_folder(const void *a, const void *b)
+{
+    return strcmp(str_or(*(const char *const *)a, ""), str_or(*(const char *const *)b, ""));
+}
+
+#define SORT_BY_FOLDER(list)                                                                       \
+    ((list).count > 1 ? qsort((list).items, (list).count, sizeof *(list).items, by_folder)         \
+                      : (void)0)
+
+void inventory_sort(Inventory *inventory)
+{
+    SORT_BY_FOLDER(inventory->toolkits);
+    SORT_BY_FOLDER(inventory->environments);
+    SORT_BY_FOLDER(inventory->checkouts);
+}
+
 const InventoryCheckout *inventory_checkout_of(const Inventory *inventory, const char *folder)
 {
     const InventoryCheckout *best = NULL;
@@ -130,6 +160,17 @@ const InventoryCheckout *inventory_checkout_of(const Inventory *inventory, const
             best = checkout;
     }
     return best;
+}
+
+const InventoryWheel *inventory_wheel_of(const InventoryEnvironment *environment,
+                                         const char *package)
+{
+    FOR_EACH (const InventoryWheel, wheel, environment->wheels) {
+        const char *file = str_or(str_behind(wheel->name, "/"), wheel->name);
+        if (str_eq(package_name_normalised(str_until(file, "-")), package))
+            return wheel;
+    }
+    return NULL;
 }
 
 const char *inventory_source_of(const InventoryEnvironment *environment, const char *package)
@@ -154,6 +195,10 @@ const char *inventory_gap_text(const InventoryGap *gap, const char *folder)
                           what);
     case GAP_TOOL:
         return str_format(TR("A program with an environment of its own. Get it with: %s"), what);
+    case GAP_NO_PYTHON:
+        return str_format(TR("%s is a conda environment without Python, which a profile does not "
+                             "hold. conda env export lists its packages."),
+                          what);
     case GAP_UNFIT:
         break;
     }

@@ -6,7 +6,7 @@
 typedef struct {
     const char *folder, *cuda, *cudnn, *nccl;
     bool is_active, is_minimal;
-    bool is_own; /* wslcuda made it. Only such ones can be on record twice for one version. */
+    bool is_own; /* wslcuda made it. */
 } InventoryToolkit;
 
 /* A wheel that no index has. */
@@ -24,6 +24,8 @@ typedef struct {
     const char *commit; /* Empty before the first. It may never have been pushed. */
     const char *branch; /* Empty for a detached HEAD. */
 } InventoryCheckout;
+
+typedef LIST(InventoryCheckout) InventoryCheckouts;
 
 /* A package that runs from its source tree. It has no pin. */
 typedef struct {
@@ -43,6 +45,7 @@ typedef enum {
                     */
     GAP_UNKNOWN_BUILD, /* Its version names a build of no known index. It has a pin all the same. */
     GAP_TOOL,          /* A program that pipx or uv keeps in an environment of its own. */
+    GAP_NO_PYTHON,     /* A conda environment without Python; `what` is its folder. */
 } GapKind;
 
 typedef struct {
@@ -87,13 +90,15 @@ typedef struct {
     StrList built_wheels; /* KEY/FILE of what `build` has made, installed or not. */
     const char *home;     /* What ~ stood for. */
     const char *release;  /* "Ubuntu 24.04.1 LTS" */
-    LIST(InventoryCheckout) checkouts;
+    InventoryCheckouts checkouts;
     InventoryGaps gaps; /* Those of no environment on record. */
     /* Not in a profile, but of the look that took it: */
     StrList gone;         /* The whole paths of folders once on record that are seen to be gone. */
     bool knows_variables; /* A shell has answered. */
     bool knows_selection; /* A variable names the active toolkit; else that is a guess. */
-    const char *stamp;    /* It changes whenever the environments do. */
+    bool is_thorough;     /* It has trusted no cache, and neither should its recording. */
+    StrList accounts;     /* The names of the distro's users, without root. */
+    StrList drives;       /* Where the other drives are mounted on which any of this lies. */
 } Inventory;
 
 typedef struct {
@@ -103,26 +108,39 @@ typedef struct {
     StrList unsaved;             /* What could not be downloaded again. */
     const char *last_worked;
     StrList changes; /* Since then. */
-    StrList gaps;    /* What no restore could bring back, as sentences. */
+    StrList gaps;    /* Sentences on what no restore could bring back to a GPU environment. */
+    StrList remarks; /* The same for the rest, and on what a restore may need help with. */
 } RecoveryFacts;
 
 /* The profile of a distro that is no longer registered. */
 typedef struct {
     const char *distro, *path, *recorded;
     StrList missing;
+    bool is_unseen; /* A distro of its name is there, and has not been looked at. */
 } LostProfile;
 
 typedef LIST(LostProfile) LostProfiles;
 
-extern const Schema inventory_schema, inventory_environment_schema, recovery_schema,
-    lost_profile_schema;
+extern const Schema inventory_schema, inventory_environment_schema, inventory_checkout_schema,
+    recovery_schema, lost_profile_schema;
 
 bool inventory_is_empty(const Inventory *inventory);
 const InventoryToolkit *inventory_toolkit(const Inventory *inventory, const char *cuda);
 const InventoryEnvironment *inventory_environment(const Inventory *inventory, const char *folder);
 
+/* Unless one of that folder is there. */
+void inventory_add_checkout(Inventory *inventory, const InventoryCheckout *checkout);
+
+/* By folder, since the order of a search depends on the terminal, and that of a profile must not.
+ */
+void inventory_sort(Inventory *inventory);
+
 /* Returns the innermost checkout that is this folder or holds it, or NULL. */
 const InventoryCheckout *inventory_checkout_of(const Inventory *inventory, const char *folder);
+
+/* By the package's normalised name. Returns NULL if it has none. */
+const InventoryWheel *inventory_wheel_of(const InventoryEnvironment *environment,
+                                         const char *package);
 
 /* Returns the option by which that package must be fetched, or NULL if any index may serve. */
 const char *inventory_source_of(const InventoryEnvironment *environment, const char *package);

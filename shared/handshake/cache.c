@@ -38,9 +38,13 @@ void cache_store(const char *home, const Facts *facts)
 {
     if (facts->host_contact.freshness == FACTS_LIVE)
         store(cache_host_path(home), &host_facts_schema, &facts->host);
-    FOR_EACH (const DistroHalf, distro, facts->distros)
+    FOR_EACH (const DistroHalf, distro, facts->distros) {
+        /* Only a live inventory is ever used, and it can be larger than all the rest. */
+        DistroFacts kept = distro->facts;
+        kept.inventory = (Inventory){0};
         if (distro->contact.freshness == FACTS_LIVE)
-            store(distro_path(home, distro->guid), &distro_facts_schema, &distro->facts);
+            store(distro_path(home, distro->guid), &distro_facts_schema, &kept);
+    }
 }
 
 static void fill(const char *path, const Schema *schema, void *facts, const char *const *taken_at,

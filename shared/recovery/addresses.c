@@ -134,7 +134,7 @@ static bool is_harmless(const char *address)
     const char *path = str_after(str_or(str_after(rest, "git@"), rest), host);
     if (!path || (*path && *path != '/') || !is_plain_word(scheme, "+"))
         return false;
-    StrList names = str_split(path, "/");
+    StrList names = str_split(str_replace(path, "#subdirectory=", "/"), "/");
     FOR_EACH (const char *, name, names) {
         bool is_plain = is_plain_word(*name, "-._+%") && !str_eq(*name, "t");
         bool is_known = is_public_host(host) || is_wheel_name(*name) ||

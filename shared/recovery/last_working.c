@@ -75,11 +75,8 @@ static void complete(Inventory *now, const Inventory *then, LastWorking *result)
         *LIST_ADD(now->environments) = *environment;
         strlist_add(&result->added, inventory_environment_text(environment));
     }
-    FOR_EACH (const InventoryCheckout, checkout, then->checkouts) {
-        const InventoryCheckout *present = inventory_checkout_of(now, checkout->folder);
-        if (result->added.count > 0 && !(present && str_eq(present->folder, checkout->folder)))
-            *LIST_ADD(now->checkouts) = *checkout;
-    }
+    for (size_t i = 0; result->added.count > 0 && i < then->checkouts.count; i++)
+        inventory_add_checkout(now, &then->checkouts.items[i]);
 }
 
 LastWorking profile_add_last_working(Profile *profile)

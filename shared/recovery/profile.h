@@ -26,6 +26,10 @@ typedef LIST(ProfileFile) ProfileFiles;
 
 ProfileFiles profile_render(const Profile *profile);
 
+/* The settings that WSL takes, which are all that a restore uses, one a line and without secrets.
+ */
+const char *wsl_conf_to_share(const char *text);
+
 /* `path` is the INI file. The error names the file and the line. */
 Error profile_read(const char *path, Profile *profile);
 

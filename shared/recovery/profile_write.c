@@ -21,8 +21,7 @@ static bool is_harmless(const ConfEntry *entry)
     return entry->key->type != CONF_TEXT || !*text || is_plain_word(text, "-._/");
 }
 
-/* The settings that WSL takes, which are all that a restore uses. */
-static const char *wsl_conf_to_share(const char *text)
+const char *wsl_conf_to_share(const char *text)
 {
     Conf conf = conf_parse(CONF_WSL_CONF, bytes_of(text));
     Buffer result = {0};

@@ -7,13 +7,15 @@
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
 #include "shared/os/working_files.h"
+#include "shared/recovery/known_folders.h"
+#include "shared/recovery/merge.h"
+#include "shared/recovery/thinning.h"
 
 #include <string.h>
 
 #define PLAIN_LINUX "linux"
-#define WORKED ".worked" /* Beside the generation, so that one listing tells. */
 #define CLOSED "closed"
-#define ENVIRONMENTS "environments.txt"
+#define LAST_LOOK "last-look"
 
 static const char *in_store(const char *home, const char *name)
 {
@@ -107,114 +109,155 @@ static Error add_generation(const char *folder, ProfileFiles files)
     return error || holds(folder, files) ? error : cannot_write(folder, result);
 }
 
-StrList store_known_environments(const char *home)
+/* Tells one look from another, far faster than rendering its pins would. */
+static const char *digest_of(const Profile *look)
 {
-    return str_split(file_text_noting_errors(in_store(home, ENVIRONMENTS)), "\r\n");
+    const Inventory *inventory = &look->inventory;
+    Profile bare = *look;
+    bare.inventory.environments.items = NULL;
+    bare.inventory.environments.count = 0;
+    unsigned of_pins = 0;
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
+        const StrList lists[] = {environment->pip, environment->conda};
+        for (size_t i = 0; i < COUNT_OF(lists); i++) {
+            FOR_EACH (const char *, pin, lists[i])
+                of_pins = of_pins * 31 + bytes_hash(bytes_of(*pin));
+            of_pins = of_pins * 31 + 1;
+        }
+        InventoryEnvironment *copy = LIST_ADD(bare.inventory.environments);
+        *copy = *environment;
+        copy->pip = copy->conda = (StrList){0};
+    }
+    Buffer rest = {0};
+    ProfileFiles files = profile_render(&bare);
+    FOR_EACH (const ProfileFile, file, files)
+        buffer_add_text(&rest, file->text);
+    buffer_add_text(&rest, str_format("%s\n%s\n%d%d", str_join(inventory->gone, "\n"),
+                                      str_join(inventory->accounts, "\n"),
+                                      inventory->knows_variables, inventory->knows_selection));
+    return str_format("%08x%08x", of_pins, bytes_hash(buffer_bytes(&rest)));
 }
 
-static Error add_known_environments(const char *home, const Inventory *inventory)
+/* Says that this look has led to that generation, and that nobody has edited it since. */
+static const char *last_look_text(const char *digest, const Generation *generation)
 {
-    size_t read_errors_before = read_error_count();
-    StrList known = store_known_environments(home);
-    size_t count = known.count;
-    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
-        strlist_add_once(&known, environment->folder);
-    return known.count == count || read_error_since(read_errors_before)
-               ? read_error_since(read_errors_before)
-               : write_in(path_join(home, "profiles"), ENVIRONMENTS, str_join(known, "\n"));
+    const char *ini = str_or(file_text(generation_file(generation)), "");
+    return str_format("%s %s %08x\n", digest, path_name(generation->folder),
+                      bytes_hash(bytes_of(ini)));
 }
 
-/* A status takes no lock, and every distro adds to this one list. */
-static Error note_environments(const char *home, const Inventory *inventory)
+/* A generation that was damaged or wrongly edited must not cost what only the record knows. */
+static Profile newest_readable(Generations generations)
 {
-    if (inventory->environments.count == 0)
+    Profile profile;
+    FOR_EACH (const Generation, generation, generations)
+        if (!profile_read(generation_file(generation), &profile))
+            return profile;
+    return (Profile){0};
+}
+
+Profile store_completed(const char *home, Generations generations, const Profile *look)
+{
+    Profile earlier = newest_readable(generations);
+    return profile_merge(&earlier, look, store_files(home));
+}
+
+static const char *next_generation(const char *parent, const Generation *newest)
+{
+    const char *time = str_replace(str_replace(time_stamp(), "-", ""), ":", "");
+    long long number = newest->folder ? version_part(path_name(newest->folder), 0) : 0;
+    return path_join(parent, str_format("%05lld-%.13sZ", number + 1, time));
+}
+
+/* The profile.ini of each other distro's newest generation. */
+static StrList texts_of_others(const char *home, const char *id)
+{
+    StrList texts = {0};
+    StrList ids = store_ids(home);
+    FOR_EACH (const char *, other, ids) {
+        Generations generations =
+            str_eq(*other, id) ? (Generations){0} : store_generations(home, *other);
+        if (generations.count > 0)
+            strlist_add(&texts, str_or(file_text(generation_file(generations.items)), ""));
+    }
+    return texts;
+}
+
+/* Every distro adds to one list of folders, so one leaves it only if no other has it. */
+static StrList folders_to_forget(const char *home, const char *id, const Inventory *before,
+                                 const Inventory *after)
+{
+    StrList kept = inventory_folders(after);
+    StrList earlier = inventory_folders(before);
+    StrList dropped = {0};
+    const char *others = NULL;
+    FOR_EACH (const char *, folder, earlier) {
+        if (strlist_has(kept, *folder))
+            continue;
+        others = others ? others : str_join(texts_of_others(home, id), "\n");
+        if (!str_contains(others, *folder))
+            strlist_add(&dropped, *folder);
+    }
+    return dropped;
+}
+
+/* Sets *newest to the generation that holds the look, which has no folder if there is nothing to
+ * hold. */
+static Error record_look(const char *home, const Recording *recording, Generations generations,
+                         Generation *newest)
+{
+    const char *parent = in_store(home, recording->id);
+    bool has_moved = generations.count == 0 && recording->former_id;
+    Profile earlier =
+        newest_readable(has_moved ? store_generations(home, recording->former_id) : generations);
+    Profile profile = profile_merge(&earlier, recording->look, store_files(home));
+    if (inventory_is_empty(&profile.inventory)) {
+        *newest = (Generation){0};
         return NULL;
-    folder_make_all(path_join(home, "profiles"));
-    bool has_claim = claim_file(in_store(home, ENVIRONMENTS));
-    Error error = add_known_environments(home, inventory);
-    if (has_claim)
-        os_remove_file(claim_on(in_store(home, ENVIRONMENTS)));
-    return error;
+    }
+    ProfileFiles files = profile_render(&profile);
+    bool is_new = !newest->folder || !holds(newest->folder, files);
+    /* The newest generation is what restore builds, so none may lack what a fault has hidden. */
+    Error error = is_new ? read_error_about(parent) : NULL;
+    /* After a kill in between, the next run still finds the generation missing. */
+    if (error || (error = known_folders_update(home, &profile.inventory, (StrList){0})) || !is_new)
+        return error;
+    *newest = (Generation){.folder = next_generation(parent, newest)};
+    if ((error = add_generation(newest->folder, files)))
+        return error;
+    StrList dropped =
+        folders_to_forget(home, recording->id, &earlier.inventory, &profile.inventory);
+    return dropped.count > 0 ? known_folders_update(home, &profile.inventory, dropped) : NULL;
 }
 
-Error store_record(const char *home, const char *id, const Profile *profile, bool works)
+Error store_record(const char *home, const Recording *recording)
 {
-    ProfileFiles files = profile_render(profile);
-    Generations generations = store_generations(home, id);
+    const char *parent = in_store(home, recording->id);
+    Generations generations = generations_in(parent);
     Generation newest = generations.count > 0 ? generations.items[0] : (Generation){0};
-    Error error = NULL;
-    if (!newest.folder || !holds(newest.folder, files)) {
-        /* The newest generation is what restore builds, so none may lack what a fault has hidden.
-         */
-        if ((error = read_error_about(in_store(home, id))))
-            return error;
-        const char *time = str_replace(str_replace(time_stamp(), "-", ""), ":", "");
-        long long number = newest.folder ? version_part(path_name(newest.folder), 0) : 0;
-        newest = (Generation){
-            .folder = path_join(in_store(home, id), str_format("%05lld-%.13sZ", number + 1, time))};
-        /* After a kill in between, the next run still finds the generation missing. */
-        error = note_environments(home, &profile->inventory);
-        error = error ? error : add_generation(newest.folder, files);
-    } else if (file_exists(claim_on(in_store(home, ENVIRONMENTS)))) {
-        /* Taking the claim once more clears one that could not be removed. */
-        error = note_environments(home, &profile->inventory);
-    }
-    return error || !works || newest.has_worked
-               ? error
-               : write_in(in_store(home, id), str_format("%s" WORKED, path_name(newest.folder)),
-                          "");
+    const char *digest = digest_of(recording->look);
+    const char *last_look = newest.folder ? file_text(path_join(parent, LAST_LOOK)) : NULL;
+    bool is_as_before = last_look && !recording->look->inventory.is_thorough &&
+                        str_eq(last_look, last_look_text(digest, &newest));
+    Error error = is_as_before ? NULL : record_look(home, recording, generations, &newest);
+    if (error || !newest.folder)
+        return error;
+    if (recording->works && !newest.has_worked &&
+        (error = write_in(parent, str_format("%s" WORKED, path_name(newest.folder)), "")))
+        return error;
+    if (is_as_before)
+        return NULL;
+    generations_thin(generations_in(parent));
+    const char *text = last_look_text(digest, &newest);
+    /* It only saves time, so a failure is none of the profile's. */
+    if (!str_eq(text, last_look) && !read_error_about(parent))
+        os_write_file(path_join(parent, LAST_LOOK), bytes_of(text), OS_WRITE_QUICK);
+    return NULL;
 }
 
-static bool is_registered(const HostFacts *host, const char *id)
+bool store_is_closed(const char *home, const char *id)
 {
-    FOR_EACH (const Registration, distro, host->distros)
-        if (str_eq(guid_as_name(distro->guid), id))
-            return true;
-    return str_eq(id, PLAIN_LINUX);
-}
-
-static StrList missing_from(const Facts *facts, const Profile *profile)
-{
-    Inventory now = {0};
-    FOR_EACH (const DistroHalf, half, facts->distros)
-        if (str_eq_nocase(half->name, profile->distro))
-            now = half->facts.inventory;
-    StrList missing = {0};
-    FOR_EACH (const InventoryToolkit, toolkit, profile->inventory.toolkits) {
-        const InventoryToolkit *there = inventory_toolkit(&now, toolkit->cuda);
-        if (!there || !str_eq(inventory_toolkit_text(there), inventory_toolkit_text(toolkit)))
-            strlist_add(&missing, inventory_toolkit_text(toolkit));
-    }
-    FOR_EACH (const InventoryEnvironment, environment, profile->inventory.environments)
-        if (!inventory_environment(&now, environment->folder))
-            strlist_add(&missing, inventory_environment_text(environment));
-    return missing;
-}
-
-LostProfiles store_lost(const char *home, const Facts *facts)
-{
-    LostProfiles all = {0};
-    bool knows = facts->host_contact.freshness == FACTS_LIVE &&
-                 facts->host.wsl.distros_listed != SEEN_UNKNOWN;
-    StrList ids = knows ? store_ids(home) : (StrList){0};
-    FOR_EACH (const char *, id, ids) {
-        if (is_registered(&facts->host, *id) || file_exists(path_join(in_store(home, *id), CLOSED)))
-            continue;
-        Generations generations = store_generations(home, *id);
-        if (generations.count == 0)
-            continue;
-        Profile profile;
-        LostProfile lost = {.path = generation_file(generations.items),
-                            .recorded = generations.items[0].recorded};
-        Error error = profile_read(lost.path, &profile);
-        lost.distro = str_or(profile.distro, "");
-        lost.missing = error ? STRLIST(error) : missing_from(facts, &profile);
-        LostProfile *slot = LIST_ADD(all);
-        for (; slot > all.items && strcmp(slot[-1].recorded, lost.recorded) < 0; slot--)
-            *slot = slot[-1];
-        *slot = lost;
-    }
-    return all;
+    return str_eq(id, PLAIN_LINUX) || file_exists(path_join(in_store(home, id), CLOSED));
 }
 
 Error store_close(const LostProfile *lost)

@@ -4,6 +4,9 @@
 #include "shared/facts/facts.h"
 #include "shared/recovery/profile.h"
 
+/* Ends the name of an empty file beside a generation, so that one listing tells. */
+#define WORKED ".worked"
+
 typedef struct {
     const char *folder;
     const char *recorded; /* As in 2026-12-25 12:00 UTC. */
@@ -24,17 +27,25 @@ const char *generation_file(const Generation *generation);
 /* Returns the newest that has worked and can be read, or NULL. */
 const Generation *read_last_working(Generations generations, Profile *profile);
 
-/* Writes nothing if the newest generation is the same, and marked already. */
-Error store_record(const char *home, const char *id, const Profile *profile, bool works);
+typedef struct {
+    const char *id;
+    const char *former_id; /* Of the registration that the distro had before a move, or NULL. */
+    const Profile *look;
+    bool works;
+} Recording;
 
-/* The profiles of distros that are gone, and neither restored nor dismissed. Newest first. */
-LostProfiles store_lost(const char *home, const Facts *facts);
+/* Adds the look to what is on record. Writes nothing if the newest generation holds all that, and
+ * is marked already. */
+Error store_record(const char *home, const Recording *recording);
+
+/* The look, with what only these generations know. */
+Profile store_completed(const char *home, Generations generations, const Profile *look);
+
+/* Whether its warning has been ended, or it can have none. */
+bool store_is_closed(const char *home, const char *id);
 
 /* Ends the warning of the lost distro that this profile belongs to. No file goes. */
 Error store_close(const LostProfile *lost);
-
-/* The folders of all environments on record, which a search of the usual places could miss. */
-StrList store_known_environments(const char *home);
 
 /* Saved wheels and toolkits lie here, never in the cache. Each has its digest in NAME.sha256. */
 const char *store_files(const char *home);

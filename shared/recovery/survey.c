@@ -4,6 +4,8 @@
 #include "shared/base/unicode.h"
 #include "shared/checks/subject.h"
 #include "shared/os/files.h"
+#include "shared/recovery/at_risk.h"
+#include "shared/recovery/lost.h"
 #include "shared/recovery/store.h"
 
 static const char *size_set(const Conf *conf, const char *key)
@@ -27,31 +29,18 @@ static Profile profile_of(const Facts *facts, const DistroHalf *half)
         .driver = str_or(host_driver_version(&facts->host), distro_driver_version(&half->facts)),
         .wsl = facts->host.wsl.version,
         .kernel = half->facts.kernel,
-        .wsl_conf = unicode_decode_file(half->facts.wsl_conf.content),
+        .wsl_conf = half->facts.wsl_conf.present == SEEN_UNKNOWN
+                        ? NULL
+                        : unicode_decode_file(half->facts.wsl_conf.content),
         .inventory = half->facts.inventory};
 }
 
-static bool works(Findings findings, const DistroHalf *half)
+static bool has_failure(Findings findings, const DistroHalf *half)
 {
     FOR_EACH (const Finding, finding, findings)
         if ((finding->about_host || finding->half == half) && finding->status == STATUS_FAIL)
-            return false;
-    return half->facts.gpu.cuda.outcome == RUN_WORKED;
-}
-
-static StrList unsaved_of(const char *home, const Inventory *inventory)
-{
-    StrList unsaved = {0};
-    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
-        if (toolkit_is_irreplaceable(toolkit) && !str_eq(toolkit->folder, "/usr") &&
-            !is_saved(store_files(home), saved_toolkit_name(toolkit)))
-            strlist_add(&unsaved, inventory_toolkit_text(toolkit));
-    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
-        FOR_EACH (const InventoryWheel, wheel, environment->wheels)
-            if (!is_saved(store_files(home), wheel->name))
-                strlist_add_once(&unsaved, path_name(wheel->name));
-    }
-    return unsaved;
+            return true;
+    return false;
 }
 
 static void note_newest(Generations generations, RecoveryFacts *recovery)
@@ -70,43 +59,48 @@ PresentProfiles recovery_survey(const char *home, Facts *facts)
         if (half->contact.freshness != FACTS_LIVE || !store_id(half) ||
             str_empty(half->facts.inventory.user))
             continue;
-        *LIST_ADD(present) = (PresentProfile){i, profile_of(facts, half)};
+        *LIST_ADD(present) = (PresentProfile){.half = i, .profile = profile_of(facts, half)};
         half->recovery.searched = true;
         /* Without a Windows side the home is on the very disk that could be lost. */
         if (half->facts.platform != PLATFORM_LINUX)
-            half->recovery.unsaved = unsaved_of(home, &half->facts.inventory);
+            note_what_is_at_risk(store_files(home), &half->facts.inventory, &half->recovery);
         note_newest(store_generations(home, store_id(half)), &half->recovery);
     }
-    facts->lost = home ? store_lost(home, facts) : (LostProfiles){0};
+    facts->lost = home ? lost_profiles(home, facts, present) : (LostProfiles){0};
     FOR_EACH (DistroHalf, half, facts->distros)
         half->facts.inventory = (Inventory){0};
     return present;
 }
 
-static void compare_with_last_working(Generations generations, const Profile *now,
-                                      RecoveryFacts *recovery)
+static void compare_with_last_working(const char *home, Generations generations,
+                                      const Profile *look, RecoveryFacts *recovery)
 {
-    FOR_EACH (const Generation, generation, generations) {
-        Profile old;
-        if (!generation->has_worked || profile_read(generation_file(generation), &old))
-            continue;
-        recovery->last_worked = generation->recorded;
-        recovery->changes = profile_changes(&old, now);
+    Profile old;
+    const Generation *working = read_last_working(generations, &old);
+    if (!working)
         return;
-    }
+    Profile now = store_completed(home, generations, look);
+    recovery->last_worked = working->recorded;
+    recovery->changes = profile_changes(&old, &now);
 }
 
 void recovery_record(const char *home, PresentProfiles profiles, Findings findings, Facts *facts)
 {
     FOR_EACH (const PresentProfile, present, profiles) {
         DistroHalf *half = &facts->distros.items[present->half];
-        bool does_work = works(findings, half);
-        if (!inventory_is_empty(&present->profile.inventory))
-            half->recovery.error =
-                str_or(store_record(home, store_id(half), &present->profile, does_work), "");
-        Generations generations = store_generations(home, store_id(half));
+        Recording recording = {.id = store_id(half),
+                               .former_id = present->former_id,
+                               .look = &present->profile,
+                               .works = !has_failure(findings, half) &&
+                                        half->facts.gpu.cuda.outcome == RUN_WORKED};
+        Error error = store_record(home, &recording);
+        if (!error && present->former_id)
+            error = store_close(&(LostProfile){.path = present->former_path});
+        half->recovery.error = str_or(error, "");
+        Generations generations = store_generations(home, recording.id);
         note_newest(generations, &half->recovery);
-        if (!does_work)
-            compare_with_last_working(generations, &present->profile, &half->recovery);
+        /* Changes are only shown as a clue to a failure. */
+        if (has_failure(findings, half))
+            compare_with_last_working(home, generations, &present->profile, &half->recovery);
     }
 }

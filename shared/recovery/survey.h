@@ -7,6 +7,8 @@
 typedef struct {
     size_t half; /* Its place in the facts' distros. */
     Profile profile;
+    /* If it was only moved: its earlier registration, and the newest profile of that. */
+    const char *former_id, *former_path;
 } PresentProfile;
 
 typedef LIST(PresentProfile) PresentProfiles;

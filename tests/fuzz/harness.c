@@ -7,7 +7,7 @@
 #include "wsl/loader/cache.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/dpkg.h"
-#include "wsl/recovery/recovery.h"
+#include "wsl/recovery/environment_record.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,7 +51,8 @@ static void fill_caches(void)
     dpkg_owner("/");
     windows_link();
     distro_name();
-    environment_inventory(&(Environment){.root = "/", .python_version = "3.11"}, "/site");
+    environment_record_read(&(Environment){.root = "/", .python_version = "3.11"}, "/site",
+                            &(UserIndexes){0}, &(EnvironmentRecord){0});
     machine_end();
     arena_keep_all();
 }

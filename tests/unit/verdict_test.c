@@ -123,7 +123,8 @@ TEST(after_a_reinstall_the_one_thing_to_do_is_to_restore)
     pc->distro->toolkits = (ToolkitFacts){.searched = true};
     add_hand_made_swap(pc);
     EXPECT_TEXT(ranking_of(pc), "swap.persistent toolkit.installed");
-    *LIST_ADD(pc->facts.lost) = (LostProfile){"Ubuntu", "C:\\p", "then", STRLIST("CUDA 12.6")};
+    *LIST_ADD(pc->facts.lost) = (LostProfile){
+        .distro = "Ubuntu", .path = "C:\\p", .recorded = "then", .missing = STRLIST("CUDA 12.6")};
     EXPECT_TEXT(ranking_of(pc), "recovery.profile swap.persistent");
     EXPECT_PART(headline_of(pc), "not restored yet");
     pc->host->distros.items[0].awaits_first_run = true;

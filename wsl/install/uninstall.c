@@ -4,7 +4,7 @@
 #include "shared/base/size.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
-#include "shared/recovery/store.h"
+#include "shared/recovery/known_folders.h"
 #include "shared/side.h"
 #include "shared/steps/history.h"
 #include "wsl/change/shell_settings.h"
@@ -144,7 +144,7 @@ static Error refuse_if_linked_to(const char *root, const ToolkitFacts *toolkits,
 
 static StrList environment_roots(const DistroFacts *distro)
 {
-    StrList roots = side_home() ? store_known_environments(side_home()) : (StrList){0};
+    StrList roots = side_home() ? known_folders(side_home()).folders : (StrList){0};
     FOR_EACH (const char *, root, roots)
         *root = linux_path_of_typed(*root);
     FOR_EACH (const Environment, other, distro->python.others)

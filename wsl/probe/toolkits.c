@@ -5,6 +5,7 @@
 #include "shared/probe/toolkit_files.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
+#include "wsl/probe/own_toolkits.h"
 #include "wsl/shell/stated.h"
 
 #include <gnu/libc-version.h>
@@ -142,6 +143,9 @@ ToolkitFacts probe_toolkits(Surroundings *around)
         consider_children(&search, user_home());
         consider_children(&search, path_join(user_home(), ".local"));
     }
+    StrList own = own_toolkit_folders(around->shell->variables);
+    FOR_EACH (const char *, folder, own)
+        consider(&search, *folder);
     search.facts.glibc = glibc_version();
     search.facts.source_with_old_key = probe_apt_source_with_old_key();
     return search.facts;

@@ -35,6 +35,9 @@ static void consider_project(Environments *found, const char *folder)
     const char *inner = first_existing(folder, STRLIST(".venv", "venv", "env"));
     if (inner)
         consider(found, inner);
+    StrList of_pixi = subfolder_names(path_join(folder, ".pixi/envs"));
+    FOR_EACH (const char *, name, of_pixi)
+        consider(found, str_format("%s/.pixi/envs/%s", folder, *name));
 }
 
 static void consider_children(Environments *found, const char *folder)
@@ -67,7 +70,8 @@ Environments environments_nearby(StrList variables, const char *folder)
                                               "git"};
     Environments found = {0};
     const char *home = variable_in(variables, "HOME");
-    if (folder)
+    /* The home's own .pixi holds programs. */
+    if (folder && !str_eq(folder, home))
         consider_project(&found, folder);
     if (!str_starts(home, "/"))
         return found;

@@ -1,23 +1,31 @@
-/* An environment's packages, with where they came from. */
-#include "wsl/recovery/recovery.h"
+/* What pip and its like have installed, with where it came from. */
+#include "wsl/recovery/environment_record.h"
 
 #include "shared/base/requirement.h"
 #include "shared/os/files.h"
-#include "shared/plan/package_commands.h"
 #include "shared/recovery/addresses.h"
+#include "shared/recovery/profile_values.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
+#include "wsl/recovery/recovery.h"
 
 #include <string.h>
 
-enum { KEY_LENGTH = 8 };
+enum { KEY_LENGTH = 8, MOST_UNFINISHED = 8 };
+
+typedef struct {
+    EnvironmentRecord *record;
+    InventoryEnvironment *listed;
+    PipPackages packages;
+    int unfinished;
+} Reading;
 
 static const char *key_of(const char *text)
 {
     return str_format("%08x", bytes_hash(bytes_of(text)));
 }
 
-static const char *percent_decoded(const char *text)
+const char *percent_decoded(const char *text)
 {
     Buffer result = {0};
     for (Bytes byte; *text; text++) {
@@ -76,8 +84,9 @@ static StrList cached_builds(void)
     return files;
 }
 
-static void add_cached_build(InventoryEnvironment *listed, const char *stem)
+static void add_cached_build(Reading *reading, const char *stem)
 {
+    InventoryEnvironment *listed = reading->listed;
     StrList files = cached_builds();
     const char *start = files.count > 0 ? str_lower(str_format("%s-", stem)) : "";
     for (size_t i = strlist_place(files, start);
@@ -87,123 +96,177 @@ static void add_cached_build(InventoryEnvironment *listed, const char *stem)
         if (str_ends(name, ".whl") &&
             (str_contains(name, str_format("-cp%s-", str_replace(listed->python, ".", ""))) ||
              str_contains(name, "-abi3-") || str_contains(name, "-none-linux"))) {
+            watch(&reading->record->watched, path_join(pip_cache(), file));
             add_wheel(listed, key_of(file), name, path_join(pip_cache(), file), NULL);
             return;
         }
     }
 }
 
-/* Its size alone tells that INSTALLER says conda, as it does for nearly all. */
-static bool is_from_pip(const char *record)
+bool add_wheel_in_folder(EnvironmentRecord *record, const NamedPackage *package, const char *folder,
+                         StrList files)
 {
-    const char *file = path_join(record, "INSTALLER");
-    return file_size(file) < (long long)strlen("conda") &&
-           strlist_has(STRLIST("pip", "uv"), str_trim(str_or(file_text(file), "")));
+    const char *tags =
+        str_or(files.count > 0 ? file_text(path_join(package->record, "WHEEL")) : NULL, "");
+    const char *python = str_until(str_behind(tags, "Tag: "), "-");
+    FOR_EACH (const char *, file, files) {
+        if (!str_ends(*file, ".whl") || !str_contains(*file, python) ||
+            !str_eq(package_name_normalised(str_until(*file, "-")), package->name) ||
+            !str_eq_nocase(str_until(str_behind(*file, "-"), "-"), package->version))
+            continue;
+        if (!inventory_wheel_of(&record->listed, package->name))
+            add_local_build(&record->listed, package->record, path_join(folder, *file), "");
+        return true;
+    }
+    return false;
 }
 
-static void add_package(InventoryEnvironment *listed, const char *site, const char *entry)
+/* Returns the start of its INSTALLER. For nearly all packages the file's size alone tells. */
+static const char *installer_of(Reading *reading, const char *record)
 {
-    const char *record = path_join(site, entry);
-    if (listed->kind == ENV_CONDA && !is_from_pip(record))
+    const char *file = path_join(record, "INSTALLER");
+    long long size = file_size(file);
+    /* An installer that is still at work writes this file, and the origin, last. */
+    if (size == 0 && reading->unfinished++ < MOST_UNFINISHED)
+        watch(&reading->record->watched, record);
+    if (size == 0)
+        return "";
+    if (size == (long long)strlen("pip\n"))
+        return "pip";
+    if (size == (long long)strlen("conda") || size == (long long)strlen("conda\n"))
+        return "conda";
+    return str_until(file_text(file), "- \r\n");
+}
+
+static void add_gap(Reading *reading, GapKind kind, const char *name, const char *version)
+{
+    *LIST_ADD(reading->listed->gaps) =
+        (InventoryGap){kind, str_empty(version) ? name : str_format("%s==%s", name, version)};
+}
+
+static void add_editable(Reading *reading, const char *name, const char *version,
+                         const char *folder)
+{
+    const char *whole = str_or(real_path(folder), folder);
+    if (profile_value_problem("folder", whole) || !is_plain_word(name, "-._")) {
+        add_gap(reading, GAP_NO_SOURCE, name, version);
         return;
+    }
+    *LIST_ADD(reading->listed->editables) =
+        (InventoryEditable){name, version, folder_for_any_user(whole)};
+    add_checkout(reading->record, whole);
+}
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* `origin` is a direct_url.json. */
+static const char *address_of_origin(const json_t *origin)
+{
+    const char *address = text_at(origin, "url");
+    const json_t *vcs = json_object_get(origin, "vcs_info");
+    if (vcs)
+        address = str_format("%s+%s@%s", str_or(text_at(vcs, "vcs"), "git"),
+                             str_or(str_after(address, "git+"), address),
+                             str_or(text_at(vcs, "commit_id"), "HEAD"));
+    const char *folder = text_at(origin, "subdirectory");
+    return str_empty(folder) ? address : str_format("%s#subdirectory=%s", address, folder);
+}
+
+static void add_package(Reading *reading, const char *entry)
+{
+    InventoryEnvironment *listed = reading->listed;
+    const char *record = path_join(listed->site, entry);
     const char *stem = mem_copy(entry, strlen(entry) - strlen(".dist-info"));
     const char *name = package_name_normalised(str_until(stem, "-"));
     const char *version = str_behind(stem, "-");
-    if (!version || *entry == '~')
+    const char *installer = version ? installer_of(reading, record) : NULL;
+    if (!version || (listed->kind == ENV_CONDA && (!*installer || str_eq(installer, "conda"))))
         return;
-    const char *origin = file_text(path_join(record, "direct_url.json"));
-    json_t *json = NULL;
-    const char *url = origin && !json_parse_object(bytes_of(origin), &json)
-                          ? json_string_value(json_object_get(json, "url"))
-                          : NULL;
-    const json_t *vcs = json_object_get(json, "vcs_info");
-    const char *pin = str_format("%s==%s", name, version);
-    if (json_is_true(json_object_get(json_object_get(json, "dir_info"), "editable")))
-        pin = str_format("# %s is installed from its source tree, which is not on record.", name);
-    else if (str_starts(url, "file://"))
-        add_local_build(listed, record, percent_decoded(str_after(url, "file://")), origin);
-    else if (url && vcs)
-        pin = str_format("%s @ %s+%s@%s", name,
-                         str_or(json_string_value(json_object_get(vcs, "vcs")), "git"), url,
-                         str_or(json_string_value(json_object_get(vcs, "commit_id")), "HEAD"));
-    else if (url)
-        pin = str_format("%s @ %s", name, url);
-    if (!str_starts(url, "file://"))
-        add_cached_build(listed, stem);
-    const char *build = url ? NULL : str_behind(version, "+");
-    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
-        if (descriptor->index && str_starts(name, descriptor->name) &&
-            (str_starts(build, "cu") || str_eq(build, "cpu")))
-            strlist_add_once(&listed->pip,
-                             str_format("--extra-index-url %s%s", descriptor->index, build));
-    strlist_add(&listed->pip, pin_to_share(pin));
+    reading->packages.has_used_uv |= str_eq(installer, "uv");
+    reading->packages.has_used_poetry |= str_eq_nocase(installer, "Poetry");
+    const char *text = file_text(path_join(record, "direct_url.json"));
+    json_t *origin = NULL;
+    const char *url =
+        text && !json_parse_object(bytes_of(text), &origin) ? text_at(origin, "url") : NULL;
+    const char *path = json_object_get(origin, "vcs_info") ? NULL : str_after(url, "file://");
+    if (path && json_is_true(json_object_get(json_object_get(origin, "dir_info"), "editable"))) {
+        const char *inner = text_at(origin, "subdirectory");
+        path = percent_decoded(path);
+        add_editable(reading, name, version, str_empty(inner) ? path : path_join(path, inner));
+        return;
+    }
+    const char *pin = url && !path
+                          ? pin_to_share(str_format("%s @ %s", name, address_of_origin(origin)))
+                          : str_format("%s==%s", name, version);
+    if (!str_eq(pin_from_line(pin), pin)) {
+        add_gap(reading, GAP_UNFIT, name, version);
+        return;
+    }
+    strlist_add(&listed->pip, pin);
+    if (path)
+        add_local_build(listed, record, percent_decoded(path), text);
+    else
+        add_cached_build(reading, stem);
+    if (!url)
+        *LIST_ADD(reading->packages.by_name) = (NamedPackage){name, version, record};
 }
 
-static void add_indexes(InventoryEnvironment *listed, const char *root)
+static const char *version_in_tree(const char *folder, const char *name)
 {
-    StrList files = pip_config_files_of_user();
-    strlist_add(&files, path_join(root, "pip.conf"));
-    FOR_EACH (const char *, file, files) {
-        StrList pins = pip_config_indexes(*file);
-        FOR_EACH (const char *, pin, pins)
-            strlist_add_once(&listed->pip, pin_to_share(*pin));
-    }
+    const char *text = file_start(
+        str_format("%s/%s.egg-info/PKG-INFO", folder, str_replace(name, "-", "_")), 1000);
+    return str_until(str_behind(text, "\nVersion: "), "\r\n");
 }
 
-/* Turns NAME-VERSION-BUILD.json into NAME=VERSION=BUILD. Only the name can hold a dash. */
-static const char *conda_pin(const char *file)
+/* setup.py develop leaves the folder of its sources, and the way from there to setup.py. */
+static void add_egg_link(Reading *reading, const char *entry)
 {
-    char *pin = str_ends(file, ".json") ? mem_copy(file, strlen(file) - strlen(".json")) : NULL;
-    for (int dashes = 0; pin && dashes < 2; dashes++) {
-        char *dash = strrchr(pin, '-');
-        if (!dash)
-            return NULL;
-        *dash = '=';
+    const char *name = mem_copy(entry, strlen(entry) - strlen(".egg-link"));
+    StrList lines = str_lines(file_text(path_join(reading->listed->site, entry)));
+    if (lines.count == 0 || *lines.items[0] != '/') {
+        add_gap(reading, GAP_NO_SOURCE, package_name_normalised(name), NULL);
+        return;
     }
-    return pin;
+    add_editable(
+        reading, package_name_normalised(name), version_in_tree(lines.items[0], name),
+        full_path_of_typed(path_join(lines.items[0], lines.count > 1 ? lines.items[1] : ".")));
 }
 
-/* Its history has lines such as +conda-forge/linux-64::NAME-VERSION-BUILD. */
-static void add_conda_pins(InventoryEnvironment *listed, const char *meta)
+/* setup.py install leaves no word of its source. A package of that name on PyPI may be a
+ * stranger's, so it gets no pin. */
+static void add_egg(Reading *reading, const char *entry, StrList entries)
 {
-    StrList names = folder_names(meta);
-    FOR_EACH (const char *, file, names) {
-        const char *pin = conda_pin(*file);
-        if (pin)
-            strlist_add(&listed->conda, pin);
-    }
-    StrList channels = {0};
-    StrList lines = str_lines(file_text(path_join(meta, "history")));
-    FOR_EACH (const char *, each, lines) {
-        const char *line = str_after(*each, "+");
-        const char *package = str_behind(line, "::");
-        if (!package || str_contains(line, "conda-forge/linux-64::") ||
-            str_contains(line, "conda-forge/noarch::") ||
-            !strlist_find_start(names, str_format("%s.json", package)))
+    const InventoryEnvironment *listed = reading->listed;
+    const char *stem = str_between(entry, strrchr(entry, '.'));
+    const char *name = package_name_normalised(str_until(stem, "-"));
+    const char *version = str_until(str_behind(stem, "-"), "-");
+    bool is_of_conda =
+        listed->kind == ENV_CONDA &&
+        (str_ends(entry, ".egg")
+             ? strlist_find_start(listed->conda, str_format("%s=", name)) != NULL
+             : !file_exists(str_format("%s/%s/installed-files.txt", listed->site, entry)));
+    if (!is_of_conda && !strlist_has(STRLIST("pip", "setuptools", "wheel"), name) &&
+        !strlist_find_start(entries, str_format("%s-%s.dist-info", str_until(stem, "-"), version)))
+        add_gap(reading, GAP_NO_SOURCE, name, version);
+}
+
+PipPackages add_pip_pins(EnvironmentRecord *record, StrList entries)
+{
+    Reading reading = {.record = record, .listed = &record->listed};
+    watch(&record->watched, pip_cache());
+    FOR_EACH (const char *, entry, entries) {
+        /* pip sets a package aside under such a name. */
+        if (**entry == '~')
             continue;
-        const char *channel = str_replace(
-            str_replace(str_between(line, package - 2), "/linux-64", ""), "/noarch", "");
-        channel = address_to_share(channel);
-        if (!address_is_withheld(channel))
-            channel = str_or(str_behind(channel, "conda.anaconda.org/"), channel);
-        if (!str_ends(channel, "conda-forge"))
-            strlist_add_once(&channels, str_format("--channel %s", channel));
-    }
-    strlist_extend(&listed->conda, channels);
-}
-
-InventoryEnvironment environment_inventory(const Environment *environment, const char *site)
-{
-    InventoryEnvironment listed = {.folder = folder_for_any_user(environment->root),
-                                   .kind = environment->kind,
-                                   .python = environment->python_version};
-    StrList entries = folder_names(site);
-    FOR_EACH (const char *, entry, entries)
         if (str_ends(*entry, ".dist-info"))
-            add_package(&listed, site, *entry);
-    if (listed.pip.count > 0)
-        add_indexes(&listed, environment->root);
-    if (environment->kind == ENV_CONDA)
-        add_conda_pins(&listed, path_join(environment->root, "conda-meta"));
-    return listed;
+            add_package(&reading, *entry);
+        else if (str_ends(*entry, ".egg-link"))
+            add_egg_link(&reading, *entry);
+        else if (str_ends(*entry, ".egg-info") || str_ends(*entry, ".egg"))
+            add_egg(&reading, *entry, entries);
+    }
+    return reading.packages;
 }

@@ -3,10 +3,8 @@
 
 #include "shared/facts/distro.h"
 
-/* Looks at the toolkits and at every GPU environment. `home` may be NULL. Runs no program. */
+/* Looks at the toolkits and at every Python environment. `home` may be NULL. Runs no program. */
 Inventory probe_inventory(const DistroFacts *distro, const char *home);
-
-InventoryEnvironment environment_inventory(const Environment *environment, const char *site);
 
 /* Gives the indexes of a pip.conf as lines of pins, with their secrets. */
 StrList pip_config_indexes(const char *file);

@@ -12,6 +12,7 @@
 #include "wsl/probe/package_tools.h"
 #include "wsl/probe/probes.h"
 #include "wsl/recovery/recovery.h"
+#include "wsl/recovery/search.h"
 
 static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
 {
@@ -69,6 +70,7 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
                          .facts = probe_distro(shell, scope->environment, settings.probe_timeout)};
 
     probe_package_tools(&half->facts, &settings);
+    note_environments_at_hand(&half->facts);
     if (asks || !in_wsl)
         half->facts.inventory =
             probe_inventory(&half->facts, asks ? link.home : side_state_folder());

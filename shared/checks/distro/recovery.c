@@ -1,6 +1,6 @@
 #include "shared/checks/checks.h"
 
-enum { MOST_CHANGES = 8 };
+enum { MOST_CHANGES = 8, MOST_GAPS = 3 };
 
 /* A lost distro is reported under its namesake, else under the first one. */
 static bool is_reported_here(const Subject *subject, const LostProfile *lost)
@@ -13,6 +13,16 @@ static bool is_reported_here(const Subject *subject, const LostProfile *lost)
 
 static void judge_loss(const Subject *subject, Finding *finding, const LostProfile *lost)
 {
+    if (lost->is_unseen) {
+        if (warn(finding, TR("%s was reinstalled or moved, and has not been looked at since."),
+                 lost->distro)) {
+            advise(finding,
+                   TR("Run wslcuda --distro %s to compare it with its profile of %s. wslcuda "
+                      "restore brings back what it lacks."),
+                   lost->distro, lost->recorded);
+        }
+        return;
+    }
     bool is_replaced = registration_find(subject->facts->host.distros, lost->distro);
     const char *missing =
         str_or(str_join(lost->missing, "; "), TR("no toolkit and no environment"));
@@ -46,6 +56,21 @@ static void judge_changes(const Subject *subject, Finding *finding, const Recove
          shown.count < recovery->changes.count ? "; ..." : ".");
 }
 
+static void judge_gaps(Finding *finding, const RecoveryFacts *recovery)
+{
+    StrList shown = {recovery->gaps.items,
+                     recovery->gaps.count < MOST_GAPS ? recovery->gaps.count : MOST_GAPS};
+    if (shown.count > 0 &&
+        !warn(finding, TR("A restore could not bring everything back. %s"), str_join(shown, " ")))
+        shown.count = 0;
+    else if (shown.count > 0)
+        advise(finding, "%s", TR("On Windows, wslcuda backup FILE keeps the whole distro."));
+    for (size_t i = shown.count; i < recovery->gaps.count; i++)
+        note(finding, "%s", recovery->gaps.items[i]);
+    FOR_EACH (const char *, remark, recovery->remarks)
+        note(finding, "%s", *remark);
+}
+
 void check_recovery_profile(const Subject *subject, Finding *finding)
 {
     FOR_EACH (const LostProfile, lost, subject->facts->lost)
@@ -66,8 +91,9 @@ void check_recovery_profile(const Subject *subject, Finding *finding)
         advise(finding, "%s", TR("Copy it to the Windows drive."));
         advise_wslcuda(finding, IN_DISTRO, "save");
     }
+    judge_gaps(finding, recovery);
     if (str_empty(recovery->path) && !is_problem(finding->status))
-        skip(finding, "%s", TR("No toolkit or framework is on record yet."));
+        skip(finding, "%s", TR("No toolkit or Python environment is on record yet."));
     if (str_empty(recovery->path))
         return;
     pass(finding, TR("The set-up is on record, as of %s."), recovery->recorded);

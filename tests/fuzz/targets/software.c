@@ -10,7 +10,7 @@
 #include "shared/probe/toolkit_files.h"
 #include "wsl/install/own_file.h"
 #include "wsl/python/environment.h"
-#include "wsl/recovery/recovery.h"
+#include "wsl/recovery/environment_record.h"
 
 FUZZ_TARGET(manifest)
 {
@@ -52,8 +52,9 @@ FUZZ_TARGET(packages)
     FOR_ROWS (GpuPackage, descriptor, gpu_packages)
         framework_read(descriptor, STRLIST("/site"), packages);
     Environment environment = environment_at("/env");
+    UserIndexes indexes = user_indexes((StrList){0});
     if (environment.root)
-        environment_inventory(&environment, "/site");
+        environment_record_read(&environment, "/site", &indexes, &(EnvironmentRecord){0});
 }
 
 /* As nvidia-smi, as the child that asks the driver, and as a trial that has failed. */

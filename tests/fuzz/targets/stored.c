@@ -5,8 +5,7 @@
 #include "shared/handshake/cache.h"
 #include "shared/handshake/exchange.h"
 #include "shared/os/files.h"
-#include "shared/recovery/addresses.h"
-#include "shared/recovery/profile.h"
+#include "shared/recovery/merge.h"
 #include "shared/report/report.h"
 #include "shared/steps/journal.h"
 #include "shared/steps/unfinished.h"
@@ -133,13 +132,18 @@ FUZZ_TARGET(shell_setup)
 static void require_no_option(StrList pins)
 {
     FOR_EACH (const char *, pin, pins)
-        REQUIRE((**pin != '-' || pin_address(*pin)) && !str_has_control(*pin));
+        REQUIRE((**pin != '-' || pin_address(*pin) || str_starts(*pin, "--trusted-host ")) &&
+                !str_has_control(*pin));
 }
 
-static void withhold_secrets(StrList pins)
+static Profile written_and_read(const Profile *profile, const char *folder)
 {
-    FOR_EACH (const char *, pin, pins)
-        *pin = pin_to_share(*pin);
+    ProfileFiles files = profile_render(profile);
+    FOR_EACH (const ProfileFile, file, files)
+        machine_add_file(path_join(folder, file->name), bytes_of(file->text));
+    Profile again;
+    REQUIRE(!profile_read(path_join(folder, PROFILE_FILE), &again));
+    return again;
 }
 
 /* profile.ini, and then the files beside it. */
@@ -154,16 +158,12 @@ FUZZ_TARGET(profile)
         require_no_option(environment->pip);
         require_no_option(environment->conda);
     }
-    ProfileFiles files = profile_render(&profile);
-    FOR_EACH (const ProfileFile, file, files)
-        machine_add_file(path_join("/again", file->name), bytes_of(file->text));
-    Profile again;
-    REQUIRE(!profile_read("/again/" PROFILE_FILE, &again));
-    FOR_EACH (const InventoryEnvironment, environment, profile.inventory.environments) {
-        withhold_secrets(environment->pip);
-        withhold_secrets(environment->conda);
-    }
-    REQUIRE(json_equal(schema_write(&inventory_schema, &profile.inventory),
-                       schema_write(&inventory_schema, &again.inventory)));
+    /* The first writing withholds secrets, and after that nothing changes. */
+    Profile again = written_and_read(&profile, "/again");
+    Profile third = written_and_read(&again, "/third");
+    REQUIRE(json_equal(schema_write(&inventory_schema, &again.inventory),
+                       schema_write(&inventory_schema, &third.inventory)));
+    Profile merged = profile_merge(&again, &(Profile){.inventory.user = "root"}, "/saved");
+    REQUIRE(merged.inventory.environments.count <= again.inventory.environments.count);
     REQUIRE(profile_changes(&profile, &again).count == 0);
 }
