@@ -139,10 +139,10 @@ CommandFunction command_status, command_report, command_explain, command_driver,
     command_stop_wsl, command_answer, command_ask_driver;
 
 /* Only the companion carries these out. */
-CommandFunction command_verify, command_install, command_uninstall, command_list, command_use,
-    command_cache_list, command_cache_clean, command_cache_move, command_cache_transfer,
-    command_run_kernel, command_apply_step, command_save, command_restore_here, command_build,
-    command_run, command_setup, command_from_windows;
+CommandFunction command_verify, command_inspect, command_install, command_uninstall, command_list,
+    command_use, command_cache_list, command_cache_clean, command_cache_move,
+    command_cache_transfer, command_run_kernel, command_apply_step, command_save,
+    command_restore_here, command_build, command_run, command_setup, command_from_windows;
 
 /* Only wslcuda.exe carries these out. */
 CommandFunction command_backup, command_restore_image;

@@ -74,6 +74,9 @@ static StrList words_for_distro(Invocation invocation)
                                                          : *value);
         invocation.values[id] = values;
     }
+    if (str_eq(invocation.command->operands, "FILE"))
+        invocation.operands =
+            STRLIST(side_distro_peer->translate_path(invocation.operands.items[0]));
     return invocation_words(&invocation);
 }
 

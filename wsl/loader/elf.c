@@ -106,6 +106,14 @@ static bool read_exactly(void *reader, void *data, size_t size, unsigned long lo
     return elf_read_at(reader, data, size, offset) == size;
 }
 
+/* cuFFT keeps its kernels elsewhere, and has one stray container in this section. */
+static bool is_stray(const ElfReader *reader, const Elf64_Shdr *section, KernelGroups groups)
+{
+    enum { LEAST_SHARE = 2000 };
+    return groups.count == 1 && groups.items[0].count == 1 &&
+           section->sh_size < reader->size / LEAST_SHARE;
+}
+
 bool elf_kernels(const char *path, FatbinReach reach, KernelGroups *groups)
 {
     ElfReader reader;
@@ -115,6 +123,8 @@ bool elf_kernels(const char *path, FatbinReach reach, KernelGroups *groups)
                    fatbin_read((Section){read_exactly, &reader, sections.fatbin.sh_offset,
                                          sections.fatbin.sh_size},
                                reach, groups);
+    if (is_read && is_stray(&reader, &sections.fatbin, *groups))
+        *groups = (KernelGroups){0};
     elf_close(&reader);
     return is_read;
 }

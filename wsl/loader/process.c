@@ -81,12 +81,9 @@ static OwnFolders with_habits(const LoadingHabits *habits, const char *name, Own
 static const char *folder_beyond_search(const Process *process, Request *request)
 {
     const LoadingHabits *habits = &process->habits;
-    FOR_EACH (const char *, path, habits->own_files)
+    FOR_EACH (const char *, path, habits->known_files)
         if (str_eq(path_name(*path), request->name))
             return path_parent(*path);
-    size_t position = habits->by_name ? index_find(habits->by_name, request->name) : INDEX_NONE;
-    if (position != INDEX_NONE)
-        return path_parent(habits->paths.items[position]);
     const Request *earlier = process_request(habits->optional_base, request->name);
     request->is_of_optional = earlier && earlier->file;
     return request->is_of_optional ? path_parent(earlier->file->path) : NULL;
@@ -116,9 +113,8 @@ static void search(Process *process, Request *request, OwnFolders own, StrList i
 static const LoadedFile *request_library(Process *process, const char *name,
                                          const LoadedFile *asker, OwnFolders own, StrList inherited)
 {
-    /* The driver has checks of its own, and the loader is in every process. */
-    if (is_driver_library(name) || str_starts(name, "ld-linux") ||
-        process->requests.count >= MOST_REQUESTS)
+    /* The driver has checks of its own. */
+    if (is_driver_library(name) || process->requests.count >= MOST_REQUESTS)
         return NULL;
     const Request *known = process_request(process, name);
     if (index_find(&process->by_name, name) != INDEX_NONE)
@@ -130,6 +126,9 @@ static const LoadedFile *request_library(Process *process, const char *name,
     } else {
         search(process, &request, own, inherited);
     }
+    /* The loader is in every process, wherever its file lies. */
+    if (!request.file && str_starts(name, "ld-linux"))
+        return NULL;
     request.is_of_base = known && (known->file || !request.file);
     index_put(&process->by_name, name, process->requests.count);
     *LIST_ADD(process->requests) = request;

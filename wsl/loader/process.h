@@ -29,9 +29,7 @@ typedef struct {
     StrList first_for_cuda;       /* It opens CUDA's libraries from these before any search. */
     StrList last;                 /* It opens a library from these if the search fails. */
     StrList unseen;               /* It misses these, whatever its binaries say. */
-    StrList own_files;            /* It may open these by their paths beforehand. */
-    const Index *by_name;         /* Likewise the libraries of other packages, by their names, */
-    StrList paths;                /* and their paths. */
+    StrList known_files;          /* It may open these libraries by their paths beforehand. */
     const Process *optional_base; /* What the user may have imported before it. */
 } LoadingHabits;
 

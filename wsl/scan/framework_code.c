@@ -43,7 +43,8 @@ static StrList pinned_libraries(const Scan *scan, const GpuPackage *descriptor,
 static LoadingHabits habits_of(const Scan *scan, const GpuPackage *descriptor,
                                const Framework *framework)
 {
-    LoadingHabits habits = {.by_name = &scan->libraries_by_name, .paths = scan->libraries};
+    LoadingHabits habits = {.known_files =
+                                scan_libraries_around(scan, strlist_of(descriptor->distributions))};
     if (RELEASE_HAS(descriptor, framework->version, misses_wheels))
         habits.unseen = scan->wheel_folders;
     else if (descriptor->opens_wheels_by_path)

@@ -69,8 +69,7 @@ static void add_unreadable(LoadedCode *code, const char *path)
 void code_add_loading(LoadedCode *code, const Process *process)
 {
     FOR_EACH (const Request, request, process->requests)
-        if (cuda_library_of(request->name) || !request->file ||
-            request->file->binary->elf.state == ELF_DAMAGED)
+        if (cuda_library_of(request->name) || !request->file)
             add_library(code, process, request);
     MissingSymbols symbols = process_missing_symbols(process);
     FOR_EACH (const MissingSymbol, missing, symbols) {
@@ -80,11 +79,11 @@ void code_add_loading(LoadedCode *code, const Process *process)
         *LIST_ADD(code->missing_symbols) = *missing;
         add_library(code, process, request);
     }
-    /* At a library that is no ELF file the loader stops for certain, which its facts tell. */
+    /* A CUDA library that is no ELF file is a known slip, which its own facts tell. */
     FOR_EACH (LoadedFile *const, file, process->files) {
         const ElfFile *elf = &(*file)->binary->elf;
         if (elf->is_garbled ||
-            (elf->state == ELF_DAMAGED && !process_request(process, path_name((*file)->path))))
+            (elf->state == ELF_DAMAGED && !cuda_library_of(path_name((*file)->path))))
             add_unreadable(code, (*file)->path);
     }
 }

@@ -95,19 +95,18 @@ static void read_file(Loading *loading, const char *name, const char *for_cuda)
     }
 }
 
-static bool requires_any(const Loading *loading, StrList starts)
+static bool requires_any(const Loading *loading, StrList patterns)
 {
-    FOR_EACH (const Distribution, each, loading->scan->distributions) {
-        if (!str_eq(each->name, loading->package->name))
-            continue;
-        FOR_EACH (const char *, line, each->requirements) {
-            const char *name = str_format("%s ", requirement_parse(*line).name);
-            FOR_EACH (const char *, start, starts)
-                if (str_starts(name, *start))
-                    return true;
-        }
-    }
+    size_t position = index_find(&loading->scan->by_name, loading->package->name);
+    FOR_EACH (const char *, line, loading->scan->distributions.items[position].requirements)
+        if (patterns_match((Texts){patterns.items, patterns.count}, requirement_parse(*line).name))
+            return true;
     return false;
+}
+
+static bool requires_nvidias_wheels(const Loading *loading)
+{
+    return requires_any(loading, STRLIST("nvidia-*", "cuda-*"));
 }
 
 /* One of the words of the column finds_cuda. A package that asks for PyTorch or for NVIDIA's wheels
@@ -118,9 +117,9 @@ static const char *way_to_cuda(const Loading *loading)
         loading->known ? known_finds_cuda(loading->known, loading->package->version) : NULL;
     if (stated)
         return stated;
-    if (loading->links_torch || (loading->scan->torch && requires_any(loading, STRLIST("torch "))))
+    if (loading->links_torch || (loading->scan->torch && requires_any(loading, STRLIST("torch"))))
         return "torch";
-    return requires_any(loading, STRLIST("nvidia-", "cuda-")) ? "pathfinder" : "system";
+    return requires_nvidias_wheels(loading) ? "pathfinder" : "system";
 }
 
 static StrList own_folders(const Loading *loading)
@@ -157,16 +156,18 @@ static void choose_habits(Loading *loading, LoadedCode *code)
     const Scan *scan = loading->scan;
     const char *way = way_to_cuda(loading);
     LoadingHabits *habits = &loading->habits;
-    *habits = (LoadingHabits){.by_name = &scan->libraries_by_name, .paths = scan->libraries};
+
     FOR_EACH (const OwnFile, file, loading->files)
         if (file->binary)
-            strlist_add(&habits->own_files, file->path);
+            strlist_add(&habits->known_files, file->path);
+    strlist_extend(&habits->known_files,
+                   scan_libraries_around(scan, STRLIST(loading->package->name)));
     if (loading->known)
         habits->first_for_cuda = own_folders(loading);
     if (str_eq(way, "pathfinder"))
         follow_pathfinder(scan, habits);
     code->needs_torch = str_eq(way, "torch") || loading->links_torch;
-    if (code->needs_torch && requires_any(loading, STRLIST("nvidia-", "cuda-")))
+    if (code->needs_torch && requires_nvidias_wheels(loading))
         habits->last = scan->wheel_folders;
     loading->base = code->needs_torch && scan->torch ? scan->torch : scan->interpreter;
     habits->optional_base = code->needs_torch ? NULL : scan->torch;
@@ -296,8 +297,9 @@ LoadedCode scan_package(const Scan *scan, const ScannedPackage *package)
     bool has_cpu_side = false;
     EntryFiles entries = load_entries(&loading, &has_cpu_side);
     code_add_entries(&code, entries, has_cpu_side, scan->torch_cuda);
+    /* conda's recipes move files that pip's record still lists. */
     FOR_EACH (const OwnFile, file, loading.files) {
-        if (file->binary || file->role != ROLE_ESSENTIAL ||
+        if (file->binary || package->from_conda || file->role != ROLE_ESSENTIAL ||
             library_find(code.libraries, file->path))
             continue;
         *LIST_ADD(code.libraries) = (Library){.name = file->path};

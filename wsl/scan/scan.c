@@ -1,5 +1,6 @@
 #include "wsl/scan/scan.h"
 
+#include "shared/base/requirement.h"
 #include "shared/compat/cuda_libraries.h"
 #include "shared/os/files.h"
 
@@ -28,17 +29,33 @@ static const Process *load_interpreter(const Loader *loader, const PythonFacts *
     return process;
 }
 
-/* Copies that auditwheel has renamed serve only their own package. */
-static void list_libraries(Scan *scan, const Distribution *distribution)
+/* Copies that auditwheel has renamed serve only their own package. For CUDA and PyTorch there are
+ * rules of their own. */
+static void add_libraries(const Distribution *distribution, StrList *paths)
 {
     FOR_EACH (const char *, file, distribution->files) {
         const char *name = path_name(*file);
-        if (!str_starts(name, "lib") || str_contains(*file, ".libs/") || cuda_library_of(name) ||
-            is_torch_library(name) || index_find(&scan->libraries_by_name, name) != INDEX_NONE)
-            continue;
-        index_put(&scan->libraries_by_name, name, scan->libraries.count);
-        strlist_add(&scan->libraries, distribution_file(distribution, *file));
+        if (str_starts(name, "lib") && !str_contains(*file, ".libs/") && !cuda_library_of(name))
+            strlist_add(paths, distribution_file(distribution, *file));
     }
+}
+
+StrList scan_libraries_around(const Scan *scan, StrList names)
+{
+    StrList paths = {0};
+    Index seen = {0};
+    index_put(&seen, "torch", 0);
+    for (size_t i = 0; i < names.count; i++) {
+        size_t position = index_find(&scan->by_name, names.items[i]);
+        if (position == INDEX_NONE || index_find(&seen, names.items[i]) != INDEX_NONE)
+            continue;
+        index_put(&seen, names.items[i], 0);
+        const Distribution *distribution = &scan->distributions.items[position];
+        add_libraries(distribution, &paths);
+        FOR_EACH (const char *, line, distribution->requirements)
+            strlist_add(&names, requirement_parse(*line).name);
+    }
+    return paths;
 }
 
 Scan *scan_begin(const Loader *loader, const PythonFacts *python, StrList variables,
@@ -51,8 +68,9 @@ Scan *scan_begin(const Loader *loader, const PythonFacts *python, StrList variab
                    .wheel_folders = wheel_folders(loader->binaries->cache, python),
                    .interpreter = load_interpreter(loader, python)};
     FOR_EACH (const Distribution, distribution, distributions)
-        if (!distribution->from_conda)
-            list_libraries(scan, distribution);
+        if (index_find(&scan->by_name, distribution->name) == INDEX_NONE)
+            index_put(&scan->by_name, distribution->name,
+                      (size_t)(distribution - distributions.items));
     return scan;
 }
 

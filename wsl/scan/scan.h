@@ -9,9 +9,8 @@ typedef struct {
     const PythonFacts *python;
     StrList variables;
     Distributions distributions;
-    StrList wheel_folders;   /* Where NVIDIA's wheels keep their libraries. */
-    StrList libraries;       /* Those that any package could load for another, */
-    Index libraries_by_name; /* and their places in that list. */
+    Index by_name;         /* The one that Python imports. */
+    StrList wheel_folders; /* Where NVIDIA's wheels keep their libraries. */
     const Process *interpreter;
     const Process *torch;   /* After `import torch`; NULL without it. */
     const char *torch_cuda; /* Empty unless that is a build for CUDA. */
@@ -24,6 +23,9 @@ Scan *scan_begin(const Loader *loader, const PythonFacts *python, StrList variab
 /* One for each package with GPU code or a descriptor, in the order of import. None is loaded yet.
  */
 ScannedPackages scan_list_packages(const Scan *scan);
+
+/* The libraries that these distributions, and all that they require, could open for each other. */
+StrList scan_libraries_around(const Scan *scan, StrList names);
 
 /* Call it for PyTorch before any package is loaded. It also corrects the framework's cuDNN. */
 LoadedCode scan_framework(Scan *scan, const GpuPackage *descriptor, Framework *framework);

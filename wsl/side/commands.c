@@ -3,6 +3,7 @@
 
 const SideCommand side_commands[] = {
     {"verify", command_verify},
+    {"inspect", command_inspect},
     {"install", command_install},
     {"uninstall", command_uninstall},
     {"list", command_list},

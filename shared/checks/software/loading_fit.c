@@ -36,7 +36,7 @@ void judge_cuda_major(Judging *judging)
 static bool is_of_cudnn(const Judging *judging, const KernelFile *file)
 {
     return str_starts(path_name(file->path), "libcudnn") &&
-           (judging->package || judging->framework);
+           !str_eq(path_name(file->path), judging->name);
 }
 
 static const char *targets_text(const KernelFile *file)
@@ -60,7 +60,9 @@ static void flag_kernels(Judging *judging, const KernelFile *file, KernelFit fit
                   judging->name, capability_of(sm), sm, ptx_cuda,
                   subject_constraints(judging->subject).driver_cuda);
     bool advises = flag_code(judging, STATUS_FAIL, summary);
-    note(judging->finding, TR("%s has code for %s."), path_name(file->path), targets_text(file));
+    if (judging->package || judging->framework)
+        note(judging->finding, TR("%s has code for %s."), path_name(file->path),
+             targets_text(file));
     if (advises && fit == KERNELS_PTX_TOO_NEW)
         advise_newer_driver(judging, driver_branch_for(ptx_cuda));
     mend_by_other_build(judging, advises);

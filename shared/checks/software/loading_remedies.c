@@ -2,6 +2,7 @@
  * pip or of conda, or a file on its own. */
 #include "shared/checks/software/loading.h"
 
+#include "shared/base/quote.h"
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/checks/software/described.h"
@@ -128,9 +129,13 @@ static void offer_library_path(const Judging *judging, const char *folder)
 void mend_unreachable_libraries(const Judging *judging, bool advises, StrList folders)
 {
     if (!judging->framework && !judging->package) {
-        if (advises)
-            advise(judging->finding, TR("Start it with %s on LD_LIBRARY_PATH."),
-                   str_join(folders, ":"));
+        if (!advises)
+            return;
+        advise(judging->finding, "%s",
+               TR("Put them on the library path in the terminal that starts it."));
+        advise_command(judging->finding, IN_DISTRO,
+                       "export LD_LIBRARY_PATH=%s\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"",
+                       quote_posix(str_join(folders, ":")));
         return;
     }
     FOR_EACH (const char *, folder, folders)
@@ -256,7 +261,7 @@ static void advise_conda_libraries(const Judging *judging, StrList names)
 static void mend_system_library(const Judging *judging, bool advises, const char *name)
 {
     FOR_ROWS (SystemLibrary, row, system_libraries) {
-        if (!str_eq(row->library, name) || is_from_conda(judging))
+        if (!pattern_matches(row->library, name) || is_from_conda(judging))
             continue;
         if (advises)
             advise(judging->finding, TR("Install %s."), row->apt_package);
@@ -351,6 +356,8 @@ void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymb
                             : NULL;
     if (is_put_first_by_user(library)) {
         mend_shadowed_library(judging, advises, library);
+    } else if (winner && !is_in_environment && !str_empty(library->bundled.path)) {
+        mend_unreachable_libraries(judging, advises, STRLIST(path_parent(library->bundled.path)));
     } else if (wheel) {
         mend_old_wheel(judging, advises, wheel);
     } else if (str_starts(missing->library, "libtorch")) {
