@@ -62,9 +62,8 @@ bool config_is_newer_than_vm(const HostFacts *host, const DistroFacts *distro)
 
 bool swap_target_is_foreign_file(const Subject *subject)
 {
-    /* WSL holds its own swap disk open while it runs, and deletes it when it stops. */
     const HostFacts *host = subject->host;
-    if (host->machine.swap.present != SEEN_YES || host->machine.swap.in_use)
+    if (!swap_target_is_strange(&host->machine.swap))
         return false;
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
         if (half_is_live_wsl2(half))
@@ -107,6 +106,13 @@ void propose_restart(const Subject *subject, Finding *finding)
     else
         advise(finding, "%s",
                TR("Save your work first: the restart stops everything in every distro."));
+    FOR_EACH (const DistroHalf, half, subject->facts->distros) {
+        if (half_is_being_copied(half)) {
+            advise(finding, TR("Restart WSL only after it has finished its work on %s."),
+                   half->name);
+            return;
+        }
+    }
     if (may_use_wsl(subject, finding))
         propose(finding, (Action){.kind = ACTION_RESTART_WSL});
 }

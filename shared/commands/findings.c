@@ -1,6 +1,7 @@
 #include "shared/commands/findings.h"
 
 #include "shared/handshake/peer.h"
+#include "shared/handshake/used_swap.h"
 #include "shared/os/console.h"
 #include "shared/recovery/survey.h"
 #include "shared/report/report.h"
@@ -34,6 +35,8 @@ Error judge_and_record(const StatusScope *scope, Facts *facts, Findings *finding
     if (error)
         return error;
     *findings = checks_run(facts);
+    if (facts_live_host(facts))
+        used_swap_note(side_home(), facts);
     if (profiles.count > 0) {
         recovery_record(side_home(), profiles, *findings, facts);
         checks_judge_again(facts, *findings, "recovery.profile");

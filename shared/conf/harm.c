@@ -1,7 +1,9 @@
 #include "shared/conf/harm.h"
 
 #include "shared/base/size.h"
+#include "shared/base/version.h"
 #include "shared/conf/problems.h"
+#include "shared/data/wsl_keys.h"
 
 #define SMALLEST_USEFUL_MEMORY (512 * MIB)
 #define LEAST_FOR_WINDOWS (2 * GIB)
@@ -95,10 +97,30 @@ static const char *missing_file(const Conf *conf, const ConfEntry *entry)
                       : str_format(TR("%s names %s, which does not exist."), word, entry->unharmed);
 }
 
+static void judge_age(Harms *harms, const ConfEntry *entry, const Machine *machine)
+{
+    const char *value = conf_value_text(entry->key, &entry->value);
+    const char *setting = str_format("%s=%s", conf_key_word(entry->key->name), value);
+    FOR_ROWS (KeyNeed, need, key_needs) {
+        if (!str_eq(need->key, entry->key->name) || (need->value && !str_eq(need->value, value)))
+            continue;
+        if (machine->windows_build > 0 && machine->windows_build < need->first_build)
+            add(harms, entry, HARM_REMARK,
+                str_format(TR("%s needs %s, and has no effect on this Windows (build %lld)."),
+                           setting, need->windows, machine->windows_build));
+        else if (need->first_wsl && version_is_valid(machine->wsl_version) &&
+                 version_compare(machine->wsl_version, need->first_wsl) < 0)
+            add(harms, entry, HARM_REMARK,
+                str_format(TR("%s needs WSL %s or later, and has no effect until: wsl --update"),
+                           setting, need->first_wsl));
+    }
+}
+
 static void judge_setting(Harms *harms, const Conf *conf, const ConfEntry *entry,
                           const Machine *machine)
 {
     const char *name = entry->key->name;
+    judge_age(harms, entry, machine);
     if (str_eq(name, "wsl2.memory"))
         judge_memory(harms, entry, machine);
     else if (str_eq(name, "wsl2.swap"))

@@ -8,7 +8,17 @@ typedef enum {
     CONF_WSL_CONF,  /* /etc/wsl.conf in a distro */
 } ConfDialect;
 
-typedef enum { CONF_SIZE, CONF_BOOL, CONF_INT, CONF_ENUM, CONF_PATH, CONF_TEXT, CONF_MAC } ConfType;
+typedef enum {
+    CONF_SIZE,
+    CONF_BOOL,
+    CONF_INT,
+    CONF_ENUM,
+    CONF_PATH,
+    CONF_TEXT,
+    CONF_MAC,
+    CONF_PORTS,
+    CONF_IPV4,
+} ConfType;
 
 typedef struct {
     const char *name; /* section.key */

@@ -66,6 +66,28 @@ static bool is_mac_address(const char *text)
     return true;
 }
 
+/* WSL uses std::stoi, which ignores what follows the number. */
+static bool is_port_list(const char *text)
+{
+    StrList ports = str_split(text, ",");
+    FOR_EACH (const char *, port, ports) {
+        long long number = strtoll(*port, NULL, 10);
+        if (number <= 0 || number > USHRT_MAX)
+            return false;
+    }
+    return true;
+}
+
+static bool is_ipv4_address(const char *text)
+{
+    for (int part = 0; part < 4; part++) {
+        long long number = 0;
+        if ((part > 0 && *text++ != '.') || !str_take_number(&text, &number) || number > UCHAR_MAX)
+            return false;
+    }
+    return *text == 0;
+}
+
 bool conf_value_read(const ConfKey *key, const char *text, ConfValue *value)
 {
     *value = (ConfValue){.text = text};
@@ -81,6 +103,10 @@ bool conf_value_read(const ConfKey *key, const char *text, ConfValue *value)
         return read_choice(key, value);
     case CONF_MAC:
         return is_mac_address(text);
+    case CONF_PORTS:
+        return is_port_list(text);
+    case CONF_IPV4:
+        return is_ipv4_address(text);
     default:
         return true;
     }
@@ -121,6 +147,12 @@ const char *conf_value_rule(const ConfKey *key)
         return str_format(TR("WSL needs one of: %s."), str_replace(key->choices, " ", ", "));
     case CONF_MAC:
         return TR("WSL needs six pairs of hexadecimal digits, such as 00:15:5D:01:02:03.");
+    case CONF_PORTS:
+        return TR(
+            "WSL needs ports from 1 to 65535, with commas between them. It takes those that are.");
+    case CONF_IPV4:
+        return TR("WSL needs an address such as 10.255.255.254, and turns DNS tunnelling off for "
+                  "any other.");
     default:
         return "";
     }

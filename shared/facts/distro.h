@@ -35,6 +35,7 @@ typedef struct {
     long long oom_kill_count; /* Since the VM started. */
     Seen oom_counted;
     LIST(OomKill) oom_kills; /* From the kernel log, where that can be read. */
+    bool limit_is_wsls;      /* Not stored: what the log has said of the kill that comes next. */
 } MemoryFacts;
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef enum {
     OBSTACLE_DISTRO_BUSY,
     OBSTACLE_DISK_MISSING,
     OBSTACLE_DISK_FULL,
-    OBSTACLE_WSL_ERROR, /* The message is wsl.exe's error code, which is never translated. */
+    OBSTACLE_WSL_ERROR, /* The message is wsl.exe's error code, or else its sentence. */
     OBSTACLE_START_TIMEOUT,
     OBSTACLE_NO_REPLY,
 } Obstacle;
@@ -44,6 +44,13 @@ typedef struct {
 static inline bool half_is_live_wsl2(const DistroHalf *half)
 {
     return half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2;
+}
+
+/* WSL refuses to start a distro while it exports or converts it. */
+static inline bool half_is_being_copied(const DistroHalf *half)
+{
+    return half->contact.obstacle == OBSTACLE_WSL_ERROR &&
+           str_ends(half->contact.message, "E_ILLEGAL_STATE_CHANGE");
 }
 
 typedef struct {

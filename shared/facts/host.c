@@ -61,11 +61,15 @@ static const Schema swap_target_schema = SCHEMA(SwapTarget,
     SEEN_FIELD(SwapTarget, present),
     SEEN_FIELD(SwapTarget, folder_present),
     BOOL_FIELD(SwapTarget, in_use),
+    TEXT_FIELD(SwapTarget, identity),
+    BOOL_FIELD(SwapTarget, was_used),
     RECORD_FIELD(SwapTarget, volume, volume_schema));
 
 static const Schema machine_schema = SCHEMA(Machine,
     NUMBER_FIELD(Machine, memory_bytes),
     NUMBER_FIELD(Machine, processors),
+    NUMBER_FIELD(Machine, windows_build),
+    TEXT_FIELD(Machine, wsl_version),
     RECORD_FIELD(Machine, swap, swap_target_schema),
     TEXTS_FIELD(Machine, keys_naming_no_file));
 
@@ -81,6 +85,7 @@ static const Schema wsl_install_schema = SCHEMA(WslInstall,
     TEXT_FIELD(WslInstall, version),
     SEEN_FIELD(WslInstall, platform_enabled),
     SEEN_FIELD(WslInstall, virtualisation),
+    BOOL_FIELD(WslInstall, awaits_restart),
     BOOL_FIELD(WslInstall, reboot_pending),
     BOOL_FIELD(WslInstall, forbidden_by_policy),
     TEXT_FIELD(WslInstall, system_disk_path),

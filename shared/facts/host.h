@@ -42,12 +42,22 @@ typedef struct {
     const char *distro; /* The distro whose own disk this is. */
     Seen present, folder_present;
     bool in_use;
+    const char *identity; /* Of the file, as Windows has it. */
+    bool was_used;        /* WSL has been seen to swap to this very file. */
     Volume volume;
 } SwapTarget;
 
+/* Whether a file is there that may be somebody's. WSL holds its own open while it runs, and deletes
+ * it when it stops cleanly. */
+static inline bool swap_target_is_strange(const SwapTarget *swap)
+{
+    return swap->present == SEEN_YES && !swap->in_use && !swap->was_used;
+}
+
 /* What the values of one .wslconfig meet on this PC. */
 typedef struct {
-    long long memory_bytes, processors;
+    long long memory_bytes, processors, windows_build;
+    const char *wsl_version; /* "0" for the WSL built into Windows. */
     SwapTarget swap;
     StrList keys_naming_no_file;
 } Machine;
@@ -64,7 +74,9 @@ typedef struct {
     bool is_inbox; /* The old WSL that is part of Windows. */
     const char *version;
     Seen platform_enabled, virtualisation;
-    bool reboot_pending, forbidden_by_policy;
+    bool awaits_restart; /* wsl --install has turned on a feature that is not there yet. */
+    bool reboot_pending; /* For any reason. */
+    bool forbidden_by_policy;
     const char *system_disk_path;
     Seen system_disk_present;
     Seen distros_listed;

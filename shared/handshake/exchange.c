@@ -149,25 +149,30 @@ static const char *ascii_of(Bytes output)
     return buffer_text(&text);
 }
 
+#define WSL_EXE_FAILED 0xFFFFFFFFLL /* Its -1. */
+
 static void end_without_reply(Exchange *exchange)
 {
     const Task *task = &exchange->task;
     const char *said =
         str_format("%s %s", ascii_of(task->state.output), ascii_of(task->state.errors));
+    Bytes output = task->state.errors.size > 0 ? task->state.errors : task->state.output;
+    const char *words = str_join(str_split(unicode_decode_output(output), " \r\n"), " ");
     const char *token = strstr(said, "Wsl/");
     /* The in-box WSL gives a bare HRESULT. */
     if (!token)
         token = strstr(said, "0x8");
     if (token && !exchange->started) {
         end(exchange, OBSTACLE_WSL_ERROR, str_until(token, " "));
+    } else if (task->state.code == WSL_EXE_FAILED && !exchange->started && *words) {
+        /* The in-box WSL mostly gives a translated sentence, and no code. */
+        end(exchange, OBSTACLE_WSL_ERROR, str_format("%.300s", words));
     } else if (task->timed_out && !exchange->started) {
         end(exchange, OBSTACLE_START_TIMEOUT,
             str_format(TR("It did not start within %lld s."), exchange->start_timeout_ms / 1000));
     } else if (task->timed_out) {
         end(exchange, OBSTACLE_NO_REPLY, TR("It started, but did not answer in time."));
     } else {
-        Bytes output = task->state.errors.size > 0 ? task->state.errors : task->state.output;
-        const char *words = str_join(str_split(unicode_decode_file(output), " \r\n"), " ");
         end(exchange, OBSTACLE_NO_REPLY,
             *words
                 ? str_format(TR("It ended without an answer, saying: %.300s"), words)

@@ -32,7 +32,7 @@ static Outlook look_ahead(void)
                 TR("Do not stop or start WSL yet. %s First run: wslcuda config unset %s"),
                 harm->message, conf_key_short(harm->entry->key->name));
     /* It may be a leftover swap disk, and stopping alone formats nothing. */
-    if (machine.swap.present == SEEN_YES && !machine.swap.in_use)
+    if (swap_target_is_strange(&machine.swap))
         outlook.caution =
             str_format(TR("At its next start WSL formats %s, which swapFile names. If that file "
                           "holds anything of yours, move it away first."),

@@ -63,6 +63,12 @@ static void send_call(int argc, Word *argv)
     for (const wchar_t *item = GetEnvironmentStringsW(); *item; item += wcslen(item) + 1)
         put('E', item, 2 * wcslen(item));
     put('W', "", 0);
+    /* The real one makes its console raw, and a killed one leaves it so. */
+    if (wcsstr(GetCommandLineW(), L" --exec "))
+        SetConsoleMode(CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE,
+                                   FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0,
+                                   NULL),
+                       0);
 }
 #else
 static void prepare(void)
@@ -75,6 +81,9 @@ static void send_call(int argc, Word *argv)
         put('A', argv[i], strlen(argv[i]));
     for (char **item = environ; *item; item++)
         put('E', *item, strlen(*item));
+    char folder[4096] = "";
+    if (getcwd(folder, sizeof folder))
+        put('R', folder, strlen(folder));
     put('L', "", 0);
 }
 #endif

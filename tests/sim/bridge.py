@@ -49,6 +49,7 @@ class Call(socketserver.StreamRequestHandler):
         encoding = "utf-16-le" if from_windows else "utf-8"
         args = [word.decode(encoding) for word in raw[b"A"]]
         self.env = dict(item.decode(encoding).partition("=")[::2] for item in raw[b"E"])
+        # From Linux, it is the current folder.
         self.command_line = b"".join(raw[b"R"]).decode(encoding)
         with contextlib.suppress(OSError):  # the caller gave up
             code = self.wsl(args) if from_windows else self.interop(args)
@@ -63,6 +64,9 @@ class Call(socketserver.StreamRequestHandler):
     def interop(self, args):
         translate = self.pc.distro.windows_path
         self.pc.interop_calls.append(args)
+        if not self.pc.opens_linux_folders and translate(self.command_line).startswith("\\"):
+            self.send(b"2", f"{args[0]}: Invalid argument\n".encode())
+            return 1
         return self.relay(self.pc.windows.start([translate(args[0]), *args[1:]],
                                                 env=self.shared_env(translate), **PIPES))
 
@@ -72,7 +76,10 @@ class Call(socketserver.StreamRequestHandler):
 
     def fail(self, code):
         """In Chinese, as on the PCs of many users: only the code is never translated."""
-        self.say(f"系统找不到指定的文件。\n错误代码: {code}\n")
+        if "LxssManager" in self.pc.windows.services:  # the in-box WSL gives no code
+            self.send(b"1", "参考的对象类型不支持尝试的操作。\r\n".encode("utf-16-le"))
+        else:
+            self.say(f"系统找不到指定的文件。\n错误代码: {code}\n")
         return -1
 
     def wsl(self, args):

@@ -41,7 +41,7 @@ class PC:
     def __init__(self, mount="/mnt/c"):
         self.workshop, self.mark = Workshop.current, uuid.uuid4().hex
         self.wsl_calls, self.interop_calls, self.distros = [], [], []
-        self.wsl_knows_utf8, self.closed = True, False
+        self.wsl_knows_utf8, self.opens_linux_folders, self.closed = True, True, False
         self.windows = Windows(self.workshop, self.mark)
         self.broker = Broker(self)
         (self.windows.c / "pc/port").write_text(str(self.broker.port))

@@ -12,7 +12,8 @@ LXSS = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Lxss"
 MSI = rf"{SOFTWARE}\Windows\CurrentVersion\Lxss\MSI"
 REBOOT = rf"{SOFTWARE}\Windows\CurrentVersion\Component Based Servicing\RebootPending"
 DOCKER = rf"{SOFTWARE}\Windows\CurrentVersion\Uninstall\Docker Desktop"
-SERVICES = ("WSLService", "LxssManager", "vmcompute")
+PLATFORM = ("vmcompute", "HNS", "vfpext")
+SERVICES = ("WSLService", "LxssManager", *PLATFORM)
 
 
 def registry_value(value):
@@ -36,7 +37,8 @@ class Windows:
         self.program = self.profile / "AppData/Local/Programs/wslcuda"
         self.exe = rf"C:\users\{workshop.user}\AppData\Local\Programs\wslcuda\wslcuda.exe"
         self.build, self.reboot_pending, self.docker_desktop = 22631, False, None
-        self.services = {"WSLService", "vmcompute"}
+        self.services = {"WSLService", *PLATFORM}
+        self.awaits_restart = False  # after wsl --install
         self.adapters = []  # (driver's provider, PCI vendor, name, Windows' version number)
         self.removed_adapters = []  # only their driver keys are left
 
@@ -85,6 +87,8 @@ class Windows:
             keys[MSI] = {"Version": "2.6.1.0", "InstallLocation": "C:\\Program Files\\WSL\\"}
         if self.reboot_pending:
             keys[REBOOT] = {}
+        if self.awaits_restart:
+            keys[rf"{LXSS}\InstallStatus"] = {}
         if self.docker_desktop:
             keys[DOCKER] = {"DisplayVersion": self.docker_desktop}
         keys |= self.adapter_keys()
@@ -93,6 +97,7 @@ class Windows:
         for distro in distros:
             keys[rf"{LXSS}\{distro.guid}"] = {
                 "DistributionName": distro.name, "Version": 2, "State": distro.state,
+                "RunOOBE": int(distro.awaits_first_run),
                 "DefaultUid": distro.default_uid, "Flags": 15 if distro.version == 2 else 7,
                 "BasePath": rf"\\?\C:\pc\{distro.name}"}
         lines = ["Windows Registry Editor Version 5.00"]

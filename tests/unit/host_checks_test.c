@@ -73,7 +73,7 @@ TEST(a_running_distro_outweighs_side_signals)
     Sample *pc = healthy_pc();
     pc->host->wsl.virtualisation = pc->host->wsl.system_disk_present = pc->host->wsl_driver_files =
         SEEN_NO;
-    pc->host->wsl.reboot_pending = true;
+    pc->host->wsl.awaits_restart = true;
     EXPECT_TEXT(alarms_of(pc), "");
 }
 

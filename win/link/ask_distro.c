@@ -70,7 +70,7 @@ Obstacle obstacle_to_asking(const HostFacts *host, const Registration *distro)
     bool vm_runs = swap->in_use;
     FOR_EACH (const Registration, other, host->distros)
         vm_runs |= other->running == SEEN_YES && !other->is_wsl1;
-    if (!vm_runs && (host->wslconfig.present == SEEN_UNKNOWN || swap->present == SEEN_YES))
+    if (!vm_runs && (host->wslconfig.present == SEEN_UNKNOWN || swap_target_is_strange(swap)))
         return OBSTACLE_SWAP_HAZARD;
     if (distro->disk_present == SEEN_NO)
         return OBSTACLE_DISK_MISSING;

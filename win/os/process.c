@@ -51,6 +51,31 @@ static void *environment_block(StrList changes)
     return block.data;
 }
 
+/* wsl.exe makes any console that it shares raw, Ctrl-C included, and leaves it so if it is killed.
+ * So only this program itself shares it. Without a console to share, a child would open a window.
+ */
+static DWORD console_flags(const OsCommand *command)
+{
+    if (!str_eq(command->argv.items[0], os_self_command().items[0]))
+        return CREATE_NO_WINDOW;
+    return GetConsoleCP() == 0 ? DETACHED_PROCESS : 0;
+}
+
+/* Ctrl-C does not reach a child on another console. What the child starts in turn lives on, as
+ * WSL's own helpers must. */
+static void end_with_this_process(HANDLE process)
+{
+    static HANDLE job;
+    if (!job) {
+        JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                           JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                           JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK};
+        job = CreateJobObjectW(NULL, NULL);
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    }
+    AssignProcessToJobObject(job, process);
+}
+
 /* The child inherits its three streams and nothing else. If it held this program's own output, a
  * hung child would keep whoever reads that output waiting. */
 static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *process)
@@ -76,11 +101,7 @@ static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *proc
         startup.StartupInfo.hStdInput = streams[0];
         startup.StartupInfo.hStdOutput = streams[1];
         startup.StartupInfo.hStdError = streams[2];
-        /* Sharing a console lets Ctrl-C reach the child. Without one to share it would open a
-         * window, so it gets a hidden console, or none if it is this program, which needs none. */
-        bool is_self = str_eq(command->argv.items[0], os_self_command().items[0]);
-        if (GetConsoleCP() == 0)
-            flags |= is_self ? DETACHED_PROCESS : CREATE_NO_WINDOW;
+        flags |= console_flags(command);
     }
     PROCESS_INFORMATION started = {0};
     OsResult result = result_of_call(CreateProcessW(
@@ -89,6 +110,8 @@ static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *proc
         command->folder ? to_wide(command->folder) : NULL, &startup.StartupInfo, &started));
     if (startup.lpAttributeList)
         DeleteProcThreadAttributeList(startup.lpAttributeList);
+    if (!result.code && flags & CREATE_NO_WINDOW)
+        end_with_this_process(started.hProcess);
     close_once(&started.hThread);
     *process = started.hProcess;
     return result;

@@ -19,6 +19,9 @@ bool is_windows_environment(const char *folder);
 
 DriverProbe nvml_probe_start(int timeout_seconds);
 
+/* Returns 0 if it is not known. */
+long long probe_windows_build(void);
+
 WslInstall probe_wsl_install(void);
 Seen probe_distros(Registrations *distros);
 StrList probe_stray_disks(Registrations distros);

@@ -47,7 +47,7 @@ static Seen probe_notebook(void)
     return SEEN_UNKNOWN;
 }
 
-void probe_system(HostFacts *host, const char *environment)
+long long probe_windows_build(void)
 {
     /* The version functions answer by the program's manifest; the registry does not. */
     long long build = 0;
@@ -56,7 +56,13 @@ void probe_system(HostFacts *host, const char *environment)
                                     "CurrentBuildNumber"),
                       &build) &&
         build < SCHEMA_NUMBER_LIMIT)
-        host->windows_build = build;
+        return build;
+    return 0;
+}
+
+void probe_system(HostFacts *host, const char *environment)
+{
+    host->windows_build = probe_windows_build();
     host->elevated = is_elevated();
     host->is_notebook = probe_notebook();
     host->wsl_driver_files = probe_presence(system_path("lxss\\lib\\libcuda.so.1"));

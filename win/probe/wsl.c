@@ -1,5 +1,6 @@
 #include "win/probe/probes.h"
 
+#include "shared/data/milestones.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
 #include "shared/recovery/disks.h"
@@ -22,14 +23,31 @@ static Seen virtualisation(void)
                    IsProcessorFeaturePresent(PF_VIRT_FIRMWARE_ENABLED));
 }
 
+/* As WSL itself tells it. Hyper-V alone brings the first two services, and networking then fails.
+ */
+static Seen platform_enabled(long long build)
+{
+    StrList services = STRLIST("vmcompute", "HNS");
+    if (build >= FIRST_WINDOWS_BUILD_WITH_VFPEXT)
+        strlist_add(&services, "vfpext");
+    Seen all = SEEN_YES;
+    FOR_EACH (const char *, service, services) {
+        Seen one = registry_has_key(HKEY_LOCAL_MACHINE, str_format(SERVICES "%s", *service));
+        if (one != SEEN_YES && all != SEEN_NO)
+            all = one;
+    }
+    return all;
+}
+
 WslInstall probe_wsl_install(void)
 {
     /* System32\wsl.exe proves nothing: without WSL it is an installer. */
     Seen packaged = registry_has_key(HKEY_LOCAL_MACHINE, SERVICES "WSLService");
     Seen inbox = registry_has_key(HKEY_LOCAL_MACHINE, SERVICES "LxssManager");
+    long long build = probe_windows_build();
     WslInstall wsl = {
         .version = registry_text(HKEY_LOCAL_MACHINE, LXSS "\\MSI", "Version"),
-        .platform_enabled = registry_has_key(HKEY_LOCAL_MACHINE, SERVICES "vmcompute"),
+        .platform_enabled = platform_enabled(build),
         .virtualisation = virtualisation(),
         .reboot_pending = registry_has_key(HKEY_LOCAL_MACHINE,
                                            "SOFTWARE\\Microsoft\\Windows\\CurrentVersion\\Component"
@@ -40,6 +58,11 @@ WslInstall probe_wsl_install(void)
         wsl.installed = SEEN_YES;
     else if (packaged == SEEN_NO && inbox == SEEN_NO)
         wsl.installed = SEEN_NO;
+    bool lacks_feature = wsl.platform_enabled == SEEN_NO ||
+                         (build > 0 && build < FIRST_WINDOWS_11_BUILD && inbox == SEEN_NO);
+    /* The key is volatile, so a restart removes it. */
+    wsl.awaits_restart =
+        lacks_feature && registry_has_key(HKEY_CURRENT_USER, LXSS "\\InstallStatus") == SEEN_YES;
     wsl.is_inbox = inbox == SEEN_YES && packaged != SEEN_YES && !wsl.version;
     const char *folder = registry_text(HKEY_LOCAL_MACHINE, LXSS "\\MSI", "InstallLocation");
     if (!str_empty(folder)) {

@@ -1,5 +1,6 @@
 #include "win/probe/probes.h"
 
+#include "shared/handshake/used_swap.h"
 #include "shared/os/files.h"
 #include "shared/probe/config_paths.h"
 #include "shared/probe/file.h"
@@ -63,6 +64,13 @@ Machine probe_machine(const Conf *conf, Registrations distros)
     if (GlobalMemoryStatusEx(&memory))
         machine.memory_bytes = (long long)memory.ullTotalPhys;
     probe_config_paths(conf, distros, same_path, &machine);
+    WslInstall wsl = probe_wsl_install();
+    machine.wsl_version = wsl.is_inbox ? "0" : wsl.version;
+    machine.windows_build = probe_windows_build();
+    if (machine.swap.present == SEEN_YES && str_empty(machine.swap.distro)) {
+        machine.swap.identity = swap_file_identity(machine.swap.path);
+        machine.swap.was_used = used_swap_is(side_home(), machine.swap.identity);
+    }
     wchar_t temporary[MAX_PATH + 2] = {0};
     if (str_empty(machine.swap.path) && GetTempPathW(MAX_PATH + 1, temporary))
         machine.swap.volume = probe_volume(from_wide(temporary));

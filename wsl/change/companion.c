@@ -42,7 +42,7 @@ static const char *launcher_text(void)
     /* Run as the copy, this program does not know where the original is. */
     if (installed && file_is_same(this_program(), copy))
         return installed;
-    const char *original = mounts_windows_path(mounts_now(), this_program()) ? this_program() : "";
+    const char *original = mounts_on_drive(mounts_now(), this_program()) ? this_program() : "";
     return str_format(
         "#!/bin/sh\n"
         "# Made by wslcuda setup.\n"

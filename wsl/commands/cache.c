@@ -169,7 +169,7 @@ static Error plan_move(const Cache *cache, const char *target, Steps *steps)
                           size_text(volume.free_bytes), size_text(cache->bytes));
     add_transfer(cache, target, steps);
     /* Every distro reads the setting, and each may mount the drive elsewhere. */
-    const char *on_windows = side_windows_peer() ? mounts_windows_path(mounts_now(), target) : NULL;
+    const char *on_windows = side_windows_peer() ? to_windows_path(target) : NULL;
     if (side_windows_peer() && !on_windows)
         print_wrapped(
             0, TR("That folder is inside this distro, so a reinstall deletes the downloads too."));

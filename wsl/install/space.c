@@ -53,7 +53,7 @@ Error describe_space(const InstallRequest *request, Archives archives, Step *ste
     const Registration *distro =
         registration_find(facts->host.distros, facts->distros.items[0].name);
     if (!distro || facts->host_contact.freshness != FACTS_LIVE ||
-        mounts_windows_path(mounts_now(), step->path))
+        mounts_on_drive(mounts_now(), step->path))
         return error;
     strlist_add(&step->description,
                 str_format(TR("The distro's disk grows on %s, where %s is free."),

@@ -48,9 +48,8 @@ static bool has_interop_handler(void)
 
 /* `set` prints the values as they are, where `echo` would obey an & in a user's name. /u asks for
  * UTF-16, and /d keeps the user's AutoRun commands out. */
-static Contact ask_windows_variables(StrList *variables)
+static Contact ask_windows_variables(const char *cmd, StrList *variables)
 {
-    const char *cmd = find_cmd(drive_folders());
     if (!cmd)
         return (Contact){.obstacle = OBSTACLE_NO_DRIVE};
     /* The user can replace a file on that drive, so root must not run one. */
@@ -114,9 +113,12 @@ static WindowsLink find_windows(void)
         return link;
     }
     StrList variables = {0};
-    link.contact = ask_windows_variables(&variables);
+    const char *cmd = find_cmd(drive_folders());
+    link.contact = ask_windows_variables(cmd, &variables);
     if (link.contact.obstacle)
         return link;
+    if (!mounts_on_drive(mounts_now(), os_absolute_path(".")))
+        link.folder = path_parent(cmd);
     const char *local_app_data = folder_in(variables, "LOCALAPPDATA");
     if (!link.home)
         link.home = folder_in(variables, HOME_VARIABLE);

@@ -6,6 +6,7 @@
 typedef struct {
     Contact contact;     /* Its obstacle is OBSTACLE_NONE if wslcuda.exe can be started. */
     const char *program; /* wslcuda.exe */
+    const char *folder;  /* To start it in: Windows fails a start from one that it cannot open. */
     const char *home;    /* NULL if neither WSLCUDA_HOME nor Windows tells it. */
 } WindowsLink;
 

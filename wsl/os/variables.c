@@ -53,7 +53,7 @@ const char *linux_search_path(StrList variables)
     StrList kept = {0};
     /* An environment or toolkit can lie on a Windows drive too. */
     FOR_EACH (const char *, folder, folders)
-        if (str_ends(*folder, "/bin") || !mounts_windows_path(mounts, *folder))
+        if (str_ends(*folder, "/bin") || !mounts_on_drive(mounts, *folder))
             strlist_add_once(&kept, *folder);
     return str_join(kept, ":");
 }

@@ -14,6 +14,9 @@ enum { MOST_KILLS = 20, MOST_LOG_BYTES = 8 << 20 };
 /* A record is "priority,sequence,microseconds,flags;text". */
 void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *memory)
 {
+    /* Newer WSL runs every distro in one cgroup, whose limit is the VM's memory. */
+    if (str_contains(record, "oom-kill:"))
+        memory->limit_is_wsls = str_contains(record, "oom_memcg=/wsl-user,");
     const char *victim = strstr(record, "Killed process ");
     const char *name = victim ? strchr(victim, '(') : NULL;
     if (!name)
@@ -29,7 +32,7 @@ void read_oom_record(const char *record, long long uptime_seconds, MemoryFacts *
     *LIST_ADD(memory->oom_kills) = (OomKill){
         .process = str_until(name + 1, ")"),
         .seconds_ago = is_timed ? size_max(uptime_seconds - microseconds / 1000000, 0) : 0,
-        .by_container_limit = str_contains(record, "Memory cgroup")};
+        .by_container_limit = str_contains(record, "Memory cgroup") && !memory->limit_is_wsls};
 }
 
 static void read_kernel_log(long long uptime_seconds, MemoryFacts *memory)

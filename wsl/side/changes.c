@@ -62,6 +62,7 @@ static ExitCode run_on_windows(StrList words, const char *change_id)
 {
     const WindowsLink *link = windows_link();
     OsCommand command = {.argv = STRLIST(link->program),
+                         .folder = link->folder,
                          .prints_to_errors = console_is_reserved() && !strlist_has(words, "--json"),
                          .user = sudo_user(),
                          .shares_streams = true};

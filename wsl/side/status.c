@@ -18,7 +18,9 @@ static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
 {
     Exchange exchange = exchange_open(link->home, &host_facts_schema, settings, NULL);
     if (!exchange.over)
-        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program), .user = sudo_user()});
+        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program),
+                                              .folder = link->folder,
+                                              .user = sudo_user()});
     return exchange;
 }
 

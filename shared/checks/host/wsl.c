@@ -2,6 +2,7 @@
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
+#include "shared/checks/host/start_errors.h"
 #include "shared/data/milestones.h"
 
 static void advise_virtualisation(Finding *finding)
@@ -18,8 +19,16 @@ static void advise_platform(Finding *finding)
     advise_command(finding, ON_WINDOWS, "wsl --install --no-distribution");
 }
 
+/* Any servicing sets that mark, so it proves nothing of WSL. */
+static void note_any_reboot(Finding *finding, const WslInstall *wsl)
+{
+    if (wsl->reboot_pending)
+        note(finding, "%s",
+             TR("Windows waits for a reboot. If you have just run this command, reboot now."));
+}
+
 /* Returns whether something stands in the way of every distro. */
-static bool judge_installation(const Subject *subject, Finding *finding, size_t distro_count)
+static bool judge_installation(const Subject *subject, Finding *finding)
 {
     const WslInstall *wsl = &subject->host->wsl;
     long long build = subject->host->windows_build;
@@ -38,12 +47,9 @@ static bool judge_installation(const Subject *subject, Finding *finding, size_t 
         advise(finding, "%s",
                TR("Install WSL with Ubuntu, reboot Windows, then run wslcuda again."));
         advise_command(finding, ON_WINDOWS, "wsl --install");
-        if (wsl->reboot_pending)
-            note(finding, "%s",
-                 TR("Windows waits for a reboot. If you have just run this command, reboot now."));
-    } else if (wsl->reboot_pending && (wsl->platform_enabled == SEEN_NO || distro_count == 0)) {
-        flag(finding, wsl->platform_enabled == SEEN_NO ? STATUS_FAIL : STATUS_WARN,
-             TR("WSL is installed, and Windows waits for a reboot."));
+        note_any_reboot(finding, wsl);
+    } else if (wsl->awaits_restart) {
+        fail(finding, "%s", TR("WSL is installed, and Windows waits for a reboot."));
         advise(finding, "%s",
                TR("Save your work and reboot. If no distro opens afterwards, run: wsl --install -d "
                   "Ubuntu"));
@@ -52,90 +58,11 @@ static bool judge_installation(const Subject *subject, Finding *finding, size_t 
         fail(finding, "%s",
              TR("The Windows feature Virtual Machine Platform is off, and WSL2 needs it."));
         advise_platform(finding);
+        note_any_reboot(finding, wsl);
     } else {
         return false;
     }
     return true;
-}
-
-static void note_disk_is_there(Finding *finding, const Registration *distro)
-{
-    if (distro && distro->disk_present == SEEN_YES)
-        note(finding,
-             TR("The disk of %s, with your data, is still there: %s. Do not reinstall or "
-                "unregister the distro, which would delete it."),
-             distro->name, distro->disk_path);
-}
-
-static void advise_on_start_error(const Subject *subject, Finding *finding, const char *code)
-{
-    if (subject->host->wsl.system_disk_present == SEEN_NO) {
-        note(finding, TR("WSL's own file %s is missing, as happens in a failed update."),
-             subject->host->wsl.system_disk_path);
-        advise(
-            finding, "%s",
-            TR("Copy the distro's disk to a safe place, then repair WSL itself. If the update "
-               "finds "
-               "nothing to do, run the installer from https://github.com/microsoft/WSL/releases"));
-        if (may_use_wsl(subject, finding))
-            propose(finding, (Action){.kind = ACTION_REPAIR_WSL});
-    } else if (str_ends(code, "WSL_E_VIRTUAL_MACHINE_PLATFORM_REQUIRED") ||
-               str_ends(code, "WSL_E_WSL_OPTIONAL_COMPONENT_REQUIRED")) {
-        note(finding, "%s", TR("A Windows feature that WSL needs is off."));
-        advise_platform(finding);
-    } else if (str_ends(code, "HCS_E_HYPERV_NOT_INSTALLED") || str_ends(code, "0x80370102")) {
-        advise_virtualisation(finding);
-    } else if (str_ends(code, "WSL_E_DISK_CORRUPTED")) {
-        advise(finding, "%s",
-               TR("WSL reports the disk as damaged. Copy it to a safe place before any repair, "
-                  "then follow "
-                  "https://aka.ms/wsldiskmountrecovery"));
-    } else if (str_ends(code, "ERROR_SHARING_VIOLATION")) {
-        advise(finding, "%s",
-               TR("Another program holds the disk open. Close backup and disk tools, or reboot "
-                  "Windows."));
-    } else if (str_contains(code, "/ParseConfig/")) {
-        advise(finding, "%s",
-               TR("A value in .wslconfig stops WSL. This shows the file's problems:"));
-        advise_wslcuda(finding, ON_WINDOWS, "config show");
-    } else if (str_contains(code, "/ConfigureGpu/")) {
-        advise(finding, "%s",
-               TR("WSL fails while it sets up the GPU. Reboot Windows, and if that does not help, "
-                  "reinstall the graphics driver."));
-    } else {
-        advise(finding, "%s",
-               TR("Copy the distro's disk to a safe place, then restart and update WSL."));
-        propose_restart(subject, finding);
-        advise_wsl(subject, finding, "--update");
-    }
-}
-
-static void judge_contact(const Subject *subject, Finding *finding, const DistroHalf *half)
-{
-    const Contact *contact = &half->contact;
-    switch (contact->obstacle) {
-    case OBSTACLE_WSL_ERROR:
-    case OBSTACLE_START_TIMEOUT:
-        if (fail(finding, TR("%s does not start: %s"), half->name, contact->message))
-            advise_on_start_error(subject, finding, contact->message);
-        note_disk_is_there(finding, registration_find(subject->host->distros, half->name));
-        break;
-    case OBSTACLE_NO_PROGRAM:
-    case OBSTACLE_NO_HOME:
-    case OBSTACLE_NO_REPLY:
-        if (warn(finding, TR("%s could not be examined. %s"), half->name,
-                 obstacle_text(contact, false)))
-            advise(finding, "%s",
-                   TR("Keep wslcuda and wslcuda.exe together on a Windows drive that the distro "
-                      "mounts, or run wslcuda inside the distro."));
-        break;
-    case OBSTACLE_DISTRO_BUSY:
-        if (warn(finding, TR("%s is being installed or removed."), half->name))
-            advise(finding, "%s", TR("Wait until that has finished, then run wslcuda again."));
-        break;
-    default:
-        break;
-    }
 }
 
 static const DistroHalf *half_of(const Subject *subject, const Registration *distro)
@@ -222,7 +149,7 @@ void check_host_wsl(const Subject *subject, Finding *finding)
                                     ? str_format(TR("%s (default)"), distro->name)
                                     : distro->name);
 
-    if (!wsl2_runs(subject) && judge_installation(subject, finding, names.count)) {
+    if (!wsl2_runs(subject) && judge_installation(subject, finding)) {
         FOR_EACH (const Registration, distro, host->distros)
             note_disk_is_there(finding, distro);
         return;
@@ -251,7 +178,7 @@ void check_host_wsl(const Subject *subject, Finding *finding)
     if (!is_problem(finding->status) && host->wsl.system_disk_present == SEEN_NO &&
         !wsl2_runs(subject)) {
         warn(finding, "%s", TR("WSL's installation is incomplete, so distros may not start."));
-        advise_on_start_error(subject, finding, "");
+        advise_on_missing_system_disk(subject, finding);
         FOR_EACH (const Registration, distro, host->distros)
             note_disk_is_there(finding, distro);
     }

@@ -61,6 +61,15 @@ TEST(kernel_log_records)
     EXPECT_NUMBER(memory.oom_kills.items[0].seconds_ago, 60);
     EXPECT(!memory.oom_kills.items[0].by_container_limit &&
            memory.oom_kills.items[1].by_container_limit);
+    StrList groups = STRLIST("/wsl-user", "/wsl-user/distro-191/docker");
+    FOR_EACH (const char *, group, groups) {
+        read_oom_record(str_format("6,4,5,-;oom-kill:oom_memcg=%s,task=python", *group), 100,
+                        &memory);
+        read_oom_record("3,5,6,-;Memory cgroup out of memory: Killed process 8 (python)", 100,
+                        &memory);
+    }
+    EXPECT(!memory.oom_kills.items[2].by_container_limit &&
+           memory.oom_kills.items[3].by_container_limit);
 }
 
 TEST(toolkit_versions)
