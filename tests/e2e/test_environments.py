@@ -1,6 +1,6 @@
 """Environments that are not active, and what lies on a Windows drive."""
 
-from sim.software import Environment
+from sim.software import Environment, full_toolkit, library
 
 from .case import PCTest
 
@@ -31,8 +31,29 @@ class NotActive(PCTest):
         for root, conda in [("/srv/uv/.venv", False), ("/srv/pixi/.pixi/envs/default", True)]:
             Environment(self.distro, root, active=False, conda=conda).torch("2.8.0", None)
             project = root.partition("/.")[0]
-            self.finds(self.pc.shell(f"cd {project} && wslcuda --json").json,
+            self.distro.write(f"{project}/src/main.py", "")
+            self.finds(self.pc.shell(f"cd {project}/src && wslcuda --json").json,
                        "python.environments", "warn", f"In {root}", "CPU-only")
+
+    def test_one_without_a_framework_is_remembered_and_tells_the_toolkit(self):
+        chat = Environment(self.distro, "/srv/chat", active=False)
+        file = "llama_cpp/lib/libggml-cuda.so"
+        chat.package("llama-cpp-python", "0.3.16")
+        self.distro.write(f"{chat.site}/llama_cpp_python-0.3.16.dist-info/RECORD", f"{file},,\n")
+        self.distro.write(f"{chat.site}/{file}", library("libggml-cuda.so", ("libcudart.so.12",)))
+        report = self.status("--env", "/srv/chat")
+        self.assertEqual(self.alarms(report), ["python.packages"])
+        report = self.status()
+        self.finds(report, "python.environments", "warn", "In /srv/chat", "libcudart.so.12")
+        self.assertEqual(self.alarms(report), ["python.environments"])
+        self.exits(self.pc.in_distro("install", "cuda", "--dry-run"), 0,
+                   "CUDA 12 goes with llama-cpp-python 0.3.16 in /srv/chat", "cuda-12.9")
+
+    def test_the_line_that_harms_one_is_named(self):
+        Environment(self.distro, active=False).torch("2.8.0", "12.8")
+        root = full_toolkit(self.distro, "12.1")
+        self.distro.append("/home/me/.bashrc", f"export LD_LIBRARY_PATH={root}/lib64\n")
+        self.finds(self.status(), "python.environments", "warn", "line 3 of /home/me/.bashrc")
 
 
 class OnWindowsDrive(PCTest):
@@ -49,3 +70,7 @@ class OnWindowsDrive(PCTest):
         Environment(self.distro, "/mnt/d/chat/.venv").torch("2.8.0", "12.8")
         self.finds(self.status(), "python.location", "warn", "/mnt/d/chat/.venv is on a Windows",
                    "wslcuda install torch=2.8 --env", "venvs/chat", "Ollama")
+        self.distro.write("/home/me/.bashrc", "")
+        report = self.status()
+        self.finds(report, "python.location", "warn", "/mnt/d/chat/.venv is on a Windows")
+        self.finds(report, "python.environments", "skip", "Not looked at: 1")

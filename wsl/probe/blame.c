@@ -120,6 +120,17 @@ void blame_lines(DistroFacts *facts, ShellSource source, int timeout_seconds)
         find_origins(facts, suspects, source, timeout_seconds);
 }
 
+void blame_lines_of_other_environments(DistroFacts *facts, ShellSource source, int timeout_seconds)
+{
+    Suspects suspects = {0};
+    FOR_EACH (OtherEnvironment, other, facts->environments.probed)
+        FOR_EACH (ScannedPackage, package, other->python.scanned)
+            FOR_EACH (Library, library, package->code.libraries)
+                suspect_library(&suspects, library);
+    if (suspects.count > 0 && is_any_blamed(facts, suspects))
+        find_origins(facts, suspects, source, timeout_seconds);
+}
+
 void blame_lines_of_libraries(const DistroFacts *facts, Libraries libraries, ShellSource source,
                               int timeout_seconds)
 {

@@ -16,12 +16,19 @@ DistroFacts probe_distro(ShellSource source, const char *environment, int timeou
     facts.swap = probe_swap(&facts);
     facts.shell = shell_probe_finish(&shell);
     probe_software(&facts, environment, timeout_seconds);
-    if (!environment)
-        facts.environments = probe_other_environments(&facts, timeout_seconds);
-    facts.location = probe_location(&facts);
     facts.gpu = gpu_probe_finish(&gpu, &facts.shell);
     /* Windows waits only a little longer than the probes may take. */
     int seconds_left = timeout_seconds - (int)((os_monotonic_ms() - start) / 1000);
     blame_lines(&facts, source, source == SHELL_AT_LOGIN ? seconds_left + 1 : timeout_seconds);
     return facts;
+}
+
+void probe_beyond_environment(DistroFacts *facts, ShellSource source, bool has_named_one,
+                              int timeout_seconds)
+{
+    enum { SECONDS_FOR_A_SHELL = 2 };
+    if (!has_named_one)
+        facts->environments = probe_other_environments(facts, timeout_seconds);
+    facts->location = probe_location(facts);
+    blame_lines_of_other_environments(facts, source, SECONDS_FOR_A_SHELL);
 }

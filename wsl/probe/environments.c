@@ -3,6 +3,7 @@
 #include "wsl/probe/software.h"
 
 #include "shared/os/files.h"
+#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
@@ -11,23 +12,31 @@
 /* What was read of an environment's binaries is kept, so each status gets further. */
 enum { MOST_PROBED = 12, BUDGET_MS = 1500 };
 
-static StrList roots_of_folder(const char *folder)
+/* Those of the nearest folder upwards that has any. The home is no project. */
+static StrList roots_of_project(const char *folder)
 {
     StrList roots = {0};
-    if (!folder)
-        return roots;
-    roots = STRLIST(path_join(folder, ".venv"), path_join(folder, "venv"));
-    const char *of_pixi = path_join(folder, ".pixi/envs");
-    StrList names = subfolder_names(of_pixi);
-    FOR_EACH (const char *, name, names)
-        strlist_add(&roots, path_join(of_pixi, *name));
+    for (; roots.count == 0 && str_starts(folder, "/") && folder[1] && !str_eq(folder, user_home());
+         folder = path_parent(folder)) {
+        const char *venv = first_existing(folder, STRLIST(".venv/pyvenv.cfg", "venv/pyvenv.cfg"));
+        if (venv)
+            strlist_add(&roots, path_parent(venv));
+        const char *of_pixi = path_join(folder, ".pixi/envs");
+        StrList names = subfolder_names(of_pixi);
+        FOR_EACH (const char *, name, names)
+            strlist_add(&roots, path_join(of_pixi, *name));
+    }
     return roots;
 }
 
-static StrList roots_on_record(const PythonFacts *python)
+static StrList roots_on_record(const DistroFacts *facts)
 {
     StrList roots = {0};
-    FOR_EACH (const Environment, other, python->others)
+    FOR_EACH (const InventoryEnvironment, environment, facts->inventory.environments)
+        if (environment->has_gpu_package)
+            strlist_add(&roots, linux_path_of_typed(environment->folder));
+    /* There is no inventory unless Windows is asked. */
+    FOR_EACH (const Environment, other, facts->python.others)
         if (other->frameworks.count > 0)
             strlist_add(&roots, other->root);
     return roots;
@@ -56,13 +65,15 @@ static OtherEnvironment probe_other(const DistroFacts *facts, const Environment 
 
 OtherEnvironments probe_other_environments(const DistroFacts *facts, int timeout_seconds)
 {
-    OtherEnvironments others = {.searched = facts->python.searched};
+    /* A driver that hangs has used up the time for which Windows waits. */
+    OtherEnvironments others = {.searched =
+                                    facts->python.searched && facts->gpu.cuda.outcome != RUN_HUNG};
     if (!others.searched)
         return others;
     long long deadline = os_monotonic_ms() + BUDGET_MS;
-    StrList roots = roots_of_folder(facts->shell.folder);
+    StrList roots = roots_of_project(facts->shell.folder);
     size_t count_of_folder = roots.count;
-    strlist_extend(&roots, roots_on_record(&facts->python));
+    strlist_extend(&roots, roots_on_record(facts));
     StrList seen = STRLIST(str_or(facts->python.environment.root, ""));
     for (size_t i = 0; i < roots.count; i++) {
         Environment environment = environment_at(roots.items[i]);

@@ -39,10 +39,10 @@ static void find_cache(LocationFacts *location, StrList variables, const char *o
     }
 }
 
-static void consider_environment(LocationFacts *location, const Environment *environment)
+static void consider_environment(LocationFacts *location, const char *root)
 {
-    if (environment->root && mounts_on_drive(mounts_now(), environment->root))
-        strlist_add(&location->environments, environment->root);
+    if (root && mounts_on_drive(mounts_now(), root))
+        strlist_add(&location->environments, root);
 }
 
 LocationFacts probe_location(const DistroFacts *facts)
@@ -51,9 +51,11 @@ LocationFacts probe_location(const DistroFacts *facts)
                                           mounts_now().count > 0};
     if (!location.searched)
         return location;
-    consider_environment(&location, &facts->python.environment);
+    consider_environment(&location, facts->python.environment.root);
     FOR_EACH (const OtherEnvironment, other, facts->environments.probed)
-        consider_environment(&location, &other->python.environment);
+        consider_environment(&location, other->python.environment.root);
+    FOR_EACH (const char *, root, facts->environments.left_out)
+        consider_environment(&location, *root);
     for (size_t i = 0; i < COUNT_OF(model_caches); i++)
         find_cache(&location, facts->shell.variables, model_caches[i].owner,
                    str_split(model_caches[i].places, " "));

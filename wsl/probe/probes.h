@@ -17,6 +17,11 @@ typedef enum {
 /* Runs all of them, the slow ones side by side. `environment` is the value of --env, or NULL. */
 DistroFacts probe_distro(ShellSource source, const char *environment, int timeout_seconds);
 
+/* After that and the inventory: the environments that are not active, unless --env has named one,
+ * and what lies on a Windows drive. */
+void probe_beyond_environment(DistroFacts *facts, ShellSource source, bool has_named_one,
+                              int timeout_seconds);
+
 Platform probe_platform(void);
 void probe_system(DistroFacts *facts);
 

@@ -76,6 +76,7 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     if (asks || !in_wsl)
         half->facts.inventory =
             probe_inventory(&half->facts, asks ? link.home : side_state_folder());
+    probe_beyond_environment(&half->facts, shell, scope->environment, settings.probe_timeout);
     facts->host_contact = link.contact;
     if (asks) {
         await_windows(&exchange, facts);
@@ -102,6 +103,7 @@ const void *side_probe_for_answer(const char *environment, int timeout_seconds)
     /* Windows would keep a profile that lacks what a fault has hidden. */
     if (read_error_about(NULL))
         facts.inventory = (Inventory){0};
+    probe_beyond_environment(&facts, SHELL_AT_LOGIN, environment, timeout_seconds);
     facts.has_unfinished_change = side_state_folder() && unfinished_any(side_state_folder());
     return mem_copy(&facts, sizeof facts);
 }

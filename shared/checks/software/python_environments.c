@@ -137,7 +137,11 @@ void check_python_environments(const Subject *subject, Finding *finding)
         skip_because_of(finding, gpu_blocker(subject));
     else
         judge_all(subject, finding);
-    if (others->left_out.count > 0)
-        note(finding, TR("To save time, these were not looked at; --env does that: %s."),
-             str_join(others->left_out, ", "));
+    if (others->left_out.count == 0)
+        return;
+    if (!is_problem(finding->status))
+        finding->summary =
+            str_format(TR("%s Not looked at: %zu."), finding->summary, others->left_out.count);
+    note(finding, TR("To save time, these were not looked at; --env does that: %s."),
+         str_join(others->left_out, ", "));
 }

@@ -15,9 +15,6 @@ static const char *place_in_home(const char *root)
 static void advise_new_environment(Finding *finding, const PythonFacts *python)
 {
     const char *place = place_in_home(python->environment.root);
-    advise(finding, "%s",
-           TR("Make the environment anew on the distro's own disk. The project can stay where it "
-              "is."));
     if (python->environment.kind == ENV_UV)
         advise(finding, TR("For a project of uv's, set UV_PROJECT_ENVIRONMENT=%s."), place);
     Action install = {.kind = ACTION_INSTALL, .install = {.environment = place}};
@@ -32,13 +29,23 @@ static void advise_new_environment(Finding *finding, const PythonFacts *python)
         advise_action(finding, install);
 }
 
+/* Returns whether it has the summary. */
+static bool judge_root(const Subject *subject, Finding *finding, const char *root)
+{
+    if (!strlist_has(subject->distro->location.environments, root) ||
+        !warn(finding, TR("%s is on a Windows drive, from which imports and installs are slow."),
+              root))
+        return false;
+    advise(finding, "%s",
+           TR("Make the environment anew on the distro's own disk. The project can stay where it "
+              "is."));
+    return true;
+}
+
 static void judge_environment(const Subject *subject, Finding *finding, const PythonFacts *python)
 {
-    const char *root = python->environment.root;
-    if (strlist_has(subject->distro->location.environments, root) &&
-        gpu_package_names(python).count > 0 &&
-        warn(finding, TR("%s is on a Windows drive, from which imports and installs are slow."),
-             root))
+    if (gpu_package_names(python).count > 0 &&
+        judge_root(subject, finding, python->environment.root))
         advise_new_environment(finding, python);
 }
 
@@ -61,10 +68,12 @@ void check_python_location(const Subject *subject, Finding *finding)
     const DistroFacts *distro = subject->distro;
     if (!distro->location.searched)
         return;
-    pass(finding, "%s", TR("No GPU environment in use and no model cache is on a Windows drive."));
+    pass(finding, "%s", TR("No GPU environment and no model cache is on a Windows drive."));
     judge_environment(subject, finding, &distro->python);
     FOR_EACH (const OtherEnvironment, other, distro->environments.probed)
         judge_environment(subject, finding, &other->python);
+    FOR_EACH (const char *, root, distro->environments.left_out)
+        judge_root(subject, finding, *root);
     FOR_EACH (const ModelCache, cache, distro->location.caches)
         judge_cache(finding, cache);
 }

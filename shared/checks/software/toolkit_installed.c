@@ -69,6 +69,9 @@ static void judge_absence(const Subject *subject, Finding *finding)
 {
     Constraints constraints = subject_constraints(subject);
     ToolkitNeed need = toolkit_need(subject->distro, &constraints);
+    /* A need that this driver or GPU rules out is a need all the same. */
+    if (need.level <= NEED_MET)
+        need = toolkit_need(subject->distro, &(Constraints){.system = constraints.system});
     StrList packages = packages_in_use(subject->distro);
     if (packages.count > 0 && need.level <= NEED_MET) {
         pass(finding, TR("There is no toolkit, and none is needed to run %s."),

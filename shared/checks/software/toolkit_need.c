@@ -1,11 +1,11 @@
 #include "shared/checks/software/toolkit_need.h"
 
 #include "shared/base/version.h"
+#include "shared/checks/software/described.h"
 #include "shared/checks/software/scanned_packages.h"
 #include "shared/compat/cuda_libraries.h"
 #include "shared/compat/toolkit.h"
 #include "shared/data/milestones.h"
-#include "shared/facts/known_packages.h"
 
 typedef LIST(ToolkitNeed) Needs;
 
@@ -46,17 +46,16 @@ static ToolkitNeed need_of_framework(const PythonFacts *python, const GpuPackage
                          .cudnn = framework->cudnn};
 }
 
-static bool starts_nvcc(const PythonFacts *python, const ScannedPackage *package)
+/* Returns a package, or the current folder's project, that compiles with PyTorch's CUDA; or NULL.
+ */
+static const char *user_of_nvcc(const PythonFacts *python)
 {
-    const KnownPackage *known = known_package_named(package->descriptor);
-    if (!known)
-        return false;
-    FOR_ROWS (RunTimeTool, tool, known->compiles)
-        if (str_eq(tool->tool, "nvcc") &&
-            version_is_between(package->version, tool->first, tool->last) &&
-            !(tool->unless_package && package_find(python->packages, tool->unless_package)))
-            return true;
-    return false;
+    FOR_EACH (const DescribedPackage, package, python->records.described) {
+        const RunTimeTool *tool = described_tool(package, "nvcc");
+        if (tool && !(tool->unless_package && package_find(python->packages, tool->unless_package)))
+            return record_text(&package->record);
+    }
+    return str_or(python->tools.cuda_extension, NULL);
 }
 
 static ToolkitNeed need_of_package(const PythonFacts *python, const ScannedPackage *package,
@@ -66,11 +65,6 @@ static ToolkitNeed need_of_package(const PythonFacts *python, const ScannedPacka
     ToolkitNeed need = {.package = package_text(package),
                         .check = "python.packages",
                         .cuda = installable(code->cuda)};
-    if (of_torch->cuda && starts_nvcc(python, package))
-        return (ToolkitNeed){.level = NEED_COMPILER,
-                             .package = need.package,
-                             .check = "python.compilers",
-                             .cuda = of_torch->cuda};
     /* One that rides on PyTorch needs a build for its CUDA, and no second CUDA. */
     if (code->for_cuda != SEEN_YES || (code->needs_torch && of_torch->cuda))
         return (ToolkitNeed){0};
@@ -94,6 +88,11 @@ static Needs needs_of(const PythonFacts *python)
     FOR_EACH (const ScannedPackage, package, python->scanned)
         if (!descriptor_named(package->descriptor))
             *LIST_ADD(needs) = need_of_package(python, package, &of_torch);
+    if (of_torch.cuda && user_of_nvcc(python))
+        *LIST_ADD(needs) = (ToolkitNeed){.level = NEED_COMPILER,
+                                         .package = user_of_nvcc(python),
+                                         .check = "python.compilers",
+                                         .cuda = of_torch.cuda};
     return needs;
 }
 

@@ -123,6 +123,7 @@ FUZZ_TARGET(distro)
     DistroFacts *distro = &LIST_ADD(gathered.distros)->facts;
     gathered.distros.items[0].contact.freshness = FACTS_LIVE;
     *distro = probe_distro(SHELL_AT_LOGIN, NULL, 8);
+    probe_beyond_environment(distro, SHELL_AT_LOGIN, false, 8);
     distro->inventory = probe_inventory(distro, "/state");
     Facts facts;
     REQUIRE(!facts_from_json(facts_to_json(&gathered), &facts));
