@@ -19,6 +19,46 @@ typedef struct {
     Profile profile;
 } RestoreState;
 
+/* The status that ends a restore records what is there by then. So a restore that was not complete
+ * leaves its generation's name, and the next one goes on with that. */
+static const char *unfinished_mark(const char *profile)
+{
+    const char *of_distro = path_parent(path_parent(profile));
+    bool is_in_store =
+        side_home() && file_is_same(path_parent(of_distro), path_parent(store_files(side_home())));
+    return is_in_store ? path_join(of_distro, "restoring") : NULL;
+}
+
+static const char *generation_to_restore(Generations generations)
+{
+    const char *newest = generation_file(generations.items);
+    const char *unfinished = file_text(str_or(unfinished_mark(newest), ""));
+    FOR_EACH (const Generation, generation, generations)
+        if (str_eq(path_name(generation->folder), unfinished))
+            return generation_file(generation);
+    return newest;
+}
+
+static bool is_unfinished(const RestoreState *restore)
+{
+    return restore->path && file_exists(str_or(unfinished_mark(restore->path), ""));
+}
+
+static Error close_profile(const RestoreState *restore)
+{
+    const char *mark = is_unfinished(restore) ? unfinished_mark(restore->path) : NULL;
+    Error error = mark ? cannot_remove(mark, os_remove_file(mark)) : NULL;
+    return error || !restore->lost ? error : store_close(restore->lost);
+}
+
+/* A lost distro's profile stays the default by itself. */
+static Error keep_open(const RestoreState *restore)
+{
+    const char *mark = restore->lost ? NULL : unfinished_mark(restore->path);
+    Bytes name = bytes_of(path_name(path_parent(restore->path)));
+    return mark ? cannot_write(mark, os_write_file(mark, name, OS_WRITE_QUICK)) : NULL;
+}
+
 static const char *default_profile(const RestoreState *restore, const char *name)
 {
     const LostProfiles *lost = &restore->facts.lost;
@@ -42,7 +82,7 @@ static const char *default_profile(const RestoreState *restore, const char *name
         const DistroHalf *half = restore->facts.distros.items;
         int rank = str_eq_nocase(profile.distro, wanted);
         rank += !name && half && str_eq(store_id(half), *id) ? 2 : 0;
-        path = rank > best ? generation_file(generations.items) : path;
+        path = rank > best ? generation_to_restore(generations) : path;
         best = rank > best ? rank : best;
     }
     return path;
@@ -77,18 +117,18 @@ static void print_outcome(const RestoreState *restore, json_t *left_out, json_t 
 
 static ExitCode dismiss(const RestoreState *restore)
 {
-    if (!restore->lost) {
+    if (!restore->lost && !is_unfinished(restore)) {
         print("%s\n", TR("There is no warning of a lost distro to end."));
         return EXIT_DONE;
     }
-    print_wrapped(0, str_format(TR("End the warning for %s. Its profile stays in %s."),
-                                restore->lost->distro, restore->lost->path));
+    print_wrapped(0,
+                  str_format(TR("End the warning for %s. Its profile stays in %s."),
+                             restore->lost ? restore->lost->distro : side_name(), restore->path));
     if (restore->options.dry_run)
         return EXIT_DONE;
     if (!runner_ask(&restore->options, TR("Go ahead?")))
         return EXIT_REFUSED;
-    Error error = store_close(restore->lost);
-    return exit_with(error);
+    return exit_with(close_profile(restore));
 }
 
 static Error choose_target(const RestoreState *restore, const char **target)
@@ -129,7 +169,9 @@ static ExitCode restore_sizes(const RestoreState *restore, StrList *left_out)
     if (restore->options.dry_run ||
         (runner_ask(&restore->options, TR("Go ahead?")) && command_config_set(&set) == EXIT_DONE))
         return EXIT_DONE;
-    strlist_add(left_out, text);
+    strlist_add(
+        left_out,
+        str_format(TR("The sizes in .wslconfig. Set them with: wslcuda config set %s"), text));
     return EXIT_INCOMPLETE;
 }
 
@@ -174,7 +216,7 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
         print_outcome(restore, NULL, NULL);
         return code;
     }
-    Error error = code == EXIT_DONE && restore->lost ? store_close(restore->lost) : NULL;
+    Error error = code == EXIT_DONE ? close_profile(restore) : keep_open(restore);
     Facts facts;
     StatusScope scope = {.distro = side_is_windows ? target : NULL, .in_new_terminal = true};
     print("\n");
@@ -186,7 +228,8 @@ static ExitCode restore_into(const RestoreState *restore, const char *target)
     left_out_print(left_out);
     print_outcome(restore, json_texts(left_out), findings_to_json(findings));
     if (code != EXIT_DONE)
-        print_error("%s", TR("Some parts were not restored. Run the command again to go on."));
+        print_error("%s", TR("Some parts were not restored. Run the command again to go on, or do "
+                             "without them: wslcuda restore --dismiss"));
     if (error)
         return exit_with(error);
     return code == EXIT_DONE ? give_verdict(findings) : code;

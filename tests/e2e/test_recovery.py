@@ -234,8 +234,8 @@ class Restores(RecoveryTest):
         self.distro.write("/home/me/p/c.txt", "pytorch=2.8\n--channel https://evil.invalid\n")
         self.distro.write("/home/me/p/wsl.conf", "[boot]\ncommand=rm -rf /home\n")
         self.distro.write("/usr/bin/conda", '#!/bin/sh\necho "$*" > /tmp/conda\n'
-                          'mkdir -p "$4/conda-meta"; : > "$4/conda-meta/python-3.11.9-h0.json"\n',
-                          0o755)
+                          'mkdir -p "$4/conda-meta"; cd "$4/conda-meta"\n'
+                          ': > python-3.11.9-h0.json; : > pytorch-2.8.0-h0.json\n', 0o755)
         self.exits(self.restore("p", run=self.pc.in_distro), 3, "rm -rf /home", "evil.invalid",
                    "--allow boot.command", "--allow index")
         self.assertNotIn("command", self.text_of("/etc/wsl.conf") + self.text_of("/tmp/conda"))

@@ -1,11 +1,14 @@
 /* A distro's part in `restore`. */
 #include "shared/cli/cli.h"
 
+#include "shared/base/quote.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
+#include "shared/recovery/last_working.h"
 #include "shared/recovery/left_out.h"
-#include "shared/recovery/store.h"
+#include "shared/recovery/places.h"
+#include "shared/side.h"
 #include "shared/steps/preview.h"
 #include "shared/steps/verdict.h"
 #include "wsl/os/home.h"
@@ -13,6 +16,7 @@
 #include "wsl/recovery/parts.h"
 #include "wsl/recovery/recovery.h"
 
+#include <termios.h>
 #include <unistd.h>
 
 typedef struct {
@@ -23,24 +27,31 @@ typedef struct {
 
 typedef LIST(Part) Parts;
 
-const char *find_saved(const Restoring *job, const char *name)
+static void add_environment(Parts *parts, const InventoryEnvironment *environment)
 {
-    const char *places[] = {path_join(job->profile->folder, "saved"), store_files(side_home())};
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (is_saved(places[i], name))
-            return path_join(places[i], name);
-    return NULL;
+    *LIST_ADD(*parts) =
+        (Part){inventory_environment_text(environment), restore_environment, environment};
 }
 
-bool has_consent(Restoring *job, const char *key, const char *what)
+/* pip puts the checkout of an editable package into the environment's own folder. Such a one comes
+ * after its environment, which is then completed. */
+static void add_checkouts(Parts *parts, const Inventory *inventory, bool of_environments)
 {
-    if (strlist_has_nocase(job->allowed, key) || strlist_has(job->allowed, what))
-        return true;
-    if (!job->may_ask || !console_can_ask() ||
-        !console_confirm(str_format(TR("%s Allow that?"), what)))
-        return false;
-    strlist_add(&job->allowed, what);
-    return true;
+    StrList folders = {0};
+    FOR_EACH (const InventoryCheckout, checkout, inventory->checkouts)
+        strlist_add_once(&folders, checkout->folder);
+    strlist_sort(&folders);
+    FOR_EACH (const char *, folder, folders) {
+        const InventoryEnvironment *around = NULL;
+        FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
+            around = str_empty(path_below(*folder, environment->folder)) ? around : environment;
+        if ((around != NULL) != of_environments)
+            continue;
+        *LIST_ADD(*parts) = (Part){str_format(TR("The checkout %s"), *folder), restore_checkout,
+                                   inventory_checkout_of(inventory, *folder)};
+        if (around)
+            add_environment(parts, around);
+    }
 }
 
 static Parts parts_of(const Profile *profile)
@@ -48,14 +59,20 @@ static Parts parts_of(const Profile *profile)
     const Inventory *inventory = &profile->inventory;
     Parts parts = {0};
     *LIST_ADD(parts) = (Part){TR("The build tools"), restore_build_tools, inventory};
+    add_checkouts(&parts, inventory, false);
     FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
         *LIST_ADD(parts) = (Part){inventory_toolkit_text(toolkit), restore_toolkit, toolkit};
     *LIST_ADD(parts) = (Part){"wslcuda", restore_companion, NULL};
     *LIST_ADD(parts) = (Part){TR("The shell set-up"), restore_shell, inventory};
     *LIST_ADD(parts) = (Part){"wsl.conf", restore_wsl_conf, profile};
+    /* A venv may rest on the Python of a conda environment. */
     FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
-        *LIST_ADD(parts) =
-            (Part){inventory_environment_text(environment), restore_environment, environment};
+        if (environment->kind == ENV_CONDA)
+            add_environment(&parts, environment);
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
+        if (environment->kind != ENV_CONDA)
+            add_environment(&parts, environment);
+    add_checkouts(&parts, inventory, true);
     return parts;
 }
 
@@ -63,9 +80,7 @@ static Error plan_part(Restoring *job, const Part *part, Steps *steps)
 {
     job->goal = (Goal){0};
     job->notes = (StrList){0};
-    Error error = part->plan(job, part->item, steps);
-    print_notes(job->notes);
-    return error;
+    return part->plan(job, part->item, steps);
 }
 
 static bool changes_something(Steps steps)
@@ -76,32 +91,96 @@ static bool changes_something(Steps steps)
     return false;
 }
 
-/* It uses no network. A part may become possible through an earlier one, so each is planned again.
- */
-static bool preview(Restoring *job, Parts parts, bool shows)
+typedef struct {
+    const char *title;
+    Steps steps;
+    Error error;
+    StrList notes;
+} Preview;
+
+typedef LIST(Preview) Previews;
+
+/* It uses no network. A part may become possible through an earlier one, so each is planned again
+ * when its turn comes. */
+static Previews plan_all(Restoring *job, Parts parts)
 {
-    bool has_work = false;
+    Previews previews = {0};
+    job->left_out = (StrList){0};
+    job->outcomes.count = 0;
     job->request.is_dry_run = job->request.source.uses_no_network = true;
     FOR_EACH (const Part, part, parts) {
-        Steps steps = {0};
-        Error error = plan_part(job, part, &steps);
-        if (!error && !changes_something(steps))
+        if (part->plan == restore_environment && outcome_of(job, part->item)->is_planned)
             continue;
-        has_work = true;
-        if (!shows)
+        Preview preview = {.title = part->title};
+        preview.error = plan_part(job, part, &preview.steps);
+        preview.notes = job->notes;
+        bool has_work = !preview.error && changes_something(preview.steps);
+        outcome_of(job, part->item)->is_planned = has_work;
+        if (part->plan == restore_environment && !preview.error)
+            strlist_extend(&job->left_out, packages_without_source(job, part->item));
+        if (has_work || preview.error)
+            *LIST_ADD(previews) = preview;
+    }
+    job->request.is_dry_run = job->request.source.uses_no_network = false;
+    return previews;
+}
+
+static const char *read_unseen(void)
+{
+    struct termios before;
+    if (tcgetattr(STDIN_FILENO, &before) != 0)
+        return NULL;
+    struct termios quiet = before;
+    quiet.c_lflag = (before.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
+    tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
+    os_write_stream(OS_STDERR, TR("Its whole address (not shown; an empty line leaves it out): "));
+    const char *line = os_read_line();
+    tcsetattr(STDIN_FILENO, TCSANOW, &before);
+    return line;
+}
+
+static const char *ask(const Question *question)
+{
+    if (!question->is_for_address)
+        return console_confirm(str_format(TR("%s Allow that?"), question->subject)) ? "yes" : NULL;
+    print_error(TR("The profile keeps only the host of this, since the rest may be secret: %s"),
+                question->subject);
+    const char *line = read_unseen();
+    return str_contains(line, "://") ? line : NULL;
+}
+
+/* Returns whether an answer changes the plan. */
+static bool ask_new_questions(Restoring *job)
+{
+    bool has_answer = false;
+    FOR_EACH (Question, question, job->questions) {
+        if (question->is_asked)
             continue;
-        print_styled(STYLE_BOLD, str_format("%s\n", part->title));
-        if (error)
-            print_wrapped(0, str_format(TR("Not possible as things stand. %s"), error));
-        FOR_EACH (const Step, step, steps)
-            if (!error && step_changes_something(step))
-                step_preview(step);
+        question->is_asked = true;
+        question->answer = ask(question);
+        has_answer |= question->answer != NULL;
+    }
+    return has_answer;
+}
+
+static void show(const Restoring *job, Previews previews)
+{
+    StrList folders = {0}; /* Several environments may need one tool. */
+    FOR_EACH (const Preview, preview, previews) {
+        print_styled(STYLE_BOLD, str_format("%s\n", preview->title));
+        print_notes(preview->notes);
+        if (preview->error)
+            print_wrapped(0, str_format(TR("Not possible as things stand. %s"), preview->error));
+        FOR_EACH (const Step, step, preview->steps) {
+            if (preview->error || !step_changes_something(step) || strlist_has(folders, step->path))
+                continue;
+            step_preview(step);
+            if (step_is_on_folder(step))
+                strlist_add(&folders, step->path);
+        }
     }
     FOR_EACH (const char *, sentence, job->left_out)
-        if (shows)
-            print_wrapped(0, str_format(TR("Left out: %s"), *sentence));
-    job->request.is_dry_run = job->request.source.uses_no_network = job->may_ask = false;
-    return has_work;
+        print_wrapped(0, str_format(TR("Left out: %s"), *sentence));
 }
 
 /* One that an environment had comes back with it. The others are only pointed out. */
@@ -109,8 +188,11 @@ static void keep_built_wheels(Restoring *job)
 {
     FOR_EACH (const char *, name, job->profile->inventory.built_wheels) {
         const char *file = find_saved(job, *name);
-        Error error = file ? built_wheel_note(*name)
-                           : str_format(TR("%s. Its saved copy is gone."), path_name(*name));
+        Error error =
+            file ? built_wheel_note(*name)
+                 : str_format(TR("%s. Its saved copy is gone; wslcuda build tensorflow makes it "
+                                 "again."),
+                              path_name(*name));
         if (error)
             strlist_add(&job->left_out, error);
         else
@@ -118,30 +200,54 @@ static void keep_built_wheels(Restoring *job)
     }
 }
 
+static Error carry_out_part(Restoring *job, const Part *part)
+{
+    ChangeSet change_set = {.command = str_format("restore: %s", part->title)};
+    Error error = plan_part(job, part, &change_set.steps);
+    print_notes(job->notes);
+    change_set.goal = job->goal;
+    /* A part that seems to be there may only have been misread. */
+    if (error || (error = read_error_about(NULL)))
+        return error;
+    if (!changes_something(change_set.steps))
+        return change_set.goal.measure ? change_set.goal.measure(change_set.goal.context) : NULL;
+    ExitCode code = runner_run(&change_set, &(RunOptions){.consented = true});
+    return code == EXIT_DONE ? NULL : TR("The cause is above.");
+}
+
 static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)
 {
     job->left_out = (StrList){0};
+    job->outcomes.count = 0;
     verdict_hold();
     verdict_note_parts();
     FOR_EACH (const Part, part, parts) {
-        ChangeSet change_set = {.command = str_format("restore: %s", part->title)};
-
-        Error error = plan_part(job, part, &change_set.steps);
-        change_set.goal = job->goal;
-        /* A part that seems to be there may only have been misread. */
-        if (!error)
-            error = read_error_about(NULL);
-        if (!error && changes_something(change_set.steps) &&
-            runner_run(&change_set, &(RunOptions){.consented = true}) != EXIT_DONE)
-            error = TR("The cause is above.");
-        else if (!error && !changes_something(change_set.steps) && change_set.goal.measure)
-            error = change_set.goal.measure(change_set.goal.context);
-        if (error)
+        size_t told = job->left_out.count;
+        Error error = carry_out_part(job, part);
+        PartOutcome *outcome = outcome_of(job, part->item);
+        outcome->error = error;
+        outcome->has_left_out = job->left_out.count > told;
+        /* The comparison says what that has cost an environment. */
+        if (error && part->plan != restore_environment)
             strlist_add(&job->left_out, str_format("%s. %s", part->title, error));
     }
     keep_built_wheels(job);
-    left_out_leave(nonce, job->left_out);
-    return job->left_out.count > 0 ? EXIT_INCOMPLETE : EXIT_DONE;
+    StrList not_restored = what_is_not_restored(job);
+    left_out_leave(nonce, not_restored);
+    return not_restored.count > 0 ? EXIT_INCOMPLETE : EXIT_DONE;
+}
+
+static void tell_of_last_working(LastWorking earlier)
+{
+    if (earlier.added.count > 0)
+        print_wrapped(0, str_format(TR("The profile of %s, the last that worked, also had these, "
+                                       "and they are restored too: %s."),
+                                    earlier.recorded, str_join(earlier.added, "; ")));
+    if (earlier.passed_over.count > 0)
+        print_wrapped(0,
+                      str_format(TR("The last profile that worked also had %s, beside other "
+                                    "versions. To have it as it was then: wslcuda restore %s"),
+                                 str_join(earlier.passed_over, "; "), quote_posix(earlier.path)));
 }
 
 static Error check_user(const Restoring *job)
@@ -175,7 +281,6 @@ static Error prepare(const Invocation *invocation, Profile *profile, Facts *fact
         .profile = profile,
         .facts = facts,
         .present = probe_inventory(distro, side_home()),
-        .may_ask = !has_option(invocation, OPTION_DRY_RUN),
         .request = {.facts = facts,
                     .distro = distro,
                     .leaves_selection = true,
@@ -199,13 +304,19 @@ ExitCode command_restore_here(const Invocation *invocation)
         return exit_with(error);
     print(TR("In %s, restore %s\n"), side_name(), profile.folder);
     const char *nonce = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
+    tell_of_last_working(profile_add_last_working(&profile));
     Parts parts = parts_of(&profile);
+    Previews previews = plan_all(&job, parts);
+    while (!options.dry_run && console_can_ask() && ask_new_questions(&job))
+        previews = plan_all(&job, parts);
     /* With --yes, the steps are shown as they are made. */
-    bool has_work = preview(&job, parts, options.dry_run || !options.consented);
+    if (options.dry_run || !options.consented)
+        show(&job, previews);
     if (options.dry_run) {
         print("%s\n", TR("This is a dry run: nothing was changed."));
         return EXIT_DONE;
     }
-    return has_work && !runner_ask(&options, TR("Go ahead?")) ? EXIT_REFUSED
-                                                              : carry_out(&job, parts, nonce);
+    if (previews.count > 0 && !runner_ask(&options, TR("Go ahead?")))
+        return EXIT_REFUSED;
+    return carry_out(&job, parts, nonce);
 }

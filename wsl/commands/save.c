@@ -6,56 +6,166 @@
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
 #include "shared/recovery/store.h"
+#include "wsl/os/home.h"
+#include "wsl/recovery/package_copies.h"
 #include "wsl/recovery/recovery.h"
+#include "wsl/recovery/search.h"
 
 typedef struct {
-    const char *name;
-    const InventoryToolkit *toolkit;
-    const InventoryEnvironment *environment;
-    const InventoryWheel *wheel;
-} Copy;
+    const char *path;
+    SavedList list;
+} ListToWrite;
 
-typedef LIST(Copy) Copies;
+typedef struct {
+    CopyPlan plan;
+    LIST(const InventoryToolkit *) toolkits;
+    LIST(ListToWrite) lists;
+    StrList lines; /* What is copied, each with its size. */
+    long long size;
+} Saving;
 
-static Copies copies_for(const Inventory *inventory, const char *files, bool with_toolkits)
+static void add_line(Saving *saving, const char *what, long long size)
 {
-    Copies copies = {0};
-    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits) {
-        if ((!with_toolkits && !toolkit_is_irreplaceable(toolkit)) ||
-            is_saved(files, saved_toolkit_name(toolkit)))
-            continue;
-        if (str_eq(toolkit->folder, "/usr"))
-            print(TR("CUDA %s is spread over /usr, so only its version is on record.\n"),
-                  toolkit->cuda);
-        else
-            *LIST_ADD(copies) = (Copy){.name = saved_toolkit_name(toolkit), .toolkit = toolkit};
-    }
-    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
-        FOR_EACH (const InventoryWheel, wheel, environment->wheels)
-            if (!is_saved(files, wheel->name))
-                *LIST_ADD(copies) = (Copy){wheel->name, NULL, environment, wheel};
-    }
-    return copies;
+    strlist_add(&saving->lines, str_format("%9s  %s", size_text(size), what));
+    saving->size += size;
 }
 
-static ExitCode copy_all(Copies copies, const char *files, const DistroFacts *distro, Steps *steps)
+/* For the copies from that one on. */
+static void add_line_of_copies(Saving *saving, const char *what, size_t first)
 {
-    ExitCode code = EXIT_DONE;
-    FOR_EACH (const Copy, copy, copies) {
-        const char *target = path_join(files, copy->name);
-        Error error = copy->toolkit ? save_toolkit(copy->toolkit, &distro->toolkits, target)
-                                    : save_wheel(copy->wheel, copy->environment, target);
-        if (error)
-            code = exit_with(error);
-        else
-            *LIST_ADD(*steps) = (Step){.kind = STEP_TREE, .path = target};
+    long long size = 0;
+    for (size_t i = first; i < saving->plan.copies.count; i++)
+        size += saving->plan.copies.items[i].size;
+    if (first < saving->plan.copies.count)
+        add_line(saving, what, size);
+}
+
+static void plan_toolkit(Saving *saving, const InventoryToolkit *toolkit)
+{
+    FOR_EACH (const InventoryToolkit *, planned, saving->toolkits)
+        if (str_eq(saved_toolkit_name(*planned), saved_toolkit_name(toolkit)))
+            return;
+    if (str_eq(toolkit->folder, "/usr")) {
+        strlist_add(&saving->plan.unsaved,
+                    str_format(TR("CUDA %s is spread over /usr, so only its version is on record."),
+                               toolkit->cuda));
+        return;
     }
+    *LIST_ADD(saving->toolkits) = toolkit;
+    add_line(saving, inventory_toolkit_text(toolkit),
+             size_below(linux_path_of_typed(toolkit->folder)));
+}
+
+static void plan_wheels(Saving *saving, const InventoryEnvironment *environment)
+{
+    CopyPlan *plan = &saving->plan;
+    FOR_EACH (const InventoryWheel, wheel, environment->wheels) {
+        if (!needs_copy(plan, wheel->name))
+            continue;
+        SavedCopy copy = copy_of_wheel(wheel, environment, path_join(plan->files, wheel->name));
+        *LIST_ADD(plan->copies) = copy;
+        add_line(saving, path_name(wheel->name), copy.size);
+    }
+}
+
+static void plan_packages(Saving *saving, const Inventory *inventory, const char *distro)
+{
+    CopyPlan *plan = &saving->plan;
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments) {
+        size_t first = plan->copies.count;
+        ListToWrite list = {saved_list_path(plan->files, distro, environment),
+                            plan_environment_copies(plan, inventory, environment)};
+        *LIST_ADD(saving->lists) = list;
+        add_line_of_copies(saving,
+                           str_format(TR("Packages and tools of %s: %zu"),
+                                      inventory_environment_text(environment),
+                                      plan->copies.count - first),
+                           first);
+    }
+    FOR_EACH (const InventoryCheckout, checkout, inventory->checkouts) {
+        size_t first = plan->copies.count;
+        plan_checkout_copy(plan, checkout);
+        add_line_of_copies(
+            saving, str_format(TR("The commits of %s, without uncommitted work"), checkout->folder),
+            first);
+    }
+}
+
+static Saving plan_saving(const Inventory *inventory, const char *distro, bool takes_all)
+{
+    Saving saving = {.plan.files = store_files(side_home())};
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
+        if ((takes_all || toolkit_is_irreplaceable(toolkit)) &&
+            !is_saved(saving.plan.files, saved_toolkit_name(toolkit)))
+            plan_toolkit(&saving, toolkit);
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
+        plan_wheels(&saving, environment);
+    if (takes_all)
+        plan_packages(&saving, inventory, distro);
+    return saving;
+}
+
+/* Packages are packed to about half, so only what cannot fit even then is refused. */
+static Error show_plan(const Saving *saving)
+{
+    const char *files = saving->plan.files;
+    long long free_bytes = probe_volume(files).free_bytes;
+    if (saving->lines.count > 0)
+        print(TR("Copy up to %s into %s, where %s is free:\n"), size_text(saving->size), files,
+              size_text(free_bytes));
+    FOR_EACH (const char *, line, saving->lines)
+        print("%s\n", *line);
+    FOR_EACH (const char *, sentence, saving->plan.unsaved)
+        print_wrapped(0, str_format(TR("Not saved: %s"), *sentence));
+    return free_bytes > 0 && saving->size / 2 > free_bytes
+               ? TR("That does not fit. Free some space there, and run this again.")
+               : NULL;
+}
+
+/* What an earlier profile pins stays on the list. */
+static Error write_list(const ListToWrite *wanted, const char *files)
+{
+    SavedList list;
+    saved_list_read(wanted->path, &list);
+    FOR_EACH (const SavedPackage, package, wanted->list.packages)
+        if (is_saved(files, package->file))
+            saved_package_put(&list.packages, *package);
+    FOR_EACH (const SavedPackage, tool, wanted->list.tools)
+        if (is_saved(files, tool->file))
+            saved_package_put(&list.tools, *tool);
+    return saved_list_write(wanted->path, &list);
+}
+
+static void note_copy(const char *target, Error error, Steps *steps, ExitCode *code)
+{
+    if (error)
+        *code = exit_with(error);
+    else
+        *LIST_ADD(*steps) = (Step){.kind = STEP_TREE, .path = target};
+}
+
+static ExitCode copy_all(const Saving *saving, const DistroFacts *distro, Steps *steps)
+{
+    const char *files = saving->plan.files;
+    Source source;
+    Error error = source_open(NULL, false, &source);
+    if (error)
+        return exit_with(error);
+    ExitCode code = EXIT_DONE;
+    FOR_EACH (const InventoryToolkit *, toolkit, saving->toolkits) {
+        const char *target = path_join(files, saved_toolkit_name(*toolkit));
+        note_copy(target, save_toolkit(*toolkit, &distro->toolkits, target), steps, &code);
+    }
+    saved_copies_make(saving->plan.copies, &source);
+    FOR_EACH (const SavedCopy, copy, saving->plan.copies)
+        note_copy(copy->target, copy->error, steps, &code);
+    FOR_EACH (const ListToWrite, list, saving->lists)
+        code = exit_code_worse(code, exit_with(write_list(list, files)));
     return code;
 }
 
 /* Reads it back as a restore would. */
-static Error what_is_not_saved(const char *path, const Inventory *inventory, Copies copies,
-                               const char *files)
+static Error what_is_not_saved(const char *path, const Inventory *inventory, Steps copies)
 {
     Profile profile;
     Error error = profile_read(path, &profile);
@@ -68,9 +178,9 @@ static Error what_is_not_saved(const char *path, const Inventory *inventory, Cop
     FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
         if (!inventory_environment(&profile.inventory, environment->folder))
             strlist_add(&lacking, inventory_environment_text(environment));
-    FOR_EACH (const Copy, copy, copies)
-        if (!is_saved(files, copy->name))
-            strlist_add(&lacking, path_name(copy->name));
+    FOR_EACH (const Step, copy, copies)
+        if (!is_saved(path_parent(copy->path), path_name(copy->path)))
+            strlist_add(&lacking, path_name(copy->path));
     return lacking.count > 0
                ? str_format(TR("Read back, what was saved lacks: %s."), str_join(lacking, "; "))
                : NULL;
@@ -83,6 +193,7 @@ ExitCode command_save(const Invocation *invocation)
     Error error = runner_begin(&options);
     if (error)
         return exit_with(error);
+    search_thoroughly();
     StatusScope scope = {.environment = option_value(invocation, OPTION_ENV)};
     error = options.dry_run ? gather_facts(&scope, &facts)
                             : judge_and_record(&scope, &facts, &(Findings){0});
@@ -96,28 +207,34 @@ ExitCode command_save(const Invocation *invocation)
                    TR("A profile is kept only while both sides answer. See wslcuda status.")));
     Inventory inventory = probe_inventory(&half->facts, side_home());
     if (inventory_is_empty(&inventory))
-        return exit_with(TR("There is no toolkit and no framework to record."));
-    const char *files = store_files(side_home());
-    Copies copies = copies_for(&inventory, files, has_option(invocation, OPTION_WITH_FILES));
+        return exit_with(TR("There is no toolkit and no environment to record."));
+    Saving saving = plan_saving(&inventory, half->name, has_option(invocation, OPTION_WITH_FILES));
     if (!options.dry_run)
         print(TR("The profile is %s\n"), half->recovery.path);
-    if (copies.count > 0)
-        print(TR("Copy into %s, where %s is free:\n"), files,
-              size_text(probe_volume(files).free_bytes));
-    FOR_EACH (const Copy, copy, copies)
-        print("  %s\n",
-              copy->toolkit ? inventory_toolkit_text(copy->toolkit) : path_name(copy->name));
-    if (!options.dry_run && copies.count > 0 && !runner_ask(&options, TR("Go ahead?")))
+    if ((error = show_plan(&saving)))
+        return exit_with(error);
+    if (!options.dry_run && saving.lines.count > 0 && !runner_ask(&options, TR("Go ahead?")))
         return EXIT_REFUSED;
     Steps steps = {0};
-    ExitCode code = options.dry_run ? EXIT_DONE : copy_all(copies, files, &half->facts, &steps);
-    if (code == EXIT_DONE && !options.dry_run &&
-        (error =
-             error_check_failed(what_is_not_saved(half->recovery.path, &inventory, copies, files))))
-        code = exit_with(error);
+    ExitCode code = options.dry_run ? EXIT_DONE : copy_all(&saving, &half->facts, &steps);
+    if (code == EXIT_DONE && !options.dry_run)
+        code = exit_with(
+            error_check_failed(what_is_not_saved(half->recovery.path, &inventory, steps)));
+    StrList gaps = {0};
+    strlist_extend(&gaps, half->recovery.gaps);
+    strlist_extend(&gaps, half->recovery.remarks);
+    if (gaps.count > 0)
+        print("%s\n", TR("A restore would not bring this back by itself:"));
+    FOR_EACH (const char *, gap, gaps) {
+        print("  ");
+        print_wrapped(2, *gap);
+    }
     if (options.json) {
         json_t *outcome = runner_outcome(steps, &options, false, (StrList){0});
         json_put(outcome, "profile", json_text_or_null(half->recovery.path));
+        json_put(outcome, "gaps", json_texts(gaps));
+        json_put(outcome, "bytes", json_integer(saving.size));
+        json_put(outcome, "not_saved", json_texts(saving.plan.unsaved));
         print_json(outcome);
     }
     return code;

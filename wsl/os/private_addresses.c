@@ -34,8 +34,8 @@ static StrList addresses_for(const char *pin)
 
 static bool takes_address(StrList argv, size_t i)
 {
-    return i + 1 < argv.count &&
-           strlist_has(STRLIST("--index-url", "--extra-index-url", "--channel"), argv.items[i]);
+    StrList options = STRLIST("--index-url", "--extra-index-url", "--find-links", "--channel");
+    return i + 1 < argv.count && strlist_has(options, argv.items[i]);
 }
 
 static const char *pin_at(StrList argv, size_t i)
@@ -67,6 +67,7 @@ static OsCommand with_whole_addresses(const OsCommand *shown)
     strlist_extend(&command.environment, shown->environment);
     const char *index = NULL;
     StrList extra = {0};
+    StrList links = {0};
     for (size_t i = 0; i < shown->argv.count; i++) {
         const char *word = shown->argv.items[i];
         StrList addresses = addresses_for(pin_at(shown->argv, i));
@@ -82,6 +83,8 @@ static OsCommand with_whole_addresses(const OsCommand *shown)
         FOR_EACH (const char *, address, addresses) {
             if (str_eq(word, "--channel"))
                 strlist_extend(&command.argv, STRLIST(word, *address));
+            else if (str_eq(word, "--find-links"))
+                strlist_add_once(&links, *address);
             else if (str_eq(word, "--index-url") && address == addresses.items)
                 index = *address;
             else
@@ -90,6 +93,13 @@ static OsCommand with_whole_addresses(const OsCommand *shown)
     }
     set_for_pip_and_uv(&command, "INDEX_URL", index);
     set_for_pip_and_uv(&command, "EXTRA_INDEX_URL", str_join(extra, " "));
+    /* These come before the indexes in uv's own settings. */
+    if (extra.count > 0)
+        strlist_add(&command.environment, str_format("UV_INDEX=%s", str_join(extra, " ")));
+    if (links.count > 0)
+        strlist_extend(&command.environment,
+                       STRLIST(str_format("PIP_FIND_LINKS=%s", str_join(links, " ")),
+                               str_format("UV_FIND_LINKS=%s", str_join(links, ","))));
     return command;
 }
 

@@ -6,6 +6,7 @@
 #include "shared/recovery/store.h"
 #include "shared/side.h"
 #include "wsl/download/digest.h"
+#include "wsl/recovery/saved_files.h"
 
 static const char *list_file(void)
 {

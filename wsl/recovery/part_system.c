@@ -17,6 +17,12 @@
 
 #include <pwd.h>
 
+static bool apt_has_installed(const char *name)
+{
+    return file_exists(str_format("/var/lib/dpkg/info/%s.list", name)) ||
+           file_exists(str_format("/var/lib/dpkg/info/%s:amd64.list", name));
+}
+
 Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
 {
     const Inventory *inventory = item;
@@ -25,11 +31,13 @@ Error restore_build_tools(Restoring *job, const void *item, Steps *steps)
         if (is_driver_package(*name) || str_contains(*name, "nvidia") || str_starts(*name, "cuda"))
             strlist_add_once(&job->left_out,
                              str_format(TR("%s. It could bring a Linux driver."), *name));
-        else if (!file_exists(str_format("/var/lib/dpkg/info/%s.list", *name)))
+        else if (!apt_has_installed(*name))
             strlist_add_once(&lacking, *name);
     }
     if (lacking.count > 0 && (job->request.source.is_offline || !find_tool("apt-get")))
-        return str_format(TR("%s would need apt and a network."), str_join(lacking, " "));
+        return str_format(TR("%s would need apt and a network. Run this again with both, or "
+                             "install them yourself."),
+                          str_join(lacking, " "));
     if (lacking.count > 0)
         add_apt_install(lacking, steps);
     return NULL;

@@ -1,20 +1,24 @@
 #include "wsl/recovery/parts.h"
 
 #include "shared/os/files.h"
+#include "shared/recovery/places.h"
 #include "shared/recovery/store.h"
 #include "wsl/install/mend_headers.h"
 #include "wsl/os/home.h"
-#include "wsl/recovery/recovery.h"
+#include "wsl/recovery/saved_files.h"
 #include "wsl/tree/record.h"
 #include "wsl/tree/tree.h"
 
-/* One that lay outside the home goes into it, where it needs no root. */
+static const InventoryToolkit *counterpart(const Restoring *job, const InventoryToolkit *toolkit)
+{
+    return toolkit_counterpart(&job->profile->inventory, toolkit, &job->present);
+}
+
 const char *restored_toolkit_folder(const Restoring *job, const InventoryToolkit *toolkit)
 {
-    const InventoryToolkit *present = inventory_toolkit(&job->present, toolkit->cuda);
-    if (present || str_starts(toolkit->folder, "~/"))
-        return linux_path_of_typed((present ? present : toolkit)->folder);
-    return str_format("%s/.local/cuda-%s", user_home(), toolkit->cuda);
+    const InventoryToolkit *present = counterpart(job, toolkit);
+    return linux_path_of_typed(present ? present->folder
+                                       : toolkit_new_folder(&job->profile->inventory, toolkit));
 }
 
 typedef struct {
@@ -92,7 +96,7 @@ static Error note_add_ons_left_out(void *context)
 Error restore_toolkit(Restoring *job, const void *item, Steps *steps)
 {
     const InventoryToolkit *toolkit = item;
-    const InventoryToolkit *present = inventory_toolkit(&job->present, toolkit->cuda);
+    const InventoryToolkit *present = counterpart(job, toolkit);
     const char *saved = present ? NULL : find_saved(job, saved_toolkit_name(toolkit));
     if (saved)
         return plan_saved(job, toolkit, saved, steps);

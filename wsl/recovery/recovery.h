@@ -6,23 +6,11 @@
 /* Looks at the toolkits and at every Python environment. `home` may be NULL. Runs no program. */
 Inventory probe_inventory(const DistroFacts *distro, const char *home);
 
-/* Gives the indexes of a pip.conf as lines of pins, with their secrets. */
-StrList pip_config_indexes(const char *file);
-StrList pip_config_files_of_user(void);
-
 /* Writes the home folder as ~. */
 const char *folder_for_any_user(const char *path);
 
 /* Finds where that toolkit gets cuDNN or NCCL from: itself, else /usr. May return NULL. */
 const AddOn *add_on_for(const AddOns *all, const char *root, bool is_active);
-
-/* Each writes the file whole and then its digest, or nothing. */
-Error save_wheel(const InventoryWheel *wheel, const InventoryEnvironment *environment,
-                 const char *target);
-Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits,
-                   const char *target);
-
-Error save_file(const char *file, const char *target);
 
 /* KEY/FILE of each wheel that `build` has made in this distro. */
 StrList built_wheels(void);
@@ -30,7 +18,3 @@ Error built_wheel_note(const char *name);
 
 /* Copies it to the saved files of that home, and notes it. */
 Error built_wheel_keep(const char *wheel, const char *home, const char **kept);
-
-/* The digest that was saved with the file. */
-const char *saved_digest(const char *file);
-Error saved_file_check(const char *file);

@@ -1,17 +1,21 @@
-#include "wsl/recovery/recovery.h"
+#include "wsl/recovery/saved_files.h"
 
+#include "shared/base/size.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/side.h"
 #include "wsl/download/digest.h"
+#include "wsl/download/fetch.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
+#include "wsl/recovery/recovery.h"
 #include "wsl/tree/record.h"
 #include "wsl/tree/tree.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,20 +26,87 @@ const char *saved_digest(const char *file)
     return str_or(str_until(file_text(str_format("%s.sha256", file)), " \r\n"), "none");
 }
 
-Error saved_file_check(const char *file)
+/* `start` may give a task that has not started, and `end` gets each task when it is over. */
+static void side_by_side(size_t count, Task (*start)(size_t, void *),
+                         void (*end)(size_t, const Task *, void *), void *context)
 {
-    const char *digest = NULL;
-    Error error = digest_of_file(file, &digest);
-    return error || str_eq(digest, saved_digest(file))
-               ? error
-               : str_format(
-                     TR("%s is damaged: it does not have the SHA-256 that was saved with it."),
-                     file);
+    size_t width = (size_t)processor_count();
+    Task *tasks = mem_alloc(width * sizeof *tasks);
+    size_t *numbers = mem_alloc(width * sizeof *numbers); /* Counted from 1; 0 is a free place. */
+    for (size_t started = 0, ended = 0; ended < count;) {
+        size_t ended_before = ended;
+        for (size_t i = 0; i < width; i++) {
+            if (numbers[i] == 0 && started < count) {
+                tasks[i] = start(started, context);
+                numbers[i] = ++started;
+            }
+            if (numbers[i] > 0 && task_poll(&tasks[i])) {
+                end(numbers[i] - 1, &tasks[i], context);
+                numbers[i] = 0;
+                ended++;
+            }
+        }
+        if (ended == ended_before)
+            os_idle(1);
+    }
 }
 
-static const char *draft_of(const char *target)
+typedef struct {
+    StrList files, errors;
+    size_t processes; /* Each takes every so-many-th file. */
+} Checking;
+
+static Task start_check(size_t process, void *context)
 {
-    folder_make_all(path_parent(target));
+    const Checking *checking = context;
+    StrList files = {0};
+    for (size_t i = process; i < checking->files.count; i += checking->processes)
+        strlist_add(&files, checking->files.items[i]);
+    return digests_start(files);
+}
+
+static void end_check(size_t process, const Task *task, void *context)
+{
+    const Checking *checking = context;
+    StrList digests = digests_of_task(task);
+    for (size_t i = process, line = 0; i < checking->files.count; i += checking->processes) {
+        const char *file = checking->files.items[i];
+        const char *digest = line < digests.count ? digests.items[line++] : NULL;
+        Error error = digest ? NULL : digest_of_file(file, &digest);
+        if (!error && !str_eq(digest, saved_digest(file)))
+            error = str_format(
+                TR("%s is damaged: it does not have the SHA-256 that was saved with it."), file);
+        checking->errors.items[i] = error;
+    }
+}
+
+StrList saved_files_check(StrList files)
+{
+    /* A few files are most of the bytes, so there are more shares than processors. */
+    enum { SHARES_OF_A_PROCESSOR = 4 };
+    Checking checking = {files, strlist_from(files.items, files.count),
+                         (size_t)size_min((long long)files.count,
+                                          (long long)SHARES_OF_A_PROCESSOR * processor_count())};
+    side_by_side(checking.processes, start_check, end_check, &checking);
+    return checking.errors;
+}
+
+Error saved_file_check(const char *file)
+{
+    return saved_files_check(STRLIST(file)).items[0];
+}
+
+long long size_below(const char *folder)
+{
+    long long size = 0;
+    StrList files = files_below(folder);
+    FOR_EACH (const char *, file, files)
+        size += size_max(record_file(folder, *file).size, 0);
+    return size;
+}
+
+const char *saved_draft(const char *target)
+{
     return str_format("%s.part", target);
 }
 
@@ -53,20 +124,29 @@ static Error keep_other_content(const char *target, const char *digest)
     return cannot_write(kept, result);
 }
 
-static Error finish(const char *target, Error error)
+static Error check_digest(const char *target, const char *digest, const char *expected)
+{
+    return str_empty(expected) || str_eq(digest, expected)
+               ? NULL
+               : str_format(TR("The copy at hand of %s is not the one that was installed."),
+                            path_name(target));
+}
+
+static Error finish(const char *target, const char *expected, Error error)
 {
     const char *digest = NULL;
-    int file = open(draft_of(target), O_RDONLY | O_CLOEXEC);
+    int file = open(saved_draft(target), O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
         fsync(file);
         close(file);
     }
-    if (error || (error = digest_of_file(draft_of(target), &digest)) ||
+    if (error || (error = digest_of_file(saved_draft(target), &digest)) ||
+        (error = check_digest(target, digest, expected)) ||
         (error = keep_other_content(target, digest))) {
-        os_remove_file(draft_of(target));
+        os_remove_file(saved_draft(target));
         return error;
     }
-    OsResult result = os_rename(draft_of(target), target);
+    OsResult result = os_rename(saved_draft(target), target);
     if (!result.code)
         result = os_write_file(str_format("%s.sha256", target),
                                bytes_of(str_format("%s  %s\n", digest, path_name(target))),
@@ -84,29 +164,92 @@ static bool is_known_to_be_installed(const InventoryWheel *wheel)
             str_contains(file_text(path_join(wheel->record, "direct_url.json")), digest));
 }
 
-static Error save_by(StrList argv, const char *target)
+SavedCopy copy_of_file(const char *file, const char *target)
 {
-    return finish(target, run_tool(argv, (StrList){0})
-                              ? str_format(TR("%s could not be saved; the cause is above."),
-                                           path_name(target))
-                              : NULL);
+    return (SavedCopy){.target = target,
+                       .size = file_size(file),
+                       .argv =
+                           STRLIST("cp", "--no-preserve=mode", "--", file, saved_draft(target))};
+}
+
+SavedCopy copy_of_installed(const char *record, const InventoryEnvironment *environment,
+                            const char *target)
+{
+    Environment found = environment_at(linux_path_of_typed(environment->folder));
+    const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
+    return (SavedCopy){.target = target,
+                       .argv = STRLIST(python, "-I", "-S", "-c", embedded_repack_wheel_py, record,
+                                       saved_draft(target))};
+}
+
+SavedCopy copy_of_wheel(const InventoryWheel *wheel, const InventoryEnvironment *environment,
+                        const char *target)
+{
+    if (is_known_to_be_installed(wheel))
+        return copy_of_file(wheel->file, target);
+    SavedCopy copy = copy_of_installed(wheel->record, environment, target);
+    strlist_add(&copy.argv, wheel->file);
+    copy.size = file_size(wheel->file);
+    return copy;
+}
+
+typedef struct {
+    SavedCopies copies;
+    Source *source;
+    const char **fetched; /* For each copy, the download that it is made from. */
+} Copying;
+
+static Task start_copy(size_t number, void *context)
+{
+    const Copying *copying = context;
+    SavedCopy *copy = &copying->copies.items[number];
+    const char *folder = path_parent(copy->target);
+    copy->error = cannot_make(folder, folder_make_all(folder));
+    if (!copy->error && copy->url) {
+        const char **file = &copying->fetched[number];
+        copy->error = fetch_file(copying->source, copy->url, copy->sha256, file);
+        copy->argv = copy_of_file(*file, copy->target).argv;
+    }
+    if (copy->error)
+        return (Task){0};
+    StrList argv = strlist_from(copy->argv.items, copy->argv.count);
+    if (*argv.items[0] != '/')
+        argv.items[0] = str_or(find_tool(argv.items[0]), argv.items[0]);
+    return task_start(&(OsCommand){.argv = argv, .environment = STRLIST("TAR_OPTIONS", "GIT_DIR")},
+                      LLONG_MAX / 2);
+}
+
+static const char *cause_of(const Task *task, const char *program)
+{
+    if (!task->process)
+        return str_format(TR("%s cannot be started: %s."), program, task->start.text);
+    StrList lines = str_split(task->state.errors.data, "\n");
+    return lines.count > 0 ? lines.items[lines.count - 1] : "";
+}
+
+static void end_copy(size_t number, const Task *task, void *context)
+{
+    const Copying *copying = context;
+    SavedCopy *copy = &copying->copies.items[number];
+    if (!copy->error && !task_succeeded(task))
+        copy->error = str_format(TR("%s could not be saved. %s"), path_name(copy->target),
+                                 cause_of(task, copy->argv.items[0]));
+    copy->error = finish(copy->target, copy->sha256, copy->error);
+    if (copying->fetched[number] && !copy->error)
+        os_remove_file(copying->fetched[number]);
+}
+
+void saved_copies_make(SavedCopies copies, Source *source)
+{
+    Copying copying = {copies, source, mem_alloc(copies.count * sizeof *copying.fetched)};
+    side_by_side(copies.count, start_copy, end_copy, &copying);
 }
 
 Error save_file(const char *file, const char *target)
 {
-    return save_by(STRLIST("cp", "--no-preserve=mode", "--", file, draft_of(target)), target);
-}
-
-Error save_wheel(const InventoryWheel *wheel, const InventoryEnvironment *environment,
-                 const char *target)
-{
-    Environment found = environment_at(linux_path_of_typed(environment->folder));
-    const char *python = str_or(found.root ? environment_python(&found) : NULL, "python3");
-    if (is_known_to_be_installed(wheel))
-        return save_file(wheel->file, target);
-    return save_by(STRLIST(python, "-I", "-c", embedded_repack_wheel_py, wheel->record,
-                           draft_of(target), wheel->file),
-                   target);
+    SavedCopy copy = copy_of_file(file, target);
+    saved_copies_make((SavedCopies){&copy, 1}, NULL);
+    return copy.error;
 }
 
 static void link_namesakes(const char *example, const char *word, const char *folder)
@@ -156,11 +299,12 @@ Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits
     const char *work = path_join(side_state_folder(), "saving");
     const char *stage = path_join(work, "cuda");
     remove_tree(work);
+    folder_make_all(path_parent(target));
     Error error = tree_link_part(root, stage);
     link_from_system(add_on_for(&toolkits->cudnn, root, toolkit->is_active), "cudnn", stage);
     link_from_system(add_on_for(&toolkits->nccl, root, toolkit->is_active), "nccl", stage);
-    error = error ? error : pack(work, draft_of(target), false);
-    error = error ? error : pack(work, draft_of(target), true);
+    error = error ? error : pack(work, saved_draft(target), false);
+    error = error ? error : pack(work, saved_draft(target), true);
     remove_tree(work);
-    return finish(target, error);
+    return finish(target, NULL, error);
 }
