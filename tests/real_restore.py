@@ -34,7 +34,7 @@ git clone -q file://$SERVER/app work/app
 python3 -m venv work/app/.venv
 work/app/.venv/bin/pip install -q -e work/app requests==2.32.5
 python3 -m venv pinned
-pinned/bin/pip install -q "lib @ git+file://$SERVER/repository#subdirectory=parts/lib"
+pinned/bin/pip install -q "git+file://$SERVER/repository#subdirectory=parts/lib"
 python3 -m venv own
 cp $SERVER/mine-1.0-py3-none-any.whl .
 own/bin/pip install -q ./mine-1.0-py3-none-any.whl
@@ -122,9 +122,9 @@ class RoundTrip(unittest.TestCase):
 
     def terminal(self, line, codes=(0,), has_network=True):
         subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", self.folder], check=True)
-        done = subprocess.run(["unshare", "-m" if has_network else "-mn", "sh", "-c", AS_USER, line],
-                              env=self.env, cwd=self.home, text=True, stdin=subprocess.DEVNULL,
-                              capture_output=True)
+        apart = ["unshare", "-m" if has_network else "-mn"]
+        done = subprocess.run([*apart, "sh", "-c", AS_USER, line], env=self.env, cwd=self.home,
+                              text=True, stdin=subprocess.DEVNULL, capture_output=True)
         self.assertIn(done.returncode, codes, done.stdout + done.stderr)
         if os.environ.get("VERBOSE"):
             print(line, done.stderr, done.stdout, sep="\n")

@@ -432,7 +432,8 @@ static void choose_address(const Sourcing *sourcing, Wanted *wanted)
     if (!str_eq(addresses.items[0], pin_address(shown)))
         private_address_add(shown, addresses.items[0]);
     Batch batch = batch_for_build(sourcing, BATCH_ADDRESS);
-    add_pick(&batch, wanted, shown);
+    /* An older pip refuses a name before an address that has no host. */
+    add_pick(&batch, wanted, str_contains(shown, "+file://") ? pin_address(shown) : shown);
     add_batch(sourcing, batch);
 }
 
