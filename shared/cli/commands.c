@@ -52,6 +52,8 @@ const Option all_options[OPTION_COUNT] = {
                         TR_LATER("End the warning of a lost distro, and restore nothing"), false},
     [OPTION_IMAGE] = {"--image", NULL, "FILE", TR_LATER("Import this backup as a new distro"),
                       true},
+    [OPTION_LOCATION] = {"--location", NULL, "DIR",
+                         TR_LATER("With --image, put the new distro's disk in this folder"), true},
     [OPTION_LIST] = {"--list", NULL, NULL, TR_LATER("Show what is on record, and change nothing"),
                      false},
     [OPTION_SKIP] = {"--skip", NULL, NULL,
@@ -144,7 +146,7 @@ const Command all_commands[] = {
      TR_LATER("Every status keeps the profile too, but only this copies self-built wheels and old "
               "toolkits to the Windows drive.")},
     {"restore", WHERE_EITHER_SIDE, command_restore, "[PROFILE]", 0, 1,
-     RESTORES | WITH(DISMISS) | WITH(IMAGE) | WITH(JSON),
+     RESTORES | WITH(DISMISS) | WITH(IMAGE) | WITH(LOCATION) | WITH(JSON),
      TR_LATER("Bring the set-up back after a reinstall"),
      TR_LATER("PROFILE is a file, its folder or a distro's name; the default is that of the lost "
               "distro. It replaces no toolkit or environment, and can be run again.")},

@@ -22,7 +22,7 @@ Where route_of(const Invocation *invocation)
     /* The profiles are in the home, which both sides read. */
     if (where == WHERE_DISTRO && has_option(invocation, OPTION_LIST))
         return WHERE_ASKED;
-    if (has_option(invocation, OPTION_IMAGE))
+    if (has_option(invocation, OPTION_IMAGE) || has_option(invocation, OPTION_LOCATION))
         return WHERE_WINDOWS;
     if (has_option(invocation, OPTION_CHECK))
         return WHERE_DISTRO;

@@ -131,6 +131,7 @@ typedef struct {
     const char *os_name, *kernel;
     long long uptime_seconds;
     bool root_is_read_only;
+    long long root_used_bytes; /* What the files on its disk take. */
     FileFacts wsl_conf;
     Seen default_user_exists;  /* The one that wsl.conf names. */
     const char *first_user;    /* The account with uid 1000. */

@@ -1,5 +1,9 @@
 """backup and restore --image."""
 
+import json
+import os
+import subprocess
+
 from sim.mirror import pack
 
 from .case import PCTest
@@ -90,13 +94,41 @@ class Backups(PCTest):
         result = self.pc.on_windows("restore", "--image", "Ubuntu.tar", "--distro=unlisted", "-y")
         self.assertNotIn("Done", self.exits(result, 1, "does not list unlisted").text)
 
-    def test_another_file_or_a_full_drive_is_refused(self):
+    def test_another_file_is_refused(self):
         self.file.write_text("thesis")
         self.exits(self.pc.on_windows("backup", "Ubuntu.tar", "--yes"), 2, "no earlier backup")
         self.exits(self.pc.on_windows("restore", "--image", "Ubuntu.tar", "-y"), 2, "tar file")
+
+    def test_the_room_that_it_needs_is_that_of_the_contents(self):
+        small = self.windows.c / "pc/small"
+        small.mkdir()
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1034M", "tmpfs", small], check=True)
+        self.addCleanup(subprocess.run, ["umount", "--lazy", small])
+        backup = ("backup", r"C:\pc\small\new.tar", "--dry-run")
         with self.distro.disk.open("ab") as disk:
             disk.truncate(8 << 40)
-        self.exits(self.pc.on_windows("backup", "new.tar", "--yes"), 2, "free")
+            self.exits(self.pc.on_windows(*backup), 0)
+            os.posix_fallocate(disk.fileno(), 0, 20 << 20)
+        self.distro.start_error = "Wsl/Service/E_UNEXPECTED"
+        self.exits(self.pc.on_windows(*backup), 2, "free", "did not tell")
+        self.distro.start_error = None
+        # A simulated distro's files lie on this machine's disk, and it tells what that holds.
+        self.assertNotIn("did not tell", self.exits(self.pc.on_windows(*backup), 2, "free").text)
+        cached, = (self.windows.home / "facts").glob("distro-*.json")
+        facts = json.loads(cached.read_text())
+        cached.write_text(json.dumps(facts | {"root_used_bytes": 5 << 20}))
+        self.distro.start_error = "Wsl/Service/E_UNEXPECTED"
+        self.exits(self.pc.on_windows(*backup), 0, "5 MB")
+
+    def test_an_image_goes_into_the_folder_that_is_named(self):
+        self.file.write_bytes(IMAGE)
+        restore = ("restore", "--image", "Ubuntu.tar", "--yes", "--location")
+        for folder, cause in ((".", "not empty"), ("Ubuntu.tar", "not empty"),
+                              ("Q:\\", "no drive")):
+            self.exits(self.pc.on_windows(*restore, folder), 2, cause)
+        self.exits(self.pc.on_windows("restore", "--location", "new"), 2, "only with --image")
+        self.exits(self.pc.on_windows(*restore, r"C:\pc\my disks\old"), 0)
+        self.assertEqual([call[2] for call in self.calls("--import")], [r"C:\pc\my disks\old"])
 
     def test_an_image_gets_a_free_name_and_its_user(self):
         self.file.write_bytes(IMAGE)

@@ -12,10 +12,11 @@
 
 static Profile look_by(const char *user)
 {
-    return (Profile){.inventory = {.user = user,
-                                   .home = str_eq(user, "root") ? "/root" : str_format("/home/%s", user),
-                                   .accounts = STRLIST("me", "you"),
-                                   .knows_variables = true}};
+    return (Profile){
+        .inventory = {.user = user,
+                      .home = str_eq(user, "root") ? "/root" : str_format("/home/%s", user),
+                      .accounts = STRLIST("me", "you"),
+                      .knows_variables = true}};
 }
 
 static InventoryEnvironment *add_venv(Profile *look, const char *folder, const char *pins)
@@ -102,7 +103,8 @@ TEST(only_a_variable_changes_the_active_toolkit)
     *LIST_ADD(earlier.inventory.toolkits) =
         (InventoryToolkit){.folder = "/a", .cuda = "12.6", .cudnn = "9.3.0", .is_active = true};
     *LIST_ADD(look.inventory.toolkits) = (InventoryToolkit){.folder = "/a", .cuda = "12.6"};
-    *LIST_ADD(look.inventory.toolkits) = (InventoryToolkit){.folder = "/b", .cuda = "13.0", .is_active = true};
+    *LIST_ADD(look.inventory.toolkits) =
+        (InventoryToolkit){.folder = "/b", .cuda = "13.0", .is_active = true};
     InventoryToolkit *guessed = merged(earlier, look).inventory.toolkits.items;
     EXPECT(guessed[0].is_active && !guessed[1].is_active);
     EXPECT_TEXT(guessed[0].cudnn, "9.3.0");
@@ -124,7 +126,8 @@ TEST(an_index_of_a_variable_outlasts_the_terminals_that_lack_it)
     Profile plain = look_at_ml("a==1");
     Profile installed = merged(plain, look_with_variable("a==1|b==1", PRIVATE));
     EXPECT_TEXT(pins_of(merged(installed, look_at_ml("a==1|b==1"))), "a==1|b==1|" PRIVATE);
-    EXPECT_TEXT(pins_of(merged(installed, look_with_variable("a==1", other))), str_format("a==1|%s", other));
+    EXPECT_TEXT(pins_of(merged(installed, look_with_variable("a==1", other))),
+                str_format("a==1|%s", other));
     /* Nothing was installed while it was set. */
     Profile passing = merged(plain, look_with_variable("a==1", PRIVATE));
     EXPECT_TEXT(pins_of(passing), "a==1|" PRIVATE);
@@ -157,7 +160,8 @@ TEST(what_the_last_working_generation_had_is_offered)
     EXPECT_TEXT(str_join(offer_after(working, last, &whole).added, "; "),
                 "torch in ~/ml; ~/old (venv, Python 3.11)");
     EXPECT_TEXT(pins_of(whole), "a==1|torch==2");
-    LastWorking swapped = offer_after(look_at_ml("onnxruntime==1"), look_at_ml("onnxruntime-gpu==1"), &whole);
+    LastWorking swapped =
+        offer_after(look_at_ml("onnxruntime==1"), look_at_ml("onnxruntime-gpu==1"), &whole);
     EXPECT_TEXT(str_join(swapped.passed_over, "; "), "onnxruntime in ~/ml");
     EXPECT_TEXT(pins_of(whole), "onnxruntime-gpu==1");
     EXPECT(!offer_after(look_at_ml("a==1"), look_at_ml("a==2"), &whole).path);
@@ -167,7 +171,8 @@ TEST(old_generations_go_but_not_the_last_that_worked_nor_a_users_files)
 {
     const char *home = test_folder();
     const char *worked = record(home, look_at_ml("a==1"), true).items[0].folder;
-    const char *notes = path_join(record(home, look_at_ml("a==2"), false).items[0].folder, "notes.txt");
+    const char *notes =
+        path_join(record(home, look_at_ml("a==2"), false).items[0].folder, "notes.txt");
     os_write_file(notes, bytes_of("mine"), OS_WRITE_QUICK);
     const char *plain = record(home, look_at_ml("a==3"), false).items[0].folder;
     record(home, look_at_ml("a==4"), false);
@@ -177,7 +182,8 @@ TEST(old_generations_go_but_not_the_last_that_worked_nor_a_users_files)
     EXPECT(str_starts(path_name(left.items[0].folder), "00015-"));
     EXPECT(file_exists(path_join(worked, "pip-1.txt")) && file_exists(notes));
     /* At midnight it could be the last of its day. */
-    EXPECT(!folder_exists(plain) || !str_eq(str_until(left.items[0].recorded, " "), str_until(left.items[left.count - 1].recorded, " ")));
+    EXPECT(!folder_exists(plain) || !str_eq(str_until(left.items[0].recorded, " "),
+                                            str_until(left.items[left.count - 1].recorded, " ")));
 }
 
 TEST(one_generation_is_kept_for_each_recent_day_and_month)
@@ -185,9 +191,10 @@ TEST(one_generation_is_kept_for_each_recent_day_and_month)
     Generations all = {0};
     for (int day = 24 * 28; day-- > 0;)
         for (int hour = 18; hour > 14; hour--)
-            *LIST_ADD(all) = (Generation){
-                .recorded = str_format("%d-%02d-%02d %d:00 UTC", 2025 + day / 336, day / 28 % 12 + 1, day % 28 + 1, hour),
-                .has_worked = day == 0};
+            *LIST_ADD(all) =
+                (Generation){.recorded = str_format("%d-%02d-%02d %d:00 UTC", 2025 + day / 336,
+                                                    day / 28 % 12 + 1, day % 28 + 1, hour),
+                             .has_worked = day == 0};
     /* The ten newest span three days and one month. */
     EXPECT_NUMBER(all.count - generations_to_drop(all).count, 10 + 7 + 11 + 3);
 }

@@ -13,11 +13,13 @@ TEST(toml_is_read_in_each_of_its_forms)
 {
     static const char *const cases[][2] = {
         {"# none\r\n\r\n", "{}"},
-        {"a = 1_000 # x\r\nb=true\nc = 1979-05-27 07:32:00Z", "{'a':'1_000','b':true,'c':'1979-05-27 07:32:00Z'}"},
+        {"a = 1_000 # x\r\nb=true\nc = 1979-05-27 07:32:00Z",
+         "{'a':'1_000','b':true,'c':'1979-05-27 07:32:00Z'}"},
         {"a . \"b.c\" . 'd' = 'C:\\x # y'", "{'a':{'b.c':{'d':'C:\\\\x # y'}}}"},
         {"a = \"\\u738B\\t\\\"\"\nb = \"\"", "{'a':'\u738B\\t\\'','b':''}"},
         {"a = \"\"\"\n[x]\\\n   y\"\"\"\"\nb = '''\nz\n'''", "{'a':'[x]y\\'','b':'z\\n'}"},
-        {"a = [ # x\n 'b', [],\n {c = 'd', e.f = false},\n]", "{'a':['b',[],{'c':'d','e':{'f':false}}]}"},
+        {"a = [ # x\n 'b', [],\n {c = 'd', e.f = false},\n]",
+         "{'a':['b',[],{'c':'d','e':{'f':false}}]}"},
         {"[[t.i]]\nn='a'\n[t.i.s]\nk='v'\n[[t.i]]\nn='b'\n[ t ]\nx='y'",
          "{'t':{'i':[{'n':'a','s':{'k':'v'}},{'n':'b'}],'x':'y'}}"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -26,8 +28,16 @@ TEST(toml_is_read_in_each_of_its_forms)
 
 TEST(a_mistake_in_toml_is_named_by_its_line)
 {
-    const char *cases[] = {"b",          "b =",       "b = 'open", "b = ['c' 'd']", "[b",
-                           "[a.b]",      "[[a]]",     "b = 'c' d", "b = \"\\q\"",   "b = \"\\u12\"",
+    const char *cases[] = {"b",
+                           "b =",
+                           "b = 'open",
+                           "b = ['c' 'd']",
+                           "[b",
+                           "[a.b]",
+                           "[[a]]",
+                           "b = 'c' d",
+                           "b = \"\\q\"",
+                           "b = \"\\u12\"",
                            str_format("b = %s", str_replace(str_format("%9000s", ""), " ", "["))};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_context(cases[i]);

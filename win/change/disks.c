@@ -23,6 +23,21 @@ Error drive_lacks_room(const char *path, long long needed)
                             size_text(volume.free_bytes), size_text(needed + NEARLY_FULL_BYTES));
 }
 
+long long file_size_on_drive(const char *path)
+{
+    /* Asking for no access works while WSL holds the disk. */
+    HANDLE file =
+        CreateFileW(to_wide(path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                    OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return file_size(path);
+    FILE_STANDARD_INFO info;
+    bool is_told = GetFileInformationByHandleEx(file, FileStandardInfo, &info, sizeof info);
+    CloseHandle(file);
+    return is_told ? size_min(info.AllocationSize.QuadPart, info.EndOfFile.QuadPart)
+                   : file_size(path);
+}
+
 const char *imported_distro_folder(const char *name)
 {
     return path_join(path_join(side_home(), "distros"), name);
@@ -35,9 +50,8 @@ static Error make_parent(Step *step)
     return cannot_make(step->context, result);
 }
 
-Step import_step(const char *name, const char *file, bool is_disk)
+Step import_step(const char *name, const char *folder, const char *file, bool is_disk)
 {
-    const char *folder = imported_distro_folder(name);
     Step step = {
         .kind = STEP_COMMAND,
         .argv = STRLIST("--import", name, folder, file),
@@ -50,7 +64,8 @@ Step import_step(const char *name, const char *file, bool is_disk)
 
 Error plan_disk_import(const Action *action, Steps *steps)
 {
-    Step step = import_step(action->import.name, action->import.disk, true);
+    Step step = import_step(action->import.name, imported_distro_folder(action->import.name),
+                            action->import.disk, true);
     step.description = STRLIST(TR("WSL takes a copy, and the disk that was found stays as it is."));
     *LIST_ADD(*steps) = step;
     if (action->import.old_default)

@@ -3,6 +3,7 @@
 
 #include "shared/base/size.h"
 #include "shared/os/files.h"
+#include "shared/probe/file.h"
 #include "shared/side.h"
 #include "shared/steps/own_side.h"
 #include "win/change/backups.h"
@@ -21,7 +22,28 @@ static Error check_target(const char *file, const Registration *distro)
     if (file_exists(file) && image_check(file, &user))
         return error_refused(
             str_format(TR("%s exists, and is no earlier backup. Name another file."), file));
-    return error_refused(drive_lacks_room(file, file_size(distro->disk_path)));
+    return NULL;
+}
+
+/* A distro's disk grows, and does not shrink when files are deleted. Only the distro can tell what
+ * its files take, so it is asked, and started for that, only if the whole disk would not fit. For
+ * one that cannot be asked, its last answer serves. */
+static Error check_room(const char *file, const Registration *distro, long long *needed)
+{
+    *needed = file_size_on_drive(distro->disk_path);
+    Facts facts;
+    if (!drive_lacks_room(file, *needed) ||
+        side_gather_facts(&(StatusScope){.distro = distro->name}, &facts) ||
+        facts.distros.count == 0)
+        return drive_lacks_room(file, *needed);
+    long long used = facts.distros.items[0].facts.root_used_bytes;
+    *needed = used > 0 ? size_min(used, *needed) : *needed;
+    Error error = drive_lacks_room(file, *needed);
+    if (!error || used > 0)
+        return error;
+    return str_format(
+        TR("%s That is the size of its disk, since %s did not tell what its files take."), error,
+        distro->name);
 }
 
 static void preview_old_file(const char *file, const Registration *distro)
@@ -92,9 +114,12 @@ ExitCode command_backup(const Invocation *invocation)
         choose_main_distro(host.distros, option_value(invocation, OPTION_DISTRO), &distro);
     if (error || (error = check_target(file, distro)) || !distro)
         return exit_with(error);
+    long long needed = 0;
+    if ((error = check_room(file, distro, &needed)))
+        return exit_with(error_refused(error));
     print_wrapped(0, str_format(TR("Stop %s, with every program that runs in it, and export it to "
                                    "%s, which takes up to about %s."),
-                                distro->name, file, size_text(file_size(distro->disk_path))));
+                                distro->name, file, size_text(needed)));
     if (file_exists(file))
         preview_old_file(file, distro);
     if (!options.dry_run &&
@@ -134,10 +159,25 @@ static Error measure_import(void *name)
                             (const char *)name);
 }
 
+static Error check_location(const char *folder)
+{
+    if (str_empty(probe_volume(folder).name))
+        return str_format(TR("%s is on no drive that is there."), folder);
+    if (file_exists(folder) && (!folder_exists(folder) || folder_names(folder).count > 0))
+        return str_format(
+            TR("%s is not empty. A distro's disk needs a folder of its own, such as %s."), folder,
+            path_join(folder_exists(folder) ? folder : path_parent(folder), "distro"));
+    return NULL;
+}
+
 ExitCode command_restore_image(const Invocation *invocation)
 {
     RunOptions options = invocation_run_options(invocation);
+    if (!has_option(invocation, OPTION_IMAGE))
+        return exit_with(error_refused(TR("--location goes only with --image.")));
     const char *file = os_absolute_path(option_value(invocation, OPTION_IMAGE));
+    const char *location = option_value(invocation, OPTION_LOCATION);
+    location = location ? os_absolute_path(location) : NULL;
     const char *user = NULL;
     Error error = error_refused(runner_begin(&options));
     if (error)
@@ -146,15 +186,19 @@ ExitCode command_restore_image(const Invocation *invocation)
         return exit_with(error_refused(TR("--image does not go with a profile.")));
     if ((error = image_check(file, &user)))
         return exit_with(error_refused(str_format("%s: %s", file, error)));
-    if ((error = error_refused(drive_lacks_room(side_home(), file_size(file)))))
-        return exit_with(error);
+    if (location && (error = check_location(location)))
+        return exit_with(error_refused(error));
+    if ((error = drive_lacks_room(str_or(location, side_home()), file_size(file))))
+        return exit_with(error_refused(
+            str_format(TR("%s Name a folder on another drive with --location."), error)));
     HostFacts host = {0};
     probe_wsl_side(&host);
     const char *name = free_name(&host, str_or(option_value(invocation, OPTION_DISTRO),
                                                str_replace(path_name(file), ".tar", "")));
     ChangeSet change_set = {.command = invocation_text(invocation),
                             .goal = {.measure = measure_import, .context = str_trim(name)}};
-    *LIST_ADD(change_set.steps) = import_step(name, file, false);
+    *LIST_ADD(change_set.steps) =
+        import_step(name, str_or(location, imported_distro_folder(name)), file, false);
     /* An imported distro opens as root. */
     Step naming = {.kind = STEP_COMMAND,
                    .argv = STRLIST("--manage", name, "--set-default-user", user)};

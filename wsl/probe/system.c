@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <pwd.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { FIRST_USER_ID = 1000 };
@@ -70,6 +71,9 @@ void probe_system(DistroFacts *facts)
     FOR_EACH (const Mount, mount, mounts)
         if (str_eq(mount->point, "/"))
             facts->root_is_read_only = mount->read_only;
+    struct statvfs root;
+    if (facts->platform == PLATFORM_WSL2 && statvfs("/", &root) == 0)
+        facts->root_used_bytes = (long long)((root.f_blocks - root.f_bfree) * root.f_frsize);
     facts->wsl_conf = probe_file(WSL_CONF);
     probe_accounts(facts);
     if (*user_home())

@@ -6,7 +6,9 @@
 #include "wsl/recovery/environment_record.h"
 
 #define SITE ".venv/lib/python3.11/site-packages/"
-#define ENTRY "[[package]]\nname = \"%s\"\nversion = \"%s\"\nsource = { registry = \"https://%s.example/simple\" }\n"
+#define ENTRY                                                                                      \
+    "[[package]]\nname = \"%s\"\nversion = \"%s\"\nsource = { registry = "                         \
+    "\"https://%s.example/simple\" }\n"
 #define COMMIT "0123456789abcdef0123456789abcdef01234567"
 
 static void put(const char *project, const char *name, const char *text)
@@ -30,7 +32,8 @@ static EnvironmentRecord record_with(const char *project, UserIndexes indexes)
 {
     Environment environment = environment_at(path_join(project, ".venv"));
     EnvironmentRecord record;
-    EXPECT(environment_record_read(&environment, environment_site(&environment), &indexes, &record));
+    EXPECT(
+        environment_record_read(&environment, environment_site(&environment), &indexes, &record));
     return record;
 }
 
@@ -44,20 +47,23 @@ static const char *options_in(StrList lines)
     StrList options = {0};
     FOR_EACH (const char *, line, lines)
         if (**line == '-')
-            strlist_add(&options, str_replace(str_replace(*line + 2, "https://", ""), ".example/simple", ""));
+            strlist_add(&options,
+                        str_replace(str_replace(*line + 2, "https://", ""), ".example/simple", ""));
     return str_join(options, ", ");
 }
 
 TEST(pip_conf_is_read_as_pip_reads_it)
 {
-    const char *text = "[install]\nindex_url: https://late.example/simple\n"
-                       "[global]\n--Index-URL = https://early.example/simple\n"
-                       "# index-url = https://off.example/simple\n"
-                       "extra-index-url =\n  https://a.example/simple\n\n# note\n\thttps://b.example/simple\n"
-                       "trusted-host = a.example bob:word@b.example\n"
-                       "find-links = /my/wheels relative https://c.example/simple\n";
-    const char *expected = "index-url early, extra-index-url a, extra-index-url b, trusted-host a.example, "
-                           "find-links file:///my/wheels, find-links c, index-url late";
+    const char *text =
+        "[install]\nindex_url: https://late.example/simple\n"
+        "[global]\n--Index-URL = https://early.example/simple\n"
+        "# index-url = https://off.example/simple\n"
+        "extra-index-url =\n  https://a.example/simple\n\n# note\n\thttps://b.example/simple\n"
+        "trusted-host = a.example bob:word@b.example\n"
+        "find-links = /my/wheels relative https://c.example/simple\n";
+    const char *expected =
+        "index-url early, extra-index-url a, extra-index-url b, trusted-host a.example, "
+        "find-links file:///my/wheels, find-links c, index-url late";
     EXPECT_TEXT(options_in(pip_conf_options(text)), expected);
     EXPECT_TEXT(options_in(pip_conf_options(str_replace(text, "\n", "\r\n"))), expected);
     EXPECT_TEXT(options_in(pip_conf_options(str_replace(text, "\n", "\r"))), expected);
@@ -76,7 +82,8 @@ TEST(variables_and_the_files_that_they_name_give_indexes)
     EXPECT_TEXT(options_in(indexes.uv.of_variables),
                 "extra-index-url toml, index-url main, extra-index-url a, extra-index-url b, "
                 "find-links file:///a, find-links file:///b");
-    indexes = (UserIndexes){.uv.of_variables = STRLIST("--index-url https://bob:word@a.example/simple")};
+    indexes =
+        (UserIndexes){.uv.of_variables = STRLIST("--index-url https://bob:word@a.example/simple")};
     EXPECT_TEXT(options_in(record_with(project_with("pip", "a-1"), indexes).listed.pip), "");
     EXPECT_TEXT(options_in(record_with(project_with("uv", "a-1"), indexes).listed.variable_indexes),
                 "index-url a.example/PRIVATE");
@@ -90,8 +97,10 @@ TEST(a_uv_project_tells_each_packages_index)
         "[[tool.uv.index]]\nname = 'own'\nurl = 'https://own.example/simple'\nexplicit = true\n"
         "[[tool.uv.index]]\nurl = 'https://flat.example/simple'\nformat = 'flat'\n"
         "[[tool.uv.index]]\nurl = 'https://main.example/simple'\ndefault = true\n");
-    const char *const rows[][3] = {{"acme-lib", "0.9", "other"}, {"acme-lib", "1.0", "own"},
-                                   {"numpy", "2.0", "main"}, {"paged", "1.0", "flat"}};
+    const char *const rows[][3] = {{"acme-lib", "0.9", "other"},
+                                   {"acme-lib", "1.0", "own"},
+                                   {"numpy", "2.0", "main"},
+                                   {"paged", "1.0", "flat"}};
     Buffer lock = {0};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         buffer_add_text(&lock, str_format(ENTRY, rows[i][0], rows[i][1], rows[i][2]));
@@ -108,12 +117,15 @@ TEST(a_uv_project_tells_each_packages_index)
 TEST(poetry_and_requirements_name_indexes_too)
 {
     const char *project = project_with("Poetry", "acme-1.0");
-    put(project, "pyproject.toml", "[[tool.poetry.source]]\nname = 'PyPI'\n"
-                                   "[[tool.poetry.source]]\nurl = 'https://more.example/simple'\n");
-    put(project, "poetry.lock", "[[package]]\nname = \"acme\"\nversion = \"1.0\"\n\n[package.source]\n"
-                                "type = \"legacy\"\nurl = \"https://own.example/simple\"\n");
-    put(project, "requirements.txt", "# -i https://off.example/simple\n-i \\\n https://a.example/simple\n"
-                                     "acme --find-links=https://b.example/simple\n");
+    put(project, "pyproject.toml",
+        "[[tool.poetry.source]]\nname = 'PyPI'\n"
+        "[[tool.poetry.source]]\nurl = 'https://more.example/simple'\n");
+    put(project, "poetry.lock",
+        "[[package]]\nname = \"acme\"\nversion = \"1.0\"\n\n[package.source]\n"
+        "type = \"legacy\"\nurl = \"https://own.example/simple\"\n");
+    put(project, "requirements.txt",
+        "# -i https://off.example/simple\n-i \\\n https://a.example/simple\n"
+        "acme --find-links=https://b.example/simple\n");
     InventoryEnvironment listed = listed_of(project);
     EXPECT_NUMBER(listed.manager, MANAGER_POETRY);
     EXPECT_TEXT(options_in(listed.pip), "extra-index-url more, extra-index-url a, find-links b");
@@ -124,9 +136,11 @@ TEST(a_local_version_tells_its_source_or_is_a_gap)
 {
     static const char *const cases[][3] = {
         {"torch-2.9.0.dev20250801+cu128", "torch", "download.pytorch.org/whl/nightly/cu128"},
-        {"pytorch_triton-3.4.0+gitf7888497", "pytorch-triton", "download.pytorch.org/whl/nightly/cu128"},
+        {"pytorch_triton-3.4.0+gitf7888497", "pytorch-triton",
+         "download.pytorch.org/whl/nightly/cu128"},
         {"xformers-0.0.31+cu126", "xformers", "--index-url https://download.pytorch.org/whl/cu126"},
-        {"torch_scatter-2.1.2+pt210cu128", "torch-scatter", "data.pyg.org/whl/torch-2.10.0+cu128.html"},
+        {"torch_scatter-2.1.2+pt210cu128", "torch-scatter",
+         "data.pyg.org/whl/torch-2.10.0+cu128.html"},
         {"jaxlib-0.4.13+cuda11.cudnn86", "jaxlib", "jax-releases/jax_cuda_releases.html"},
         {"vllm-0.22.0+cu129", "vllm", "wheels.vllm.ai/0.22.0/cu129"}};
     StrList stems = STRLIST("kernels-1.0+mine");
@@ -149,15 +163,19 @@ TEST(a_pin_keeps_its_repository_and_setup_py_leaves_a_gap)
 {
     const char *project = project_with("pip", "a-1 b-1 c-1");
     put(project, SITE "a-1.dist-info/direct_url.json",
-        "{\"url\": \"file:///srv/a\", \"subdirectory\": \"py/a\", \"vcs_info\": {\"vcs\": \"git\", \"commit_id\": \"0a\"}}");
+        "{\"url\": \"file:///srv/a\", \"subdirectory\": \"py/a\", \"vcs_info\": {\"vcs\": \"git\", "
+        "\"commit_id\": \"0a\"}}");
     put(project, SITE "b-1.dist-info/direct_url.json",
-        "{\"url\": \"https://github.com/x/b/archive/v1.zip\", \"subdirectory\": \"b\", \"archive_info\": {}}");
-    put(project, SITE "c-1.dist-info/direct_url.json", "{\"url\": \"file:///srv/my%20c\", \"dir_info\": {\"editable\": true}}");
+        "{\"url\": \"https://github.com/x/b/archive/v1.zip\", \"subdirectory\": \"b\", "
+        "\"archive_info\": {}}");
+    put(project, SITE "c-1.dist-info/direct_url.json",
+        "{\"url\": \"file:///srv/my%20c\", \"dir_info\": {\"editable\": true}}");
     put(project, SITE "apex-0.1-py3.11.egg-info/PKG-INFO", "");
     put(project, SITE "My_Lib.egg-link", "/srv/lib/src\n../");
     InventoryEnvironment listed = listed_of(project);
-    EXPECT_TEXT(str_join(listed.pip, "|"), "a @ git+file:///srv/a@0a#subdirectory=py/a|"
-                                           "b @ https://github.com/x/b/archive/v1.zip#subdirectory=b");
+    EXPECT_TEXT(str_join(listed.pip, "|"),
+                "a @ git+file:///srv/a@0a#subdirectory=py/a|"
+                "b @ https://github.com/x/b/archive/v1.zip#subdirectory=b");
     StrList named = {0};
     FOR_EACH (const InventoryEditable, editable, listed.editables)
         strlist_add(&named, str_format("%s %s", editable->name, editable->folder));
@@ -180,10 +198,12 @@ TEST(a_checkout_is_read_from_gits_files)
     const char *project = project_with("pip", "");
     put(project, ".git/HEAD", "ref: refs/heads/fix/one\n");
     EXPECT_TEXT(checkout_text(project), " fix/one ");
-    put(project, ".git/packed-refs", "# pack-refs\n0f refs/heads/fix/one-more\n" COMMIT " refs/heads/fix/one\n");
-    put(project, ".git/config", "[remote \"origin\"]\n\turl = git@host:up.git\n[remote \"fork\"]\n"
-                                "\turl = https://bob:word@github.com/bob/app ; mine\n"
-                                "[branch \"fix/one\"]\n\tremote = fork\n");
+    put(project, ".git/packed-refs",
+        "# pack-refs\n0f refs/heads/fix/one-more\n" COMMIT " refs/heads/fix/one\n");
+    put(project, ".git/config",
+        "[remote \"origin\"]\n\turl = git@host:up.git\n[remote \"fork\"]\n"
+        "\turl = https://bob:word@github.com/bob/app ; mine\n"
+        "[branch \"fix/one\"]\n\tremote = fork\n");
     EXPECT_TEXT(checkout_text(project), "https://github.com/bob/app fix/one " COMMIT);
     const char *second = project_with("pip", "");
     put(second, ".git", str_format("gitdir: %s/.git/worktrees/second\n", project));
@@ -197,7 +217,14 @@ TEST(a_records_stamp_changes_with_any_file_that_it_rests_on)
     const char *project = project_with("uv", "a-1");
     put(project, ".git/HEAD", "ref: refs/heads/main\n");
     put(project, SITE "half-1.dist-info/METADATA", "");
-    static const char *const files[] = {SITE "b-1.dist-info/INSTALLER", ".venv/pip.conf", "uv.lock", "uv.toml", "pyproject.toml", ".git/refs/heads/main", ".git/config", SITE "half-1.dist-info/direct_url.json"};
+    static const char *const files[] = {SITE "b-1.dist-info/INSTALLER",
+                                        ".venv/pip.conf",
+                                        "uv.lock",
+                                        "uv.toml",
+                                        "pyproject.toml",
+                                        ".git/refs/heads/main",
+                                        ".git/config",
+                                        SITE "half-1.dist-info/direct_url.json"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Watched watched = record_with(project, (UserIndexes){0}).watched;
         test_context(files[i]);
