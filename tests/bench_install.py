@@ -1,6 +1,6 @@
-"""Usage: bench_install.py BUILD_FOLDER. Times `install cuda` from a mirror on loopback against
-curl, sha256sum and tar for one archive after another, and an offline `restore` against tar alone.
-All run on two cores."""
+"""Usage: bench_install.py BUILD_FOLDER [saved]. Times `install cuda` from a mirror on loopback
+against curl, sha256sum and tar for one archive after another, an offline `restore` against tar
+alone, and that of a saved toolkit against its checksum and tar. All run on two cores."""
 
 import os
 import random
@@ -78,18 +78,22 @@ def time_saved_restore(program):
         subprocess.run("tar -cf saved/cuda-10.1.tar --remove-files cuda; cd saved; "
                        "sha256sum cuda-10.1.tar > cuda-10.1.tar.sha256", shell=True, cwd=state)
         Path(state, "p.ini").write_text("[toolkit]\ncuda = 10.1\n")
-        unpack = f"tar -xf {state}/saved/cuda-10.1.tar"
-        runs = [(run(["sh", "-c", unpack])[0], run(["sh", "-c", f"{unpack}; sync -f ."])[0],
-                 run([program, "restore", f"{state}/p.ini", "--offline", "--yes"])[0])
-                for _ in range(RUNS)]
-    bare, flushed, ours = (statistics.median(column) for column in zip(*runs))
-    print(f"A saved toolkit of 1 GB: tar alone {bare:.2f} s, with a flush {flushed:.2f} s; "
-          f"restore {ours:.2f} s, {ours / bare:.2f} of tar alone")
+        file = f"{state}/saved/cuda-10.1.tar"
+        commands = [["openssl", "dgst", "-sha256", file], ["tar", "-xf", file],
+                    ["sh", "-c", f"tar -xf {file}; sync -f ."],
+                    [program, "restore", f"{state}/p.ini", "--offline", "--yes"]]
+        runs = [[run(command)[0] for command in commands] for _ in range(RUNS)]
+    checksum, bare, flushed, ours = (statistics.median(column) for column in zip(*runs))
+    print(f"A saved toolkit of 1 GB: its checksum alone {checksum:.2f} s; tar alone {bare:.2f} s, "
+          f"with a flush {flushed:.2f} s; restore {ours:.2f} s, {ours / max(checksum, bare):.2f} "
+          f"of the slower alone, {ours / max(checksum, flushed):.2f} if tar flushes too")
 
 
-def main(build):
+def main(build, part=None):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     random.seed(1)
+    if part == "saved":
+        return time_saved_restore(f"{Path(build).resolve()}/bin/wslcuda")
     mirror = Mirror()
     install = [f"{Path(build).resolve()}/bin/wslcuda", "install", "cuda=12.6.3", "--yes",
                "--mirror", mirror.url]
@@ -112,4 +116,4 @@ def main(build):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -67,14 +67,26 @@ StrList toolkit_math_clashes(const char *toolkit, StrList functions)
     return math_header_clashes(header ? file_text(header) : NULL, functions);
 }
 
+/* With an older glibc, such as that of conda's compilers, the plain declaration is the right one. */
+static const char *specifier_for(const char *function)
+{
+    const char *glibc = NULL;
+    FOR_ROWS (GlibcLimit, limit, glibc_limits)
+        if (texts_have(limit->functions, function))
+            glibc = limit->glibc;
+    return str_format("\n#if __GLIBC_MINOR__ >= %lld /* wslcuda */\n__THROW\n#endif\n",
+                      version_part(glibc, 1));
+}
+
 const char *math_header_mended(const char *text, StrList functions)
 {
     Buffer mended = {0};
     for (const char *line = text, *end; line; line = next_line(line)) {
-        if (!bare_declaration(line, functions, &end))
+        const char *function = bare_declaration(line, functions, &end);
+        if (!function)
             continue;
         buffer_add(&mended, text, (size_t)(end - text));
-        buffer_add_text(&mended, " __THROW");
+        buffer_add_text(&mended, specifier_for(function));
         text = end;
     }
     buffer_add_text(&mended, text);

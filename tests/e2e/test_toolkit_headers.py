@@ -10,7 +10,7 @@ HEADER = "include/crt/math_functions.h"
 
 class MathHeader(MirrorTest):
     def mended(self, root=MirrorTest.PREFIX):
-        return self.text_of(f"{root}/{HEADER}").count("x) __THROW;")
+        return self.text_of(f"{root}/{HEADER}").count("__THROW")
 
     def test_install_and_restore_mend_it_and_fix_follows_a_newer_glibc(self):
         parts = toolkit_parts("12.6")

@@ -17,6 +17,7 @@ typedef struct {
     const char *tree;
     Record record;
     StrList added;
+    const char *folder, *real_folder; /* Of the last file, whose neighbours mostly follow it. */
 } Merge;
 
 static Error move_file(const char *from, const char *to)
@@ -50,9 +51,12 @@ static const char *place_of(const Merge *merge, const char *part, const char *pa
     return is_licence ? str_format("share/licenses/%s/%s", part, path) : path;
 }
 
-static Error merge_file(Merge *merge, RecordedPart *part, const char *source, const char *place)
+/* Makes the folder for that place, and follows its links, which must stay in the tree. */
+static Error enter_folder_of(Merge *merge, const char *place)
 {
     const char *folder = path_parent(path_join(merge->tree, place));
+    if (str_eq(folder, merge->folder))
+        return NULL;
     const char *existing = folder;
     while (!file_exists(existing) && !str_eq(existing, merge->tree))
         existing = path_parent(existing);
@@ -63,15 +67,53 @@ static Error merge_file(Merge *merge, RecordedPart *part, const char *source, co
         return str_format(TR("%s leads out of the toolkit's folder."),
                           path_join(merge->step->path, path_parent(place)));
     Error error = cannot_write(folder, folder_make_all(folder));
-    if (!error && !(real = real_path(folder)))
+    if (!error && !(merge->real_folder = real_path(folder)))
         error = cannot_write(folder, result_of_errno(errno));
-    const char *path =
-        error ? NULL : str_after(path_join(real, path_name(place)), str_format("%s/", merge->tree));
+    merge->folder = error ? NULL : folder;
+    return error;
+}
+
+static Error merge_file(Merge *merge, RecordedPart *part, const char *source, const char *place)
+{
+    Error error = enter_folder_of(merge, place);
+    if (error)
+        return error;
+    const char *target = path_join(merge->real_folder, path_name(place));
+    const char *path = str_after(target, str_format("%s/", merge->tree));
     if (!path || (error = set_aside(merge, path)) ||
-        (error = move_file(source, path_join(merge->tree, path))))
+        (error = cannot_write(target, os_rename(source, target))))
         return error;
     strlist_add(&merge->added, path);
     *LIST_ADD(part->files) = record_file(merge->tree, path);
+    return NULL;
+}
+
+static Error merge_files(Merge *merge, RecordedPart *part, const char *folder)
+{
+    StrList files = files_below(folder);
+    Error error = NULL;
+    merge->folder = NULL;
+    FOR_EACH (const char *, file, files) {
+        /* An archive's own link between lib and lib64 could only point the wrong way. */
+        bool is_wrong_link =
+            !has_own_layout(part->name) && (str_eq(*file, "lib") || str_eq(*file, "lib64"));
+        if (!error && !is_wrong_link)
+            error = merge_file(merge, part, path_join(folder, *file),
+                               place_of(merge, part->name, *file));
+    }
+    return error;
+}
+
+/* One rename in place of thousands, which the flush would have to wait for. */
+static Error take_as_tree(Merge *merge, RecordedPart *part, const char *folder)
+{
+    merge->added = files_below(folder);
+    Error error = remove_empty_folders(folder);
+    if (error || (error = cannot_write(merge->tree, os_remove_folder(merge->tree))) ||
+        (error = cannot_write(merge->tree, os_rename(folder, merge->tree))))
+        return error;
+    FOR_EACH (const char *, file, merge->added)
+        *LIST_ADD(part->files) = record_file(merge->tree, *file);
     return NULL;
 }
 
@@ -87,13 +129,9 @@ static Error merge_part(Merge *merge, const char *parts, const char *key)
     }
     RecordedPart part = {.name = name, .version = str_behind(key, "="), .change = merge->step->id};
     const char *folder = path_join(parts, name);
-    StrList files = files_below(folder);
-    FOR_EACH (const char *, file, files) {
-        /* An archive's own link between lib and lib64 could only point the wrong way. */
-        if (!error && (has_own_layout(name) || (!str_eq(*file, "lib") && !str_eq(*file, "lib64"))))
-            error =
-                merge_file(merge, &part, path_join(folder, *file), place_of(merge, name, *file));
-    }
+    bool is_whole_tree = str_eq(name, SAVED_PART) && !folder_exists(merge->step->path);
+    if (!error)
+        error = (is_whole_tree ? take_as_tree : merge_files)(merge, &part, folder);
     /* nvcc passes only lib64 to the linker. */
     if (!error && folder_exists(path_join(merge->tree, "lib"))) {
         if (symlink("lib", path_join(merge->tree, "lib64")) == 0)
