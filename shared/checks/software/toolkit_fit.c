@@ -53,7 +53,7 @@ static void fail_as_too_new(const Subject *subject, Finding *finding, const Tool
             : TR("Update the driver, or use a toolkit up to CUDA %s."),
         cuda);
     if (in_wsl)
-        advise_command(finding, ON_WINDOWS, "start " DRIVER_DOWNLOAD_PAGE);
+        advise_wslcuda(finding, ON_WINDOWS, "driver");
     offer(finding, action_install("cuda", NULL));
 }
 
