@@ -93,7 +93,8 @@ static const Check catalog[] = {
     {"toolkit.compiler", check_toolkit_compiler, 0,
      TR_LATER("That toolkit accepts the host compiler"),
      TR_LATER("Finds the compiler that nvcc would start, also through -ccbin in its variables, and "
-              "compares it with the limit in the toolkit's own host_config.h. It also reads whether the toolkit's math_functions.h clashes with that compiler's glibc.")},
+              "compares it with the limit in the toolkit's own host_config.h. It also reads "
+              "whether the toolkit's math_functions.h clashes with that compiler's glibc.")},
     {"cudnn.installed", check_cudnn_installed, 0, TR_LATER("cuDNN is whole and in the right place"),
      TR_LATER("Compares cuDNN's header with its library and companions, and with the toolkit and "
               "the GPU. Copying it into another toolkit than the one in use is a common slip. "

@@ -67,7 +67,8 @@ StrList toolkit_math_clashes(const char *toolkit, StrList functions)
     return math_header_clashes(header ? file_text(header) : NULL, functions);
 }
 
-/* With an older glibc, such as that of conda's compilers, the plain declaration is the right one. */
+/* With an older glibc, such as that of conda's compilers, the plain declaration is the right one.
+ */
 static const char *specifier_for(const char *function)
 {
     const char *glibc = NULL;

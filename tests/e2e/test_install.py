@@ -1,6 +1,9 @@
 """install cuda, cudnn and nccl, and use."""
 
+import hashlib
+import io
 import shutil
+import zipfile
 
 from sim.mirror import LOGIN_PAGE, cudnn_files, nccl_files, pack, toolkit_parts
 from sim.software import Environment, full_toolkit
@@ -99,6 +102,62 @@ class Toolkits(MirrorTest):
         self.assertEqual(self.text_of(f"{self.PREFIX}/include/mine.h"), "mine")
         self.undo()
         self.assertIn("patched", self.text_of(f"{self.PREFIX}/include/cuda.h"))
+
+
+class AddOns(MirrorTest):
+    def test_labels_newer_than_the_data_are_looked_up_but_not_in_a_preview(self):
+        self.mirror.publish("cuda", "13.90.2", toolkit_parts("13.90"))
+        self.mirror.publish("cudnn", "9.90.3", {"cudnn": cudnn_files("9.90.3")}, "cuda12")
+        for product, label in [("cuda", "13.90.2"), ("cudnn", "9.90.3")]:
+            self.mirror.files[f"/{product}/redist/"] = f"<a href='redistrib_{label}.json'>".encode()
+        self.exits(self.install("cuda=13.90", "--dry-run"), 0, "could not be looked up")
+        self.assertEqual(self.mirror.requests, [])
+        self.exits(self.install("cuda=13.90"), 0, "CUDA 13.90.2")
+        self.exits(self.install("cuda=12.6.3", "cudnn=9.90"), 0, "cuDNN 9.90.3")
+
+    def test_one_that_fails_costs_only_itself(self):
+        self.mirror.publish("cudnn", "9.5.1", {"cudnn": cudnn_files("9.5.1")}, "cuda12")
+        self.mirror.faults = {"cudnn-linux": ["flipped"] * 2}
+        before = self.snapshot()
+        result = self.exits(self.install("cuda=12.6", "cudnn=9.5", "nccl"), 3,
+                            "cuDNN is left out", "SHA-256", "NCCL is left out")
+        self.assertNotIn("Done", result.text)
+        self.assertEqual(self.in_new_terminal("nvcc"), "release 12.6")
+        self.exits(self.install("cudnn=9.5"), 3, "Nothing was installed")
+        self.exits(self.install("cudnn=9.5", "nccl"), 3, "NCCL is left out")
+        self.assertTrue(self.has("lib64/libcudnn.so.9"))
+        self.undo()
+        self.undo()
+        self.assertEqual(self.snapshot(), before)
+
+    def publish_wheel(self, major, version):
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as wheel:
+            for name, content in (nccl_files(version) | {"__init__.py": ""}).items():
+                wheel.writestr(f"nvidia/nccl/{name}", content)
+        name = f"nvidia_nccl_cu{major}-{version}-py3-none-manylinux2014_x86_64.whl"
+        digest = hashlib.sha256(packed.getvalue()).hexdigest()
+        self.mirror.files[f"/files/{name}"] = packed.getvalue()
+        self.mirror.files[f"/simple/nvidia-nccl-cu{major}/"] = (
+            f'<a href="../../files/{name}#sha256={digest}">'.encode())
+
+    def test_nccl_comes_as_a_wheel_where_the_archives_lack_a_major_or_are_in_doubt(self):
+        self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.mirror.url}/simple\n")
+        self.mirror.publish("cuda", "11.8.0", toolkit_parts("11.8"))
+        rival = self.mirror.publish("nccl", "2.32.6-cuda13.5", {"nccl": nccl_files("2.32.6")})
+        rival["nccl"]["linux-x86_64"]["sha256"] = "0" * 64
+        self.mirror.put_manifest("nccl", "2.32.6-cuda12.9", rival)
+        self.publish_wheel(11, "2.21.5")
+        self.publish_wheel(12, "2.32.3")
+        self.mirror.faults = {"cu11-2": ["cut"]}
+        for cuda, nccl in [("11.8", "2.21.5"), ("12.6", "2.32.3")]:
+            self.exits(self.install(f"cuda={cuda}", "nccl"), 0)
+            self.finds(self.distro_status("--local"), "nccl.installed", "ok", nccl)
+        self.assertGreater(self.mirror.starts_of("cu11-2")[1], 0)
+        self.assertEqual(self.mirror.starts_of("nccl-linux"), [])
+        self.assertEqual([self.has("lib64/libnccl.so"), self.has("__init__.py")], [True, False])
+        self.undo()
+        self.exits(self.install("cuda=12.6", "nccl", "--offline"), 0, "NCCL 2.32.3")
 
 
 class OwnFiles(MirrorTest):

@@ -90,7 +90,8 @@ static void start_child(Pipeline *pipeline, ArchiveProgress *item)
     if (item->stage == TO_CHECK)
         item->check = digest_start(item->archive->file);
     /* A download is checked first. A saved file is our own, and is checked while it is unpacked. */
-    item->stage = item->stage == TO_CHECK && item->archive->url ? CHECKING : UNPACKING;
+    bool is_checked_alone = item->archive->url || item->archive->stays_packed;
+    item->stage = item->stage == TO_CHECK && is_checked_alone ? CHECKING : UNPACKING;
     if (item->stage == CHECKING)
         return;
     folder_make_all(raw_folder(pipeline, item));

@@ -4,10 +4,12 @@
 #include "shared/base/version.h"
 #include "shared/checks/software/toolkit_need.h"
 #include "shared/compat/archives.h"
+#include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/change/shell_settings.h"
+#include "wsl/install/nccl.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/tree/tree.h"
@@ -90,6 +92,24 @@ static void choose_base(ToolkitInstall *install)
     }
 }
 
+static const char *reason_for_choice(const char *cuda, const char *driver_cuda)
+{
+    if (str_empty(driver_cuda))
+        return str_format(TR("CUDA %s is the newest that wslcuda knows. The driver could not be "
+                             "asked, so it may be too new."),
+                          cuda);
+    if (toolkit_fit(cuda, driver_cuda) != FIT_FULL)
+        return str_format(TR("CUDA %s runs on this CUDA %s driver if programs are compiled for "
+                             "this very GPU, as with nvcc -arch=native."),
+                          cuda, driver_cuda);
+    if (version_compare(driver_cuda, newest_cuda_release()->cuda) > 0 &&
+        str_eq(cuda, newest_cuda_release()->cuda))
+        return str_format(TR("CUDA %s is the newest that wslcuda knows. To look up a newer one, "
+                             "name it, as in cuda=%s."),
+                          cuda, driver_cuda);
+    return str_format(TR("CUDA %s is the newest that this driver and GPU can use."), cuda);
+}
+
 static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
 {
     InstallRequest *request = install->request;
@@ -107,12 +127,7 @@ static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
         return error;
     install->cuda = version_major_minor(plan->cuda);
     if (is_free)
-        strlist_add(&request->notes,
-                    str_format(str_empty(constraints.driver_cuda)
-                                   ? TR("CUDA %s is the newest that wslcuda knows. The driver "
-                                        "could not be asked, so it may be too new.")
-                                   : TR("CUDA %s is the newest that this driver and GPU can use."),
-                               install->cuda));
+        strlist_add(&request->notes, reason_for_choice(install->cuda, constraints.driver_cuda));
     FOR_EACH (const char *, caveat, plan->caveats)
         strlist_add(&request->notes, *caveat);
     const CudaRelease *release = cuda_release(install->cuda);
@@ -177,9 +192,12 @@ static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
     return true;
 }
 
-static Error resolve(Source *source, const Order *order, const char **label, Archives *found)
+static Error resolve(InstallRequest *request, const Order *order, const char **label,
+                     Archives *found)
 {
-    Error error = source_resolve(source, order, label, found);
+    if (str_eq(order->product, "nccl"))
+        return nccl_resolve(request, order, label, found);
+    Error error = source_resolve(&request->source, order, label, found);
     if (!error && str_eq(order->product, "cuda") &&
         (found->count < 2 || !str_eq(found->items[0].name, "cuda_nvcc")))
         return str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."),
@@ -193,7 +211,7 @@ static Error add_product(ToolkitInstall *install, const char *title, Order order
     const OwnFile *own = own_file_for(install, is_cuda ? RUNFILE_PART : order.product);
     Archives found = {0};
     const char *label = own ? str_or(own->archive.version, "") : NULL;
-    Error error = own ? NULL : resolve(&install->request->source, &order, &label, &found);
+    Error error = own ? NULL : resolve(install->request, &order, &label, &found);
     if (own)
         *LIST_ADD(found) = own->archive;
     if (error && install->request->is_dry_run) {
@@ -216,7 +234,10 @@ static Error add_product(ToolkitInstall *install, const char *title, Order order
         archive->is_optional = !is_cuda;
         install->brings_compiler |= is_cuda && archive == found.items;
         *LIST_ADD(install->archives) = *archive;
-        strlist_add(&names, own ? archive->file : archive->name);
+        if (archive->stays_packed)
+            strlist_add(&names, TR("its wheel, whose size is not counted below"));
+        else
+            strlist_add(&names, own ? archive->file : archive->name);
     }
     if (names.count > 0)
         strlist_add(&install->lines, str_format("%s %s: %s", title, label, str_join(names, " ")));

@@ -3,6 +3,7 @@
 
 #include "shared/os/files.h"
 #include "wsl/install/mend_headers.h"
+#include "wsl/install/nccl.h"
 #include "wsl/os/linux.h"
 #include "wsl/tree/tree.h"
 
@@ -46,6 +47,8 @@ static Error finish_part(const Archive *archive, const char *parts)
     const char *part = path_join(parts, archive->name);
     if (archive->error)
         return archive->error;
+    if (archive->stays_packed)
+        return nccl_unpack_wheel(archive->file, part);
     return archive->url ? NULL : own_file_check(archive, part);
 }
 

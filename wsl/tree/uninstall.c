@@ -157,7 +157,9 @@ Error uninstall_take_back(const Step *step)
     StrList files = files_below(links);
     FOR_EACH (const char *, file, files)
         error = error ? error : file_put_back(links, staging.tree, *file);
-    return error ? error : staging_swap(&staging);
+    if (error || (error = staging_swap(&staging)))
+        return error;
+    return cannot_remove(kept, os_rename(kept, path_join(staging.work, "spare")));
 }
 
 bool uninstall_is_done(const Step *step)

@@ -1,0 +1,13 @@
+/* NCCL has two sources. NVIDIA's archives lack CUDA 11, and some manifests give one file to two
+ * CUDA majors. NVIDIA's wheels on PyPI exist for each major, and hold the same header and library.
+ */
+#pragma once
+
+#include "wsl/install/install.h"
+
+/* As source_resolve. It takes the wheel where no manifest is beyond doubt; that stays packed. */
+Error nccl_resolve(InstallRequest *request, const Order *order, const char **label,
+                   Archives *archives);
+
+/* Makes a part that is laid out as NVIDIA's archive is. */
+Error nccl_unpack_wheel(const char *wheel, const char *part);
