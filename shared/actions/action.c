@@ -195,10 +195,3 @@ bool actions_have(Actions actions, const Action *action)
             return true;
     return false;
 }
-
-const char *list_variable_separator(const char *name)
-{
-    if (str_eq(name, "XLA_FLAGS"))
-        return " ";
-    return str_eq(name, "PATH") || str_eq(name, "LD_LIBRARY_PATH") ? ":" : NULL;
-}

@@ -2,6 +2,7 @@
  * restart, and the steps of `fix` all come from it. */
 #pragma once
 
+#include "shared/base/list_variables.h"
 #include "shared/facts/libraries.h"
 #include "shared/plan/package_commands.h"
 
@@ -144,6 +145,3 @@ const char *action_shell_setting(const Action *action);
 
 /* Whether one of them has the same effect. */
 bool actions_have(Actions actions, const Action *action);
-
-/* The character between the items of a list variable, or NULL for any other. */
-const char *list_variable_separator(const char *name);

@@ -2,6 +2,7 @@
 
 #include "shared/facts/descriptors.h"
 #include "shared/os/console.h"
+#include "shared/plan/plan.h"
 
 enum { HELP_COLUMN = 28 };
 
@@ -48,8 +49,8 @@ const char *command_details(const Command *command)
 {
     if (!str_starts(command->operands, "NAME[=VERSION]"))
         return TR(command->details);
-    return str_format(TR("The names are %s, cuda, cudnn and nccl. %s"),
-                      str_join(descriptor_names(), ", "), TR(command->details));
+    return str_format(TR("The names are %s. %s"), str_join(wish_names(), ", "),
+                      TR(command->details));
 }
 
 void print_help(const Command *command)

@@ -1,10 +1,13 @@
 #include "shared/cli/cli.h"
 
 #include "shared/base/version.h"
+#include "shared/checks/software/toolkit_need.h"
 #include "shared/commands/findings.h"
+#include "shared/commands/rehearsal.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/console.h"
+#include "shared/os/files.h"
 #include "shared/plan/plan.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
@@ -62,17 +65,29 @@ static Error read_python(const char *typed, const Wishes *wishes, Constraints *c
                : NULL;
 }
 
-static Error measure(const Invocation *invocation, Constraints *constraints)
+/* Returns NULL unless --env names one. A path to nothing is the folder for a new one. */
+static const char *existing_environment(const Invocation *invocation)
+{
+    const char *typed = option_value(invocation, OPTION_ENV);
+    bool is_new = !side_is_windows && str_contains(typed, "/") && *typed != '~' &&
+                  folder_names(typed).count == 0 && !file_exists(typed);
+    return is_new ? NULL : typed;
+}
+
+static const DistroFacts *live_distro(const Facts *facts)
+{
+    const DistroHalf *half = facts->distros.count > 0 ? facts->distros.items : NULL;
+    return half && half->contact.freshness == FACTS_LIVE ? &half->facts : NULL;
+}
+
+static Error measure(const Invocation *invocation, Facts *facts, Constraints *constraints)
 {
     StatusScope scope = {.local = !side_is_windows || !has_option(invocation, OPTION_ENV),
-                         .environment = option_value(invocation, OPTION_ENV)};
-    Facts facts;
-    Error error = gather_facts(&scope, &facts);
+                         .environment = existing_environment(invocation)};
+    Error error = gather_facts(&scope, facts);
     if (error)
         return error;
-    const DistroHalf *half = facts.distros.count > 0 ? facts.distros.items : NULL;
-    const DistroFacts *distro = half && half->contact.freshness == FACTS_LIVE ? &half->facts : NULL;
-    *constraints = constraints_measured(facts_live_host(&facts), distro);
+    *constraints = constraints_measured(facts_live_host(facts), live_distro(facts));
     if (side_is_windows) {
         Settings settings = settings_load(side_home());
         constraints->sources = settings_sources(&settings);
@@ -82,10 +97,10 @@ static Error measure(const Invocation *invocation, Constraints *constraints)
     return NULL;
 }
 
-static Error read_constraints(const Invocation *invocation, const Wishes *wishes,
+static Error read_constraints(const Invocation *invocation, const Wishes *wishes, Facts *facts,
                               Constraints *constraints)
 {
-    Error error = measure(invocation, constraints);
+    Error error = measure(invocation, facts, constraints);
     constraints->python = str_or(wishes->python, constraints->python);
     if (!error && has_option(invocation, OPTION_DRIVER))
         error = read_driver(option_value(invocation, OPTION_DRIVER), constraints);
@@ -101,14 +116,16 @@ static Error read_constraints(const Invocation *invocation, const Wishes *wishes
 static json_t *versions_to_json(const VersionPlan *plan)
 {
     json_t *object = json_object();
-    FOR_EACH (const Choice, choice, plan->frameworks)
-        json_put(object, choice->descriptor->name, json_text(choice->version));
+    PlanItems items = plan_items(plan);
+    FOR_EACH (const PlanItem, item, items)
+        json_put(object, item->name, json_text(item->specifier));
     json_put(object, "cuda", json_text(plan->cuda));
     json_put(object, "cudnn", json_text_or_null(plan->cudnn));
     if (plan->nccl)
         json_put(object, "nccl", json_text(plan->nccl));
     json_put(object, "python", json_text_or_null(plan->python));
-    json_put(object, "source_build", json_boolean(plan->source_build));
+    json_put(object, "source_build",
+             json_boolean(plan->source_build || plan_package_to_compile(plan)));
     return object;
 }
 
@@ -142,20 +159,24 @@ static void print_constraints(const Constraints *constraints)
     print_styled(STYLE_BOLD, str_format(TR("For %s\n"), str_join(parts, ", ")));
 }
 
-static void print_version(const char *name, const char *version)
+static void print_versions(const VersionPlan *plan)
 {
-    if (version)
-        print("  %-11s %s\n", name, version);
+    PlanItems items = plan_items(plan);
+    *LIST_ADD(items) = (PlanItem){.title = "CUDA", .version = plan->cuda};
+    *LIST_ADD(items) = (PlanItem){.title = "cuDNN", .version = plan->cudnn};
+    *LIST_ADD(items) = (PlanItem){.title = "NCCL", .version = plan->nccl};
+    *LIST_ADD(items) = (PlanItem){.title = "Python", .version = plan->python};
+    size_t width = strlen("TensorFlow ");
+    FOR_EACH (const PlanItem, item, items)
+        width = strlen(item->title) > width ? strlen(item->title) : width;
+    FOR_EACH (const PlanItem, item, items)
+        if (item->version)
+            print("  %-*s %s\n", (int)width, item->title, item->version);
 }
 
 static void print_plan(const VersionPlan *plan, StrList notes, StrList commands)
 {
-    FOR_EACH (const Choice, choice, plan->frameworks)
-        print_version(choice->descriptor->title, choice->version);
-    print_version("CUDA", plan->cuda);
-    print_version("cuDNN", plan->cudnn);
-    print_version("NCCL", plan->nccl);
-    print_version("Python", plan->python);
+    print_versions(plan);
     print("%s", notes.count > 0 ? "\n" : "");
     FOR_EACH (const char *, text, notes)
         print_wrapped(0, *text);
@@ -165,31 +186,75 @@ static void print_plan(const VersionPlan *plan, StrList notes, StrList commands)
         print_styled(STYLE_CYAN, str_format("  %s\n", *command));
 }
 
+static bool is_for_this_machine(const Invocation *invocation, const Facts *facts,
+                                const Constraints *constraints)
+{
+    return live_distro(facts) && !has_option(invocation, OPTION_DRIVER) &&
+           !has_option(invocation, OPTION_CAPABILITY) &&
+           constraints->system == constraints_measured(NULL, live_distro(facts)).system;
+}
+
+/* The commands are those of `install`, or else such as any machine of that kind can run. */
+static Error make_plan(const Invocation *invocation, const Facts *facts, Wishes *wishes,
+                       Rehearsal *made)
+{
+    Constraints constraints = made->constraints;
+    StrList notes = {0};
+    if (is_for_this_machine(invocation, facts, &constraints)) {
+        const char *why = wishes_name_a_framework(wishes)
+                              ? NULL
+                              : wishes_match_environment(wishes, live_distro(facts), &constraints);
+        notes = why ? STRLIST(why) : notes;
+        if (side_rehearse_install(facts, wishes, &constraints, option_value(invocation, OPTION_ENV),
+                                  made)) {
+            strlist_extend(&notes, plan_notes(wishes, &made->plan, &made->constraints));
+            strlist_extend(&notes, made->notes);
+            made->notes = notes;
+            return NULL;
+        }
+    } else {
+        constraints.toolkits = NULL;
+    }
+    if (existing_environment(invocation) && live_distro(facts))
+        constraints.installed = &live_distro(facts)->python;
+    Error clash = plan_solve(wishes, &constraints, &made->plan);
+    if (clash)
+        return clash;
+    strlist_extend(&notes, plan_notes(wishes, &made->plan, &constraints));
+    if (wishes_name_a_framework(wishes) && !made->plan.source_build)
+        strlist_add(&notes,
+                    TR("In Linux, wslcuda install carries this plan out, with the tools that "
+                       "it finds there."));
+    made->notes = notes;
+    constraints.installed = NULL;
+    made->commands = plan_commands(wishes, &made->plan, &constraints);
+    return NULL;
+}
+
 ExitCode command_plan(const Invocation *invocation)
 {
     Wishes wishes;
-    Constraints constraints = {0};
+    Facts facts = {0};
+    Rehearsal made = {0};
     Error error = wishes_parse(invocation->operands, &wishes);
     if (!error)
-        error = read_constraints(invocation, &wishes, &constraints);
+        error = read_constraints(invocation, &wishes, &facts, &made.constraints);
     if (error)
         return exit_with(error);
-
-    VersionPlan plan;
-    Error clash = plan_solve(&wishes, &constraints, &plan);
-    StrList notes = clash ? (StrList){0} : plan_notes(&wishes, &plan, &constraints);
-    StrList commands = clash ? (StrList){0} : plan_commands(&wishes, &plan, &constraints);
+    Constraints given = made.constraints;
+    Error clash = make_plan(invocation, &facts, &wishes, &made);
     if (has_option(invocation, OPTION_JSON)) {
         print_json(json_pack("{sisososososo}", "schema", 1, "plan",
-                             clash ? json_null() : versions_to_json(&plan), "reason",
-                             json_text_or_null(clash), "commands", json_texts(commands), "notes",
-                             json_texts(notes), "given", constraints_to_json(&constraints)));
+                             clash ? json_null() : versions_to_json(&made.plan), "reason",
+                             json_text_or_null(clash), "commands", json_texts(made.commands),
+                             "notes", json_texts(made.notes), "given",
+                             constraints_to_json(&given)));
     } else {
-        print_constraints(&constraints);
+        print_constraints(&given);
         if (clash)
             print_wrapped(0, str_format(TR("There is no plan. %s"), clash));
         else
-            print_plan(&plan, notes, commands);
+            print_plan(&made.plan, made.notes, made.commands);
     }
     return clash ? EXIT_CHECK_FAILED : EXIT_DONE;
 }

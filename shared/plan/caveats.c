@@ -1,10 +1,10 @@
 /* What the tables warn of in a plan that stands. */
-#include "shared/plan/choices.h"
+#include "shared/plan/package_choices.h"
 
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 
-static bool applies(const ReleaseCaveat *caveat, const Choice *choice,
+bool caveat_applies(const ReleaseCaveat *caveat, const Choice *choice,
                     const Constraints *constraints)
 {
     const char *glibc = constraints->system == TARGET_WINDOWS ? NULL : constraints->glibc;
@@ -13,13 +13,55 @@ static bool applies(const ReleaseCaveat *caveat, const Choice *choice,
            constraints->newest_sm >= caveat->from_sm;
 }
 
+static const char *beyond_tables(const Choice *wheel, const Constraints *constraints)
+{
+    const GpuPackage *descriptor = wheel->descriptor;
+    if (constraints->listing.descriptor == descriptor)
+        return str_format(
+            TR("%s %s is newer than wslcuda's tables, and was found at %s. Whether it "
+               "has code for this GPU shows when it is tried."),
+            descriptor->title, wheel->version, constraints->listing.address);
+    return str_format(
+        descriptor->index
+            ? TR("%s %s is newer than wslcuda's tables, and without the network its builds could "
+                 "not be looked up. This assumes those of %s; an install asks the index.")
+            : TR("%s %s is newer than wslcuda's tables, and could not be looked up here. This "
+                 "assumes that it installs as %s does; pip tells whether it exists."),
+        descriptor->title, wheel->version, descriptor->builds->version);
+}
+
+static void add_of_package(StrList *caveats, const PackageChoice *choice, const VersionPlan *plan)
+{
+    if (choice->is_kept)
+        return;
+    if (choice->cuda && !version_agrees(choice->cuda, plan->cuda, 1))
+        strlist_add(caveats, str_format(TR("%s takes CUDA %lld, and the others %lld. It gets "
+                                           "libraries of its own, which lie apart from theirs."),
+                                        choice->known->title, version_part(choice->cuda, 0),
+                                        version_part(plan->cuda, 0)));
+    if (choice->build->chooses_torch)
+        strlist_add(caveats, str_format(TR("Which PyTorch %s %s takes is not in wslcuda's tables, "
+                                           "and could not be looked up here. pip reads its pin."),
+                                        choice->known->title, choice->first));
+    if (choice->build->caveat)
+        strlist_add(caveats, TR(choice->build->caveat));
+}
+
 static void add_of_wheel(StrList *caveats, const Choice *wheel, const Constraints *constraints)
 {
-    if (wheel->build->unconfirmed.version || wheel->build->unconfirmed.cuda)
+    if (wheel->is_kept)
+        strlist_add(caveats,
+                    str_format(TR("%s %s is installed and suits this machine, so it stays."),
+                               wheel->descriptor->title, wheel->version));
+    if (wheel->is_kept || wheel->is_left_to_pip)
+        return;
+    if (release_is_beyond_tables(wheel->descriptor, wheel->version))
+        strlist_add(caveats, beyond_tables(wheel, constraints));
+    else if (wheel->build->unconfirmed.version || wheel->build->unconfirmed.cuda)
         strlist_add(caveats, str_format(TR("No first-hand source confirms this build of %s."),
                                         wheel->descriptor->title));
     FOR_ROWS (ReleaseCaveat, caveat, wheel->descriptor->caveats)
-        if (applies(caveat, wheel, constraints))
+        if (caveat_applies(caveat, wheel, constraints))
             strlist_add(caveats, TR(caveat->text));
 }
 
@@ -47,6 +89,8 @@ StrList caveats_of(const VersionPlan *plan, Error clash, const Wishes *wishes,
     FOR_EACH (const Choice, choice, plan->frameworks)
         if (!choice->from_source)
             add_of_wheel(&caveats, choice, constraints);
+    FOR_EACH (const PackageChoice, choice, plan->packages)
+        add_of_package(&caveats, choice, plan);
     const char *oldest = oldest_cuda_for_glibc(constraints->glibc);
     if (wishes_name_a_framework(wishes) && !wishes->cuda.is_wanted)
         return caveats;

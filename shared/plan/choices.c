@@ -5,13 +5,6 @@
 #include "shared/compat/toolkit.h"
 #include "shared/frameworks/own_code.h"
 
-static bool is_wished(const FrameworkBuild *build, const char *version)
-{
-    if (version_length(version) >= 3)
-        return build_covers(build, version);
-    return !build->only_if_named && (!version || version_is_of(build->version, version));
-}
-
 static bool has_kernels(const Choice *choice, const Constraints *constraints, bool overlooks)
 {
     StrList targets = {0};
@@ -85,6 +78,12 @@ static Choice wheel_of(Wish wish, const FrameworkBuild *build, const Constraints
     return choice;
 }
 
+Candidate candidate_of(Wish wish, const FrameworkBuild *build, const Wishes *wishes,
+                       const Constraints *constraints, bool overlooks)
+{
+    return measure(wheel_of(wish, build, constraints), wishes, constraints, overlooks);
+}
+
 /* Among the builds of one release: a stable and confirmed one, then one that the driver runs in
  * full. */
 static int rank(const Choice *choice, const Constraints *constraints)
@@ -144,16 +143,14 @@ Candidates candidates_for(Wish wish, const Wishes *wishes, const Constraints *co
     /* Where any release will do, having none rests on the confirmed rows too. */
     bool overlooks = strictness == OVERLOOK_UNCONFIRMED && wish.version;
     Candidates all = {0};
-    FOR_ROWS (FrameworkBuild, build, wish.descriptor->builds)
-        if (is_wished(build, wish.version))
-            add_in_order(
-                &all, measure(wheel_of(wish, build, constraints), wishes, constraints, overlooks),
-                constraints);
-    if (!own_code_of(wish.descriptor)->source_route)
+    Builds builds = builds_for(wish, constraints);
+    FOR_EACH (const FrameworkBuild *, build, builds)
+        add_in_order(&all, candidate_of(wish, *build, wishes, constraints, overlooks), constraints);
+    if (!own_code_of(wish.descriptor)->source_route ||
+        release_is_beyond_tables(wish.descriptor, wish.version))
         return all;
-    FOR_ROWS (FrameworkBuild, build, wish.descriptor->builds)
-        if (is_wished(build, wish.version))
-            add_source_builds(&all, wheel_of(wish, build, constraints), wishes, constraints);
+    FOR_EACH (const FrameworkBuild *, build, builds)
+        add_source_builds(&all, wheel_of(wish, *build, constraints), wishes, constraints);
     return all;
 }
 

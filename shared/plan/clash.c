@@ -19,20 +19,22 @@ const char *driver_clash_text(const char *what, const char *cuda, const Constrai
                       what, needed, has);
 }
 
-static Error unknown_release(const GpuPackage *descriptor, const char *version)
+static Error unknown_release(Wish wish, const Constraints *constraints)
 {
-    const FrameworkBuild *newest = descriptor->builds;
-    const FrameworkBuild *oldest = newest;
+    const GpuPackage *descriptor = wish.descriptor;
+    const IndexListing *listing = &constraints->listing;
+    if (listing->descriptor == descriptor && listing->builds.count > 0)
+        return str_format(TR("%s has no build of %s %s for this driver and GPU. Its newest is %s."),
+                          listing->address, descriptor->title, str_or(wish.version, ""),
+                          listing->builds.items[0].version);
+    if (listing->descriptor == descriptor)
+        return str_format(TR("%s lists no build of %s for this driver and GPU."), listing->address,
+                          descriptor->title);
+    const FrameworkBuild *oldest = descriptor->builds;
     while (oldest[1].version)
         oldest++;
-    if (version_compare(version, newest->version) > 0 &&
-        version_part(version, 1) < version_part(newest->version, 1) + 10)
-        return str_format(
-            TR("%s %s is newer than the tables of this wslcuda, which end at %s. Plan "
-               "for that one, or update wslcuda."),
-            descriptor->title, version, newest->version);
     return str_format(TR("%s %s is no release that wslcuda knows; it knows %s to %s."),
-                      descriptor->title, version, oldest->first, newest->version);
+                      descriptor->title, wish.version, oldest->first, descriptor->builds->version);
 }
 
 static const char *cudas_of_wheels(Candidates candidates, const char *version)
@@ -114,17 +116,31 @@ static const Choice *nearest_release(Wish wish, const Wishes *wishes,
     return newer;
 }
 
+const char *nearest_working_release(const GpuPackage *descriptor, const char *version,
+                                    const Constraints *constraints)
+{
+    Wishes wishes = wishes_for(descriptor, version);
+    const Choice *nearest = nearest_release(wishes.frameworks.items[0], &wishes, constraints);
+    return nearest ? nearest->version : NULL;
+}
+
 Error explain_clash(Wish wish, const Wishes *wishes, const Constraints *constraints)
 {
     Candidates all = candidates_for(wish, wishes, constraints, HEED_UNCONFIRMED);
     if (all.count == 0)
-        return unknown_release(wish.descriptor, wish.version);
+        return unknown_release(wish, constraints);
     const Candidate *nearest = all.items;
     FOR_EACH (const Candidate, candidate, all)
         if (candidate->clashes < nearest->clashes &&
             (!candidate->choice.from_source || candidate->clashes <= CLASH_PYTHON))
             nearest = candidate;
     StrList said = reasons(wish, nearest, all, wishes, constraints);
+    if (release_is_beyond_tables(wish.descriptor, wish.version) &&
+        constraints->listing.descriptor != wish.descriptor)
+        strlist_add(&said,
+                    str_format(TR("That is assumed from %s, since this release is newer than "
+                                  "wslcuda's tables and was not looked up."),
+                               wish.descriptor->builds->version));
     const Choice *other = nearest_release(wish, wishes, constraints);
     if (other)
         strlist_add(

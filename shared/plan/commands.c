@@ -9,15 +9,21 @@
 
 static const char *line(const Constraints *constraints, StrList words)
 {
-    return quote_all(words, constraints->system == TARGET_WINDOWS ? quote_powershell : quote_posix);
+    return constraints->system == TARGET_WINDOWS ? quote_all(words, quote_powershell)
+                                                 : command_to_paste(words);
 }
 
-static const char *environment_name(const VersionPlan *plan)
+const char *plan_name(const Wishes *wishes, const VersionPlan *plan, bool has_versions)
 {
     StrList names = {0};
-    FOR_EACH (const Choice, choice, plan->frameworks)
-        strlist_add(&names, str_format("%s-%s", choice->descriptor->name,
-                                       version_major_minor(choice->version)));
+    FOR_EACH (const Wish, wish, wishes->frameworks) {
+        strlist_add(&names, wish->descriptor->name);
+        if (has_versions)
+            strlist_add(&names,
+                        version_major_minor(plan_choice_of(plan, wish->descriptor)->version));
+    }
+    FOR_EACH (const PackageWish, wish, wishes->packages)
+        strlist_add(&names, wish->known->name);
     return str_or(str_join(names, "-"), str_format("cuda-%s", plan->cuda));
 }
 
@@ -65,12 +71,12 @@ static void add_runfile(StrList *commands, const VersionPlan *plan)
         strlist_add(commands, "tar -xf cudnn-*.t*z -C \"$CUDA_HOME\" --strip-components=1");
 }
 
-static void add_environment(StrList *commands, const VersionPlan *plan,
-                            const Constraints *constraints, StrList conda_packages)
+/* Returns the variable that then names the environment. */
+static const char *add_environment(StrList *commands, const char *name, const VersionPlan *plan,
+                                   const Constraints *constraints, StrList conda_packages)
 {
-    const char *name = environment_name(plan);
     if (conda_packages.count == 0 && !plan->python)
-        return;
+        return NULL;
     if (conda_packages.count == 0 && constraints->system == TARGET_WINDOWS) {
         strlist_add(commands, str_format("py -%s -m venv %s", plan->python, name));
         strlist_add(commands, str_format(".\\%s\\Scripts\\activate", name));
@@ -85,12 +91,13 @@ static void add_environment(StrList *commands, const VersionPlan *plan,
         strlist_add(commands,
                     line(constraints, conda_command(&target, "create", packages, (StrList){0})));
         strlist_add(commands, str_format("conda activate %s", name));
+        return "$CONDA_PREFIX";
     }
+    return "$VIRTUAL_ENV";
 }
 
 /* A framework from pip does not look into a conda environment by itself. */
-static void add_conda_paths(StrList *commands, const VersionPlan *plan,
-                            const Constraints *constraints)
+static void add_conda_paths(StrList *commands, const char *name, const Constraints *constraints)
 {
     strlist_add(commands, "mkdir -p \"$CONDA_PREFIX/nvvm/libdevice\" && cp "
                           "\"$CONDA_PREFIX\"/lib/libdevice*.bc \"$CONDA_PREFIX/nvvm/libdevice\"");
@@ -98,7 +105,7 @@ static void add_conda_paths(StrList *commands, const VersionPlan *plan,
                 str_format("conda env config vars set LD_LIBRARY_PATH=\"$CONDA_PREFIX/lib%s\" "
                            "XLA_FLAGS=--xla_gpu_cuda_data_dir=\"$CONDA_PREFIX\"",
                            constraints->system == TARGET_WSL ? ":" WSL_LIB : ""));
-    strlist_add(commands, str_format("conda activate %s", environment_name(plan)));
+    strlist_add(commands, str_format("conda activate %s", name));
 }
 
 static void add_source_build(StrList *commands, const Choice *choice,
@@ -129,15 +136,23 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Const
         else if (toolkit.count == 0)
             strlist_add(&commands, "start " CUDA_ARCHIVE_PAGE);
     }
-    add_environment(&commands, plan, constraints, conda);
+    const char *name = plan_name(wishes, plan, true);
+    const char *root = add_environment(&commands, name, plan, constraints, conda);
     if (recipe.conda_packages.count > 0 && on_linux)
-        add_conda_paths(&commands, plan, constraints);
+        add_conda_paths(&commands, name, constraints);
+    if (plan->toolkit && !plan->toolkit_root && on_linux && !wishes->cuda.is_wanted)
+        strlist_add(&commands, str_format("wslcuda install cuda=%s", plan->toolkit));
     /* conda has brought the libraries. */
     recipe.wheel_packages = (StrList){0};
     CommandList installs = pip_commands(
         &(PackageTarget){.python = "python", .sources = constraints->sources}, &recipe);
     FOR_EACH (const StrList, words, installs)
         strlist_add(&commands, line(constraints, *words));
+    if (root && recipe.conda_packages.count == 0)
+        strlist_extend(&commands,
+                       settings_to_paste(plan_settings(
+                           plan, constraints, root,
+                           str_format("%s/lib/python%s/site-packages", root, plan->python))));
     if (plan->source_build)
         add_source_build(&commands, plan_choice_from_source(plan), constraints);
     else if (on_linux)
@@ -157,6 +172,14 @@ static const char *source_build_note(const Choice *choice, const Constraints *co
                          "source, which takes hours; %s has not tested this combination."),
                       choice->descriptor->title, choice->version, tested, why,
                       choice->descriptor->title);
+}
+
+const char *compilation_note(const VersionPlan *plan, const Constraints *constraints)
+{
+    return str_format(TR("%s is compiled here, with CUDA %s. Its wheel is kept in %s, so that is "
+                         "done only once."),
+                      plan_package_to_compile(plan)->known->title, plan->toolkit,
+                      str_format("%s/" COMPILED_WHEELS, str_or(constraints->home, "~")));
 }
 
 static void add_download_notes(StrList *notes, const VersionPlan *plan,
@@ -186,9 +209,10 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constrai
     StrList notes = {0};
     if (plan->source_build)
         strlist_add(&notes, source_build_note(plan_choice_from_source(plan), constraints));
+    else if (plan_package_to_compile(plan))
+        strlist_add(&notes, compilation_note(plan, constraints));
     else if (wishes_name_a_framework(wishes))
-        strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled. In Linux, "
-                               "wslcuda install carries this plan out."));
+        strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled."));
     if (needs_toolkit(wishes, plan, &recipe) && toolkit_from_conda(plan).count == 0)
         add_download_notes(&notes, plan, constraints);
     strlist_extend(&notes, plan->caveats);

@@ -41,6 +41,7 @@ Constraints constraints_measured(const HostFacts *host, const DistroFacts *distr
         constraints.system = distro->platform == PLATFORM_LINUX ? TARGET_LINUX : TARGET_WSL;
         constraints.python_at_hand = distro->python.environment.python_version;
         constraints.sources = distro->python.sources;
+        constraints.toolkits = &distro->toolkits;
         constraints.glibc = distro->toolkits.glibc;
         learn(&constraints, &distro->gpu.cuda_of_visible);
         learn(&constraints, &distro->gpu.cuda);

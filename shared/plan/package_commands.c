@@ -3,7 +3,6 @@
 #include "shared/base/quote.h"
 #include "shared/data/milestones.h"
 
-#define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
 #define CONDA_FORGE "https://conda.anaconda.org/conda-forge"
 #define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"
 #define TORCH_INDEX_CN "https://mirror.sjtu.edu.cn/pytorch-wheels"
@@ -27,10 +26,12 @@ PackageTarget package_target_of(const PythonFacts *python)
                             .sources = python->sources};
     if (python->environment.kind == ENV_UV && python->has_pip != SEEN_YES)
         target.uv = str_or(python->uv, "uv");
+    else if (!str_empty(python->uv))
+        target.uv = python->uv;
     return target;
 }
 
-static const char *index_address(const PackageSources *sources, const char *address)
+const char *index_address(const PackageSources *sources, const char *address)
 {
     const char *build = str_after(address, TORCH_INDEX);
     const char *base = str_or(sources->torch_index, sources->in_china ? TORCH_INDEX_CN : NULL);
@@ -67,6 +68,8 @@ static StrList pip_asking(const PackageTarget *target, const char *verb, const P
     strlist_extend(&words, install->requirements);
     if (install->skips_dependencies)
         strlist_add(&words, "--no-deps");
+    if (install->only_wheels)
+        strlist_extend(&words, STRLIST("--only-binary", ":all:"));
     return words;
 }
 
@@ -98,6 +101,55 @@ static StrList install_command(const PackageTarget *target, const PipInstall *in
     return words;
 }
 
+static StrList removal_command(const PackageTarget *target, StrList names)
+{
+    StrList words = pip_start(target, "uninstall");
+    strlist_extend(&words, names);
+    if (!target->uv)
+        strlist_add(&words, "--yes");
+    return words;
+}
+
+/* uv makes no wheel of a requirement. pip's cache would hand out a build for another setting. */
+static StrList compile_command(const PackageTarget *target, const PipInstall *install)
+{
+    const Compilation *compilation = install->compilation;
+    StrList words = STRLIST("wslcuda", "run", "--cuda", compilation->toolkit);
+    if (target->root)
+        strlist_extend(&words, STRLIST("--env", target->root));
+    strlist_add(&words, "--");
+    if (compilation->variables.count > 0)
+        strlist_add(&words, "env");
+    strlist_extend(&words, compilation->variables);
+    PackageTarget with_pip = *target;
+    with_pip.uv = NULL;
+    strlist_extend(&words, pip_asking(&with_pip, "wheel", install));
+    if (!compilation->is_isolated)
+        strlist_add(&words, "--no-build-isolation");
+    add_indexes(&words, target, install);
+    strlist_extend(&words, STRLIST("--no-cache-dir", "--prefer-binary", "--find-links",
+                                   compilation->folder, "--wheel-dir", compilation->folder));
+    return words;
+}
+
+static void add_install(CommandList *commands, const PackageTarget *target,
+                        const PipInstall *install, const char *downloads)
+{
+    if (install->compilation)
+        *LIST_ADD(*commands) = compile_command(target, install);
+    if (install->displaces.count > 0)
+        *LIST_ADD(*commands) = removal_command(target, install->displaces);
+    if (!install->compilation) {
+        *LIST_ADD(*commands) =
+            install_command(target, install, install->is_late ? NULL : downloads);
+        return;
+    }
+    StrList words = pip_asking(target, "install", install);
+    strlist_extend(&words, STRLIST("--force-reinstall", "--no-index", "--find-links",
+                                   install->compilation->folder));
+    *LIST_ADD(*commands) = words;
+}
+
 /* An install by itself has all its downloads before it replaces a package of the same name. */
 CommandList pip_commands(const PackageTarget *target, const Recipe *recipe)
 {
@@ -114,15 +166,12 @@ CommandList pip_commands(const PackageTarget *target, const Recipe *recipe)
     if (recipe->removals.count > 0) {
         downloads = str_format("%s/" DOWNLOADS_FOLDER, target->root);
         FOR_EACH (const PipInstall, install, installs)
-            *LIST_ADD(commands) = download_command(target, install, downloads);
-        StrList removal = pip_start(target, "uninstall");
-        strlist_extend(&removal, recipe->removals);
-        if (!target->uv)
-            strlist_add(&removal, "--yes");
-        *LIST_ADD(commands) = removal;
+            if (!install->is_late)
+                *LIST_ADD(commands) = download_command(target, install, downloads);
+        *LIST_ADD(commands) = removal_command(target, recipe->removals);
     }
     FOR_EACH (const PipInstall, install, installs)
-        *LIST_ADD(commands) = install_command(target, install, downloads);
+        add_install(&commands, target, install, downloads);
     return commands;
 }
 

@@ -4,6 +4,8 @@
 
 #include "shared/facts/python.h"
 
+#define PYPI "https://pypi.org/simple"
+#define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
 #define TORCH_INDEX "https://download.pytorch.org/whl/"
 
 /* Below an environment: where packages wait while those that they replace are removed. */
@@ -12,13 +14,28 @@
 /* Below a venv: the Python from conda-forge that it rests on, where the distro has none for it. */
 #define INNER_PYTHON ".python"
 
+/* Below the home: a folder for each way in which a package was compiled, with its wheel. */
+#define COMPILED_WHEELS ".local/share/wslcuda/wheels"
+
+/* How a wheel is made under the settings of `wslcuda run`, unless its folder has it already. */
+typedef struct {
+    const char *folder;
+    const char *toolkit; /* Its version. */
+    StrList variables;
+    bool is_isolated; /* Else it is built against what the environment has. */
+} Compilation;
+
 /* One `pip install`. An address below TORCH_INDEX stands for the user's choice of that index. */
 typedef struct {
     StrList requirements;
     const char *index; /* In PyPI's place. */
     StrList extra_indexes;
     const char *links; /* A page that lists wheels. */
-    bool skips_dependencies, reinstalls, upgrades;
+    bool skips_dependencies, reinstalls, upgrades, only_wheels;
+    bool is_late; /* It rests on what is installed before it, so it cannot be fetched ahead. */
+    StrList
+        displaces; /* What an earlier install brings in its place, and is removed just before. */
+    const Compilation *compilation;
 } PipInstall;
 
 /* What an environment is to get. */
@@ -45,7 +62,10 @@ typedef struct {
 
 PackageTarget package_target_of(const PythonFacts *python);
 
-/* The commands of pip or uv. Nothing is removed before all is downloaded. */
+/* Puts the user's choice, or the mirror, in place of TORCH_INDEX. Any other address stays. */
+const char *index_address(const PackageSources *sources, const char *address);
+
+/* The commands of pip or uv. Nothing is removed before its replacement is downloaded. */
 CommandList pip_commands(const PackageTarget *target, const Recipe *recipe);
 
 /* It does nothing if pip is new enough for PyTorch's index. Its failure is no failure of the job.

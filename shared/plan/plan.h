@@ -4,26 +4,54 @@
 
 #include "shared/compat/frameworks.h"
 #include "shared/facts/facts.h"
+#include "shared/facts/known_packages.h"
 #include "shared/plan/package_commands.h"
+
+/* Why a package is planned. The last two give way where there would be no plan with them. */
+typedef enum {
+    WISH_NAMED,
+    WISH_NEEDED,    /* By one that was named. */
+    WISH_INSTALLED, /* It is in the environment, and should go on working. */
+    WISH_BROUGHT,   /* A framework is seldom used without it. */
+} WishReason;
 
 typedef struct {
     bool is_wanted;
     const char *version;          /* NULL for any. */
     const GpuPackage *descriptor; /* NULL for a part of CUDA. */
+    WishReason reason;
 } Wish;
+
+/* For a package beside the frameworks. */
+typedef struct {
+    const KnownPackage *known;
+    const char *version;
+    WishReason reason;
+} PackageWish;
 
 typedef struct {
     LIST(Wish) frameworks; /* The wanted ones, in the order of their descriptors. */
+    LIST(PackageWish) packages;
     Wish cuda, cudnn, nccl;
     const char *python;
+    bool takes_what_is_brought; /* As torchvision and NumPy are by torch. */
 } Wishes;
 
 /* Reads NAME, NAME=VERSION and NAME==VERSION. */
 Error wishes_parse(StrList words, Wishes *wishes);
+
+/* Whether they name anything for a Python environment, and not only parts of CUDA. */
 bool wishes_name_a_framework(const Wishes *wishes);
 
-/* The version may be NULL. */
+/* The version may be NULL. Nothing is brought along. */
 Wishes wishes_for(const GpuPackage *descriptor, const char *version);
+
+/* Each gives the wish, which is added for that reason if it is new. */
+Wish *wishes_add_framework(Wishes *wishes, const GpuPackage *descriptor, WishReason reason);
+PackageWish *wishes_add_package(Wishes *wishes, const KnownPackage *known, WishReason reason);
+
+/* Adds what the named packages need, such as torch for torchvision. */
+Wishes wishes_with_needs(const Wishes *wishes);
 
 /* Every NAME but python. */
 StrList wish_names(void);
@@ -31,6 +59,19 @@ StrList wish_names(void);
 typedef enum { TARGET_WSL, TARGET_LINUX, TARGET_WINDOWS } TargetSystem;
 
 extern const char *const target_system_names[];
+
+/* A release on a framework's index, for one CUDA. */
+typedef struct {
+    const char *version, *cuda;
+    const char *first_python, *last_python; /* NULL if its wheels are for any. */
+} ListedBuild;
+
+/* What an index has answered. */
+typedef struct {
+    const GpuPackage *descriptor; /* NULL if none was asked. */
+    const char *address;
+    LIST(ListedBuild) builds; /* Newest first. */
+} IndexListing;
 
 /* What cannot change. Whatever is empty or 0 is not known, and limits nothing. */
 typedef struct {
@@ -42,6 +83,11 @@ typedef struct {
     const char *python;
     const char *python_at_hand; /* Chosen if it fits. */
     PackageSources sources;
+    const ToolkitFacts *toolkits;
+    const PythonFacts *installed; /* The environment to change. What works in it stays. */
+    StrList broken;               /* Its packages that do not work, by their descriptors' names. */
+    IndexListing listing;
+    const char *home; /* The user's, for the wheels that are compiled. */
 } Constraints;
 
 /* Either may be NULL. */
@@ -71,10 +117,29 @@ typedef struct {
     const FrameworkBuild *build;
     const char *version, *cuda, *cudnn;
     bool from_source;
+    bool is_kept;        /* It is installed, and works. */
+    bool is_left_to_pip; /* Another package pins it, to this version or a later one. */
+    bool brings;         /* What its descriptor says. */
 } Choice;
 
+typedef LIST(Choice) Choices;
+
 typedef struct {
-    LIST(Choice) frameworks;                  /* One for each wish, in their order. */
+    const KnownPackage *known;
+    const KnownBuild *build;
+    const char *first, *last; /* pip takes the newest in between. NULL is open. */
+    const char *cuda;         /* May be a major alone, or NULL for a package without GPU code. */
+    WishReason reason;
+    bool is_kept;
+} PackageChoice;
+
+typedef struct {
+    Choices frameworks; /* One for each that is named or needed, in their order. */
+    Choices beside;     /* Others in the environment, which stay as they are. */
+    LIST(PackageChoice) packages;
+    StrList left_behind;      /* Installed packages with no build for this plan, by descriptor. */
+    const char *toolkit;      /* The CUDA to compile packages with, or NULL. */
+    const char *toolkit_root; /* NULL if that is not installed yet. */
     const char *python, *cuda, *cudnn, *nccl; /* NULL for what the plan does not need. */
     bool source_build;
     bool may_fail;   /* Unconfirmed figures speak against it, and there is no other plan. */
@@ -84,6 +149,23 @@ typedef struct {
 /* The error names the clash, and the nearest way out. */
 Error plan_solve(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan);
 
+/* The release of a ready wheel that suits the constraints and is nearest to that one, or NULL. */
+const char *nearest_working_release(const GpuPackage *descriptor, const char *version,
+                                    const Constraints *constraints);
+
+bool release_is_beyond_tables(const GpuPackage *descriptor, const char *version);
+
+/* One line for each package of a plan. */
+typedef struct {
+    const char *name, *title;
+    const char *version;   /* For people, as "1.19 to 1.26". */
+    const char *specifier; /* For programs: a version, a range as pip takes it, or "*". */
+} PlanItem;
+
+typedef LIST(PlanItem) PlanItems;
+
+PlanItems plan_items(const VersionPlan *plan);
+
 /* Takes a framework's present build as the plan, so that what it lacks can be added. Fails for one
  * that no index has, such as conda's, a nightly or a home-made one. */
 bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, VersionPlan *plan);
@@ -92,6 +174,15 @@ bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, 
 const Choice *plan_choice_from_source(const VersionPlan *plan);
 const Choice *plan_choice_without_libraries(const VersionPlan *plan);
 const Choice *plan_choice_needing_library_path(const VersionPlan *plan);
+const PackageChoice *plan_package_to_compile(const VersionPlan *plan);
+
+/* Returns NULL if the plan does not have it. */
+const Choice *plan_choice_of(const VersionPlan *plan, const GpuPackage *descriptor);
+
+/* Returns the record of its build for the GPU, or NULL. `python` may be NULL. */
+const Package *package_installed(const PythonFacts *python, const KnownPackage *known);
+
+bool package_choice_takes(const PackageChoice *choice, const char *version);
 
 /* Whether the environment has the chosen build, and all of the plan. */
 bool choice_is_installed(const PythonFacts *python, const Choice *choice);
@@ -104,9 +195,23 @@ Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints);
 Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
                        const Constraints *constraints);
 
-/* Commands to paste, for the constraints' system. */
+/* NAME=value, for the activation of the environment with that root and site-packages. */
+StrList plan_settings(const VersionPlan *plan, const Constraints *constraints, const char *root,
+                      const char *site);
+
+/* The same as lines for a shell. */
+StrList settings_to_paste(StrList settings);
+
+/* Commands to paste on any machine of the constraints' system, for a new environment. */
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan,
                       const Constraints *constraints);
+
+/* For an environment's folder, as torch-torchaudio. With `has_versions`, as torch-2.8-torchaudio.
+ */
+const char *plan_name(const Wishes *wishes, const VersionPlan *plan, bool has_versions);
+
+/* For a plan with a package to compile. */
+const char *compilation_note(const VersionPlan *plan, const Constraints *constraints);
 
 /* Reasons and caveats. */
 StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints);

@@ -1,6 +1,7 @@
 /* The packages that carry out a plan. */
-#include "shared/plan/plan.h"
+#include "shared/plan/package_recipe.h"
 
+#include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 
@@ -53,6 +54,9 @@ static bool one_pins_libraries(const VersionPlan *plan)
     FOR_EACH (const Choice, choice, plan->frameworks)
         if (choice->descriptor->pins_libraries)
             return true;
+    FOR_EACH (const Choice, choice, plan->beside)
+        if (choice->descriptor->pins_libraries)
+            return true;
     return false;
 }
 
@@ -65,18 +69,51 @@ static const char *requirement_of(const Choice *choice, bool with_libraries)
     return pinned(name, choice->version);
 }
 
+static StrList hidden_pins(const Choice *choice)
+{
+    StrList pins = {0};
+    FOR_ROWS (HiddenPin, pin, choice->descriptor->pins)
+        if (version_is_between(choice->version, pin->first, pin->last))
+            strlist_add(&pins, pin->requirement);
+    return pins;
+}
+
+static const char *pin_on(const char *name, StrList pins)
+{
+    FOR_EACH (const char *, pin, pins)
+        if (str_eq(requirement_parse(*pin).name, name))
+            return *pin;
+    return NULL;
+}
+
+/* uv takes a package from the first index that has it, and such an index has old copies of common
+ * ones. So it is asked only for the framework and what goes with it. */
+static PipInstall install_from_own_index(const VersionPlan *plan, const Choice *choice,
+                                         const char *requirement)
+{
+    const GpuPackage *descriptor = choice->descriptor;
+    StrList requirements = STRLIST(requirement);
+    FOR_EACH (const PackageChoice, package, plan->packages)
+        if (package->build->comes_with_torch && known_base(package->known) == descriptor)
+            strlist_add(&requirements, package_requirement(package));
+    FOR_EACH (const char *const, name, descriptor->brings)
+        if (choice->brings && !known_package_named(*name))
+            strlist_add(&requirements, str_or(pin_on(*name, hidden_pins(choice)), *name));
+    return (PipInstall){.requirements = requirements,
+                        .index = str_format("%s%s", descriptor->index, build_label(choice->cuda))};
+}
+
 /* One with an index of its own gets an install of its own. All else comes from PyPI, in `rest`. */
 static void add_wheel(const VersionPlan *plan, const Choice *choice, Recipe *recipe,
                       PipInstall *rest)
 {
     const GpuPackage *descriptor = choice->descriptor;
     const InstallRule *rule = rule_of(choice);
-    bool borrows = rule->borrows_libraries && plan->frameworks.count > 1;
+    bool borrows = rule->borrows_libraries && plan->frameworks.count + plan->beside.count > 1;
     const char *requirement = requirement_of(choice, !borrows);
+    PipInstall own = {0};
     if (descriptor->index)
-        *LIST_ADD(recipe->pip_installs) =
-            (PipInstall){.requirements = STRLIST(requirement),
-                         .index = str_format("%s%s", descriptor->index, build_label(choice->cuda))};
+        *LIST_ADD(recipe->pip_installs) = own = install_from_own_index(plan, choice, requirement);
     else
         strlist_add(&rest->requirements, requirement);
     if (borrows && descriptor->uses_xla && !another_uses_xla(plan, choice))
@@ -84,9 +121,10 @@ static void add_wheel(const VersionPlan *plan, const Choice *choice, Recipe *rec
     if (rule->limits_cudnn && !str_empty(choice->cudnn))
         strlist_add(&rest->requirements,
                     cudnn_wheel_below(choice->cuda, next_major(choice->cudnn)));
-    FOR_ROWS (HiddenPin, pin, descriptor->pins)
-        if (version_is_between(choice->version, pin->first, pin->last))
-            strlist_add_once(&rest->requirements, pin->requirement);
+    StrList pins = hidden_pins(choice);
+    FOR_EACH (const char *, pin, pins)
+        if (!strlist_has(own.requirements, *pin))
+            strlist_add_once(&rest->requirements, *pin);
     if (rule->links)
         rest->links = rule->links;
 }
@@ -117,12 +155,26 @@ static StrList wheel_libraries(const char *cuda, const char *cudnn)
     return words;
 }
 
+/* Named again in a later install, these keep pip from replacing a framework or its libraries. */
+static void add_holds(StrList *holds, Choices choices)
+{
+    FOR_EACH (const Choice, choice, choices) {
+        if (choice->is_left_to_pip || choice->from_source)
+            continue;
+        if (choice->descriptor->index)
+            strlist_add(holds, requirement_of(choice, false));
+        StrList pins = hidden_pins(choice);
+        FOR_EACH (const char *, pin, pins)
+            strlist_add_once(holds, *pin);
+    }
+}
+
 Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints)
 {
     Recipe recipe = {0};
     PipInstall rest = {0};
     FOR_EACH (const Choice, choice, plan->frameworks)
-        if (!choice->from_source && brings_libraries(choice))
+        if (!choice->from_source && !choice->is_left_to_pip && brings_libraries(choice))
             add_wheel(plan, choice, &recipe, &rest);
     FOR_EACH (const Choice, choice, plan->frameworks)
         if (!choice->from_source && !brings_libraries(choice))
@@ -138,5 +190,9 @@ Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints)
         strlist_add(&rest.requirements, cudnn_wheel_below(plan->cuda, too_new));
     if (rest.requirements.count > 0)
         *LIST_ADD(recipe.pip_installs) = rest;
+    StrList holds = {0};
+    add_holds(&holds, plan->frameworks);
+    add_holds(&holds, plan->beside);
+    recipe_add_packages(&recipe, plan, holds, constraints);
     return recipe;
 }

@@ -1,8 +1,9 @@
 /* The recipe for an environment that has packages already. */
-#include "shared/plan/plan.h"
+#include "shared/plan/package_recipe.h"
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
+#include "shared/compat/toolkit.h"
 
 #include <string.h>
 
@@ -16,16 +17,25 @@ static const char *release_of(const char *version)
 bool choice_is_installed(const PythonFacts *python, const Choice *choice)
 {
     const Framework *framework = python_framework(python, choice->descriptor);
+    if (choice->is_kept)
+        return true;
     return framework->for_cuda == SEEN_YES && version_is_of(framework->version, choice->version) &&
            (version_is_of(choice->build->cuda, framework->cuda) ||
             version_is_of(choice->cuda, framework->cuda));
 }
 
 /* Only the companions of a framework with an index of its own come in a build for each CUDA. */
-static bool moves_with(const Package *package, const GpuPackage *descriptor)
+static bool moves_with(const Package *package, const Choice *choice, const VersionPlan *plan)
 {
-    return descriptor->index && texts_have(descriptor->companions, package->name) &&
-           !package->from_conda;
+    const GpuPackage *descriptor = choice->descriptor;
+    const KnownPackage *known = known_package_of(package->name);
+    const char *label = str_behind(package->version, "+");
+    bool is_home_made = label && !cuda_of_build_label(label) && !str_eq(label, "cpu");
+    if (!descriptor->index || package->from_conda || (choice->is_kept && is_home_made) ||
+        (known && strlist_has(plan->left_behind, known->name)))
+        return false;
+    return texts_have(descriptor->companions, package->name) ||
+           (known && known_base(known) == descriptor && known->builds->comes_with_torch);
 }
 
 /* Returns NULL if it states none. */
@@ -41,7 +51,7 @@ static const char *pin_on_framework(const Package *companion, const GpuPackage *
 
 /* pip keeps any build of a version that fits, so such a one is asked for with its build. */
 static const char *companion_requirement(const PythonFacts *python, const Package *companion,
-                                         const Choice *choice)
+                                         const Choice *choice, bool is_broken)
 {
     const char *installed = python_framework(python, choice->descriptor)->version;
     const char *build = build_label(choice->cuda);
@@ -50,16 +60,38 @@ static const char *companion_requirement(const PythonFacts *python, const Packag
     bool keeps_release = version_is_of(installed, choice->version);
     if (pin && !version_satisfies(keeps_release ? installed : choice->version, pin))
         return companion->name;
-    if (own_build ? str_eq(own_build, build) : choice_is_installed(python, choice))
+    if (own_build ? str_eq(own_build, build) : choice_is_installed(python, choice) && !is_broken)
         return companion->name;
     if (pin || keeps_release)
         return str_format("%s==%s+%s", companion->name, release_of(companion->version), build);
     return str_format("%s!=%s", companion->name, companion->version);
 }
 
-/* Takes the install that the framework has to itself. */
-static void adapt_install(const PythonFacts *python, const Choice *choice, PipInstall *install)
+static const char **requirement_for(PipInstall *install, const char *name)
 {
+    FOR_EACH (const char *, requirement, install->requirements)
+        if (str_eq(requirement_parse(*requirement).name, name))
+            return requirement;
+    strlist_add(&install->requirements, name);
+    return &install->requirements.items[install->requirements.count - 1];
+}
+
+static void adapt_companion(const Package *companion, const Choice *choice,
+                            const Constraints *constraints, PipInstall *install)
+{
+    const char **planned = requirement_for(install, companion->name);
+    const char *own = companion_requirement(constraints->installed, companion, choice,
+                                            strlist_has(constraints->broken, companion->name));
+    if (version_satisfies(companion->version, requirement_parse(*planned).specifier) &&
+        !str_eq(own, companion->name))
+        *planned = own;
+}
+
+/* Takes the install that the framework has to itself. */
+static void adapt_install(const VersionPlan *plan, const Choice *choice,
+                          const Constraints *constraints, PipInstall *install)
+{
+    const PythonFacts *python = constraints->installed;
     const Framework *framework = python_framework(python, choice->descriptor);
     if (framework->installed == SEEN_YES && !choice_is_installed(python, choice) &&
         version_is_of(framework->version, choice->version))
@@ -67,9 +99,9 @@ static void adapt_install(const PythonFacts *python, const Choice *choice, PipIn
             str_format("%s==%s+%s", str_until(install->requirements.items[0], "="),
                        release_of(framework->version), build_label(choice->cuda));
     FOR_EACH (const Package, package, python->packages)
-        if (moves_with(package, choice->descriptor) &&
+        if (moves_with(package, choice, plan) &&
             package == package_find(python->packages, package->name))
-            strlist_add(&install->requirements, companion_requirement(python, package, choice));
+            adapt_companion(package, choice, constraints, install);
 }
 
 static bool is_install_of(const PipInstall *install, const Choice *choice)
@@ -96,7 +128,11 @@ static bool is_in_the_way(const PythonFacts *python, const VersionPlan *plan,
                           const Package *package)
 {
     const char *major = NULL;
-    if (version_agrees(package->version, plan->cudnn, 1))
+    const char *cudnn = plan->cudnn;
+    /* A release too new for the tables to know its cuDNN has the newest. */
+    if (!cudnn && plan->frameworks.count > 0 && !plan->frameworks.items[0].is_kept)
+        cudnn = newest_cudnn_for(newest_cuda_release()->cuda, 0);
+    if (version_agrees(package->version, cudnn, 1))
         major = str_after(package->name, "nvidia-cudnn-cu");
     FOR_EACH (const Choice, choice, plan->frameworks) {
         if (is_in_the_way_of(python, choice, package))
@@ -109,11 +145,13 @@ static bool is_in_the_way(const PythonFacts *python, const VersionPlan *plan,
 Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
                        const Constraints *constraints)
 {
-    Recipe recipe = plan_recipe(plan, constraints);
+    Constraints here = *constraints;
+    here.installed = python;
+    Recipe recipe = plan_recipe(plan, &here);
     FOR_EACH (const Choice, choice, plan->frameworks)
         FOR_EACH (PipInstall, install, recipe.pip_installs)
             if (is_install_of(install, choice))
-                adapt_install(python, choice, install);
+                adapt_install(plan, choice, &here, install);
     FOR_EACH (const Package, package, python->packages)
         if (!package->from_conda && package_is_of_environment(python, package->site) &&
             is_in_the_way(python, plan, package))
@@ -121,14 +159,15 @@ Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
     return recipe;
 }
 
-static bool has_companion_astray(const PythonFacts *python, const Choice *choice)
+static bool has_companion_astray(const PythonFacts *python, const Choice *choice,
+                                 const VersionPlan *plan)
 {
     const char *installed = python_framework(python, choice->descriptor)->version;
     FOR_EACH (const Package, package, python->packages) {
         const char *pin = pin_on_framework(package, choice->descriptor);
-        if (moves_with(package, choice->descriptor) &&
+        if (moves_with(package, choice, plan) &&
             ((pin && !version_satisfies(installed, pin)) ||
-             !str_eq(companion_requirement(python, package, choice), package->name)))
+             !str_eq(companion_requirement(python, package, choice, false), package->name)))
             return true;
     }
     return false;
@@ -137,12 +176,15 @@ static bool has_companion_astray(const PythonFacts *python, const Choice *choice
 bool plan_is_carried_out(const PythonFacts *python, const VersionPlan *plan)
 {
     FOR_EACH (const Choice, choice, plan->frameworks) {
-        if (!choice_is_installed(python, choice) || has_companion_astray(python, choice))
+        if (!choice_is_installed(python, choice) || has_companion_astray(python, choice, plan))
             return false;
         FOR_EACH (const Library, library, python_framework(python, choice->descriptor)->libraries)
             if (!library_winner(library) && str_empty(library->bundled.path))
                 return false;
     }
+    FOR_EACH (const PackageChoice, choice, plan->packages)
+        if (!choice->is_kept)
+            return false;
     return true;
 }
 

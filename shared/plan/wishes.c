@@ -1,11 +1,11 @@
-#include "shared/plan/plan.h"
+#include "shared/plan/package_choices.h"
 
+#include "shared/base/requirement.h"
 #include "shared/base/version.h"
 
 #include <string.h>
 
-/* Adds it in its place, if it is new. */
-static Wish *wish_of_framework(Wishes *wishes, const GpuPackage *descriptor)
+Wish *wishes_add_framework(Wishes *wishes, const GpuPackage *descriptor, WishReason reason)
 {
     FOR_EACH (Wish, wish, wishes->frameworks)
         if (wish->descriptor == descriptor)
@@ -13,34 +13,81 @@ static Wish *wish_of_framework(Wishes *wishes, const GpuPackage *descriptor)
     Wish *slot = LIST_ADD(wishes->frameworks);
     for (; slot > wishes->frameworks.items && slot[-1].descriptor > descriptor; slot--)
         *slot = slot[-1];
-    *slot = (Wish){.is_wanted = true, .descriptor = descriptor};
+    *slot = (Wish){.is_wanted = true, .descriptor = descriptor, .reason = reason};
     return slot;
+}
+
+PackageWish *wishes_add_package(Wishes *wishes, const KnownPackage *known, WishReason reason)
+{
+    FOR_EACH (PackageWish, wish, wishes->packages)
+        if (wish->known == known)
+            return wish;
+    PackageWish *wish = LIST_ADD(wishes->packages);
+    *wish = (PackageWish){.known = known, .reason = reason};
+    return wish;
 }
 
 Wishes wishes_for(const GpuPackage *descriptor, const char *version)
 {
     Wishes wishes = {0};
-    wish_of_framework(&wishes, descriptor)->version = version;
+    wishes_add_framework(&wishes, descriptor, WISH_NAMED)->version = version;
     return wishes;
+}
+
+Wishes wishes_with_needs(const Wishes *wishes)
+{
+    Wishes all = *wishes;
+    all.frameworks.items = NULL;
+    all.packages.items = NULL;
+    all.frameworks.count = all.packages.count = 0;
+    FOR_EACH (const Wish, wish, wishes->frameworks)
+        *LIST_ADD(all.frameworks) = *wish;
+    FOR_EACH (const PackageWish, wish, wishes->packages)
+        *LIST_ADD(all.packages) = *wish;
+    for (size_t i = 0; i < all.packages.count; i++) {
+        PackageWish wish = all.packages.items[i];
+        FOR_EACH (const char *const, name, wish.known->needs) {
+            if (!descriptor_named(*name)) {
+                wishes_add_package(&all, known_package_named(*name), WISH_NEEDED);
+                continue;
+            }
+            Wish *base = wishes_add_framework(&all, descriptor_named(*name), WISH_NEEDED);
+            base->version = str_or(base->version, torch_that_is_followed(&wish));
+        }
+    }
+    return all;
 }
 
 StrList wish_names(void)
 {
     StrList names = descriptor_names();
+    FOR_ROWS (KnownPackage, known, known_packages)
+        if (known->builds->source)
+            strlist_add(&names, known->name);
     strlist_extend(&names, STRLIST("cuda", "cudnn", "nccl"));
     return names;
 }
 
-static Wish *wish_named(Wishes *wishes, const char *name)
+/* Adds the wish, and gives the place of its version. Returns NULL for an unknown name. */
+static const char **version_of_wish(Wishes *wishes, const char *name)
 {
     FOR_ROWS (GpuPackage, descriptor, gpu_packages)
         if (str_eq(descriptor->name, name) || texts_have(descriptor->aliases, name))
-            return wish_of_framework(wishes, descriptor);
+            return &wishes_add_framework(wishes, descriptor, WISH_NAMED)->version;
+    const KnownPackage *known = known_package_named(package_name_normalised(name));
+    if (known && known->builds->source)
+        return &wishes_add_package(wishes, known, WISH_NAMED)->version;
+    Wish *part = NULL;
     if (str_eq(name, "cuda"))
-        return &wishes->cuda;
-    if (str_eq(name, "cudnn"))
-        return &wishes->cudnn;
-    return str_eq(name, "nccl") ? &wishes->nccl : NULL;
+        part = &wishes->cuda;
+    else if (str_eq(name, "cudnn"))
+        part = &wishes->cudnn;
+    else if (str_eq(name, "nccl"))
+        part = &wishes->nccl;
+    if (!part)
+        return NULL;
+    part->is_wanted = true;
+    return &part->version;
 }
 
 static Error unknown_name(const char *name)
@@ -50,7 +97,9 @@ static Error unknown_name(const char *name)
     if (version_is_valid(name))
         return str_format(TR("%s stands alone. Join a version to its name, as in torch=2.8."),
                           name);
-    const char *nearest = str_nearest(name, names);
+    /* As cupy-cuda12x, whose CUDA is for the plan to choose. */
+    const KnownPackage *known = known_package_of(package_name_normalised(name));
+    const char *nearest = known ? known->name : str_nearest(name, names);
     return nearest ? str_format(TR("There is no package \"%s\". Did you mean %s?"), name, nearest)
                    : str_format(TR("There is no package \"%s\". The names are: %s."), name,
                                 str_join(names, ", "));
@@ -61,6 +110,9 @@ static Error read_version(const char *word, const char *text, const char **versi
     if (*text != '=')
         return str_format(TR("\"%s\": name one version with =, as in torch=2.8."), word);
     text = str_until(text + strspn(text, "=v"), "+");
+    /* A release stands for its post-releases too. */
+    if (str_contains(text, ".post"))
+        text = str_between(text, strstr(text, ".post"));
     if (str_ends(text, ".*") || str_ends(text, ".x"))
         text = mem_copy(text, strlen(text) - 2);
     if (text[strspn(text, "0123456789.")] ||
@@ -87,7 +139,7 @@ static Error take(const char *word, Wishes *wishes)
     const char *lower = str_lower(word);
     const char *name = str_until(lower, "=<>~!");
     const char *version = NULL;
-    Wish *wish = wish_named(wishes, name);
+    const char **wish = version_of_wish(wishes, name);
     if (!wish && !str_eq(name, "python"))
         return unknown_name(name);
     Error error = lower[strlen(name)] ? read_version(word, lower + strlen(name), &version) : NULL;
@@ -97,18 +149,17 @@ static Error take(const char *word, Wishes *wishes)
         return version_length(version) >= 2
                    ? narrow(&wishes->python, version_major_minor(version), name)
                    : TR("Name Python with two numbers, as in python=3.11.");
-    wish->is_wanted = true;
     const char *cuda = cuda_of_build_label(str_behind(lower, "+"));
     if (cuda)
         error = narrow(&wishes->cuda.version, cuda, "cuda");
     else if (str_contains(lower, "+"))
         error = str_format(TR("\"%s\" names no build for CUDA."), word);
-    return error ? error : narrow(&wish->version, version, name);
+    return error ? error : narrow(wish, version, name);
 }
 
 Error wishes_parse(StrList words, Wishes *wishes)
 {
-    *wishes = (Wishes){0};
+    *wishes = (Wishes){.takes_what_is_brought = true};
     FOR_EACH (const char *, word, words) {
         Error error = error_refused(take(*word, wishes));
         if (error)
@@ -122,5 +173,5 @@ Error wishes_parse(StrList words, Wishes *wishes)
 
 bool wishes_name_a_framework(const Wishes *wishes)
 {
-    return wishes->frameworks.count > 0;
+    return wishes->frameworks.count + wishes->packages.count > 0;
 }

@@ -38,7 +38,7 @@ class MadeUpPackage(PCTest):
                    "gizmo-gpu==3.1.0+cu130", "gizmo-vision==1.0.0+cu130", "wheels.invalid/cu130")
 
     def test_it_is_planned_alone_and_with_another(self):
-        answer = self.exits(self.pc.in_distro("plan", "gz", "--json"), 0).json
+        answer = self.exits(self.pc.in_distro("plan", "gz", "--os", "linux", "--json"), 0).json
         self.assertEqual((answer["plan"]["gizmo"], answer["plan"]["cuda"]), ("3.1.0", "13.0"))
         self.assertIn("python -m pip install gizmo-gpu==3.1.0 --index-url "
                       "https://wheels.invalid/cu130", answer["commands"])
@@ -48,7 +48,7 @@ class MadeUpPackage(PCTest):
         self.assertEqual((list(plan)[:2], plan["cuda"]), (["torch", "gizmo"], "12.6"))
         self.exits(self.pc.in_distro("plan", "gizmo", "--python", "3.9"), 1, "use Python 3.10")
         self.exits(self.pc.in_distro("plan", "gizmp"), 2, "Did you mean gizmo?")
-        self.exits(self.pc.in_distro("plan", "--help"), 0, "jax, gizmo, cuda")
+        self.exits(self.pc.in_distro("plan", "--help"), 0, "jax, gizmo, ")
 
     def test_it_is_recorded_in_the_profile(self):
         self.with_gizmo("3.1.0+cu126")

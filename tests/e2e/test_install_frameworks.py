@@ -131,7 +131,7 @@ class Builder(ChangeTest):
         environment.torch("2.8.0", None)
         environment.package("torchvision", "0.23.0+cpu")
         said = self.exits(self.install("--dry-run"), 0).text
-        self.assertRegex(said, r"install torch==2.8.0\+cu128 torchvision==0.23.0\+cu128 --index")
+        self.assertIn("install torch==2.8.0+cu128 torchvision==0.23.0+cu128 numpy --index", said)
         self.assertNotIn("uninstall", said)
 
     def test_what_cannot_work_is_refused_before_anything_is_made(self):

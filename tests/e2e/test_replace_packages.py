@@ -1,6 +1,5 @@
 """Changes of an environment that is in use, with real pip and real uv."""
 
-import itertools
 import shutil
 import unittest
 
@@ -42,7 +41,8 @@ class WithPip(ChangeTest):
 
     def installed(self):
         names = (path.stem for path in self.distro.path(ROOT).glob("lib/*/*/*.dist-info"))
-        return " ".join(sorted(name for name in names if not name.startswith(("pip", "setupt"))))
+        return " ".join(sorted(name for name in names
+                               if not name.startswith(("pip", "setupt", "numpy"))))
 
     def files(self):
         return {name: value for name, value in self.snapshot().items()
@@ -57,7 +57,7 @@ class WithPip(ChangeTest):
 
     def cut_at_each_request(self, *words):
         before, version = self.files(), self.imported()
-        for number in itertools.count(1):
+        for number in range(1, 100):
             self.distro.remove("/tmp/uv")
             self.index.requests, self.index.cut_at = [], number
             result = self.change(*words)
@@ -66,6 +66,7 @@ class WithPip(ChangeTest):
                 return
             self.exits(result, 3, "The earlier packages are as they were")
             self.assertEqual((self.imported(), self.files()), (version, before))
+        self.fail(result.text)
 
     def test_a_connection_that_is_cut_at_any_request_leaves_the_old_build(self):
         self.start_with_cpu_build()
@@ -86,7 +87,8 @@ class WithPip(ChangeTest):
         self.start_with(f"torch --index-url {self.index.url}/whl/cu130")
         before = self.files()
         self.cut_at_each_request("install", "torch=2.9")
-        self.assertEqual(self.installed(), "nvidia_cudnn_cu12-9.10.2.21 torch-2.9.1+cu126")
+        self.assertEqual(self.installed(),
+                         "nvidia_cudnn_cu12-9.10.2.21 torch-2.9.1+cu126 torchvision-0.24.1+cu126")
         self.assertEqual(self.in_new_terminal("cat ml/lib/*/*/nvidia/cudnn/which"), "12")
         self.undo()
         self.assertEqual(self.files(), before)

@@ -133,7 +133,8 @@ class Plan(PCTest):
         for run in (self.pc.on_windows, self.pc.in_distro):
             result = self.exits(run("plan", "torch", "--json"), 0).json
             self.assertEqual(result["plan"], {"torch": "2.14", "cuda": "12.6", "cudnn": "9.10.2",
-                                              "python": "3.13", "source_build": False})
+                                              "torchvision": "0.29", "python": "3.13",
+                                              "source_build": False})
             self.assertEqual(result["given"]["capabilities"], ["6.1"])
         self.assertFalse([call for call in self.pc.wsl_calls if "--exec" in call])
 

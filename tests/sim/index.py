@@ -9,7 +9,7 @@ from .software import TRAINED
 
 # A tiny wheel cannot train, so it gives verify's answer as soon as it is imported.
 TRAINS = f"""import os, sys
-if sys.argv[0].endswith("train.py"):
+if sys.argv[0].endswith(("train.py", "try_package.py")):
     print({TRAINED!r}, flush=True)
     os._exit(0)
 """
@@ -17,7 +17,7 @@ if sys.argv[0].endswith("train.py"):
 
 def wheel(name, version, *requires, files=None):
     info = f"{name}-{version}.dist-info"
-    files = (files or {f"{name}/__init__.py": f"VERSION = {version!r}\n"}) | {
+    files = (files or {f"{name}/__init__.py": f"VERSION = {version!r}\n{TRAINS}"}) | {
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
                             + "".join(f"Requires-Dist: {each}\n" for each in requires),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"}
@@ -73,3 +73,4 @@ class Index(Mirror):
         self.add(f"whl/{build}", "torch", f"{version}+{build}", *requires,
                  files=torch_files(f"{version}+{build}", cuda))
         self.add(f"whl/{build}", "torchvision", f"{vision}+{build}", f"torch=={version}")
+        self.add(f"whl/{build}", "numpy", "2.1.2")

@@ -128,7 +128,8 @@ class Environment:
 
     def trains(self, script="true"):
         """Its python passes verify, and runs the script for pip."""
-        self.acts(f'case $1 in -m) {script};; */train.py) echo "{TRAINED}";; *) exit 1;; esac')
+        self.acts(f'case $1 in -m) {script};; */train.py|*/try_package.py) echo "{TRAINED}";; '
+                  '*) exit 1;; esac')
 
     def conda_record(self, name, version):
         self.distro.write(f"{self.root}/conda-meta/{name}-{version}-h0_0.json", "{}")

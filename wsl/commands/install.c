@@ -21,8 +21,8 @@ static Error read_wishes(const Invocation *invocation, Wishes *wishes)
     if (words.count == 0 && has_option(invocation, OPTION_FROM))
         return NULL;
     if (words.count == 0)
-        return error_refused(str_format(TR("Name what to install: %s; or cuda, cudnn and nccl."),
-                                        str_join(descriptor_names(), ", ")));
+        return error_refused(
+            str_format(TR("Name what to install: %s."), str_join(wish_names(), ", ")));
     Error error = wishes_parse(words, wishes);
     bool names_toolkit =
         wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
@@ -140,7 +140,7 @@ static ExitCode install_cuda(Run *run)
     Error error = read_request(run->invocation, run->environment, request);
     if (error)
         return exit_with(error);
-    request->wishes.frameworks.count = 0;
+    request->wishes.frameworks.count = request->wishes.packages.count = 0;
     /* In a dry run the framework's environment does not exist yet. */
     if (request->environment && !folder_exists(request->environment))
         request->environment = NULL;

@@ -1,7 +1,6 @@
 #include "wsl/install/builder.h"
 
 #include "shared/base/version.h"
-#include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 #include "wsl/install/own_tools.h"
 #include "wsl/os/home.h"
@@ -179,28 +178,4 @@ void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList s
     FOR_EACH (const Step, step, build->first)
         *LIST_ADD(*steps) = *step;
     *LIST_ADD(*steps) = builder_step(blueprint, build, settings);
-}
-
-StrList builder_settings(const Environment *environment, const VersionPlan *plan,
-                         const Recipe *recipe, bool in_wsl)
-{
-    StrList settings = {0};
-    if (!plan_choice_needing_library_path(plan))
-        return settings;
-    if (in_wsl && version_is_between(plan->cudnn, NULL, CUDNN_MAJOR_WITH_BARE_LIBCUDA))
-        strlist_add(&settings, "LD_LIBRARY_PATH=" WSL_LIB);
-    if (recipe_needs_conda(recipe)) {
-        strlist_add(&settings, str_format("LD_LIBRARY_PATH=%s/lib", environment->root));
-        return settings;
-    }
-    const char *nvidia = path_join(environment_site(environment), "nvidia");
-    const CudaWheels *wheels = cuda_wheels_of(plan->cuda);
-    if (!wheels)
-        return settings;
-    FOR_EACH (const char *const, folder, wheels->library_folders)
-        strlist_add(&settings, str_format("LD_LIBRARY_PATH=%s/%s/lib", nvidia, *folder));
-    strlist_extend(&settings, STRLIST(str_format("PATH=%s/%s/bin", nvidia, wheels->nvcc_folder),
-                                      str_format("XLA_FLAGS=--xla_gpu_cuda_data_dir=%s/%s", nvidia,
-                                                 wheels->nvcc_folder)));
-    return settings;
 }

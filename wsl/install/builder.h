@@ -35,7 +35,3 @@ void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList s
 
 /* Adds the step that carries out a recipe in the environment that these facts are of. */
 Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps);
-
-/* The settings by which a TensorFlow that does not find its libraries by itself gets at them. */
-StrList builder_settings(const Environment *environment, const VersionPlan *plan,
-                         const Recipe *recipe, bool in_wsl);

@@ -1,10 +1,14 @@
-/* Plans `install` for frameworks. */
+/* Plans `install` for frameworks and the other GPU packages. */
 #include "wsl/install/install.h"
 
 #include "shared/base/version.h"
+#include "shared/checks/checks.h"
+#include "shared/checks/software/package_advice.h"
 #include "shared/os/files.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
+#include "wsl/install/compiling.h"
+#include "wsl/install/index_listing.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/python/environment.h"
@@ -12,15 +16,16 @@
 
 typedef struct {
     InstallRequest *request;
-    VersionPlan plan;
+    EnvironmentOutcome *outcome;
     Blueprint blueprint;
     Build build;
 } FrameworksInstall;
 
-static StrList settings_for(const FrameworksInstall *install, const Environment *environment)
+static void choose_settings(const FrameworksInstall *install, const Environment *environment)
 {
-    return builder_settings(environment, &install->plan, &install->blueprint.recipe,
-                            install->request->constraints.system == TARGET_WSL);
+    install->outcome->settings =
+        plan_settings(&install->outcome->plan, &install->request->constraints, environment->root,
+                      environment_site(environment));
 }
 
 static Error plan_new(FrameworksInstall *install, Steps *steps)
@@ -29,33 +34,46 @@ static Error plan_new(FrameworksInstall *install, Steps *steps)
     Error error = builder_plan_new(&install->blueprint, &install->build);
     if (error)
         return error;
-    Environment future = {
-        .root = root, .kind = install->build.kind, .python_version = install->plan.python};
-    builder_add_steps(&install->blueprint, &install->build, settings_for(install, &future), steps);
+    install->build.work.waits_its_turn |= steps->count > 0;
+    choose_settings(install, &(Environment){.root = root,
+                                            .kind = install->build.kind,
+                                            .python_version = install->blueprint.python});
+    builder_add_steps(&install->blueprint, &install->build, install->outcome->settings, steps);
+    return NULL;
+}
+
+/* Returns the title of one that conda has installed and the plan would replace, or NULL. */
+static const char *replaced_of_conda(const PythonFacts *python, const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (python_framework(python, choice->descriptor)->from_conda &&
+            !choice_is_installed(python, choice))
+            return choice->descriptor->title;
+    FOR_EACH (const PackageChoice, choice, plan->packages) {
+        const Package *package = package_installed(python, choice->known);
+        if (package && package->from_conda && !choice->is_kept)
+            return choice->known->title;
+    }
     return NULL;
 }
 
 static Error plan_existing(FrameworksInstall *install, Steps *steps)
 {
+    const VersionPlan *plan = &install->outcome->plan;
     PythonFacts *python = mem_copy(&install->request->distro->python, sizeof *python);
     python->sources = source_of_packages(&install->request->source);
-    FOR_EACH (const Choice, choice, install->plan.frameworks)
-        if (python_framework(python, choice->descriptor)->from_conda &&
-            !choice_is_installed(python, choice))
-            return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
-                                 "new folder with --env."),
-                              choice->descriptor->title, python->environment.root);
-    Recipe recipe = plan_recipe_for(python, &install->plan, &install->request->constraints);
-    Error error = plan_is_carried_out(python, &install->plan)
-                      ? NULL
-                      : builder_plan_filling(python, &recipe, steps);
-    const Choice *needy = plan_choice_needing_library_path(&install->plan);
-    StrList settings = {0};
-    if (needy && !python_framework(python, needy->descriptor)->from_conda)
-        settings = settings_for(install, &python->environment);
-    return error || settings.count == 0
+    if (replaced_of_conda(python, plan))
+        return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
+                             "new folder with --env."),
+                          replaced_of_conda(python, plan), python->environment.root);
+    Recipe recipe = plan_recipe_for(python, plan, &install->request->constraints);
+    Error error =
+        plan_is_carried_out(python, plan) ? NULL : builder_plan_filling(python, &recipe, steps);
+    choose_settings(install, &python->environment);
+    return error || install->outcome->settings.count == 0
                ? error
-               : shell_settings_for_environment(steps, &python->environment, settings);
+               : shell_settings_for_environment(steps, &python->environment,
+                                                install->outcome->settings);
 }
 
 /* conda's base environment is the tool's own, and no place for a framework. */
@@ -65,31 +83,51 @@ static bool is_fit_to_fill(const Environment *environment)
            !folder_exists(path_join(environment->root, "condabin"));
 }
 
+static StrList broken_packages(const Facts *facts)
+{
+    StrList broken = {0};
+    Findings findings = checks_run(facts);
+    FOR_EACH (const Finding, finding, findings)
+        if (str_eq(finding->id, "python.packages"))
+            strlist_extend(&broken, packages_rated_failing(finding));
+    return broken;
+}
+
 static Error solve(FrameworksInstall *install, const Environment *existing)
 {
     InstallRequest *request = install->request;
-    Wishes *wishes = &request->wishes;
-    if (existing && !str_empty(request->constraints.python) &&
-        !str_eq(request->constraints.python, existing->python_version))
+    Constraints *constraints = &request->constraints;
+    VersionPlan *plan = &install->outcome->plan;
+    if (existing && !str_empty(constraints->python) &&
+        !str_eq(constraints->python, existing->python_version))
         return error_refused(
             str_format(TR("%s has Python %s. For %s, name a new folder with --env."),
-                       existing->root, existing->python_version, request->constraints.python));
-    if (existing)
-        request->constraints.python = existing->python_version;
-    Error error = plan_solve(wishes, &request->constraints, &install->plan);
-    if (error && existing)
-        return error_reworded(
-            error, str_format(TR("%s That is for the Python of %s; --env can name a new folder."),
-                              error, existing->root));
+                       existing->root, existing->python_version, constraints->python));
+    constraints->home = user_home();
+    if (existing) {
+        constraints->python = existing->python_version;
+        constraints->installed = &request->distro->python;
+        constraints->broken = broken_packages(request->facts);
+    }
+    Error error = ask_index_if_needed(request);
     if (error)
         return error;
-    install->blueprint = (Blueprint){.python = install->plan.python,
-                                     .recipe = plan_recipe(&install->plan, &request->constraints),
+    error = plan_solve(&request->wishes, constraints, plan);
+    if (error && existing)
+        return error_reworded(
+            error,
+            str_format(TR("%s That is for %s, with its Python and packages; --env can name a "
+                          "new folder."),
+                       error, existing->root));
+    if (error)
+        return error;
+    install->blueprint = (Blueprint){.python = plan->python,
+                                     .recipe = plan_recipe(plan, constraints),
                                      .source = &request->source};
-    const Choice *unready = plan_choice_from_source(&install->plan);
+    const Choice *unready = plan_choice_from_source(plan);
     if (!unready && install->blueprint.recipe.conda_packages.count == 0)
-        unready = plan_choice_without_libraries(&install->plan);
-    if (unready)
+        unready = plan_choice_without_libraries(plan);
+    if (unready && !unready->is_kept)
         return error_check_failed(
             str_format(TR("%s %s cannot be installed from ready packages on this "
                           "machine. wslcuda plan %s=%s shows the way."),
@@ -98,36 +136,38 @@ static Error solve(FrameworksInstall *install, const Environment *existing)
     return NULL;
 }
 
-static const char *default_folder(const VersionPlan *plan)
+static const char *default_folder(const Wishes *wishes, const VersionPlan *plan)
 {
-    StrList names = {0};
-    FOR_EACH (const Choice, choice, plan->frameworks)
-        strlist_add(&names, choice->descriptor->name);
-    return str_format("%s/venvs/%s", user_home(), str_join(names, "-"));
+    return str_format("%s/venvs/%s", user_home(), plan_name(wishes, plan, false));
 }
 
-static void announce(const FrameworksInstall *install)
+static void announce(InstallRequest *request, const VersionPlan *plan)
 {
+    const Constraints *constraints = &request->constraints;
     StrList titles = {0};
-    FOR_EACH (const Choice, choice, install->plan.frameworks)
-        strlist_add(&titles, str_format("%s %s", choice->descriptor->title, choice->version));
-    const Constraints *constraints = &install->request->constraints;
-    const char *format = TR("%s, for CUDA %s and Python %s, suits this driver and GPU.");
-    if (install->plan.may_fail)
+    PlanItems items = plan_items(plan);
+    FOR_EACH (const PlanItem, item, items)
+        strlist_add(&titles, str_eq(item->specifier, "*")
+                                 ? item->title
+                                 : str_format("%s %s", item->title, item->version));
+    const char *format = TR("For this driver and GPU: %s, with CUDA %s and Python %s.");
+    if (plan->may_fail)
         format = TR("%s, for CUDA %s and Python %s.");
     else if (constraints->oldest_sm == 0 || str_empty(constraints->driver_cuda))
         format = TR("%s, for CUDA %s and Python %s. The driver and the GPU could not be asked, so "
                     "it may not suit them.");
-    strlist_add(&install->request->notes, str_format(format, str_join(titles, ", "),
-                                                     install->plan.cuda, install->plan.python));
-    FOR_EACH (const char *, caveat, install->plan.caveats)
-        strlist_add(&install->request->notes, *caveat);
+    strlist_add(&request->notes,
+                str_format(format, str_join(titles, ", "), plan->cuda, plan->python));
+    if (plan_package_to_compile(plan))
+        strlist_add(&request->notes, compilation_note(plan, constraints));
+    strlist_extend(&request->notes, plan->caveats);
 }
 
 Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutcome *outcome)
 {
     FrameworksInstall *install = mem_alloc(sizeof *install);
     install->request = request;
+    install->outcome = outcome;
     const Environment *found = &request->distro->python.environment;
     bool is_named = request->environment && file_is_same(request->environment, found->root);
     const Environment *existing = is_named ? found : NULL;
@@ -141,15 +181,15 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
     Error error = solve(install, existing);
     if (error)
         return error;
-    outcome->plan = install->plan;
     outcome->root = install->blueprint.root =
-        existing ? existing->root : str_or(request->environment, default_folder(&install->plan));
+        existing ? existing->root
+                 : str_or(request->environment, default_folder(&request->wishes, &outcome->plan));
     /* An undo has left it standing for the packages that the user had added. */
     outcome->is_there =
         !existing && folder_is_vacated(outcome->root) && environment_at(outcome->root).root;
     if (outcome->is_there)
         return NULL;
-    announce(install);
+    announce(request, &outcome->plan);
     if (!existing && !environment_may_go(outcome->root))
         return error_refused(str_format(
             environment_at(outcome->root).root
@@ -159,5 +199,7 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
     if (needs_root(path_join(outcome->root, "bin")))
         return error_refused(str_format(
             TR("You cannot write to %s. Name another folder with --env."), outcome->root));
+    if ((error = plan_compilers(request, existing, &outcome->plan, steps)))
+        return error;
     return existing ? plan_existing(install, steps) : plan_new(install, steps);
 }

@@ -3,6 +3,7 @@
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/checks/checks.h"
+#include "shared/checks/software/package_advice.h"
 #include "shared/compat/messages.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
@@ -14,6 +15,15 @@
 #include "wsl/python/environment.h"
 #include "wsl/verify/verify.h"
 
+static bool fails_a_planned_package(const VersionPlan *plan, const Finding *finding)
+{
+    StrList broken = packages_rated_failing(finding);
+    FOR_EACH (const PackageChoice, choice, plan->packages)
+        if (strlist_has(broken, choice->known->name))
+            return true;
+    return false;
+}
+
 /* A framework brings its own libraries, so the toolkit's trial says nothing of it. */
 static bool misses(const FrameworkGoal *goal, const Finding *finding)
 {
@@ -21,6 +31,8 @@ static bool misses(const FrameworkGoal *goal, const Finding *finding)
         if (finding->status == STATUS_SKIP &&
             str_eq(str_after(finding->id, "verify."), choice->descriptor->name))
             return true;
+    if (str_eq(finding->id, "verify.packages"))
+        return fails_a_planned_package(goal->plan, finding);
     return finding->status == STATUS_FAIL && !str_eq(finding->id, "verify.nvcc");
 }
 
@@ -32,9 +44,14 @@ static Error lacking_framework(const FrameworkGoal *goal, const PythonFacts *pyt
         if (framework->installed != SEEN_YES || str_empty(framework->folder))
             return str_format(TR("The commands reported no error, but %s is not in %s."),
                               choice->descriptor->title, goal->root);
-        if (version && !version_is_of(framework->version, version))
+        if (version && !choice->is_left_to_pip && !version_is_of(framework->version, version))
             return str_format(TR("%s has %s %s, and not %s."), goal->root,
                               choice->descriptor->title, framework->version, version);
+    }
+    FOR_EACH (const PackageChoice, choice, goal->plan->packages) {
+        if (choice->reason != WISH_BROUGHT && !package_installed(python, choice->known))
+            return str_format(TR("The commands reported no error, but %s is not in %s."),
+                              choice->known->title, goal->root);
     }
     return NULL;
 }

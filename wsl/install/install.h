@@ -26,6 +26,7 @@ Error install_toolkit(InstallRequest *request, Steps *steps);
 typedef struct {
     const char *root;
     VersionPlan plan;
+    StrList settings; /* That its activation gets. */
     bool is_there; /* The default folder has an environment to go on with, and nothing was planned.
                     */
 } EnvironmentOutcome;

@@ -70,33 +70,56 @@ bool offer_to_complete(const Subject *subject, Finding *finding, const GpuPackag
     return true;
 }
 
-static bool plan_wheel(const Subject *subject, const GpuPackage *descriptor, const char *release,
-                       const char *python, VersionPlan *plan)
+static bool plan_wheel(const GpuPackage *descriptor, const char *release,
+                       const Constraints *constraints, VersionPlan *plan)
 {
     Wishes wishes = wishes_for(descriptor, release);
-    Constraints constraints = subject_constraints(subject);
-    constraints.python = python;
-    return !plan_solve(&wishes, &constraints, plan) && !plan->source_build && !plan->may_fail;
+    return !plan_solve(&wishes, constraints, plan) && !plan->source_build && !plan->may_fail;
 }
 
 void advise_build_elsewhere(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
-    const char *release =
-        version_major_minor(python_framework(&subject->distro->python, descriptor)->version);
+    const char *version = python_framework(&subject->distro->python, descriptor)->version;
+    const char *release = version_major_minor(version);
+    Constraints constraints = subject_constraints(subject);
+    constraints.python = NULL;
     VersionPlan plan;
-    bool keeps_release = plan_wheel(subject, descriptor, release, NULL, &plan);
-    if (!keeps_release && !plan_wheel(subject, descriptor, NULL, NULL, &plan)) {
-        advise(finding, "%s",
-               TR("pip and conda have no build that suits this machine. This shows the way out:"));
-        advise_wslcuda(finding, IN_DISTRO, "plan %s", descriptor->name);
-        return;
+    if (!plan_wheel(descriptor, release, &constraints, &plan)) {
+        const char *nearest = nearest_working_release(descriptor, release, &constraints);
+        release = version_major_minor(nearest);
+        if (!nearest || !plan_wheel(descriptor, release, &constraints, &plan)) {
+            advise(finding, "%s",
+                   TR("pip and conda have no build that suits this machine. This shows the way "
+                      "out:"));
+            advise_wslcuda(finding, IN_DISTRO, "plan %s", descriptor->name);
+            return;
+        }
     }
     advise(finding,
            TR("The nearest build that pip has is %s %s for CUDA %s. Give it a new environment."),
            descriptor->title, plan.frameworks.items[0].version, plan.cuda);
-    propose(finding, action_install(keeps_release ? str_format("%s=%s", descriptor->name, release)
-                                                  : descriptor->name,
+    propose(finding, action_install(str_format("%s=%s", descriptor->name, release),
                                     new_environment_beside(&subject->distro->python.environment)));
+}
+
+/* For changing this environment, in which that package does not work. */
+static Constraints constraints_for_mending(const Subject *subject, const char *broken)
+{
+    Constraints constraints = subject_constraints(subject);
+    constraints.installed = &subject->distro->python;
+    constraints.python = constraints.installed->environment.python_version;
+    constraints.broken = STRLIST(broken);
+    return constraints;
+}
+
+/* Only `install` compiles, gets a toolkit, and asks an index. */
+static bool takes_install(const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->is_kept && choice->descriptor->index &&
+            release_is_beyond_tables(choice->descriptor, choice->version))
+            return true;
+    return plan_package_to_compile(plan) || (plan->toolkit && !plan->toolkit_root);
 }
 
 void advise_other_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
@@ -104,10 +127,9 @@ void advise_other_build(const Subject *subject, Finding *finding, const GpuPacka
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, descriptor);
     const char *release = version_major_minor(framework->version);
-    Constraints constraints = subject_constraints(subject);
+    Constraints constraints = constraints_for_mending(subject, descriptor->name);
     VersionPlan plan;
-    bool fits_here =
-        plan_wheel(subject, descriptor, release, python->environment.python_version, &plan);
+    bool fits_here = plan_wheel(descriptor, release, &constraints, &plan);
     Recipe recipe = fits_here ? plan_recipe_for(python, &plan, &constraints) : (Recipe){0};
     if (!fits_here || framework->from_conda || recipe.conda_packages.count > 0 ||
         !package_is_of_environment(python, framework->folder)) {
@@ -115,6 +137,57 @@ void advise_other_build(const Subject *subject, Finding *finding, const GpuPacka
         return;
     }
     advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
+    if (takes_install(&plan)) {
+        propose(finding, action_install(str_format("%s=%s", descriptor->name, release),
+                                        python->environment.root));
+        return;
+    }
     offer_once(subject, finding, recipe, true);
     advise_packages(subject, finding, &recipe);
+}
+
+StrList packages_rated_failing(const Finding *finding)
+{
+    StrList names = {0};
+    FOR_EACH (const Rating, rating, finding->ratings) {
+        const KnownPackage *known = known_package_of(str_until(rating->name, " "));
+        if (known && rating->status == STATUS_FAIL)
+            strlist_add_once(&names, known->name);
+    }
+    return names;
+}
+
+static bool keeps_frameworks(const VersionPlan *plan)
+{
+    FOR_EACH (const Choice, choice, plan->frameworks)
+        if (!choice->is_kept)
+            return false;
+    return plan->left_behind.count == 0;
+}
+
+bool propose_suitable_build(const Subject *subject, Finding *finding, const char *distribution)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const KnownPackage *known = known_package_of(distribution);
+    const Package *present = package_find(python->packages, distribution);
+    if (!known || !known->builds->source || !may_change(python) ||
+        (present && (present->from_conda || !package_is_of_environment(python, present->site))))
+        return false;
+    Wishes wishes = {0};
+    wishes_add_package(&wishes, known, WISH_NAMED);
+    Constraints constraints = constraints_for_mending(subject, known->name);
+    VersionPlan plan;
+    if (plan_solve(&wishes, &constraints, &plan) || plan.may_fail || !keeps_frameworks(&plan))
+        return false;
+    const char *site = python->sites.count > 0 ? python->sites.items[0] : "";
+    StrList settings = plan_settings(&plan, &constraints, python->environment.root,
+                                     present ? present->site : site);
+    Recipe recipe = plan_recipe_for(python, &plan, &constraints);
+    advise(finding, TR("Install the build of %s that suits this environment."), known->title);
+    /* Several steps are one command for `install`, which also tries the result. */
+    if (takes_install(&plan) || settings.count > 0 || recipe.removals.count > 0)
+        propose(finding, action_install(known->name, python->environment.root));
+    else
+        propose_packages(subject, finding, recipe);
+    return true;
 }

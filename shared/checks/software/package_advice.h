@@ -18,6 +18,14 @@ void propose_packages(const Subject *subject, Finding *finding, Recipe recipe);
 bool offer_to_complete(const Subject *subject, Finding *finding, const GpuPackage *descriptor,
                        bool advises);
 
+/* Proposes the build of a package beside the frameworks that suits this environment, with the
+ * libraries and settings that it needs. Takes pip's name. Returns false if there is no such build,
+ * and has then advised nothing. */
+bool propose_suitable_build(const Subject *subject, Finding *finding, const char *distribution);
+
+/* The descriptors' names of the packages beside the frameworks that it rates as failing. */
+StrList packages_rated_failing(const Finding *finding);
+
 /* Advises the nearest build that suits this machine, and gives its commands. */
 void advise_other_build(const Subject *subject, Finding *finding, const GpuPackage *descriptor);
 

@@ -1,0 +1,16 @@
+/* What `plan` asks of each side. win/side/ and wsl/side/ each provide it. */
+#pragma once
+
+#include "shared/plan/plan.h"
+
+/* What `install` would do on this very machine. */
+typedef struct {
+    VersionPlan plan;
+    Constraints constraints;
+    StrList commands, notes;
+} Rehearsal;
+
+/* Uses no network. `environment` is the value of --env, or NULL. Returns false if `install` would
+ * not carry out a plan for these wishes, as it does not on Windows. */
+bool side_rehearse_install(const Facts *facts, const Wishes *wishes, const Constraints *constraints,
+                           const char *environment, Rehearsal *rehearsal);
