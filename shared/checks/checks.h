@@ -46,6 +46,9 @@ void checks_judge_again(const Facts *facts, Findings findings, const char *id);
 Findings checks_run_on_packages(const Subject *subject, const DistroHalf *half);
 bool check_is_of_packages(const char *id);
 
+/* Whether python.environments would find that it can use the GPU, and it needs no toolkit. */
+bool environment_is_sound(const DistroFacts *distro, const OtherEnvironment *other);
+
 /* Gives the checks of CHECK_TRIAL or of CHECK_BUILD. */
 Findings checks_run_only(const Facts *facts, CheckTrait trait);
 

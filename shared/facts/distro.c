@@ -110,6 +110,7 @@ static const Schema other_environment_schema = SCHEMA(OtherEnvironment,
 static const Schema other_environments_schema = SCHEMA(OtherEnvironments,
     BOOL_FIELD(OtherEnvironments, searched),
     RECORDS_FIELD(OtherEnvironments, probed, other_environment_schema),
+    TEXTS_FIELD(OtherEnvironments, sound),
     TEXTS_FIELD(OtherEnvironments, left_out));
 
 static const Schema model_cache_schema = SCHEMA(ModelCache,

@@ -108,7 +108,8 @@ typedef struct {
 typedef struct {
     bool searched; /* Not with --env. */
     LIST(OtherEnvironment) probed;
-    StrList left_out; /* For the time that they would take. */
+    StrList sound;    /* Those on record that can use the GPU with no toolkit. Their facts go. */
+    StrList left_out; /* For the time that they would take, or since CUDA does not start. */
 } OtherEnvironments;
 
 typedef struct {

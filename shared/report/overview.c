@@ -56,7 +56,9 @@ static void add_gpu(Overview *overview, const Facts *facts)
 static const char *wsl_text(const Overview *overview, const HostFacts *host)
 {
     const char *windows = words_of(overview, "host.windows");
-    if (str_empty(host->wsl.version) || host->windows_build <= 0 || !windows)
+    if (!windows)
+        return host->wsl.version;
+    if (str_empty(host->wsl.version) || host->windows_build <= 0)
         return str_or(host->wsl.version, words_of(overview, "host.wsl"));
     return str_format(TR("%s on %s"), host->wsl.version, windows);
 }

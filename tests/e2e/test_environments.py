@@ -25,6 +25,20 @@ class NotActive(PCTest):
         self.pc.gpu(fault="blocked")
         self.finds(self.status(), "python.environments", "skip", "because")
 
+    def test_a_sound_one_is_remembered_until_one_of_its_libraries_changes(self):
+        environment = Environment(self.distro, active=False)
+        environment.torch("2.8.0", "12.8")
+        kept = "/home/me/.local/state/wslcuda/sound-environments.json"
+        lost = f"{environment.site}/nvidia/cublas/lib/libcublas.so.12"
+        self.distro_status()
+        # In one shell, since each start of the simulation renews the times of the home's files.
+        said = self.exits(self.pc.shell(
+            f"sleep 0.1; wslcuda > first; : > mark; sleep 0.1; wslcuda; test {kept} -ot mark && "
+            f"echo UNCHANGED; : > {lost}; wslcuda"), 0).out
+        self.assertRegex(said, r"(?s)/home/me/ml can use the GPU.*UNCHANGED.*libcublas\.so\.12")
+        self.distro.write(kept, '{"format": 1, "now": [')
+        self.finds(self.status(), "python.environments", "warn", "libcublas.so.12")
+
     def test_those_of_the_current_folder_count_even_with_a_cpu_build(self):
         Environment(self.distro).torch("2.8.0", "12.8")
         self.pc.install_companion()

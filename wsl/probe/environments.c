@@ -2,15 +2,17 @@
  */
 #include "wsl/probe/software.h"
 
+#include "shared/checks/checks.h"
 #include "shared/os/files.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
+#include "wsl/probe/sound_environments.h"
 #include "wsl/python/environment.h"
 
 /* What was read of an environment's binaries is kept, so each status gets further. */
-enum { MOST_PROBED = 12, BUDGET_MS = 1500 };
+enum { MOST_KEPT = 12, BUDGET_MS = 1500 };
 
 /* Those of the nearest folder upwards that has any. The home is no project. */
 static StrList roots_of_project(const char *folder)
@@ -50,47 +52,82 @@ static bool has_gpu_package(const PythonFacts *python)
     return python->scanned.count > 0;
 }
 
-static OtherEnvironment probe_other(const DistroFacts *facts, const Environment *environment,
-                                    int timeout_seconds)
+typedef struct {
+    const DistroFacts *facts;
+    int timeout_seconds;
+    long long deadline;
+    StrList seen;
+    SoundEnvironments sound;
+    OtherEnvironments others;
+} Round;
+
+static OtherEnvironment probe_other(const Round *round, const Environment *environment,
+                                    bool is_of_folder)
 {
+    const DistroFacts *facts = round->facts;
     DistroFacts *own = mem_copy(facts, sizeof *facts);
     own->python = (PythonFacts){.searched = true, .environment = *environment};
+    if (!is_of_folder)
+        own->shell.folder = NULL;
     shell_facts_take(&own->shell,
                      activation_apply(environment, &facts->python.environment,
                                       facts->shell.variables, &own->python.activation_unclear));
-    probe_in_environment(own, timeout_seconds);
-    return (OtherEnvironment){
-        .shell = own->shell, .toolkits = own->toolkits, .python = own->python};
+    probe_in_environment(own, round->timeout_seconds);
+    return (OtherEnvironment){is_of_folder, own->shell, own->toolkits, own->python};
+}
+
+static bool is_worth_the_time(const Round *round, const char *root, bool is_of_folder)
+{
+    const DistroFacts *facts = round->facts;
+    if (round->others.probed.count == MOST_KEPT || os_monotonic_ms() > round->deadline)
+        return false;
+    return is_of_folder ||
+           (facts->gpu.cuda.outcome == RUN_WORKED &&
+            !(facts->platform == PLATFORM_WSL2 && mounts_on_drive(mounts_now(), root)));
+}
+
+static void consider(Round *round, const char *folder, bool is_of_folder)
+{
+    Environment environment =
+        strlist_has(round->seen, folder) ? (Environment){0} : environment_at(folder);
+    const char *root = environment.root;
+    if (!root || strlist_has(round->seen, root))
+        return;
+    strlist_add(&round->seen, root);
+    if (!is_of_folder && sound_environments_take(&round->sound, root)) {
+        strlist_add(&round->others.sound, root);
+        return;
+    }
+    if (!is_worth_the_time(round, root, is_of_folder)) {
+        strlist_add(&round->others.left_out, root);
+        return;
+    }
+    OtherEnvironment other = probe_other(round, &environment, is_of_folder);
+    if (!is_of_folder && environment_is_sound(round->facts, &other)) {
+        sound_environments_put(&round->sound, &other);
+        strlist_add(&round->others.sound, root);
+    } else if (has_gpu_package(&other.python)) {
+        *LIST_ADD(round->others.probed) = other;
+    }
 }
 
 OtherEnvironments probe_other_environments(const DistroFacts *facts, int timeout_seconds)
 {
     /* A driver that hangs has used up the time for which Windows waits. */
-    OtherEnvironments others = {.searched =
-                                    facts->python.searched && facts->gpu.cuda.outcome != RUN_HUNG};
-    if (!others.searched)
-        return others;
-    long long deadline = os_monotonic_ms() + BUDGET_MS;
-    StrList roots = roots_of_project(facts->shell.folder);
-    size_t count_of_folder = roots.count;
-    strlist_extend(&roots, roots_on_record(facts));
-    StrList seen = STRLIST(str_or(facts->python.environment.root, ""));
-    for (size_t i = 0; i < roots.count; i++) {
-        Environment environment = environment_at(roots.items[i]);
-        if (!environment.root || strlist_has(seen, environment.root))
-            continue;
-        strlist_add(&seen, environment.root);
-        bool is_of_folder = i < count_of_folder;
-        bool is_slow = !is_of_folder && facts->platform == PLATFORM_WSL2 &&
-                       mounts_on_drive(mounts_now(), environment.root);
-        if (is_slow || others.probed.count == MOST_PROBED || os_monotonic_ms() > deadline) {
-            strlist_add(&others.left_out, environment.root);
-            continue;
-        }
-        OtherEnvironment other = probe_other(facts, &environment, timeout_seconds);
-        other.is_of_folder = is_of_folder;
-        if (has_gpu_package(&other.python))
-            *LIST_ADD(others.probed) = other;
-    }
-    return others;
+    if (!facts->python.searched || facts->gpu.cuda.outcome == RUN_HUNG)
+        return (OtherEnvironments){0};
+    Round round = {.facts = facts,
+                   .timeout_seconds = timeout_seconds,
+                   .deadline = os_monotonic_ms() + BUDGET_MS,
+                   .seen = STRLIST(str_or(facts->python.environment.root, "")),
+                   .sound = sound_environments_load(facts),
+                   .others.searched = true};
+    StrList of_folder = roots_of_project(facts->shell.folder);
+    StrList on_record = roots_on_record(facts);
+    FOR_EACH (const char *, root, of_folder)
+        consider(&round, *root, true);
+    FOR_EACH (const char *, root, on_record)
+        consider(&round, *root, false);
+    sound_environments_store(&round.sound);
+    return round.others;
 }

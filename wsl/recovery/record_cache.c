@@ -3,7 +3,7 @@
 
 #include "shared/os/files.h"
 #include "wsl/os/linux.h"
-#include "wsl/recovery/search.h"
+#include "wsl/os/state_file.h"
 
 #include <string.h>
 

@@ -2,18 +2,16 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
-#include "shared/os/working_files.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/profile_values.h"
-#include "shared/side.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
+#include "wsl/os/state_file.h"
 #include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define SEEN_FILE "seen-environments.txt"
 
@@ -22,31 +20,6 @@ enum { MOST_CHILDREN = 200, DEEPEST = 8, MOST_SEARCHED_FOLDERS = 200000 };
 /* What this process has found, in case it cannot be written down. */
 static StrList found_here;
 static bool is_thorough;
-
-const char *state_file(const char *name)
-{
-    return side_state_folder() ? path_join(side_state_folder(), name) : NULL;
-}
-
-static const char *nearest_existing(const char *path)
-{
-    while (strlen(path) > 1 && !file_exists(path))
-        path = path_parent(path);
-    return path;
-}
-
-void state_file_write(const char *name, const char *text)
-{
-    const char *path = state_file(name);
-    struct stat status;
-    /* Root may have kept a user's HOME, and would leave a folder that the user cannot journal in.
-     */
-    if (!path || stat(nearest_existing(path_parent(path)), &status) != 0 ||
-        (geteuid() == 0 && status.st_uid != 0) || folder_make_all(path_parent(path)).code)
-        return;
-    os_write_file(path, bytes_of(text), OS_WRITE_QUICK);
-    remove_old_temporaries_near(path);
-}
 
 const char *drive_of(const char *path)
 {

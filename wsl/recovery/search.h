@@ -28,9 +28,3 @@ const char *drive_of(const char *path);
  * closed folder, a fault or an absent drive. `drives` are those on which anything was ever
  * recorded. */
 bool is_seen_to_be_gone(const char *folder, StrList drives);
-
-/* A file in this user's state folder, or NULL without one. */
-const char *state_file(const char *name);
-
-/* Quietly, and never into another account's folders. */
-void state_file_write(const char *name, const char *text);

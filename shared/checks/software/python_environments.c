@@ -47,6 +47,19 @@ static Outcome outcome_of(const Subject *subject, const OtherEnvironment *other)
     return outcome;
 }
 
+bool environment_is_sound(const DistroFacts *distro, const OtherEnvironment *other)
+{
+    DistroHalf half = {.name = "", .contact.freshness = FACTS_LIVE, .facts = *distro};
+    Subject subject = {.facts = &(Facts){.distros = {&half, 1}},
+                       .earlier = &(Findings){0},
+                       .half = &half,
+                       .distro = distro};
+    Outcome outcome = outcome_of(&subject, other);
+    half.facts = (DistroFacts){.python = other->python};
+    return outcome.has_working_package && !outcome.is_stopped && !outcome.is_unjudged &&
+           toolkit_need(&half.facts, &(Constraints){0}).level <= NEED_NONE;
+}
+
 static bool has_cuda_build(const PythonFacts *python)
 {
     FOR_EACH (const Framework, framework, python->frameworks)
@@ -89,7 +102,7 @@ static void judge_all(const Subject *subject, Finding *finding)
 {
     const OtherEnvironments *others = &subject->distro->environments;
     Outcomes outcomes = {0};
-    bool gpu_is_used = false;
+    bool gpu_is_used = others->sound.count > 0;
     FOR_EACH (const Finding, earlier, *subject->earlier)
         gpu_is_used |= earlier->half == subject->half && has_working_package(earlier);
     FOR_EACH (const OtherEnvironment, other, others->probed) {
@@ -98,6 +111,7 @@ static void judge_all(const Subject *subject, Finding *finding)
         gpu_is_used |= outcome.has_working_package;
     }
     StrList sound = {0};
+    strlist_extend(&sound, others->sound);
     FOR_EACH (const Outcome, outcome, outcomes) {
         const PythonFacts *python = &outcome->other->python;
         const char *root = python->environment.root;
@@ -133,10 +147,12 @@ void check_python_environments(const Subject *subject, Finding *finding)
         skip(finding, "%s", TR("Only one environment is looked at, because of --env."));
     if (!others->searched)
         return;
-    if (others->probed.count > 0 && gpu_blocker(subject))
+    if (gpu_blocker(subject) &&
+        others->probed.count + others->sound.count + others->left_out.count > 0) {
         skip_because_of(finding, gpu_blocker(subject));
-    else
-        judge_all(subject, finding);
+        return;
+    }
+    judge_all(subject, finding);
     if (others->left_out.count == 0)
         return;
     if (!is_problem(finding->status))

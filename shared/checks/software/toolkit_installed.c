@@ -62,6 +62,9 @@ static StrList packages_in_use(const DistroFacts *distro)
     FOR_EACH (const OtherEnvironment, other, distro->environments.probed)
         if (names.count == 0)
             names = gpu_package_names(&other->python);
+    if (names.count == 0 && distro->environments.sound.count > 0)
+        strlist_add(&names,
+                    str_format(TR("the packages in %s"), distro->environments.sound.items[0]));
     return names;
 }
 
@@ -83,6 +86,9 @@ static void judge_absence(const Subject *subject, Finding *finding)
         skip(finding, "%s", TR("None yet: see recovery.profile."));
     } else if (packages.count > 0) {
         judge_need(subject, finding, &need);
+    } else if (subject->distro->environments.left_out.count > 0) {
+        skip(finding, TR("None; whether %s needs one was not looked at."),
+             subject->distro->environments.left_out.items[0]);
     } else {
         warn(finding, "%s", TR("No CUDA toolkit was found."));
         advise(finding, "%s",
