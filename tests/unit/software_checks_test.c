@@ -101,11 +101,6 @@ TEST(leftovers_of_another_version)
     EXPECT_TEXT(alarms_of(pc), "");
     pc->distro->python.packages.items[1].version = "2.4.0";
     EXPECT_PART(finding_of(pc, "python.tensorflow"), "uninstall tensorflow tensorflow-gpu");
-
-    pc = with_framework("torch", "2.8.0+cu128", "12.8", "8.6");
-    add_package(pc, "torch", "2.8.0+cu128", NULL);
-    add_package(pc, "torchvision", "0.23.0+cpu", "torch==2.8.0");
-    EXPECT_PART(finding_of(pc, "python.torch"), "warn torchvision 0.23.0+cpu does not match");
 }
 
 TEST(toolkit_against_the_gpu)

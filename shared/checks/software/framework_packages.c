@@ -151,26 +151,18 @@ static void judge_hidden_copy(const Subject *subject, Finding *finding,
     }
 }
 
-static void judge_partners(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
+static void judge_plugins(const Subject *subject, Finding *finding, const GpuPackage *descriptor)
 {
     const PythonFacts *python = &subject->distro->python;
     const Package *host = descriptor->plugins_match
                               ? package_find(python->packages, descriptor->plugins_match)
                               : NULL;
-    const char *build = str_behind(python_framework(python, descriptor)->version, "+");
     FOR_EACH (const Package, package, python->packages) {
-        const char *own_build = str_behind(package->version, "+");
-        bool is_odd_plugin = host && plugin_ending(package->name, descriptor) &&
-                             version_compare(package->version, host->version) != 0;
-        bool is_odd_extension =
-            descriptor->index && texts_have(descriptor->companions, package->name) &&
-            str_starts(own_build, "c") && str_starts(build, "c") && !str_eq(own_build, build);
-        if (!is_odd_plugin && !is_odd_extension)
+        if (!host || !plugin_ending(package->name, descriptor) ||
+            version_compare(package->version, host->version) == 0)
             continue;
-        bool advises =
-            warn(finding, TR("%s %s does not match %s."), package->name, package->version,
-                 is_odd_plugin ? str_format("%s %s", host->name, host->version)
-                               : framework_text(subject, descriptor));
+        bool advises = warn(finding, TR("%s %s does not match %s."), package->name,
+                            package->version, record_text(host));
         match_to_framework(subject, finding, descriptor, advises);
     }
 }
@@ -202,7 +194,7 @@ void judge_framework_packages(const Subject *subject, Finding *finding,
         if (package_belongs_to(package->name, descriptor) &&
             package == package_find(python->packages, package->name))
             judge_stated_pins(subject, finding, descriptor, package);
-    judge_partners(subject, finding, descriptor);
+    judge_plugins(subject, finding, descriptor);
     note_untested_python(subject, finding, descriptor);
     FOR_EACH (const char *, leftover, python->leftovers)
         if (descriptor->leftover_sign &&

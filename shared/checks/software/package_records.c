@@ -53,10 +53,24 @@ static bool judge_oldest_gpu(const Subject *subject, Finding *finding,
     return true;
 }
 
+/* Only where the descriptor says that its GPU code would be in its binaries. */
+static bool binaries_are_for_cpu(const PythonFacts *python, const DescribedPackage *package)
+{
+    const KnownPackage *known = described_known(package);
+    const ScannedPackage *scanned = scanned_package_find(python->scanned, known->name);
+    bool links_cuda =
+        known->gpu_build_sign || KNOWN_TRAIT(known, package->record.version, shares_with_torch);
+    return links_cuda && known->binaries.count > 0 && scanned &&
+           scanned->code.for_cuda == SEEN_NO && scanned->code.unreadable.count == 0 &&
+           scanned->code.idle_files.count == 0;
+}
+
 static bool judge_cpu_build(const Subject *subject, Finding *finding,
                             const DescribedPackage *package)
 {
-    if (package->for_cuda != SEEN_NO)
+    /* conda's builds carry no label. */
+    if (package->for_cuda != SEEN_NO &&
+        !(package->record.from_conda && binaries_are_for_cpu(&subject->distro->python, package)))
         return false;
     const char *summary =
         str_format(TR("%s is a CPU-only build. Installing CUDA will not change that."),
@@ -224,9 +238,6 @@ static void judge_described(const Subject *subject, Finding *finding,
     bool has_fault = is_rated_as_problem(finding, &package->record);
     for (size_t i = 0; i < COUNT_OF(rules) && !has_fault; i++)
         has_fault = rules[i](subject, finding, package);
-    FOR_ROWS (NeededSetting, setting, described_known(package)->settings)
-        if (version_is_between(package->record.version, setting->first, setting->last))
-            judge_setting(subject, finding, package, setting);
 }
 
 /* A framework stays as it is, since another release of it may have no code for this GPU. */
@@ -266,4 +277,14 @@ void judge_package_records(const Subject *subject, Finding *finding)
     FOR_EACH (const UnmetPin, pin, records->unmet_pins)
         if (!str_eq(pin->found.name, "torch"))
             judge_pin(subject, finding, pin);
+}
+
+void judge_package_settings(const Subject *subject, Finding *finding)
+{
+    FOR_EACH (const DescribedPackage, package, subject->distro->python.records.described) {
+        FOR_ROWS (NeededSetting, setting, described_known(package)->settings)
+            if (version_is_between(package->record.version, setting->first, setting->last) &&
+                described_is_for_gpu(subject->distro, package))
+                judge_setting(subject, finding, package, setting);
+    }
 }

@@ -102,5 +102,6 @@ void check_python_packages(const Subject *subject, Finding *finding)
     FOR_EACH (const ScannedPackage, package, python->scanned)
         if (!descriptor_named(package->descriptor))
             judge_package(subject, finding, package, &outcome);
+    judge_package_settings(subject, finding);
     sum_up(subject, finding, outcome);
 }

@@ -9,6 +9,7 @@
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/install/own_file.h"
+#include "wsl/probe/package_records.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/environment_record.h"
 
@@ -55,6 +56,29 @@ FUZZ_TARGET(packages)
     UserIndexes indexes = user_indexes((StrList){0});
     if (environment.root)
         environment_record_read(&environment, "/site", &indexes, &(EnvironmentRecord){0});
+}
+
+/* A requirement, and then the text of every build file and of two twins' RECORD. */
+FUZZ_TARGET(build_files)
+{
+    const char *requirement = take_line(&input);
+    Distributions all = {0};
+    FOR_ROWS (KnownPackage, known, known_packages) {
+        FOR_ROWS (BuildStatement, statement, known->statements)
+            machine_add_file(path_join("/site", statement->file), input);
+        *LIST_ADD(all) = (Distribution){.name = known->distributions.items[0],
+                                        .version = "1",
+                                        .site = "/site",
+                                        .requirements = STRLIST(requirement)};
+    }
+    machine_add_file("/site/cupy-1.dist-info/RECORD", input);
+    FOR_EACH (Distribution, each, all)
+        if (str_starts(each->name, "cu"))
+            each->files = STRLIST("a.so");
+    PackageRecords records = probe_package_records(all, &(Environment){0}, (StrList){0});
+    FOR_EACH (const DescribedPackage, package, records.described)
+        REQUIRE(!package->cuda ||
+                (version_is_valid(package->cuda) && version_length(package->cuda) <= 2));
 }
 
 /* As nvidia-smi, as the child that asks the driver, and as a trial that has failed. */

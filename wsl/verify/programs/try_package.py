@@ -7,6 +7,7 @@ import ctypes
 import importlib.util
 import os
 import sys
+import traceback
 from importlib import import_module
 from typing import Any
 
@@ -183,4 +184,9 @@ def main(descriptor: str, module: str, way: str, *libraries: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except Exception as error:
+        # wslcuda quotes one line, and many of these errors take several.
+        traceback.print_exc()
+        sys.exit("%s: %s" % (type(error).__name__, " ".join(str(error).split())))
