@@ -22,6 +22,12 @@ ENVIRONMENTS = {
     "tf": ["tensorflow=2.14.0=cuda*"], "tfold": ["tensorflow=2.6.2=cuda112*"],
     "tfcpu": ["tensorflow=2.19.1=cpu*"], "tf1": ["tensorflow=1.14"],
     "jax": ["jax", "jaxlib=0.9.*=cuda*"], "python": ["python=3.12"], "uv": ["uv"],
+    "packages": ["pytorch=2.10.0=cuda129*", "cupy", "llama.cpp=7880=cuda129*"],
+    "onnxruntime": ["onnxruntime=1.30.0=*cuda129"],
+    "torchvision": ["torchvision=0.20.1=cuda118*"],
+    "bitsandbytes": ["bitsandbytes=0.49=cuda129*"],
+    "torchaudio": ["torchaudio=2.10.0=cpu*"],
+    "numba": ["numba-cuda", "llama-cpp-python", "llama.cpp=*=cpu*"],
     "bazel6": ["bazel=6"], "bazel7": ["bazel=7"]}
 WITH_GPU = ('mount -t tmpfs none /run && mkdir /run/pc && '
             'printf "581.57 13000 none\\n8.9 0 RTX 4070\\n" > /run/pc/gpu.txt && exec "$@"')

@@ -5,12 +5,8 @@ import subprocess
 import tempfile
 import unittest
 
-from real import ENVIRONMENTS, PROGRAMS, environment, in_python, main, wslcuda
+from real import PROGRAMS, environment, in_python, main, wslcuda
 
-for name, packages in {
-        "numba": ["numba-cuda", "llama-cpp-python", "llama.cpp=*=cpu*"],
-        "torchaudio": ["torchaudio=2.10.0=cpu*"]}.items():
-    ENVIRONMENTS[name] = packages
 ON_THE_CPU = """
 import torch, try_package, {0}
 try_package.ones = lambda *shape, kind="": torch.ones(*shape)
@@ -43,7 +39,8 @@ class Trials(unittest.TestCase):
         for name in ("torchvision", "torchaudio"):
             with self.subTest(name):
                 self.assertEqual(in_python(name, ON_THE_CPU.format(name)), "right")
-        said = in_python("numba", "import os, try_package; os.environ['NUMBA_ENABLE_CUDASIM'] = '1'\n"
+        said = in_python("numba",
+                         "import os, try_package; os.environ['NUMBA_ENABLE_CUDASIM'] = '1'\n"
                          "from numba import cuda; try_package.try_numba_cuda(cuda); print('right')")
         self.assertEqual(said.split()[-1], "right")
 
@@ -52,6 +49,13 @@ class Trials(unittest.TestCase):
         self.assertEqual(checks["verify.kernel"]["status"], "ok")
         self.assertEqual(checks["verify.packages"]["status"], "fail")
         self.assertIn("fell back to the CPU", str(checks["verify.packages"]))
+
+    def test_a_cpu_build_of_condas_is_known_by_look_and_by_trial(self):
+        for command, check, status in [("status", "python.packages", "warn"),
+                                       ("verify", "verify.packages", "fail")]:
+            found = wslcuda(command, "--env", environment("numba"))[1][check]
+            self.assertEqual(found["status"], status, found)
+            self.assertRegex(found["summary"], "llama-cpp-python .*CPU")
 
 
 if __name__ == "__main__":

@@ -173,7 +173,9 @@ static void add_action(PasteLines *lines, const Action *action)
         add(lines, IN_DISTRO, root_commands(action));
         break;
     case ACTION_APT_INSTALL:
-        add(lines, IN_DISTRO, str_format("sudo apt-get install %s", action->apt_package));
+        /* A fresh distro has no lists of packages yet. */
+        add(lines, IN_DISTRO,
+            str_format("sudo apt-get update && sudo apt-get install %s", action->apt_package));
         break;
     case ACTION_REMOVE_DRIVER:
         add_driver_removal(lines, action->driver_packages);

@@ -66,8 +66,8 @@ class Trials(PCTest):
                              f'echo "{TRAINED}"')
             return self.pc.in_distro("verify", "--json")
 
-        report = self.exits(verify('"ctranslate2 plain") exit 1;; '
-                                   'ctranslate2*) echo wslcuda:preloaded_by import torch;;'), 0).json
+        preloads = '"ctranslate2 plain") exit 1;; ctr*) echo wslcuda:preloaded_by import torch;;'
+        report = self.exits(verify(preloads), 0).json
         self.finds(report, "verify.packages", "ok", "ctranslate2 4.7.0 (only after import torch)",
                    "cupy-cuda12x 14.0.1", "torch.compile (triton 3.4.0)")
         self.assertEqual(self.distro.path("/tmp/tried").read_text().split(), (

@@ -68,6 +68,21 @@ class WithPip(ChangeTest):
             self.assertEqual((self.imported(), self.files()), (version, before))
         self.fail(result.text)
 
+    def test_twins_go_and_the_gpu_build_comes_back_whole(self):
+        state = "onnxruntime/capi/state.so"
+        for name in ("onnxruntime_gpu", "onnxruntime"):
+            self.index.add("simple", name, "1.18.0", files={
+                state: name, "onnxruntime/capi/build_and_package_info.py":
+                f"package_name = '{name.replace('_', '-')}'\n"})
+        self.start_with(f"onnxruntime-gpu && {self.PIP} onnxruntime")
+        self.finds(self.distro_status("--env", ROOT), "python.packages", "fail",
+                   "onnxruntime 1.18.0 has overwritten the files of onnxruntime-gpu")
+        self.pc.in_distro("fix", "python.packages", "--env", ROOT, "--yes")
+        self.assertEqual(self.installed(), "onnxruntime_gpu-1.18.0")
+        [file] = self.distro.path(ROOT).glob(f"lib/*/*/{state}")
+        self.assertEqual(file.read_text(), "onnxruntime_gpu")
+        self.assertNotIn("python.packages", self.alarms(self.distro_status("--env", ROOT)))
+
     def test_a_connection_that_is_cut_at_any_request_leaves_the_old_build(self):
         self.start_with_cpu_build()
         before = self.files()

@@ -28,10 +28,11 @@ TEST(triton_needs_a_c_compiler_and_pythons_headers)
     EXPECT_TEXT(alarms_of(pc), CHECK ":warn");
     EXPECT_PART(finding_of(pc, CHECK), "no Python.h. Both are needed for torch.compile");
     EXPECT_TEXT(repairs_of(pc, CHECK),
-                "sudo apt-get install build-essential; sudo apt-get install python3.12-dev");
+                "sudo apt-get update && sudo apt-get install build-essential python3.12-dev");
     EXPECT_TEXT(rating_of(pc, CHECK, "triton 3.4.0"), "warn");
     triton->required_by = STRLIST("torch", "unsloth");
     EXPECT_TEXT(rating_of(pc, CHECK, "triton 3.4.0"), "fail");
+    EXPECT_PART(finding_of(pc, CHECK), "(which unsloth uses)");
 
     tools->c_compiler = SEEN_YES;
     tools->headers_folder = "/opt/python/include/python3.12";

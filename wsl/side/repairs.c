@@ -107,7 +107,7 @@ static Error add_line(Planner *planner, const char *file, const char *line, StrL
 
 static void add_apt_package(Steps *steps, const char *package)
 {
-    add_apt_install(STRLIST(package), steps);
+    add_apt_install(str_split(package, " "), steps);
     steps->items[steps->count - 1].lasting =
         TR("the installation of this package, which apt can remove.");
 }

@@ -40,11 +40,20 @@ static Needs needs_of(const Subject *subject, const char *tool)
     return needs;
 }
 
+/* People often know a package only by what brought it. */
+static const char *text_with_user(const DescribedPackage *package)
+{
+    FOR_EACH (const char *, user, package->required_by)
+        if (!descriptor_of_package(*user))
+            return str_format(TR("%s (which %s uses)"), record_text(&package->record), *user);
+    return described_text(package);
+}
+
 static const char *names_of(Needs needs)
 {
     StrList names = {0};
     FOR_EACH (const Need, need, needs)
-        strlist_add(&names, need->package ? described_text(need->package) : need->name);
+        strlist_add(&names, need->package ? text_with_user(need->package) : need->name);
     return str_join(names, ", ");
 }
 
@@ -106,24 +115,22 @@ static void judge_c_compiler(const Subject *subject, Finding *finding, Needs nee
         return;
     }
     bool advises = flag_needs(finding, needs, c_compiler_problem(tools, names_of(needs)));
-    if (tools->c_compiler == SEEN_NO) {
-        if (advises)
-            advise(finding, "%s", TR("Install gcc."));
-        mend_by(finding, advises, apt_install("build-essential"));
-        if (!str_empty(tools->cc))
-            mend_by(finding, advises, action_set_for_python(subject, "CC", "gcc"));
-    }
-    if (tools->python_headers != SEEN_NO)
-        return;
-    bool is_of_distro = str_starts(tools->headers_folder, "/usr/include/");
-    if (advises)
-        advise(finding, "%s",
-               is_of_distro ? TR("Install Python's headers.")
-                            : TR("Install that Python again, with its headers."));
-    if (is_of_distro)
-        mend_by(finding, advises,
-                apt_install(str_format("python%s-dev",
-                                       subject->distro->python.environment.python_version)));
+    bool lacks_headers = tools->python_headers == SEEN_NO;
+    bool has_own_python = !str_starts(tools->headers_folder, "/usr/include/");
+    StrList packages = {0};
+    if (tools->c_compiler == SEEN_NO)
+        strlist_add(&packages, "build-essential");
+    if (lacks_headers && !has_own_python)
+        strlist_add(&packages,
+                    str_format("python%s-dev", subject->distro->python.environment.python_version));
+    if (advises && lacks_headers && has_own_python)
+        advise(finding, "%s", TR("Install that Python again, with its headers."));
+    if (advises && packages.count > 0)
+        advise(finding, TR("Install %s."), str_join(packages, ", "));
+    if (packages.count > 0)
+        mend_by(finding, advises, apt_install(str_join(packages, " ")));
+    if (tools->c_compiler == SEEN_NO && !str_empty(tools->cc))
+        mend_by(finding, advises, action_set_for_python(subject, "CC", "gcc"));
 }
 
 static void judge_ninja(const Subject *subject, Finding *finding, Needs needs)
@@ -159,7 +166,8 @@ static void mend_by_toolkit(const Subject *subject, Finding *finding, bool advis
         return;
     }
     if (advises)
-        advise(finding, "%s", TR("Install a toolkit that suits it."));
+        advise(finding, TR("Install the toolkit of %s."),
+               cuda ? str_format("CUDA %s", cuda) : "CUDA");
     mend_by(
         finding, advises,
         action_install(cuda ? str_format("cuda=%s", cuda) : "cuda",
