@@ -10,7 +10,7 @@ class NotActive(PCTest):
         Environment(self.distro, "/home/me/new", active=False).torch("2.8.0", "12.8")
         Environment(self.distro, "/home/me/cpu", active=False).torch("2.8.0", None)
         report = self.status()
-        self.finds(report, "python.environments", "ok", "/home/me/new can use", "CPU-only")
+        self.finds(report, "python.environments", "ok", "/home/me/new can use", "only CPU builds")
         self.finds(report, "toolkit.installed", "ok", "none is needed")
         self.distro.remove("/home/me/cpu")
         self.pc.gpu("522.25", 11080)

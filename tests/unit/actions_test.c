@@ -5,7 +5,7 @@
 #include "shared/cli/cli.h"
 #include "shared/steps/step.h"
 
-enum { ROUNDS = 600, ACTION_KINDS = 26 };
+enum { ROUNDS = 600, ACTION_KINDS = 27 };
 
 typedef void ActionTest(const Facts *facts, const Finding *finding, const Action *action);
 

@@ -59,6 +59,13 @@ static const char *const troubles[] = {
     "env|.python.environment.kind=venv|.python.python=/home/me/my "
     "env/bin/python|.python.needs.0.package=ctranslate2 "
     "4.4|.python.needs.0.library.name=libcudnn.so.8",
+    ".memory.use_read=yes",
+    ".location.searched=1|.location.caches.0.owner=Ollama|.location.caches.0.folder=/mnt/d/my "
+    "models",
+    ".environments.searched=1|.environments.probed.0.is_of_folder=1|.environments.probed.0.python."
+    "searched=1|.environments.probed.0.python.environment.root=/my project/.venv|.environments."
+    "probed.0.python.torch.installed=yes|.environments.probed.0.python.torch.folder=/t|"
+    ".environments.probed.0.python.torch.for_cuda=no",
     ".build.checkout.version=2.4.1|.build.checkout.folder=/"
     "src|.build.capacity.memory_bytes=4294967296",
 };

@@ -60,15 +60,23 @@ bool environment_is_sound(const DistroFacts *distro, const OtherEnvironment *oth
            toolkit_need(&half.facts, &(Constraints){0}).level <= NEED_NONE;
 }
 
-static bool has_cuda_build(const PythonFacts *python)
+static bool has_build(const PythonFacts *python, Seen for_cuda)
 {
     FOR_EACH (const Framework, framework, python->frameworks)
-        if (framework->for_cuda == SEEN_YES)
+        if (framework->for_cuda == for_cuda)
             return true;
     FOR_EACH (const ScannedPackage, package, python->scanned)
-        if (package->code.for_cuda == SEEN_YES)
+        if (package->code.for_cuda == for_cuda)
             return true;
     return false;
+}
+
+/* A package that compiles its kernels has no GPU code, and is no CPU build for that. */
+static bool has_cpu_builds_alone(const Outcome *outcome)
+{
+    const PythonFacts *python = &outcome->other->python;
+    return has_build(python, SEEN_NO) && !has_build(python, SEEN_YES) &&
+           !str_eq(outcome->cause->id, "python.compilers");
 }
 
 /* The current folder's is about to be used, so each of its problems counts. Elsewhere, CPU builds
@@ -77,7 +85,7 @@ static bool is_worth_a_warning(const Outcome *outcome, bool gpu_is_used)
 {
     if (!outcome->cause || outcome->other->is_of_folder)
         return outcome->cause;
-    return outcome->is_stopped && (!gpu_is_used || has_cuda_build(&outcome->other->python));
+    return outcome->is_stopped && !(gpu_is_used && has_cpu_builds_alone(outcome));
 }
 
 static void warn_of(Finding *finding, const Outcome *outcome)
@@ -121,7 +129,9 @@ static void judge_all(const Subject *subject, Finding *finding)
         }
         if (outcome->is_unjudged && outcome->other->is_of_folder)
             rate(finding, root, STATUS_SKIP);
-        if (outcome->cause)
+        if (outcome->is_stopped)
+            note(finding, TR("%s has only CPU builds, which is taken to be meant."), root);
+        else if (outcome->cause)
             note(finding, TR("In %s, which is not active: %s"), root, outcome->cause->summary);
         else if (outcome->is_unjudged)
             note(finding, TR("Not all in %s could be judged: see wslcuda --env %s"), root,
@@ -129,11 +139,13 @@ static void judge_all(const Subject *subject, Finding *finding)
         if (!outcome->is_stopped && !outcome->is_unjudged)
             strlist_add(&sound, root);
     }
+    if (is_problem(finding->status))
+        return;
     if (sound.count == 1)
         pass(finding, TR("%s can use the GPU."), sound.items[0]);
     else if (sound.count > 1)
         pass(finding, TR("%zu other environments can use the GPU."), sound.count);
-    else if (!is_problem(finding->status))
+    else
         skip(finding, "%s", TR("No other environment is known to use the GPU."));
     if (sound.count > 1)
         note(finding, TR("These are %s."), str_join(sound, ", "));
