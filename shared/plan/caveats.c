@@ -96,11 +96,12 @@ StrList caveats_of(const VersionPlan *plan, Error clash, const Wishes *wishes,
         return caveats;
     if (!cuda_compiles_with_glibc(constraints, plan->cuda))
         strlist_add(&caveats,
-                    str_format(TR("The nvcc of CUDA %s cannot compile with glibc %s, whose headers "
-                                  "clash with its math_functions.h. That takes CUDA %s or later."),
+                    str_format(TR("The math_functions.h of CUDA %s clashes with glibc %s, so "
+                                  "wslcuda install mends it. CUDA %s or later needs no mending."),
                                plan->cuda, constraints->glibc, oldest));
     else if (constraints->system != TARGET_WINDOWS && version_is_of(plan->cuda, oldest))
-        strlist_add(&caveats, str_format(TR("No CUDA before %s can compile with glibc %s."), oldest,
-                                         constraints->glibc));
+        strlist_add(&caveats,
+                    str_format(TR("CUDA %s is the oldest that needs no mending for glibc %s."),
+                               oldest, constraints->glibc));
     return caveats;
 }

@@ -203,6 +203,16 @@ static void add_download_notes(StrList *notes, const VersionPlan *plan,
         strlist_add(notes, TR("NCCL for this CUDA is at https://developer.nvidia.com/nccl."));
 }
 
+static void add_if_unknown(StrList *notes, const char *title, const char *wished,
+                           const char *newest)
+{
+    if (wished && version_compare(wished, newest) > 0 && !version_is_of(wished, newest))
+        strlist_add(notes, str_format(TR("%s %s is newer than wslcuda's tables, and without the "
+                                         "network it could not be looked up. An install asks "
+                                         "NVIDIA's server."),
+                                      title, wished));
+}
+
 StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints)
 {
     Recipe recipe = plan_recipe(plan, constraints);
@@ -216,6 +226,9 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constrai
     if (needs_toolkit(wishes, plan, &recipe) && toolkit_from_conda(plan).count == 0)
         add_download_notes(&notes, plan, constraints);
     strlist_extend(&notes, plan->caveats);
+    const char *newest_cuda = newest_cuda_release()->cuda;
+    add_if_unknown(&notes, "CUDA", wishes->cuda.version, newest_cuda);
+    add_if_unknown(&notes, "cuDNN", wishes->cudnn.version, newest_cudnn_for(newest_cuda, 0));
     if (!str_empty(constraints->driver_cuda) &&
         toolkit_fit(plan->cuda, constraints->driver_cuda) == FIT_NEWER_MINOR)
         strlist_add(&notes,

@@ -111,6 +111,7 @@ class AddOns(MirrorTest):
         for product, label in [("cuda", "13.90.2"), ("cudnn", "9.90.3")]:
             self.mirror.files[f"/{product}/redist/"] = f"<a href='redistrib_{label}.json'>".encode()
         self.exits(self.install("cuda=13.90", "--dry-run"), 0, "could not be looked up")
+        self.exits(self.pc.in_distro("plan", "cuda=12.6", "cudnn=9.90"), 0, "cuDNN 9.90 is newer")
         self.assertEqual(self.mirror.requests, [])
         self.exits(self.install("cuda=13.90"), 0, "CUDA 13.90.2")
         self.exits(self.install("cuda=12.6.3", "cudnn=9.90"), 0, "cuDNN 9.90.3")

@@ -55,6 +55,14 @@ class MathHeader(MirrorTest):
         self.distro.remove("/usr/bin/gcc", "/usr/bin/g++")
         self.exits(self.install("cuda=12.6"), 0, "sudo apt-get install g++", "Done")
 
+    def test_an_older_compiler_stands_in_for_one_that_nvcc_refuses(self):
+        parts = toolkit_parts("12.6")
+        parts["cuda_nvcc"]["bin/nvcc"] = '#!/bin/sh\necho "$NVCC_PREPEND_FLAGS" > /tmp/flags\n'
+        self.mirror.publish("cuda", "12.6.3", parts)
+        self.distro.gcc(15)
+        self.exits(self.install("cuda=12.6"), 0, "compiled a small", "wslcuda fix toolkit.compiler")
+        self.assertEqual(self.text_of("/tmp/flags"), "-ccbin /usr/bin/g++-11\n")
+
 
 class NvccOnPath(MirrorTest):
     def test_a_newer_toolkit_behind_the_systems_nvcc(self):

@@ -70,6 +70,7 @@ class Uninstall(MirrorTest):
         self.mirror.publish("cuda", "11.8.0", toolkit_parts("11.8"))
         self.mirror.publish("cudnn", "8.9.7", {"cudnn": cudnn_files("8.9.7")}, "cuda11")
         self.exits(self.uninstall("cuda=12.4"), 2, foreign, "did not install")
+        self.exits(self.uninstall("cuda="), 2, "lacks its version")
         self.exits(self.uninstall("torch"), 2, "pip")
         self.exits(self.uninstall("nccl=2.20"), 2, "wslcuda list")
         files = self.files_in(foreign)

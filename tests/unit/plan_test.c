@@ -135,10 +135,10 @@ TEST(a_toolkit_is_chosen_with_glibc_in_mind)
         {"cuda", "581.57", "2.40", "cuda=13.0"},
         {"cuda", "581.57", "2.41", "cuda=13.0"},
         {"cuda", "581.57", "2.42", "cuda=13.2"},
-        {"cuda=13", "591.44", "2.43", "No CUDA before 13.2 can compile with glibc 2.43."},
+        {"cuda=13", "591.44", "2.43", "13.2 is the oldest that needs no mending for glibc 2.43."},
         {"cuda", "617.14", "2.43", "cuda=13.4"},
-        {"cuda", "576.02", "2.41", "CUDA 12.9 cannot compile with glibc 2.41"},
-        {"cuda=13.0", "581.57", "2.43", "That takes CUDA 13.2 or later."},
+        {"cuda", "576.02", "2.41", "CUDA 12.9 clashes with glibc 2.41"},
+        {"cuda=13.0", "581.57", "2.43", "CUDA 13.2 or later needs no mending."},
         {"torch=1.12", "581.57", "2.41", "executable stack"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

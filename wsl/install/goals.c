@@ -12,6 +12,7 @@
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
 #include "wsl/os/tools.h"
+#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 #include "wsl/verify/verify.h"
 
@@ -119,7 +120,22 @@ static Error compiling_failure(const Trial *trial, const char *root)
                                known ? TR(known->cause) : ""));
 }
 
-/* What is wrong with the host compiler is not the toolkit's fault, and takes root to mend. */
+/* Gives the variables with which nvcc takes another compiler, if the finding knows of one that is
+ * installed. */
+static bool take_other_compiler(const Finding *finding, StrList *variables)
+{
+    FOR_EACH (const Action, repair, finding->repairs) {
+        if (repair->kind == ACTION_APT_INSTALL)
+            return false;
+        if (repair->kind == ACTION_SET_FOR_USER) {
+            *variables = variables_with(*variables, repair->variable.name, repair->variable.value);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What is wrong with the host compiler is not the toolkit's fault, and is the user's to choose. */
 static Error compile_a_program(const InstallRequest *request)
 {
     Facts *facts = mem_alloc(sizeof *facts);
@@ -128,22 +144,24 @@ static Error compile_a_program(const InstallRequest *request)
     Error error = side_gather_facts(&scope, facts);
     if (error)
         return error;
-    const DistroFacts *distro = &facts->distros.items[0].facts;
+    DistroFacts *distro = &facts->distros.items[0].facts;
+    const Finding *of_compiler = NULL;
     Findings findings = checks_run(facts);
-    FOR_EACH (const Finding, finding, findings) {
-        if (!str_eq(finding->id, "toolkit.compiler") || !is_problem(finding->status))
-            continue;
-        if (distro->toolkits.compiler.clashes.count > 0)
-            break;
-        print("%s\n", TR("The toolkit is in place. To compile with it, one thing is left to do:"));
-        report_print_finding(finding, false);
-        return NULL;
+    FOR_EACH (const Finding, finding, findings)
+        if (str_eq(finding->id, "toolkit.compiler") && is_problem(finding->status) &&
+            distro->toolkits.compiler.clashes.count == 0)
+            of_compiler = finding;
+    if (!of_compiler || take_other_compiler(of_compiler, &distro->shell.variables)) {
+        Toolkit toolkit = {.root = request->toolkit, .version = toolkit_version(request->toolkit)};
+        Trial trial = trial_of_compiling(distro, &toolkit);
+        if (trial.outcome != RUN_WORKED)
+            return compiling_failure(&trial, toolkit.root);
+        print("%s\n", TR("nvcc has compiled a small program."));
     }
-    Toolkit toolkit = {.root = request->toolkit, .version = toolkit_version(request->toolkit)};
-    Trial trial = trial_of_compiling(distro, &toolkit);
-    if (trial.outcome != RUN_WORKED)
-        return compiling_failure(&trial, toolkit.root);
-    print("%s\n", TR("nvcc has compiled a small program."));
+    if (of_compiler) {
+        print("%s\n", TR("The toolkit is in place. To compile with it, one thing is left to do:"));
+        report_print_finding(of_compiler, false);
+    }
     return NULL;
 }
 

@@ -13,8 +13,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#define PYPI "https://pypi.org/simple"
-#define PYPI_CN "https://pypi.tuna.tsinghua.edu.cn/simple"
 #define WHEEL ".whl"
 
 /* In the cache a wheel is PROJECT-VERSION-SHA256.whl, so that it can be checked without its index.

@@ -64,9 +64,11 @@ static Error read_target(const char *word, Target *target)
                              "Python package with pip, uv or conda, or take its install back with "
                              "wslcuda undo."),
                           target->name);
+    if (value && !*value)
+        return str_format(TR("\"%s\" lacks its version."), word);
     if (version_is_valid(value))
         target->version = value;
-    else if (!str_empty(value))
+    else if (value)
         target->folder = full_path_of_typed(value);
     return NULL;
 }
