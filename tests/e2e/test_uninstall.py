@@ -23,7 +23,7 @@ class Uninstall(MirrorTest):
                       for path in self.distro.path(folder).rglob("*") if not path.is_dir())
 
     def test_it_goes_with_its_settings_and_undo_brings_both_back(self):
-        environment = Environment(self.distro, active=False)
+        environment = Environment(self.distro, "/home/me/far/a/b/ml", active=False)
         environment.torch("2.4.0", "12.1")
         self.exits(self.install("cuda=12.6", "cudnn=9.5"), 0)
         self.exits(self.pc.in_distro("use", "cuda=12.6", "--env", environment.root, "--yes"), 0)
@@ -38,7 +38,8 @@ class Uninstall(MirrorTest):
         self.assertEqual(self.snapshot(), before)
         self.exits(self.pc.on_windows("uninstall", "cuda=12.6.3", "cudnn", "--yes"), 0)
         self.assertFalse(self.has("") or self.distro.path(SHELL_FILE).exists())
-        self.assertNotIn("cuda", self.in_new_terminal(". ml/bin/activate; echo $PATH $CUDA_HOME"))
+        self.assertNotIn("cuda", self.in_new_terminal(
+            f". {environment.root}/bin/activate; echo $PATH $CUDA_HOME"))
         self.exits(self.pc.in_distro("list"), 0, "No toolkit", "rm -r /home/me/.local/.cuda-12.6.")
         self.exits(self.uninstall("cuda=12.6.3"), 0, "uninstalled already")
         self.exits(self.pc.on_windows("undo", "--yes"), 0)

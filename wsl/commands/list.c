@@ -4,6 +4,7 @@
 #include "shared/checks/software/toolkit_need.h"
 #include "shared/commands/findings.h"
 #include "shared/settings/settings.h"
+#include "wsl/install/known_environments.h"
 #include "wsl/install/uninstall.h"
 #include "wsl/probe/software.h"
 #include "wsl/tree/record.h"
@@ -115,13 +116,13 @@ static void list_environment(Listing *listing, const PythonFacts *python)
 static void list_environments(Listing *listing, const DistroFacts *distro, int timeout_seconds)
 {
     list_environment(listing, &distro->python);
-    FOR_EACH (const OtherEnvironment, other, distro->environments.probed)
-        list_environment(listing, &other->python);
-    /* A status has no time for these. */
-    FOR_EACH (const char *, root, distro->environments.left_out) {
+    Environments all = known_environments(distro);
+    FOR_EACH (const Environment, environment, all) {
+        if (str_eq(environment->root, distro->python.environment.root))
+            continue;
         DistroFacts *own = mem_copy(distro, sizeof *distro);
-        own->python = (PythonFacts){0};
-        probe_software(own, *root, timeout_seconds);
+        own->python = (PythonFacts){.searched = true, .environment = *environment};
+        probe_in_environment(own, timeout_seconds);
         list_environment(listing, &own->python);
     }
 }

@@ -12,8 +12,8 @@ static const char *mending_text(StrList functions, const char *glibc)
 {
     if (functions.count == 0)
         return NULL;
-    return str_format(TR("Mend include/" MATH_HEADER " for glibc %s: add __THROW to %s."), glibc,
-                      str_join(functions, ", "));
+    return str_format(TR("Mend include/crt/math_functions.h for glibc %s: add __THROW to %s."),
+                      glibc, str_join(functions, ", "));
 }
 
 const char *mending_foreseen(const char *cuda, const char *glibc)

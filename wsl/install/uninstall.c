@@ -4,13 +4,11 @@
 #include "shared/base/size.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
-#include "shared/recovery/known_folders.h"
-#include "shared/side.h"
 #include "shared/steps/history.h"
 #include "wsl/change/shell_settings.h"
+#include "wsl/install/known_environments.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 #include "wsl/tree/tree.h"
 #include "wsl/tree/uninstall.h"
 
@@ -144,28 +142,14 @@ static Error refuse_if_linked_to(const char *root, const ToolkitFacts *toolkits,
     return NULL;
 }
 
-static StrList environment_roots(const DistroFacts *distro)
-{
-    StrList roots = side_home() ? known_folders(side_home()).folders : (StrList){0};
-    FOR_EACH (const char *, root, roots)
-        *root = linux_path_of_typed(*root);
-    FOR_EACH (const Environment, other, distro->python.others)
-        strlist_add_once(&roots, other->root);
-    if (!str_empty(distro->python.environment.root))
-        strlist_add_once(&roots, distro->python.environment.root);
-    return roots;
-}
-
 static Error remove_settings(const DistroFacts *distro, const char *root, Uninstall *plan)
 {
     Error error =
         shell_settings_remove_for_user(&plan->steps, distro->shell.shell, root, &plan->notes);
-    StrList roots = environment_roots(distro);
-    FOR_EACH (const char *, each, roots) {
-        Environment environment = environment_at(*each);
-        if (!error && environment.root)
-            error = shell_settings_remove_for_environment(&plan->steps, &environment, root);
-    }
+    Environments environments = known_environments(distro);
+    FOR_EACH (const Environment, environment, environments)
+        if (!error)
+            error = shell_settings_remove_for_environment(&plan->steps, environment, root);
     return error;
 }
 
