@@ -6,7 +6,9 @@
 #include "shared/os/files.h"
 #include "wsl/os/linux.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { FORMAT = 1, SIZE_LIMIT = 32 << 20, UNUSED_SECONDS = 90 * 24 * 3600 };
 
@@ -16,6 +18,7 @@ enum { WORTHWHILE_ENTRIES = 100, WORTHWHILE_BYTES = 8 << 20 };
 typedef struct {
     const char *identity, *real_path;
     long long size;
+    bool is_folder;
 } PathLook;
 
 typedef struct {
@@ -26,11 +29,11 @@ typedef struct {
 
 struct FileCache {
     const char *path;
+    const char *run; /* Makes an identity hold for this run alone. */
     LIST(PathLook) looks;
     LIST(Entry) entries;
-    Index by_path, by_key;
+    Index by_path, by_key, folders_by_identity;
     long long new_entries, new_bytes;
-    bool saw_fresh_file; /* It could change again within the same tick of the clock. */
 };
 
 static const char *header_for(Bytes body)
@@ -74,6 +77,7 @@ static const char *cache_folder_of_user(void)
 FileCache *file_cache_open(const char *subject)
 {
     FileCache *cache = mem_alloc(sizeof *cache);
+    cache->run = random_id();
     const char *folder = subject ? cache_folder_of_user() : NULL;
     if (folder) {
         cache->path = path_join(folder, str_format("%08x", bytes_hash(bytes_of(subject))));
@@ -101,7 +105,7 @@ static void remove_old_files(const char *folder)
 
 void file_cache_save(FileCache *cache)
 {
-    if (!cache->path || cache->saw_fresh_file ||
+    if (!cache->path ||
         (cache->new_entries < WORTHWHILE_ENTRIES && cache->new_bytes < WORTHWHILE_BYTES))
         return;
     Buffer body = {0};
@@ -122,6 +126,17 @@ void file_cache_save(FileCache *cache)
     os_write_file(cache->path, buffer_bytes(&file), OS_WRITE_QUICK);
 }
 
+/* A file that has just changed can change again within the same tick of its times. On some file
+ * systems that is two seconds. */
+static bool could_change_unseen(long long changed_ns)
+{
+    enum { SECOND = 1000000000, USUAL_TICK = SECOND / 20 };
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    long long age = (long long)now.tv_sec * SECOND + now.tv_nsec - changed_ns;
+    return llabs(age) < (changed_ns % SECOND == 0 ? 2LL * SECOND : USUAL_TICK);
+}
+
 static PathLook *look_at(FileCache *cache, const char *path)
 {
     size_t position = index_find(&cache->by_path, path);
@@ -136,8 +151,9 @@ static PathLook *look_at(FileCache *cache, const char *path)
     look->identity =
         str_format("%llx.%llx.%llx.%llx", info.index, info.size, info.modified, info.changed_ns);
     look->size = info.size;
-    long long age = os_unix_time() - info.changed_ns / 1000000000;
-    cache->saw_fresh_file |= !info.is_folder && age >= -1 && age <= 1;
+    look->is_folder = info.is_folder;
+    if (!info.is_folder && could_change_unseen(info.changed_ns))
+        look->identity = str_format("%s.%s", look->identity, cache->run);
     return look;
 }
 
@@ -149,8 +165,14 @@ const char *file_identity(FileCache *cache, const char *path)
 const char *file_cache_real_path(FileCache *cache, const char *path)
 {
     PathLook *look = look_at(cache, path);
-    if (look->identity && !look->real_path)
-        look->real_path = str_or(real_path(path), path);
+    if (!look->identity || look->real_path)
+        return look->real_path;
+    /* The RPATHs of a package reach one folder in many ways. */
+    size_t same = index_find(&cache->folders_by_identity, look->identity);
+    look->real_path =
+        same == INDEX_NONE ? str_or(real_path(path), path) : cache->looks.items[same].real_path;
+    if (look->is_folder)
+        index_put(&cache->folders_by_identity, look->identity, (size_t)(look - cache->looks.items));
     return look->real_path;
 }
 

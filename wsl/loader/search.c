@@ -44,9 +44,9 @@ Loader loader_for(StrList variables, const char *folder)
     return loader;
 }
 
-LibraryFile library_file_at(const char *path, LoadRoute route)
+LibraryFile library_file_at(const Loader *loader, const char *path, LoadRoute route)
 {
-    const char *target = str_or(real_path(path), path);
+    const char *target = str_or(file_cache_real_path(loader->binaries->cache, path), path);
     return (LibraryFile){.path = path,
                          .target = target,
                          .route = route,
@@ -122,7 +122,7 @@ Library loader_resolve(const Loader *loader, const char *name, OwnFolders own)
     Library library = search_for(loader, name, own, false);
     FOR_EACH (LibraryFile, file, library.files) {
         bool is_damaged = file->is_damaged;
-        *file = library_file_at(file->path, file->route);
+        *file = library_file_at(loader, file->path, file->route);
         file->is_damaged = is_damaged;
     }
     return library;

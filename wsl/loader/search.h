@@ -28,7 +28,7 @@ const char *loader_find(const Loader *loader, const char *name, OwnFolders own);
 Library loader_resolve(const Loader *loader, const char *name, OwnFolders own);
 
 /* Describes one file in the same way. */
-LibraryFile library_file_at(const char *path, LoadRoute route);
+LibraryFile library_file_at(const Loader *loader, const char *path, LoadRoute route);
 
 /* Every soname with one of these prefixes that the cache or LD_LIBRARY_PATH offers. */
 StrList loader_sonames(const Loader *loader, StrList prefixes);

@@ -80,7 +80,7 @@ static void look_in(Surroundings *around, const Product *product, const char *ro
     found.header = product->find_header(root, &found.header_version);
     found.library = find_library(product, root, found.header_version);
     if (found.library) {
-        LibraryFile file = library_file_at(found.library, ROUTE_UNKNOWN);
+        LibraryFile file = library_file_at(&around->loader, found.library, ROUTE_UNKNOWN);
         file.version = version_by_name(found.library);
         describe_library_file(around, &file);
         found.library_version = file.version;

@@ -12,7 +12,7 @@ static void find_copies(Surroundings *around, StrList bundles, Library *library)
     FOR_EACH (const char *, folder, bundles) {
         const char *path = path_join(*folder, library->name);
         if (!library->bundled.path && file_identity(around->loader.binaries->cache, path)) {
-            library->bundled = library_file_at(path, ROUTE_OWN);
+            library->bundled = library_file_at(&around->loader, path, ROUTE_OWN);
             describe_library_file(around, &library->bundled);
         }
     }

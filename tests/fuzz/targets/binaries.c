@@ -29,8 +29,9 @@ FUZZ_TARGET(fatbin)
 static Scan *scan_of(const PythonFacts *python)
 {
     Loader loader = loader_for(STRLIST("LD_LIBRARY_PATH=/lib"), NULL);
-    return scan_begin(mem_copy(&loader, sizeof loader), python, (StrList){0},
-                      distributions_read(loader.binaries->cache, &python->environment, python->sites));
+    return scan_begin(
+        mem_copy(&loader, sizeof loader), python, (StrList){0},
+        distributions_read(loader.binaries->cache, &python->environment, python->sites));
 }
 
 /* The file also stands for the library that it needs, so that its symbols are looked up. */
@@ -61,10 +62,12 @@ FUZZ_TARGET(native_records)
 FUZZ_TARGET(file_cache)
 {
     Buffer stored = {0};
-    buffer_add_text(&stored, str_format("wslcuda " WSLCUDA_VERSION " binaries 1 %08x\n", bytes_hash(input)));
+    buffer_add_text(&stored,
+                    str_format("wslcuda " WSLCUDA_VERSION " binaries 1 %08x\n", bytes_hash(input)));
     buffer_add_bytes(&stored, input);
-    machine_add_file(str_format("/home/me/.cache/wslcuda/binaries/%08x", bytes_hash(bytes_of("/env"))),
-                     buffer_bytes(&stored));
+    machine_add_file(
+        str_format("/home/me/.cache/wslcuda/binaries/%08x", bytes_hash(bytes_of("/env"))),
+        buffer_bytes(&stored));
     Binaries *binaries = binaries_open("/env");
     StrList values;
     REQUIRE(input.size == 0 || file_cache_get(binaries->cache, input.data, &values));
