@@ -35,6 +35,21 @@ def local_status(title, command, env=None):
           f"{int(measured.stderr.split()[-1]) / 1024:.1f} MiB", flush=True)
 
 
+def fill_with_projects(home, count, packages):
+    """Git checkouts, each with a venv that has no GPU package."""
+    for number in range(count):
+        project = Path(home, f"projects/app{number}")
+        site = project / ".venv/lib/python3.11/site-packages"
+        files = {project / ".venv/pyvenv.cfg": "version = 3.11.9\n",
+                 project / ".git/HEAD": "ref: refs/heads/main\n",
+                 project / ".git/refs/heads/main": "a" * 40,
+                 project / ".git/config": '[remote "origin"]\nurl = git@host:app\n'}
+        files |= {site / f"package{n}-1.0.dist-info/INSTALLER": "pip\n" for n in range(packages)}
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+
+
 def on_this_machine(build):
     """Each has a home of its own, with a profile that the first run writes."""
     real = Path(os.environ.get("WSLCUDA_REAL", f"{build}/real"))
@@ -50,6 +65,9 @@ def on_this_machine(build):
                 "".join(f"{meta.parent}\n" for meta in environments))
             local_status(f"With {len(environments)} real environments", command,
                          os.environ | {"HOME": home})
+    with tempfile.TemporaryDirectory() as home:
+        fill_with_projects(home, 50, 150)
+        local_status("With 50 projects of 150 packages", command, os.environ | {"HOME": home})
 
 
 @contextlib.contextmanager

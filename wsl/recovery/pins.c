@@ -235,6 +235,23 @@ static void add_egg_link(Reading *reading, const char *entry)
         full_path_of_typed(path_join(lines.items[0], lines.count > 1 ? lines.items[1] : ".")));
 }
 
+/* pip leaves a list of files in an egg's record, but so do some of conda's packages, which pip has
+ * built. Then conda's own records tell. */
+static bool is_egg_of_conda(const char *site, const char *entry)
+{
+    if (str_ends(entry, ".egg-info") && !file_exists(str_format("%s/%s/installed-files.txt", site, entry)))
+        return true;
+    const char *meta = path_join(path_parent(path_parent(path_parent(site))), "conda-meta");
+    StrList records = folder_names(meta);
+    bool is_listed = false;
+    for (size_t i = 0; i < records.count && !is_listed; i++) {
+        Bytes content = map_file(path_join(meta, records.items[i]));
+        is_listed = bytes_find(content, 0, str_format("site-packages/%s", entry)) < content.size;
+        unmap_file(content);
+    }
+    return is_listed;
+}
+
 /* setup.py install leaves no word of its source. A package of that name on PyPI may be a
  * stranger's, so it gets no pin. */
 static void add_egg(Reading *reading, const char *entry, StrList entries)
@@ -243,12 +260,8 @@ static void add_egg(Reading *reading, const char *entry, StrList entries)
     const char *stem = str_between(entry, strrchr(entry, '.'));
     const char *name = package_name_normalised(str_until(stem, "-"));
     const char *version = str_until(str_behind(stem, "-"), "-");
-    bool is_of_conda =
-        listed->kind == ENV_CONDA &&
-        (str_ends(entry, ".egg")
-             ? strlist_find_start(listed->conda, str_format("%s=", name)) != NULL
-             : !file_exists(str_format("%s/%s/installed-files.txt", listed->site, entry)));
-    if (!is_of_conda && !strlist_has(STRLIST("pip", "setuptools", "wheel"), name) &&
+    if (!(listed->kind == ENV_CONDA && is_egg_of_conda(listed->site, entry)) &&
+        !strlist_has(STRLIST("pip", "setuptools", "wheel"), name) &&
         !strlist_find_start(entries, str_format("%s-%s.dist-info", str_until(stem, "-"), version)))
         add_gap(reading, GAP_NO_SOURCE, name, version);
 }
