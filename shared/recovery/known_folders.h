@@ -1,5 +1,5 @@
 /* The folders of all toolkits and environments on record, which a search could miss. A distro does
- * not know its registration while it looks, so all share this one list in the home. */
+ * not know its registration while it looks, so it reads the list of every registration. */
 #pragma once
 
 #include "shared/facts/inventory.h"
@@ -11,7 +11,7 @@ typedef struct {
 
 KnownFolders known_folders(const char *home);
 
-/* Adds those of the inventory, and takes out the dropped ones. */
-Error known_folders_update(const char *home, const Inventory *inventory, StrList dropped);
+/* Makes the list in that registration's folder that of the inventory. */
+Error known_folders_write(const char *parent, const Inventory *inventory);
 
 StrList inventory_folders(const Inventory *inventory);

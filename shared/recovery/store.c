@@ -169,44 +169,15 @@ static const char *next_generation(const char *parent, const Generation *newest)
     return path_join(parent, str_format("%05lld-%.13sZ", number + 1, time));
 }
 
-/* The profile.ini of each other distro's newest generation. */
-static StrList texts_of_others(const char *home, const char *id)
-{
-    StrList texts = {0};
-    StrList ids = store_ids(home);
-    FOR_EACH (const char *, other, ids) {
-        Generations generations =
-            str_eq(*other, id) ? (Generations){0} : store_generations(home, *other);
-        if (generations.count > 0)
-            strlist_add(&texts, str_or(file_text(generation_file(generations.items)), ""));
-    }
-    return texts;
-}
-
-/* Every distro adds to one list of folders, so one leaves it only if no other has it. */
-static StrList folders_to_forget(const char *home, const char *id, const Inventory *before,
-                                 const Inventory *after)
-{
-    StrList kept = inventory_folders(after);
-    StrList earlier = inventory_folders(before);
-    StrList dropped = {0};
-    const char *others = NULL;
-    FOR_EACH (const char *, folder, earlier) {
-        if (strlist_has(kept, *folder))
-            continue;
-        others = others ? others : str_join(texts_of_others(home, id), "\n");
-        if (!str_contains(others, *folder))
-            strlist_add(&dropped, *folder);
-    }
-    return dropped;
-}
-
 /* Sets *newest to the generation that holds the look, which has no folder if there is nothing to
  * hold. */
 static Error record_look(const char *home, const Recording *recording, Generations generations,
                          Generation *newest)
 {
     const char *parent = in_store(home, recording->id);
+    /* One that a virus scanner holds is no damaged one, and must not be passed over. */
+    if (newest->folder)
+        file_text_noting_errors(generation_file(newest));
     bool has_moved = generations.count == 0 && recording->former_id;
     Profile earlier =
         newest_readable(has_moved ? store_generations(home, recording->former_id) : generations);
@@ -216,18 +187,14 @@ static Error record_look(const char *home, const Recording *recording, Generatio
         return NULL;
     }
     ProfileFiles files = profile_render(&profile);
-    bool is_new = !newest->folder || !holds(newest->folder, files);
-    /* The newest generation is what restore builds, so none may lack what a fault has hidden. */
-    Error error = is_new ? read_error_about(parent) : NULL;
-    /* After a kill in between, the next run still finds the generation missing. */
-    if (error || (error = known_folders_update(home, &profile.inventory, (StrList){0})) || !is_new)
-        return error;
-    *newest = (Generation){.folder = next_generation(parent, newest)};
-    if ((error = add_generation(newest->folder, files)))
-        return error;
-    StrList dropped =
-        folders_to_forget(home, recording->id, &earlier.inventory, &profile.inventory);
-    return dropped.count > 0 ? known_folders_update(home, &profile.inventory, dropped) : NULL;
+    if (!newest->folder || !holds(newest->folder, files)) {
+        *newest = (Generation){.folder = next_generation(parent, newest)};
+        /* The newest generation is what restore builds, so none may lack what a fault has hidden. */
+        Error error = read_error_about(parent);
+        if (error || (error = add_generation(newest->folder, files)))
+            return error;
+    }
+    return known_folders_write(parent, &profile.inventory);
 }
 
 Error store_record(const char *home, const Recording *recording)
@@ -251,7 +218,7 @@ Error store_record(const char *home, const Recording *recording)
     const char *text = last_look_text(digest, &newest);
     /* It only saves time, so a failure is none of the profile's. */
     if (!str_eq(text, last_look) && !read_error_about(parent))
-        os_write_file(path_join(parent, LAST_LOOK), bytes_of(text), OS_WRITE_QUICK);
+        write_in(parent, LAST_LOOK, text);
     return NULL;
 }
 

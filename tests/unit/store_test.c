@@ -199,7 +199,7 @@ TEST(one_generation_is_kept_for_each_recent_day_and_month)
     EXPECT_NUMBER(all.count - generations_to_drop(all).count, 10 + 7 + 11 + 3);
 }
 
-TEST(a_folder_leaves_the_shared_list_with_the_last_distro_that_has_it)
+TEST(a_folder_is_known_while_any_distro_has_it)
 {
     const char *home = test_folder();
     Profile both = look_at_ml("a==1");
@@ -211,5 +211,6 @@ TEST(a_folder_leaves_the_shared_list_with_the_last_distro_that_has_it)
     Profile look = look_by("me");
     look.inventory.gone = STRLIST("/home/me/ml", "/home/me/only");
     record(home, look, false);
-    EXPECT_TEXT(str_join(known_folders(home).folders, " "), "~/ml ~/stays");
+    os_write_file(path_join(path_join(home, "profiles"), "environments.txt"), bytes_of("~/of format 1\n~/ml"), OS_WRITE_QUICK);
+    EXPECT_TEXT(str_join(known_folders(home).folders, " "), "~/stays ~/ml ~/of format 1");
 }

@@ -181,13 +181,15 @@ static void add_of_requirements(StrList *lines, const char *text, const char *ba
     }
 }
 
-/* uv takes the nearest uv.toml, up to the root. */
+/* uv takes the nearest uv.toml. None is looked for above the home. */
 static StrList options_of_nearest_uv_toml(Watched *watched, const char *folder)
 {
     for (; strlen(folder) > 1; folder = path_parent(folder)) {
         const char *text = watched_text(watched, path_join(folder, "uv.toml"));
         if (text)
             return uv_toml_options(text, folder);
+        if (str_eq(folder, user_home()))
+            break;
     }
     return (StrList){0};
 }

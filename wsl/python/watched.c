@@ -35,10 +35,14 @@ bool watch(Watched *watched, const char *path)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    bool exists = file_exists(path);
+    /* A folder's own time tells when a file comes. */
+    if (strlist_has(watched->paths, path) || (!exists && strlist_has(watched->paths, path_parent(path))))
+        return exists;
     strlist_add(&watched->paths, path);
     watched->is_unsettled |=
         llabs(milliseconds(now) - add_state(&watched->states, path)) < SETTLING_MS;
-    return file_exists(path);
+    return exists || file_exists(path);
 }
 
 const char *watched_text(Watched *watched, const char *path)

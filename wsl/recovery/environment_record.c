@@ -97,6 +97,8 @@ bool environment_record_read(const Environment *environment, const char *site,
         add_conda_pins(record, root);
     PipPackages packages = add_pip_pins(record, entries);
     const char *project = project_of(record, root, packages.has_used_poetry);
+    if (project)
+        watch(&record->watched, project);
     record->listed.manager = manager_of(record, root, project);
     if (project) {
         record->listed.project = folder_for_any_user(project);

@@ -34,7 +34,8 @@ typedef struct {
 
 const char *folder_for_any_user(const char *path)
 {
-    const char *below = *user_home() ? str_after(path, path_join(user_home(), "")) : NULL;
+    const char *home = user_home();
+    const char *below = *home ? str_after(path, path_join(home, "")) : NULL;
     return below ? str_format("~/%s", below) : path;
 }
 
@@ -207,7 +208,7 @@ static void add_environment(Survey *survey, const char *folder)
 {
     Inventory *inventory = &survey->inventory;
     const char *site = NULL;
-    Environment environment = environment_or_site_at(folder, &site);
+    Environment environment = environment_or_site_at(folder, &survey->distro->python, &site);
     const char *name = environment.root ? folder_for_any_user(environment.root) : NULL;
     if (!name || inventory_environment(inventory, name) || is_of_wslcuda(&environment))
         return;

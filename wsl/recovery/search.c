@@ -186,7 +186,7 @@ StrList environment_candidates(const PythonFacts *python, StrList variables, Str
     return distinct;
 }
 
-Environment environment_or_site_at(const char *folder, const char **site)
+Environment environment_or_site_at(const char *folder, const PythonFacts *python, const char **site)
 {
     const char *version = str_after(path_name(folder), "python");
     if (str_eq(path_name(path_parent(folder)), "lib") && version_length(version) == 2) {
@@ -195,7 +195,12 @@ Environment environment_or_site_at(const char *folder, const char **site)
                              .kind = ENV_SYSTEM,
                              .python_version = version_major_minor(version)};
     }
-    Environment environment = environment_at(folder);
+    Environment environment = {0};
+    FOR_EACH (const Environment, other, python->others)
+        if (str_eq(other->root, folder))
+            environment = *other;
+    if (!environment.root)
+        environment = environment_at(folder);
     *site = environment.root ? environment_site(&environment) : NULL;
     return environment;
 }

@@ -1,6 +1,7 @@
 /* What NVIDIA's software and Python's packages say of themselves. */
 #include "tests/fuzz/fuzz.h"
 
+#include "shared/base/toml.h"
 #include "shared/base/version.h"
 #include "shared/compat/messages.h"
 #include "shared/download/manifest.h"
@@ -79,6 +80,13 @@ FUZZ_TARGET(build_files)
     FOR_EACH (const DescribedPackage, package, records.described)
         REQUIRE(!package->cuda ||
                 (version_is_valid(package->cuda) && version_length(package->cuda) <= 2));
+}
+
+FUZZ_TARGET(toml)
+{
+    json_t *root = NULL;
+    REQUIRE(toml_parse(input.data, &root) || json_is_object(root));
+    uv_toml_options(input.data, "/project");
 }
 
 /* As nvidia-smi, as the child that asks the driver, and as a trial that has failed. */
