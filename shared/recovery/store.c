@@ -189,7 +189,8 @@ static Error record_look(const char *home, const Recording *recording, Generatio
     ProfileFiles files = profile_render(&profile);
     if (!newest->folder || !holds(newest->folder, files)) {
         *newest = (Generation){.folder = next_generation(parent, newest)};
-        /* The newest generation is what restore builds, so none may lack what a fault has hidden. */
+        /* The newest generation is what restore builds, so none may lack what a fault has hidden.
+         */
         Error error = read_error_about(parent);
         if (error || (error = add_generation(newest->folder, files)))
             return error;

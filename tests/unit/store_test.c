@@ -211,6 +211,7 @@ TEST(a_folder_is_known_while_any_distro_has_it)
     Profile look = look_by("me");
     look.inventory.gone = STRLIST("/home/me/ml", "/home/me/only");
     record(home, look, false);
-    os_write_file(path_join(path_join(home, "profiles"), "environments.txt"), bytes_of("~/of format 1\n~/ml"), OS_WRITE_QUICK);
+    os_write_file(path_join(path_join(home, "profiles"), "environments.txt"),
+                  bytes_of("~/of format 1\n~/ml"), OS_WRITE_QUICK);
     EXPECT_TEXT(str_join(known_folders(home).folders, " "), "~/stays ~/ml ~/of format 1");
 }

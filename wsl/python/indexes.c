@@ -29,7 +29,8 @@ void add_option(StrList *lines, const char *option, const char *value, const cha
         value = str_contains(value, "://") ? address_host(value) : value;
         if (!is_plain_word(value, "-._:"))
             return;
-    } else if (!str_contains(value, "://") && !str_contains(value, "@")) {
+    } else if (!str_contains(value, "://") && !strpbrk(value, "@$")) {
+        /* With a password or a variable in it, it is an address that will be withheld. */
         bool is_whole = *value == '/' || str_starts(value, "~/");
         if (!is_whole && !base)
             return;

@@ -37,7 +37,8 @@ bool watch(Watched *watched, const char *path)
     clock_gettime(CLOCK_REALTIME, &now);
     bool exists = file_exists(path);
     /* A folder's own time tells when a file comes. */
-    if (strlist_has(watched->paths, path) || (!exists && strlist_has(watched->paths, path_parent(path))))
+    if (strlist_has(watched->paths, path) ||
+        (!exists && strlist_has(watched->paths, path_parent(path))))
         return exists;
     strlist_add(&watched->paths, path);
     watched->is_unsettled |=

@@ -10,7 +10,8 @@ typedef struct {
     bool is_unsettled; /* One was written so lately that its next change may get the same time. */
 } Watched;
 
-/* Call before reading it. Returns whether it exists; if it does not, its coming is noticed. For many absent files of one folder it is cheaper to watch that folder first. */
+/* Call before reading it. Returns whether it exists; if it does not, its coming is noticed. For
+ * many absent files of one folder it is cheaper to watch that folder first. */
 bool watch(Watched *watched, const char *path);
 
 /* As file_text. */

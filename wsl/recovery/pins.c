@@ -121,21 +121,14 @@ bool add_wheel_in_folder(EnvironmentRecord *record, const NamedPackage *package,
     return false;
 }
 
-/* Returns the start of its INSTALLER. For nearly all packages the file's size alone tells. */
+/* Returns the first word of its INSTALLER, or "". */
 static const char *installer_of(Reading *reading, const char *record)
 {
-    const char *file = path_join(record, "INSTALLER");
-    long long size = file_size(file);
+    const char *text = file_text(path_join(record, "INSTALLER"));
     /* An installer that is still at work writes this file, and the origin, last. */
-    if (size == 0 && reading->unfinished++ < MOST_UNFINISHED)
+    if (!text && reading->unfinished++ < MOST_UNFINISHED)
         watch(&reading->record->watched, record);
-    if (size == 0)
-        return "";
-    if (size == (long long)strlen("pip\n"))
-        return "pip";
-    if (size == (long long)strlen("conda") || size == (long long)strlen("conda\n"))
-        return "conda";
-    return str_until(file_text(file), "- \r\n");
+    return str_until(text, "- \r\n");
 }
 
 static void add_gap(Reading *reading, GapKind kind, const char *name, const char *version)
@@ -192,6 +185,10 @@ static void add_package(Reading *reading, const char *entry)
     const char *url =
         text && !json_parse_object(bytes_of(text), &origin) ? text_at(origin, "url") : NULL;
     const char *path = json_object_get(origin, "vcs_info") ? NULL : str_after(url, "file://");
+    /* Some of conda's packages keep what pip noted while they were built. */
+    if (path && !file_exists(percent_decoded(path)) &&
+        strlist_find_start(listed->conda, str_format("%s=%s=", name, version)))
+        return;
     if (path && json_is_true(json_object_get(json_object_get(origin, "dir_info"), "editable"))) {
         const char *inner = text_at(origin, "subdirectory");
         path = percent_decoded(path);
@@ -239,7 +236,8 @@ static void add_egg_link(Reading *reading, const char *entry)
  * built. Then conda's own records tell. */
 static bool is_egg_of_conda(const char *site, const char *entry)
 {
-    if (str_ends(entry, ".egg-info") && !file_exists(str_format("%s/%s/installed-files.txt", site, entry)))
+    if (str_ends(entry, ".egg-info") &&
+        !file_exists(str_format("%s/%s/installed-files.txt", site, entry)))
         return true;
     const char *meta = path_join(path_parent(path_parent(path_parent(site))), "conda-meta");
     StrList records = folder_names(meta);

@@ -15,8 +15,10 @@ bool searches_thoroughly(void);
 /* Whole paths, sorted. Some may be no environments, or none any more. */
 StrList environment_candidates(const PythonFacts *python, StrList variables, StrList on_record);
 
-/* As environment_at, but it also takes lib/python3.X beside the system's Python or in ~/.local. One that `python` has is not read again. */
-Environment environment_or_site_at(const char *folder, const PythonFacts *python, const char **site);
+/* As environment_at, but it also takes lib/python3.X beside the system's Python or in ~/.local. One
+ * that `python` has is not read again. */
+Environment environment_or_site_at(const char *folder, const PythonFacts *python,
+                                   const char **site);
 
 /* The commands that would install again what pipx, uv and pixi keep as programs. */
 StrList tool_commands(void);

@@ -125,10 +125,11 @@ TEST(poetry_and_requirements_name_indexes_too)
         "type = \"legacy\"\nurl = \"https://own.example/simple\"\n");
     put(project, "requirements.txt",
         "# -i https://off.example/simple\n-i \\\n https://a.example/simple\n"
-        "acme --find-links=https://b.example/simple\n");
+        "acme --find-links=https://b.example/simple\n-i ${OWN_INDEX}\n");
     InventoryEnvironment listed = listed_of(project);
     EXPECT_NUMBER(listed.manager, MANAGER_POETRY);
-    EXPECT_TEXT(options_in(listed.pip), "extra-index-url more, extra-index-url a, find-links b");
+    EXPECT_TEXT(options_in(listed.pip), "extra-index-url more, extra-index-url a, find-links b, "
+                                        "extra-index-url unknown.invalid/PRIVATE");
     EXPECT_TEXT(inventory_source_of(&listed, "acme"), "--index-url https://own.example/simple");
 }
 
