@@ -95,7 +95,7 @@ typedef struct {
             const char *path, *target;
         } link;
         LIST(RootCommand) root_commands;
-        const char *apt_package;
+        const char *apt_package; /* Or several, separated by spaces. */
         StrList driver_packages;
         struct {
             const PackageTarget *target;

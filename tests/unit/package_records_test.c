@@ -169,7 +169,15 @@ TEST(a_broken_pin_never_moves_torch)
     *pin = (UnmetPin){sample_record("fastsplat", "1.0"), sample_record("torch", "2.8.0+cu128"),
                       "==2.5.1"};
     EXPECT_PART(finding_of(pc, CHECK), "warn fastsplat 1.0 needs torch==2.5.1, but 2.8.0+cu128");
-    EXPECT_PART(repairs_of(pc, CHECK), "install fastsplat torch==2.8.0+cu128");
+    EXPECT_TEXT(repairs_of(pc, CHECK), "");
+    pin->owner = sample_record("xformers", "0.0.28");
+    EXPECT_PART(repairs_of(pc, CHECK), "xformers");
+    EXPECT(!str_contains(repairs_of(pc, CHECK), "torch==2.5"));
+    pc->distro->python.environment.kind = ENV_SYSTEM;
+    pin->owner = sample_record("vllm", "0.25.1");
+    EXPECT_TEXT(repairs_of(pc, CHECK), "wslcuda install vllm=0.25");
+    pc->distro->python.environment.kind = ENV_VENV;
+    pin->owner = sample_record("fastsplat", "1.0");
     pin->found = sample_record("xformers", "0.0.35");
     pin->specifier = "<0.0.34";
     EXPECT_PART(repairs_of(pc, CHECK), "install 'xformers<0.0.34' torch==2.8.0+cu128");

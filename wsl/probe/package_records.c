@@ -14,7 +14,7 @@ typedef struct {
     Distributions all;
     Index current; /* By name: the one that Python imports. */
     StrList variables;
-    const char *python_version;
+    const Environment *environment;
 } Site;
 
 Package record_of_distribution(const Distribution *distribution)
@@ -78,6 +78,19 @@ static void read_cuda_binaries(const KnownPackage *known, DescribedPackage *pack
     }
 }
 
+/* conda keeps the libraries in a package of their own. */
+static Seen conda_has_gpu_build(const Site *site, const KnownPackage *known)
+{
+    const char *folder = str_format("%s/lib", site->environment->root);
+    const char *library = path_join(folder, path_name(known->binaries.items[0]));
+    FOR_EACH (const Distribution, each, site->all)
+        if (each->has_gpu_code && strlist_has(each->files, library))
+            return SEEN_YES;
+    if (file_exists(path_join(folder, path_name(known->gpu_build_sign))))
+        return SEEN_YES;
+    return file_exists(library) ? SEEN_NO : SEEN_UNKNOWN;
+}
+
 /* Old releases have no such file, and CUDA in their other libraries. */
 static Seen has_gpu_build(const Site *site, const KnownPackage *known, const Distribution *found)
 {
@@ -85,7 +98,9 @@ static Seen has_gpu_build(const Site *site, const KnownPackage *known, const Dis
         return SEEN_UNKNOWN;
     if (found->has_gpu_code || file_exists(path_join(found->site, known->gpu_build_sign)))
         return SEEN_YES;
-    return found->files.count > 0 && !found->from_conda ? SEEN_NO : SEEN_UNKNOWN;
+    if (found->from_conda && known->binaries.count > 0)
+        return conda_has_gpu_build(site, known);
+    return found->files.count > 0 ? SEEN_NO : SEEN_UNKNOWN;
 }
 
 static DescribedPackage describe(const Site *site, const KnownPackage *known,
@@ -125,7 +140,7 @@ static bool is_unmet(const Site *site, const Distribution *owner, Requirement pi
 {
     if (version_satisfies(found->version, pin.specifier) ||
         (owner->from_conda && found->from_conda) || !distribution_is_for_gpu(found) ||
-        !marker_holds(pin.marker, site->python_version))
+        !marker_holds(pin.marker, site->environment->python_version))
         return false;
     const char *bound = pin.specifier + strspn(pin.specifier, "=~");
     return !str_starts(found->name, "nvidia-") || !version_is_valid(bound) ||
@@ -182,9 +197,7 @@ static void keep_variables(const Site *site, const KnownPackage *known, PackageR
 PackageRecords probe_package_records(Distributions distributions, const Environment *environment,
                                      StrList variables)
 {
-    Site site = {.all = distributions,
-                 .variables = variables,
-                 .python_version = environment->python_version};
+    Site site = {.all = distributions, .variables = variables, .environment = environment};
     PackageRecords records = {0};
     index_current(&site);
     find_described(&site, &records);

@@ -77,15 +77,55 @@ void mend_by_packages(const Subject *subject, Finding *finding, bool advises, Re
         advise_packages(subject, finding, &recipe);
 }
 
-void mend_by_build(const Subject *subject, Finding *finding, bool advises, const Package *record)
+/* The version may be NULL. */
+static bool can_be_planned(const Subject *subject, const KnownPackage *known, const char *version)
+{
+    Wishes wishes = {0};
+    wishes_add_package(&wishes, known, WISH_NAMED)->version = version;
+    Constraints constraints = subject_constraints(subject);
+    constraints.python = subject->distro->python.environment.python_version;
+    VersionPlan plan;
+    return !plan_solve(&wishes, &constraints, &plan) && !plan.may_fail;
+}
+
+/* For when no build suits the environment as it is. No index is asked for a name that
+ * has no descriptor, since that could be a private one. */
+static void propose_way_out(const Subject *subject, Finding *finding, const Package *record)
 {
     const KnownPackage *known = known_package_of(record->name);
-    if (advises)
-        advise(finding, "%s", TR("Install the build that suits this environment."));
-    if (known)
-        mend_by(finding, advises,
-                action_install(known->name, subject->distro->python.environment.root));
-    else
-        mend_by_packages(subject, finding, advises,
-                         recipe_beside_torch(subject, STRLIST(record->name)));
+    const char *release = version_major_minor(record->version);
+    if (record->from_conda) {
+        advise(finding, TR("With conda, install a build of %s for this environment's CUDA."),
+               record->name);
+    } else if (!known) {
+        advise(finding,
+               TR("Install a build of %s that suits this environment, from where it came."),
+               record->name);
+    } else if (can_be_planned(subject, known, NULL)) {
+        advise(finding, TR("No build of %s suits this environment. Give it a new one."),
+               known->title);
+        propose(finding,
+                action_install(can_be_planned(subject, known, release)
+                                   ? str_format("%s=%s", known->name, release)
+                                   : known->name,
+                               new_environment_beside(&subject->distro->python.environment)));
+    } else {
+        advise(finding, "%s",
+               TR("pip and conda have no build that suits this machine. This shows the way out:"));
+        advise_wslcuda(finding, IN_DISTRO, "plan %s", known->name);
+    }
+}
+
+void mend_by_build(const Subject *subject, Finding *finding, bool advises, const Package *record)
+{
+    Finding proposal = {.id = finding->id, .half = finding->half, .cached_at = finding->cached_at};
+    if (record->from_conda || !propose_suitable_build(subject, &proposal, record->name))
+        propose_way_out(subject, &proposal, record);
+    FOR_EACH (const Action, repair, proposal.repairs)
+        mend_by(finding, false, *repair);
+    if (!advises)
+        return;
+    advise(finding, "%s", proposal.advice);
+    FOR_EACH (const Action, action, proposal.advised)
+        *LIST_ADD(finding->advised) = *action;
 }

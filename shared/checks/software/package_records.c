@@ -58,11 +58,9 @@ static bool binaries_are_for_cpu(const PythonFacts *python, const DescribedPacka
 {
     const KnownPackage *known = described_known(package);
     const ScannedPackage *scanned = scanned_package_find(python->scanned, known->name);
-    bool links_cuda =
-        known->gpu_build_sign || KNOWN_TRAIT(known, package->record.version, shares_with_torch);
-    return links_cuda && known->binaries.count > 0 && scanned &&
-           scanned->code.for_cuda == SEEN_NO && scanned->code.unreadable.count == 0 &&
-           scanned->code.idle_files.count == 0;
+    return KNOWN_TRAIT(known, package->record.version, shares_with_torch) &&
+           known->binaries.count > 0 && scanned && scanned->code.for_cuda == SEEN_NO &&
+           scanned->code.unreadable.count == 0 && scanned->code.idle_files.count == 0;
 }
 
 static bool judge_cpu_build(const Subject *subject, Finding *finding,
