@@ -26,6 +26,7 @@ ENVIRONMENTS = {
     "onnxruntime": ["onnxruntime=1.30.0=*cuda129"],
     "torchvision": ["torchvision=0.20.1=cuda118*"],
     "bitsandbytes": ["bitsandbytes=0.49=cuda129*"],
+    "cuobjdump": ["cuda-cuobjdump"],
     "torchaudio": ["torchaudio=2.10.0=cpu*"],
     "numba": ["numba-cuda", "llama-cpp-python", "llama.cpp=*=cpu*"],
     "bazel6": ["bazel=6"], "bazel7": ["bazel=7"]}
@@ -47,13 +48,17 @@ def output(*command, **options):
                           **options).stdout.strip()
 
 
-def wslcuda(*args):
+def report(*args):
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(BUILD / "tests/driver.so", f"{folder}/libcuda.so.1")
         variables = {name: value for name, value in os.environ.items() if name != "CUDA_HOME"}
         command = ["unshare", "-m", "sh", "-c", WITH_GPU, "-", BUILD / "bin/wslcuda", *args]
-        report = json.loads(output(*command, "--json", env=variables | {"LD_LIBRARY_PATH": folder}))
-    return report["facts"]["distros"][0]["facts"], {each["id"]: each for each in report["checks"]}
+        return json.loads(output(*command, "--json", env=variables | {"LD_LIBRARY_PATH": folder}))
+
+
+def wslcuda(*args):
+    said = report(*args)
+    return said["facts"]["distros"][0]["facts"], {each["id"]: each for each in said["checks"]}
 
 
 def in_python(name, code):

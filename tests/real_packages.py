@@ -11,10 +11,6 @@ from pathlib import Path
 
 import real
 
-real.ENVIRONMENTS.update({
-    "packages": ["pytorch=2.10.0=cuda129*", "cupy", "llama.cpp=7880=cuda129*"],
-    "torchvision": ["torchvision=0.20.1=cuda118*"], "onnxruntime": ["onnxruntime=1.30.0=*cuda129"],
-    "bitsandbytes": ["bitsandbytes=0.49=cuda129*"], "cuobjdump": ["cuda-cuobjdump"]})
 SITE = "lib/python3.*/site-packages"
 # Each package's environment, and the files for ldd or the module to import.
 PACKAGES = {

@@ -18,8 +18,10 @@ static Status rating_so_far(const Finding *finding, const char *name)
 /* Its faults would only repeat those of python.torch. */
 static bool rests_on_broken_torch(const Subject *subject, const ScannedPackage *package)
 {
+    const ScannedPackage *torch = scanned_package_find(subject->distro->python.scanned, "torch");
     return package->code.needs_torch &&
-           (has_failed(subject, "python.torch") || torch_of(subject->distro)->for_cuda == SEEN_NO);
+           (has_failed(subject, "python.torch") || (torch && torch->code.unreadable.count > 0) ||
+            torch_of(subject->distro)->for_cuda == SEEN_NO);
 }
 
 typedef struct {
