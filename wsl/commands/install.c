@@ -10,10 +10,45 @@
 #include "wsl/os/linux.h"
 #include "wsl/os/variables.h"
 #include "wsl/packages/environment.h"
+#include "wsl/projects/project.h"
 #include "wsl/python/environment.h"
+
+static bool is_for_project(const Invocation *invocation)
+{
+    return has_option(invocation, OPTION_REQUIREMENT);
+}
+
+static Error refuse_toolkit_options(const Invocation *invocation)
+{
+    static const OptionId of_toolkit[] = {OPTION_PREFIX, OPTION_SYSTEM, OPTION_MINIMAL,
+                                          OPTION_FROM};
+    for (size_t i = 0; i < COUNT_OF(of_toolkit); i++)
+        if (has_option(invocation, of_toolkit[i]))
+            return error_refused(str_format(
+                TR("%s is for cuda, cudnn and nccl. A framework's place is named with --env."),
+                all_options[of_toolkit[i]].name));
+    return NULL;
+}
+
+/* A project names its own packages. */
+static Error read_project_wishes(const Invocation *invocation, Wishes *wishes)
+{
+    if (invocation->operands.count > 0)
+        return error_refused(str_format(TR("\"%s\" does not go with -r. Install it afterwards."),
+                                        invocation->operands.items[0]));
+    Error error = refuse_toolkit_options(invocation);
+    const char *python = option_value(invocation, OPTION_PYTHON);
+    Wishes parsed = {0};
+    if (python && !error)
+        error = wishes_parse(STRLIST("cuda", str_format("python=%s", python)), &parsed);
+    *wishes = (Wishes){.python = parsed.python};
+    return error;
+}
 
 static Error read_wishes(const Invocation *invocation, Wishes *wishes)
 {
+    if (is_for_project(invocation))
+        return read_project_wishes(invocation, wishes);
     StrList words = {0};
     strlist_extend(&words, invocation->operands);
     if (has_option(invocation, OPTION_PYTHON))
@@ -26,19 +61,12 @@ static Error read_wishes(const Invocation *invocation, Wishes *wishes)
     Error error = wishes_parse(words, wishes);
     bool names_toolkit =
         wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
-    static const OptionId of_toolkit[] = {OPTION_PREFIX, OPTION_SYSTEM, OPTION_MINIMAL,
-                                          OPTION_FROM};
     if (error)
         return error;
     if (!wishes_name_a_framework(wishes))
         return wishes->python ? error_refused(TR("A Python version goes only with a framework."))
                               : NULL;
-    for (size_t i = 0; i < COUNT_OF(of_toolkit) && !names_toolkit; i++)
-        if (has_option(invocation, of_toolkit[i]))
-            return error_refused(str_format(
-                TR("%s is for cuda, cudnn and nccl. A framework's place is named with --env."),
-                all_options[of_toolkit[i]].name));
-    return NULL;
+    return names_toolkit ? NULL : refuse_toolkit_options(invocation);
 }
 
 /* Gives an existing environment's root, or the folder for a new one. */
@@ -71,7 +99,8 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
             TR("Run it without sudo, so that the files are yours. With --system it asks for "
                "sudo when it needs it."));
     Facts *facts = mem_alloc(sizeof *facts);
-    bool may_be_new = wishes_name_a_framework(&request->wishes) && !exists;
+    bool may_be_new =
+        (wishes_name_a_framework(&request->wishes) || is_for_project(invocation)) && !exists;
     if (error ||
         (error = gather_facts(
              &(StatusScope){.environment = may_be_new ? NULL : request->environment}, facts)))
@@ -89,8 +118,9 @@ typedef struct {
     RunOptions options;
     Steps all_steps;
     const char *environment;
-    Findings checks;   /* Those that closed the framework's part. */
-    bool has_measured; /* A part has got as far as its goal. */
+    Findings checks;          /* Those that closed the framework's part. */
+    const char *how_to_start; /* Where that is not by activation. */
+    bool has_measured;        /* A part has got as far as its goal. */
 } Run;
 
 static ExitCode carry_out(Run *run, Steps steps, Goal goal)
@@ -104,6 +134,19 @@ static ExitCode carry_out(Run *run, Steps steps, Goal goal)
         &options);
     run->has_measured |= goal.measure && !options.dry_run && exit_code_is_verdict(code);
     return code;
+}
+
+static ExitCode fill_environment(Run *run, Steps steps, Error (*measure)(void *),
+                                 FrameworkGoal *goal)
+{
+    ExitCode code = carry_out(run, steps, (Goal){.measure = measure, .context = goal});
+    if (!run->has_measured)
+        return code;
+    run->checks = goal->checks;
+    run->environment = goal->root;
+    /* With --env this may have finished a build that was killed, whose mark must then go. */
+    Error error = environment_commit(&(Step){.path = goal->root});
+    return error ? exit_with(error) : code;
 }
 
 static ExitCode install_environment(Run *run)
@@ -123,15 +166,55 @@ static ExitCode install_environment(Run *run)
         return install_environment(run);
     }
     FrameworkGoal goal = {.root = outcome.root, .plan = &outcome.plan};
-    ExitCode code =
-        carry_out(run, steps, (Goal){.measure = framework_goal_measure, .context = &goal});
-    if (!run->has_measured)
-        return code;
-    run->checks = goal.checks;
-    run->environment = outcome.root;
-    /* With --env this may have finished a build that was killed, whose mark must then go. */
-    error = environment_commit(&(Step){.path = outcome.root});
-    return error ? exit_with(error) : code;
+    return fill_environment(run, steps, framework_goal_measure, &goal);
+}
+
+static Error environment_goal_measure(void *context)
+{
+    const FrameworkGoal *goal = context;
+    return environment_at(goal->root).root
+               ? NULL
+               : str_format(TR("%s did not become an environment."), goal->root);
+}
+
+static ExitCode install_project(Run *run, StrList files, bool may_get_tool)
+{
+    InstallRequest *request = mem_alloc(sizeof *request);
+    Error error = read_request(run->invocation, run->environment, request);
+    if (error)
+        return exit_with(error);
+    Project project;
+    if ((error = project_plan(request, files, &project)))
+        return project_exit_with(error);
+    print_notes(request->notes);
+    if (project.first.count > 0 && !request->is_dry_run) {
+        if (!may_get_tool)
+            return exit_with(TR("The tool that was installed cannot be found."));
+        ExitCode code = carry_out(run, project.first, (Goal){0});
+        /* The plan has moved to the project's folder. */
+        run->environment = request->environment;
+        return code == EXIT_DONE ? install_project(run, files, false) : code;
+    }
+    FOR_EACH (const Step, step, project.steps)
+        *LIST_ADD(project.first) = *step;
+    run->how_to_start = project.how_to_start;
+    FrameworkGoal goal = {.root = project.root, .plan = &project.suit.plan};
+    return fill_environment(
+        run, project.first,
+        project_uses_gpu(&project) ? framework_goal_measure : environment_goal_measure, &goal);
+}
+
+static ExitCode install_packages(Run *run)
+{
+    if (!is_for_project(run->invocation))
+        return install_environment(run);
+    StrList files = {0};
+    FOR_EACH (const char *, file, run->invocation->values[OPTION_REQUIREMENT])
+        strlist_add(&files, full_path_of_typed(*file));
+    ExitCode code = install_project(run, files, true);
+    if (!run->options.dry_run)
+        project_end();
+    return code;
 }
 
 static ExitCode install_cuda(Run *run)
@@ -162,7 +245,9 @@ static ExitCode install_cuda(Run *run)
 
 static void tell_how_to_start(const Run *run, bool has_framework)
 {
-    if (has_framework)
+    if (run->how_to_start)
+        print("%s\n", run->how_to_start);
+    else if (has_framework)
         tell_how_to_activate(run->environment);
     else if (run->environment)
         print_wrapped(0, TR("Activate the environment again to use it."));
@@ -181,13 +266,13 @@ ExitCode command_install(const Invocation *invocation)
         return exit_with(error);
     if ((error = runner_begin(&run.options)))
         return exit_with(error);
-    bool has_framework = wishes_name_a_framework(&wishes);
+    bool has_framework = wishes_name_a_framework(&wishes) || is_for_project(invocation);
     bool has_toolkit =
         !has_framework || wishes.cuda.is_wanted || wishes.cudnn.is_wanted || wishes.nccl.is_wanted;
     /* `fix` has the last word if it has called this. */
     bool has_last_word = !verdict_is_held();
     verdict_hold();
-    ExitCode code = has_framework ? install_environment(&run) : EXIT_DONE;
+    ExitCode code = has_framework ? install_packages(&run) : EXIT_DONE;
     if (has_toolkit && (code == EXIT_DONE || (code == EXIT_CHECK_FAILED && run.has_measured))) {
         ExitCode of_toolkit = install_cuda(&run);
         code = exit_code_worse(code, of_toolkit);

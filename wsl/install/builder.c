@@ -2,6 +2,7 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "wsl/change/shell_settings.h"
 #include "wsl/install/own_tools.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
@@ -11,11 +12,16 @@
 
 #define DEBIAN_WHEELS "/usr/share/python-wheels"
 
-/* The folder holds pip's wheel, or its record. */
-static bool has_old_pip(const char *folder)
+const char *pip_version_in(const char *folder)
 {
     const char *name = strlist_find_start(folder_names(folder), "pip-");
-    return name && version_compare(str_after(name, "pip-"), OLDEST_PIP_FOR_TORCH_INDEX) < 0;
+    return name && version_is_valid(str_after(name, "pip-")) ? str_after(name, "pip-") : NULL;
+}
+
+static bool has_old_pip(const char *folder)
+{
+    const char *version = pip_version_in(folder);
+    return version && version_compare(version, OLDEST_PIP_FOR_TORCH_INDEX) < 0;
 }
 
 static bool newer_pip_would_help(const PackageTarget *target, const char *python,
@@ -26,6 +32,13 @@ static bool newer_pip_would_help(const PackageTarget *target, const char *python
         uses_an_index |= install->index || install->extra_indexes.count > 0;
     return uses_an_index && !target->uv && !target->sources.is_offline &&
            version_compare(python, OLDEST_PYTHON_OF_THAT_PIP) >= 0;
+}
+
+bool environment_is_fit_to_fill(const Environment *environment)
+{
+    return environment_takes_shell_settings(environment) &&
+           !str_empty(environment->python_version) &&
+           !folder_exists(path_join(environment->root, "condabin"));
 }
 
 Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps)
@@ -66,10 +79,10 @@ static bool can_make_venvs(const char *python)
     return file_exists(python) && folder_exists(ensurepip_of(python));
 }
 
-static bool venvs_get_old_pip(const char *python)
+const char *pip_wheel_folder(const char *python)
 {
     const char *bundled = path_join(ensurepip_of(python), "_bundled");
-    return has_old_pip(folder_exists(bundled) ? bundled : DEBIAN_WHEELS);
+    return folder_exists(bundled) ? bundled : DEBIAN_WHEELS;
 }
 
 const char *python_for_venvs(const char *version)
@@ -101,7 +114,7 @@ static void use_venv(const Blueprint *blueprint, const char *python, Build *buil
 {
     build->work.making = STRLIST(python, "-m", "venv", blueprint->root);
     build->kind = ENV_VENV;
-    if (venvs_get_old_pip(python) &&
+    if (has_old_pip(pip_wheel_folder(python)) &&
         newer_pip_would_help(&build->target, blueprint->python, &blueprint->recipe))
         *LIST_ADD(build->work.readying) = pip_upgrade_command(&build->target);
 }

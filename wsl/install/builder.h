@@ -23,6 +23,16 @@ typedef struct {
 /* Returns a Python of this version that can make a venv with pip, or NULL. */
 const char *python_for_venvs(const char *version);
 
+/* The folder with the wheel from which that Python's venvs get pip. */
+const char *pip_wheel_folder(const char *python);
+
+/* The folder holds pip's wheel, or its record. NULL if it has neither. */
+const char *pip_version_in(const char *folder);
+
+/* Whether packages may go there unnamed. conda's base is the tool's own, and the system's Python
+ * its package manager's. */
+bool environment_is_fit_to_fill(const Environment *environment);
+
 /* For a folder that is no environment yet. */
 Error builder_plan_new(const Blueprint *blueprint, Build *build);
 

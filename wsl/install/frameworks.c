@@ -76,13 +76,6 @@ static Error plan_existing(FrameworksInstall *install, Steps *steps)
                                                 install->outcome->settings);
 }
 
-/* conda's base environment is the tool's own, and no place for a framework. */
-static bool is_fit_to_fill(const Environment *environment)
-{
-    return environment_takes_shell_settings(environment) &&
-           !folder_exists(path_join(environment->root, "condabin"));
-}
-
 static StrList broken_packages(const Facts *facts)
 {
     StrList broken = {0};
@@ -176,7 +169,7 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
         return error_refused(str_format(TR("%s is no venv, uv or conda environment with "
                                            "a Python. Name a new folder with --env."),
                                         existing->root));
-    if (!request->environment && is_fit_to_fill(found) && !str_empty(found->python_version))
+    if (!request->environment && environment_is_fit_to_fill(found))
         existing = found;
     Error error = solve(install, existing);
     if (error)

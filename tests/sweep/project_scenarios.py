@@ -1,0 +1,37 @@
+"""The sweeps of `install -r`, in a project of uv's: its two files and its environment."""
+
+from sim.software import Environment
+from sim.workshop import copy_program
+
+from .scenarios import lone, undone
+
+APP = "/home/me/app"
+# It answers with the build that the manifest beside it names, and copies a ready package.
+UV = """#!/bin/sh
+case "$1 $*" in
+add*) echo 'torch = { index = "pytorch-cu128" }' >> "$3/pyproject.toml" ;;
+lock*) cp "$3/pyproject.toml" "$3/uv.lock" ;;
+*--dry-run*) echo " + torch==2.8.0" >&2 ;;
+*) rm -rf SITE/torch*; cp -RT /ready SITE ;;
+esac
+"""
+
+
+def install_project(machine):
+    distro = machine.distro
+    copy_program("rm", distro.root)
+    environment = Environment(distro, f"{APP}/.venv", python="3.12", active=False)
+    for folder, version, cuda in [(environment.site, "2.8.0+cpu", None),
+                                  ("/ready", "2.8.0+cu128", "12.8")]:
+        distro.write(f"{folder}/torch-{version}.dist-info/METADATA", "Name: torch\n")
+        distro.write(f"{folder}/torch/version.py", f"__version__ = {version!r}\ncuda = {cuda!r}\n")
+    environment.trains()
+    distro.write("/usr/bin/uv", UV.replace("SITE", environment.site), 0o755)
+    distro.write(f"{APP}/pyproject.toml", '[project]\ndependencies = ["torch"]\n')
+    distro.write(f"{APP}/uv.lock", "version = 1\n")
+    return ("install", "-r", APP, "--yes")
+
+
+IN_PROJECT = {"scope": APP, "in_place": (f"{APP}/.venv",)}
+SCENARIOS = [lone("install-project", install_project, "install", **IN_PROJECT),
+             lone("undo-install-project", undone(install_project), "undo", **IN_PROJECT)]
