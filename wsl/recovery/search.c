@@ -96,8 +96,9 @@ void note_environments_at_hand(const DistroFacts *distro)
 {
     if (environment_is_apart(&distro->python.environment))
         strlist_add_once(&found_here, distro->python.environment.root);
-    if (real_path("."))
-        add_of_project(&found_here, real_path("."));
+    const char *here = real_path(".");
+    if (here)
+        add_of_project(&found_here, here);
     StrList seen = found_here.count > 0 ? seen_earlier() : (StrList){0};
     size_t count = seen.count;
     FOR_EACH (const char *, root, found_here)
