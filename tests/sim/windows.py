@@ -115,8 +115,9 @@ class Windows:
         # A distro's user may touch every file of the Windows account.
         subprocess.run(["find", self.profile, self.c / "pc", "-type", "d", "-exec", "chmod", "777",
                         "{}", "+"], check=True)
-        for settings in (*self.home.glob("settings.ini"), *self.home.glob("profiles/*.txt")):
-            shutil.chown(settings, 1000, 1000)
+        for pattern in ("settings.ini", "profiles/*/folders.txt", "profiles/*/last-look"):
+            for replaced in self.home.glob(pattern):
+                shutil.chown(replaced, 1000, 1000)
 
     def start(self, command, env=None, **streams):
         return self.workshop.wine(*command, env={"SIMULATED_PC": self.mark} | (env or {}),
