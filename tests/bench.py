@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -26,13 +27,34 @@ def medians(runs, *jobs):
     return map(statistics.median, zip(*([once(job) for job in jobs] for _ in range(runs))))
 
 
+def peak_memory(command, env):
+    measured = subprocess.run(["/usr/bin/time", "-f", "%M", *command], env=env, text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return f"{int(measured.stderr.split()[-1]) / 1024:.1f} MiB"
+
+
 def local_status(title, command, env=None):
     ours, python = medians(300, *(lambda words=words: subprocess.run(words, env=env, **QUIET)
                                   for words in (command, BARE_PYTHON)))
-    measured = subprocess.run(["/usr/bin/time", "-f", "%M", *command], env=env, text=True,
-                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     print(f"{title}: {ours:.1f} ms, {ours / python:.2f} of bare Python's {python:.1f} ms; "
-          f"{int(measured.stderr.split()[-1]) / 1024:.1f} MiB", flush=True)
+          f"{peak_memory(command, env)}", flush=True)
+
+
+def with_gpu_packages(command, root):
+    """The first status has no cache of wslcuda's, and the files are in the page cache."""
+    with tempfile.TemporaryDirectory() as home:
+        env = os.environ | {"HOME": home, "XDG_CACHE_HOME": f"{home}/cache",
+                            "CONDA_PREFIX": str(root), "PATH": f"{root}/bin:{os.environ['PATH']}"}
+
+        def first_status():
+            shutil.rmtree(f"{home}/cache", ignore_errors=True)
+            subprocess.run(command, env=env, **QUIET)
+
+        first, = medians(21, first_status)
+        shutil.rmtree(f"{home}/cache")
+        print(f"The first status with the real {root.name} active: {first:.0f} ms; "
+              f"{peak_memory(command, env)}", flush=True)
+        local_status("Each later one", command, env)
 
 
 def fill_with_projects(home, count, packages):
@@ -57,6 +79,9 @@ def on_this_machine(build):
     command = [f"{build}/bin/wslcuda"]
     with tempfile.TemporaryDirectory() as home:
         local_status("Local status", command, os.environ | {"HOME": home})
+        for name in ("packages", "torchvision"):
+            if (real / name).exists():
+                with_gpu_packages(command, real / name)
         if (real / "torch").exists():
             local_status("With a real PyTorch active", [*command, "--env", real / "torch"],
                          os.environ | {"HOME": home})

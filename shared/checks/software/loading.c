@@ -247,6 +247,13 @@ static void judge_symbol(Judging *judging, const MissingSymbol *missing)
     mend_missing_symbol(judging, advises, missing);
 }
 
+void note_idle_files(const Judging *judging)
+{
+    FOR_EACH (const IdleFile, idle, judging->code.idle_files)
+        note(judging->finding, TR("%s goes without its %s, which lacks %s."), judging->name,
+             judging->package ? path_name(idle->path) : idle->path, idle->lacks);
+}
+
 static void note_side_matters(const Judging *judging)
 {
     StrList after_torch = {0};
@@ -256,9 +263,7 @@ static void note_side_matters(const Judging *judging)
     if (after_torch.count > 0)
         note(judging->finding, TR("%s finds %s only if torch is imported first."), judging->name,
              str_join(after_torch, ", "));
-    FOR_EACH (const IdleFile, idle, judging->code.idle_files)
-        note(judging->finding, TR("%s goes without its %s, which lacks %s."), judging->name,
-             judging->package ? path_name(idle->path) : idle->path, idle->lacks);
+    note_idle_files(judging);
 }
 
 void judge_loading(Judging *judging)

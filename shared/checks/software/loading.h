@@ -21,6 +21,9 @@ bool flag_code(Judging *judging, Status status, const char *summary);
 /* Its libraries, their symbols, and files that cannot be read. */
 void judge_loading(Judging *judging);
 
+/* The part of that which is about plug-ins. */
+void note_idle_files(const Judging *judging);
+
 void judge_cuda_major(Judging *judging);
 
 /* Returns whether its own files tell that it has, or lacks, kernels for this machine's GPUs. */

@@ -86,6 +86,26 @@ static const KernelFile *deciding_file(const Judging *judging, int sm, KernelFit
     return chosen;
 }
 
+static void advise_other_cudnn(const Judging *judging, const KernelFile *file, int sm)
+{
+    const char *cuda = newest_cuda_of(str_or(judging->code.cuda, USUAL_CUDA));
+    const char *cudnn = newest_cudnn_for(cuda, sm);
+    const GpuPackage *framework = judging->framework;
+    if (cudnn && cuda_code_for(cuda_release(cuda), sm) == CODE_MACHINE &&
+        !(framework && framework->pins_libraries)) {
+        advise(judging->finding, TR("Install cuDNN %s, built for CUDA %s."), cudnn, cuda);
+        const char *wheel = str_format("nvidia-cudnn-cu%lld==%s.*", version_part(cuda, 0), cudnn);
+        if (str_contains(file->path, "/nvidia/cudnn/"))
+            propose_packages(judging->subject, judging->finding,
+                             recipe_of_requirements(STRLIST(wheel)));
+    } else if (framework) {
+        /* The rest of it works, so it is not replaced. */
+        advise_build_elsewhere(judging->subject, judging->finding, framework);
+    } else {
+        mend_by_other_build(judging, true);
+    }
+}
+
 static void judge_other_files(Judging *judging, int sm)
 {
     const char *driver_cuda = subject_constraints(judging->subject).driver_cuda;
@@ -99,16 +119,7 @@ static void judge_other_files(Judging *judging, int sm)
                              str_format(TR("%s loads a cuDNN that has no kernels for compute "
                                            "capability %s, so convolutions fail: %s."),
                                         judging->name, capability_of(sm), file->path))) {
-            const char *cuda = str_or(judging->code.cuda, USUAL_CUDA);
-            const char *cudnn = newest_cudnn_for(cuda, sm);
-            const char *wheel =
-                cudnn ? str_format("nvidia-cudnn-cu%lld==%s.*", version_part(cuda, 0), cudnn)
-                      : NULL;
-            advise(judging->finding, TR("Install cuDNN %s, built for CUDA %s."),
-                   str_or(cudnn, TR("of an earlier release")), cuda);
-            if (wheel && str_contains(file->path, "/nvidia/cudnn/"))
-                propose_packages(judging->subject, judging->finding,
-                                 recipe_of_requirements(STRLIST(wheel)));
+            advise_other_cudnn(judging, file, sm);
         }
     }
 }

@@ -23,12 +23,44 @@ static bool is_from_conda(const Judging *judging)
                               : judging->package && judging->package->from_conda;
 }
 
+/* Without --yes, so that conda shows what it would change. */
 static void advise_conda(const Judging *judging, StrList packages)
 {
     PackageTarget target = package_target_of(python_of(judging));
     target.conda = "conda";
+    StrList all = conda_command(&target, "install", packages, (StrList){0});
+    StrList words = {0};
+    FOR_EACH (const char *, word, all)
+        if (!str_eq(*word, "--yes"))
+            strlist_add(&words, *word);
+    advise_command(judging->finding, IN_DISTRO, "%s", command_to_paste(words));
+}
+
+/* conda chooses by the CUDA, and knows nothing of the GPU. */
+static void advise_other_conda_build(const Judging *judging)
+{
+    /* conda has one name for the CPU and the GPU build. */
+    const KnownPackage *known = known_package_of(judging->package->name);
+    const char *name = str_or(known ? known->cpu_distribution : NULL, judging->package->name);
+    Constraints constraints = subject_constraints(judging->subject);
+    if (!str_empty(judging->code.cuda) && cuda_is_beyond_driver(&constraints, judging->code.cuda)) {
+        advise(judging->finding, "%s", TR("Let conda choose a build that suits the driver."));
+        advise_conda(judging,
+                     STRLIST(name, str_format("cuda-version<=%s", constraints.driver_cuda)));
+        return;
+    }
+    if (known && known->builds->source) {
+        advise(judging->finding, "%s",
+               TR("pip may have a build that suits. Give it a new environment."));
+        propose(
+            judging->finding,
+            action_install(known->name, new_environment_beside(&python_of(judging)->environment)));
+        return;
+    }
+    advise(judging->finding, "%s",
+           TR("Take another of conda's builds, or compile it here. This lists them:"));
     advise_command(judging->finding, IN_DISTRO, "%s",
-                   command_to_paste(conda_command(&target, "install", packages, (StrList){0})));
+                   command_to_paste(STRLIST("conda", "search", name)));
 }
 
 static const char *same_release(const ScannedPackage *package)
@@ -56,12 +88,7 @@ static void advise_compiling(const Judging *judging)
             advise(judging->finding, TR("For CMake, the GPU is -DCMAKE_CUDA_ARCHITECTURES=%d."),
                    constraints.newest_sm);
     } else if (package->from_conda) {
-        advise(judging->finding, "%s", TR("Let conda choose a build that suits this machine."));
-        const char *cuda = str_or(torch_of(judging->subject->distro)->cuda,
-                                  subject_constraints(judging->subject).driver_cuda);
-        advise_conda(judging, str_empty(cuda)
-                                  ? STRLIST(package->name)
-                                  : STRLIST(package->name, str_format("cuda-version<=%s", cuda)));
+        advise_other_conda_build(judging);
     } else {
         advise(judging->finding, "%s",
                TR("Get a build that suits this environment from where it came, or compile it here. "

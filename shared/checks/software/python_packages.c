@@ -5,7 +5,6 @@
 #include "shared/checks/software/loading.h"
 #include "shared/checks/software/package_records.h"
 #include "shared/checks/software/scanned_packages.h"
-#include "shared/os/files.h"
 
 static Status rating_so_far(const Finding *finding, const char *name)
 {
@@ -26,18 +25,19 @@ static bool rests_on_broken_torch(const Subject *subject, const ScannedPackage *
 
 typedef struct {
     StrList sound, doubts;
+    StrList side_matters; /* The details of sound packages, which would crowd a fault of another. */
 } Outcome;
 
 static void judge_package(const Subject *subject, Finding *finding, const ScannedPackage *package,
                           Outcome *outcome)
 {
     const char *name = scanned_package_text(subject, package);
-    Judging judging = {subject,           finding, name, package->code, .package = package,
+    Finding trial = {.id = finding->id, .half = finding->half};
+    Judging judging = {subject,           &trial, name, package->code, .package = package,
                        .worst = STATUS_OK};
     if (package->code.for_cuda != SEEN_YES) {
-        FOR_EACH (const IdleFile, idle, package->code.idle_files)
-            note(finding, TR("%s goes without its %s, which lacks %s."), name,
-                 path_name(idle->path), idle->lacks);
+        note_idle_files(&judging);
+        strlist_extend(&outcome->side_matters, trial.details);
         return;
     }
     if (rating_so_far(finding, name) == STATUS_FAIL)
@@ -48,6 +48,12 @@ static void judge_package(const Subject *subject, Finding *finding, const Scanne
         return;
     }
     judge_code(&judging);
+    if (is_problem(trial.status)) {
+        judging.finding = finding;
+        judge_code(&judging);
+    } else {
+        strlist_extend(&outcome->side_matters, trial.details);
+    }
     bool is_doubted = judging.doubt && judging.worst != STATUS_FAIL;
     rate(finding, name, is_doubted ? STATUS_SKIP : judging.worst);
     if (is_doubted)
@@ -66,6 +72,8 @@ static void sum_up(const Subject *subject, Finding *finding, Outcome outcome)
     Constraints constraints = subject_constraints(subject);
     bool knows_gpu =
         !gpu_blocker(subject) && !str_empty(constraints.driver_cuda) && constraints.oldest_sm > 0;
+    if (!is_problem(finding->status))
+        strlist_extend(&finding->details, outcome.side_matters);
     size_t told = 0;
     if (!is_problem(finding->status) && outcome.doubts.count > 0)
         skip(finding, "%s", outcome.doubts.items[told++]);
