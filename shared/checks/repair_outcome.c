@@ -16,10 +16,19 @@ static bool outlasts_its_run(const Action *repair)
     return action_traits(repair).stops_wsl || repair->kind == ACTION_ADD_LINE;
 }
 
+static bool installs_toolkit(const Action *install)
+{
+    FOR_EACH (const char *, wish, install->install.wishes)
+        if (str_eq(str_until(*wish, "="), "cuda"))
+            return true;
+    return false;
+}
+
 /* The old environment stays as it was, and `install` has measured the new one. */
 static bool makes_new_environment(const Action *repair, const Finding *finding)
 {
     return repair->kind == ACTION_INSTALL && str_starts(finding->id, "python.") &&
+           !installs_toolkit(repair) &&
            !str_eq(repair->install.environment, finding->half->facts.python.environment.root);
 }
 

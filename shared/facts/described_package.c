@@ -48,3 +48,13 @@ const RunTimeTool *described_tool(const DescribedPackage *package, const char *t
             return row;
     return NULL;
 }
+
+const RunTimeTool *described_tool_needed(const PythonFacts *python, const DescribedPackage *package,
+                                         const char *tool)
+{
+    const RunTimeTool *row = described_tool(package, tool);
+    if (!row || (row->unless_package && package_find(python->packages, row->unless_package)) ||
+        (row->unless_variable && strlist_has(python->records.variables, row->unless_variable)))
+        return NULL;
+    return row;
+}

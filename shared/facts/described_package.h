@@ -20,3 +20,7 @@ bool described_is_host(const DescribedPackage *package);
 
 /* Returns the row for that tool that covers its release, or NULL. */
 const RunTimeTool *described_tool(const DescribedPackage *package, const char *tool);
+
+/* The same, but NULL also where a setting or another package spares it that tool. */
+const RunTimeTool *described_tool_needed(const PythonFacts *python, const DescribedPackage *package,
+                                         const char *tool);

@@ -1,4 +1,4 @@
-"""A GPU package that is nothing but a descriptor: tests/made_up/gizmo.json."""
+"""GPU packages that are nothing but a descriptor in tests/made_up."""
 
 from sim.pc import COMPANION
 from sim.software import Environment
@@ -36,6 +36,15 @@ class MadeUpPackage(PCTest):
         self.finds(self.distro_status("--local"), "python.gizmo", "fail", "no kernels")
         self.exits(self.pc.in_distro("fix", "python.gizmo", "--dry-run"), 0,
                    "gizmo-gpu==3.1.0+cu130", "gizmo-vision==1.0.0+cu130", "wheels.invalid/cu130")
+
+    def test_a_package_beside_the_frameworks_takes_one_file_too(self):
+        environment = Environment(self.distro)
+        environment.torch("2.8.0", "12.8")
+        environment.package("doodad-cu12", "1.0")
+        self.distro.write(f"{environment.site}/doodad/built.py", "CUDA = '12.6'\n")
+        report = self.distro_status("--local")
+        self.finds(report, "python.packages", "fail", "doodad-cu12 1.0 is built for CUDA 12.6")
+        self.finds(report, "python.compilers", "warn", "ninja is not on PATH")
 
     def test_it_is_planned_alone_and_with_another(self):
         answer = self.exits(self.pc.in_distro("plan", "gz", "--os", "linux", "--json"), 0).json

@@ -149,7 +149,8 @@ void judge_twins(const Subject *subject, Finding *finding, const Twins *twins)
             : str_format(TR("%s and %s are both installed, and overwrite each other's files."),
                          record_text(kept), str_join(others, ", "));
     if (!str_empty(twins->file))
-        note(finding, TR("%s and %s both list %s."), kept->name, others.items[0], twins->file);
+        note(finding, TR("%s and %s both list %s."), kept->name, str_join(others, ", "),
+             twins->file);
     if (str_starts(kept->name, "nvidia-")) {
         judge_nvidia_twins(subject, finding, twins, kept, summary);
         return;

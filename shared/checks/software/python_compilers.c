@@ -14,23 +14,15 @@ typedef struct {
 
 typedef LIST(Need) Needs;
 
-static bool is_spared(const Subject *subject, const RunTimeTool *tool)
-{
-    const DistroFacts *distro = subject->distro;
-    return (tool->unless_package && package_find(distro->python.packages, tool->unless_package)) ||
-           (tool->unless_variable &&
-            strlist_has(distro->python.records.variables, tool->unless_variable));
-}
-
 static Needs needs_of(const Subject *subject, const char *tool)
 {
     static const RunTimeTool of_extension;
     Needs needs = {0};
     int sm = subject_constraints(subject).newest_sm;
     FOR_EACH (const DescribedPackage, package, subject->distro->python.records.described) {
-        const RunTimeTool *row = described_tool(package, tool);
+        const RunTimeTool *row = described_tool_needed(&subject->distro->python, package, tool);
         if (row && described_is_for_gpu(subject->distro, package) &&
-            !described_refusal(package, sm) && !is_spared(subject, row))
+            !described_refusal(package, sm))
             *LIST_ADD(needs) = (Need){record_text(&package->record), package, row};
     }
     const char *setup = subject->distro->python.tools.cuda_extension;
@@ -281,9 +273,9 @@ static void judge_nvcc(const Subject *subject, Finding *finding, Needs needs)
                         suitable_toolkit(subject, needs));
 }
 
-static void judge_missing_nvvm(const Subject *subject, Finding *finding, Needs needs)
+static void judge_missing_nvvm(const Subject *subject, Finding *finding, Needs needs,
+                               const Package *record)
 {
-    const Package *record = &needs.items[0].package->record;
     bool advises = flag_needs(
         finding, needs,
         str_format(TR("CUDA's compiler library NVVM is not found, and is needed for %s."),
@@ -324,8 +316,10 @@ static void judge_nvvm(const Subject *subject, Finding *finding, Needs needs)
     const Nvvm *nvvm = &subject->distro->python.tools.nvvm;
     const Need *need = &needs.items[0];
     const char *driver = subject_constraints(subject).driver_cuda;
+    if (!need->package)
+        return;
     if (nvvm->present == SEEN_NO) {
-        judge_missing_nvvm(subject, finding, needs);
+        judge_missing_nvvm(subject, finding, needs, &need->package->record);
         return;
     }
     if (str_empty(nvvm->cuda) || str_empty(driver)) {

@@ -50,11 +50,9 @@ static ToolkitNeed need_of_framework(const PythonFacts *python, const GpuPackage
  */
 static const char *user_of_nvcc(const PythonFacts *python)
 {
-    FOR_EACH (const DescribedPackage, package, python->records.described) {
-        const RunTimeTool *tool = described_tool(package, "nvcc");
-        if (tool && !(tool->unless_package && package_find(python->packages, tool->unless_package)))
+    FOR_EACH (const DescribedPackage, package, python->records.described)
+        if (described_tool_needed(python, package, "nvcc"))
             return record_text(&package->record);
-    }
     return str_or(python->tools.cuda_extension, NULL);
 }
 
