@@ -96,7 +96,6 @@ static Error find_wheel(InstallRequest *request, const Order *order, Archive *wh
     const char *project = str_until(nvidia_wheel_of("nccl", order->cuda), "=<>");
     if (!*project)
         return str_format(TR("NVIDIA has no wheel of it for CUDA %s."), order->cuda);
-    *wheel = (Archive){0};
     if (source->prefers_cache || !source_has_network(source))
         *wheel = cached_wheel(source, order, project);
     if (wheel->file)
@@ -119,7 +118,7 @@ Error nccl_resolve(InstallRequest *request, const Order *order, const char **lab
     Error of_archives = source_resolve(source, order, label, archives);
     if (!of_archives && is_beyond_doubt(source, order, *label, *archives))
         return NULL;
-    Archive wheel;
+    Archive wheel = {0};
     Error of_wheel = find_wheel(request, order, &wheel);
     /* A doubtful archive may be the right one, and its checksum will tell. */
     if (of_wheel)
