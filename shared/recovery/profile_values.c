@@ -114,6 +114,8 @@ static Error pair_problem(const char *key, const char *value)
         !(is_plain_word(first, "-._") && is_pin(rest) &&
           (str_starts(rest, "--index-url ") || str_starts(rest, "--find-links "))))
         return TR("It must be a package's name, and --index-url or --find-links with an address.");
+    if (str_eq(key, "variable") && (*value != '-' || !is_pin(value)))
+        return TR("It must be an option of a file of pins.");
     if (str_eq(key, "gap") && !*rest)
         return TR("It must be a reason and a name.");
     return NULL;
@@ -127,13 +129,11 @@ Error profile_value_problem(const char *key, const char *value)
         return version_problem(value, 2);
     if (str_eq(key, "cudnn") || str_eq(key, "nccl"))
         return version_problem(value, 1);
-    if (str_eq(key, "remote") || str_eq(key, "commit") || str_eq(key, "branch"))
+    if (strlist_has(STRLIST("remote", "commit", "branch"), key))
         return checkout_problem(key, value);
-    if (str_eq(key, "editable") || str_eq(key, "source") || str_eq(key, "gap"))
+    if (strlist_has(STRLIST("editable", "source", "gap", "variable"), key))
         return pair_problem(key, value);
-    if (str_eq(key, "variable") && (*value != '-' || !is_pin(value)))
-        return TR("It must be an option of a file of pins.");
-    if ((str_eq(key, "folder") || str_eq(key, "project") || str_eq(key, "home")) &&
+    if (strlist_has(STRLIST("folder", "project", "home"), key) &&
         ((*value != '/' && !str_starts(value, "~/")) || strlist_has(str_split(value, "/"), "..")))
         return TR("It must be a Linux path that starts with / or ~/.");
     if (str_eq(key, "setting"))

@@ -14,13 +14,12 @@ static bool is_reported_here(const Subject *subject, const LostProfile *lost)
 static void judge_loss(const Subject *subject, Finding *finding, const LostProfile *lost)
 {
     if (lost->is_unseen) {
-        if (warn(finding, TR("%s was reinstalled or moved, and has not been looked at since."),
-                 lost->distro)) {
-            advise(finding,
-                   TR("Run wslcuda --distro %s to compare it with its profile of %s. wslcuda "
-                      "restore brings back what it lacks."),
-                   lost->distro, lost->recorded);
-        }
+        if (!warn(finding, TR("%s was reinstalled or moved, and has not been looked at since."),
+                  lost->distro))
+            return;
+        advise(finding, TR("Compare it with its profile of %s, and bring back what it lacks."),
+               lost->recorded);
+        advise_wslcuda(finding, ON_EITHER_SIDE, "restore");
         return;
     }
     bool is_replaced = registration_find(subject->facts->host.distros, lost->distro);
