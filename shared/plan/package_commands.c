@@ -56,6 +56,9 @@ static void add_indexes(StrList *words, const PackageTarget *target, const PipIn
     const char *index = str_or(install->index, sources->in_china ? PYPI_CN : NULL);
     if (index)
         strlist_extend(words, STRLIST("--index-url", index_address(sources, index)));
+    /* With uv, any index in the user's settings comes before that one, and has other builds. */
+    if (target->uv && install->has_one_build)
+        strlist_extend(words, STRLIST("--index", index_address(sources, index)));
     FOR_EACH (const char *, extra, install->extra_indexes)
         strlist_extend(words, STRLIST("--extra-index-url", index_address(sources, *extra)));
     if (install->links)
@@ -126,7 +129,7 @@ static StrList compile_command(const PackageTarget *target, const PipInstall *in
     strlist_extend(&words, pip_asking(&with_pip, "wheel", install));
     if (!compilation->is_isolated)
         strlist_add(&words, "--no-build-isolation");
-    add_indexes(&words, target, install);
+    add_indexes(&words, &with_pip, install);
     strlist_extend(&words, STRLIST("--no-cache-dir", "--prefer-binary", "--find-links",
                                    compilation->folder, "--wheel-dir", compilation->folder));
     return words;
@@ -185,6 +188,11 @@ StrList pip_upgrade_command(const PackageTarget *target)
 bool command_upgrades_pip(StrList words)
 {
     return strlist_has(words, NEW_ENOUGH_PIP);
+}
+
+bool command_is_uv_pip(StrList words)
+{
+    return words.count > 1 && str_eq(words.items[1], "pip");
 }
 
 const char *conda_forge_address(const PackageSources *sources)

@@ -32,6 +32,7 @@ typedef struct {
     StrList extra_indexes;
     const char *links; /* A page that lists wheels. */
     bool skips_dependencies, reinstalls, upgrades, only_wheels;
+    bool has_one_build; /* Only `index` has it, so none of the user's own may come first. */
     bool is_late; /* It rests on what is installed before it, so it cannot be fetched ahead. */
     StrList
         displaces; /* What an earlier install brings in its place, and is removed just before. */
@@ -72,6 +73,8 @@ CommandList pip_commands(const PackageTarget *target, const Recipe *recipe);
  */
 StrList pip_upgrade_command(const PackageTarget *target);
 bool command_upgrades_pip(StrList words);
+
+bool command_is_uv_pip(StrList words);
 
 const char *conda_forge_address(const PackageSources *sources);
 

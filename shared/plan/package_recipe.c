@@ -196,7 +196,7 @@ static void add_package(Rounds *rounds, PackageChoice choice)
     }
     if (build->index && !choice.is_kept) {
         install.index = index_of(&choice, installed);
-        install.only_wheels = true;
+        install.only_wheels = install.has_one_build = true;
     } else if (build->is_compiled && !choice.is_kept) {
         install.compilation = compilation_of(rounds, &choice);
         install.reinstalls = install.is_late = true;

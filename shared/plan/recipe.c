@@ -100,6 +100,7 @@ static PipInstall install_from_own_index(const VersionPlan *plan, const Choice *
         if (choice->brings && !known_package_named(*name))
             strlist_add(&requirements, str_or(pin_on(*name, hidden_pins(choice)), *name));
     return (PipInstall){.requirements = requirements,
+                        .has_one_build = true,
                         .index = str_format("%s%s", descriptor->index, build_label(choice->cuda))};
 }
 

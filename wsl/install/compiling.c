@@ -5,6 +5,7 @@
 #include "wsl/compile/machine.h"
 #include "wsl/install/builder.h"
 #include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 
 /* Only the distro's own Python comes without its headers. */
@@ -20,7 +21,7 @@ static StrList lacking_packages(const InstallRequest *request, const Environment
                                 const VersionPlan *plan, bool needs_headers)
 {
     StrList lacking = {0};
-    if (!find_program("g++", build_search_path(request->distro)))
+    if (!find_tool("g++") && !find_program("g++", build_search_path(request->distro)))
         strlist_add(&lacking, "build-essential");
     if (needs_headers && lacks_python_headers(existing, plan->python))
         strlist_add(&lacking, str_format("python%s-dev", plan->python));

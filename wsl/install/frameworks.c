@@ -11,6 +11,7 @@
 #include "wsl/install/index_listing.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 #include "wsl/tree/record.h"
 
@@ -57,11 +58,22 @@ static const char *replaced_of_conda(const PythonFacts *python, const VersionPla
     return NULL;
 }
 
+/* It is many times as fast, but is not told of a pip.conf in the environment. Returns NULL then. */
+static const char *uv_in_place_of_pip(const Environment *environment)
+{
+    if ((environment->kind != ENV_VENV && environment->kind != ENV_UV) ||
+        version_compare(environment->python_version, LIKELY_OLDEST_PYTHON_OF_UV) < 0 ||
+        file_exists(path_join(environment->root, "pip.conf")))
+        return NULL;
+    return find_tool("uv");
+}
+
 static Error plan_existing(FrameworksInstall *install, Steps *steps)
 {
     const VersionPlan *plan = &install->outcome->plan;
     PythonFacts *python = mem_copy(&install->request->distro->python, sizeof *python);
     python->sources = source_of_packages(&install->request->source);
+    python->uv = str_or(python->uv, uv_in_place_of_pip(&python->environment));
     if (replaced_of_conda(python, plan))
         return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
                              "new folder with --env."),

@@ -7,7 +7,9 @@
 #include "shared/plan/package_commands.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/tools.h"
+#include "wsl/os/variables.h"
 #include "wsl/packages/change.h"
+#include "wsl/python/uv_indexes.h"
 #include "wsl/tree/tree.h"
 
 #include <signal.h>
@@ -28,14 +30,22 @@ Error packages_add_step(const char *root, CommandList commands, Steps *steps)
     return NULL;
 }
 
-Error packages_run_commands(CommandList commands)
+static StrList variables_for(StrList command)
 {
     /* pip would else take the user's own site-packages for the environment's, and change them. */
-    StrList environment = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
+    StrList variables = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
+    if (command_is_uv_pip(command))
+        strlist_extend(&variables, uv_variables_from_pip(variables_of_process(),
+                                                         strlist_has(command, "--index-url")));
+    return variables;
+}
+
+Error packages_run_commands(CommandList commands)
+{
     ctrl_c_catch();
     Error error = NULL;
     for (size_t i = 0; i < commands.count && !error && !ctrl_c_was_pressed(); i++) {
-        error = run_tool(commands.items[i], environment);
+        error = run_tool(commands.items[i], variables_for(commands.items[i]));
         if (error && command_upgrades_pip(commands.items[i])) {
             print_error("%s", TR("A newer pip cannot be had, so the present one goes on."));
             error = NULL;

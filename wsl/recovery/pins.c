@@ -2,7 +2,9 @@
 #include "wsl/recovery/environment_record.h"
 
 #include "shared/base/requirement.h"
+#include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
+#include "shared/plan/package_commands.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
 #include "wsl/os/home.h"
@@ -121,6 +123,22 @@ bool add_wheel_in_folder(EnvironmentRecord *record, const NamedPackage *package,
     return false;
 }
 
+/* Of the wheels that `install` has compiled. There may be one for each of several settings: a save
+ * takes it only if its files are the installed ones. */
+static bool add_compiled_build(Reading *reading, const NamedPackage *package)
+{
+    if (!known_package_of(package->name))
+        return false;
+    const char *store = path_join(user_home(), COMPILED_WHEELS);
+    StrList folders = subfolder_names(store);
+    FOR_EACH (const char *, name, folders) {
+        const char *folder = path_join(store, *name);
+        if (add_wheel_in_folder(reading->record, package, folder, folder_names(folder)))
+            return true;
+    }
+    return false;
+}
+
 /* Returns the first word of its INSTALLER, or "". */
 static const char *installer_of(Reading *reading, const char *record)
 {
@@ -205,7 +223,7 @@ static void add_package(Reading *reading, const char *entry)
     strlist_add(&listed->pip, pin);
     if (path)
         add_local_build(listed, record, percent_decoded(path), text);
-    else
+    else if (url || !add_compiled_build(reading, &(NamedPackage){name, version, record}))
         add_cached_build(reading, stem);
     if (!url)
         *LIST_ADD(reading->packages.by_name) = (NamedPackage){name, version, record};
