@@ -103,13 +103,53 @@ static void explain_in_general(Diagnosis *diagnosis)
     advise_on_known_error(&diagnosis->remedy, error);
 }
 
+static bool has_fault_of(const Finding *finding, const KnownError *error)
+{
+    static const char *const names[] = {[FAULT_LOADING] = "loading",
+                                        [FAULT_KERNELS] = "kernels",
+                                        [FAULT_DRIVER] = "driver",
+                                        [FAULT_CPU_BUILD] = "cpu_build",
+                                        [FAULT_C_COMPILER] = "c_compiler",
+                                        [FAULT_NVCC] = "nvcc",
+                                        [FAULT_NINJA] = "ninja"};
+    FOR_EACH (const Fault, fault, finding->faults)
+        if (error->faults.count == 0 ? *fault == FAULT_LOADING
+                                     : texts_have(error->faults, names[*fault]))
+            return true;
+    return false;
+}
+
+/* Whether it is about that very library, or about a package that the line names. */
+static bool shares_a_name(const Finding *finding, const char *line, const char *library)
+{
+    const char *plain_line = str_replace(str_lower(line), "_", "-");
+    FOR_EACH (const Rating, rating, finding->ratings)
+        if (is_problem(rating->status) &&
+            str_contains(plain_line, str_lower(str_until(rating->name, " "))))
+            return true;
+    /* Any part of cuDNN stands for all of it. */
+    const char *name = str_starts(library, "libcudnn") ? "libcudnn" : library;
+    return str_contains(finding->summary, name) ||
+           str_contains(str_join(finding->details, " "), name);
+}
+
+static bool leads_to(const Finding *finding, const Sighting *sighting)
+{
+    const KnownError *error = sighting->error;
+    const char *library = str_eq(error->names, "library") ? library_in(sighting->line) : NULL;
+    if (!is_problem(finding->status) ||
+        (str_starts(finding->id, "python.") && !has_fault_of(finding, error)))
+        return false;
+    return !library || shares_a_name(finding, sighting->line, library);
+}
+
 static void look_at_machine(Diagnosis *diagnosis, Findings findings)
 {
     FOR_EACH (const char *const, id, diagnosis->sighting.error->checks) {
         FOR_EACH (const Finding, finding, findings) {
             if (!str_eq(finding->id, *id))
                 continue;
-            if (is_problem(finding->status))
+            if (leads_to(finding, &diagnosis->sighting))
                 *LIST_ADD(diagnosis->found) = *finding;
             else if (finding->status == STATUS_OK)
                 *LIST_ADD(diagnosis->sound) = *finding;

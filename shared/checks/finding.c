@@ -50,10 +50,17 @@ void skip(Finding *finding, const char *format, ...)
     conclude(finding, STATUS_SKIP, summary);
 }
 
+void mark_fault(Finding *finding, Fault fault)
+{
+    if (finding->faults.count > 0)
+        finding->faults.items[finding->faults.count - 1] = fault;
+}
+
 bool flag(Finding *finding, Status status, const char *summary)
 {
     summary = unicode_visible(summary);
     finding->problem_count++;
+    *LIST_ADD(finding->faults) = FAULT_LOADING;
     if (!status_is_worse(status, finding->status)) {
         strlist_add(&finding->details, summary);
         return false;

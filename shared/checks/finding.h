@@ -14,6 +14,18 @@ typedef struct {
 
 typedef LIST(Rating) Ratings;
 
+/* The kinds of problem that a check of packages can find. `explain` joins an error only with its
+ * own kind. */
+typedef enum {
+    FAULT_LOADING, /* Libraries, symbols and versions: any that is not marked as another. */
+    FAULT_KERNELS,
+    FAULT_DRIVER,
+    FAULT_CPU_BUILD,
+    FAULT_C_COMPILER,
+    FAULT_NVCC,
+    FAULT_NINJA,
+} Fault;
+
 typedef struct {
     const char *id;
     bool about_host;
@@ -26,6 +38,7 @@ typedef struct {
     Actions advised; /* Shown as commands to paste, in order. For the problem in the summary. */
     Actions repairs; /* What `fix` may do, for all of its problems. */
     size_t problem_count;
+    LIST(Fault) faults;  /* One for each problem. */
     bool awaits_restart; /* The files are right already, and WSL has not read them yet. */
     bool risks_data;
     Ratings ratings;
@@ -49,6 +62,9 @@ void skip(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool warn(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool fail(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 bool flag(Finding *finding, Status status, const char *summary);
+
+/* Gives the kind of the problem that was flagged last. */
+void mark_fault(Finding *finding, Fault fault);
 
 /* For the headline and the chain, and apart from the finding's own status: a CPU-only build is a
  * warning, and rated as failing. Of several ratings of one name, fail counts before skip, that

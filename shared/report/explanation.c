@@ -38,6 +38,8 @@ static void print_diagnosis(const LogSummary *log, const Diagnosis *diagnosis, c
         print_heading(TR("The cause on this machine"));
     FOR_EACH (const Finding, finding, diagnosis->found) {
         print_indented(str_format("%s (%s)", finding->summary, finding->id));
+        FOR_EACH (const char *, detail, finding->details)
+            print_indented(*detail);
         report_print_fix(INDENT, finding);
     }
     if (diagnosis->found.count > 0)

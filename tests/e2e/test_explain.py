@@ -26,6 +26,8 @@ class Explain(PCTest):
         self.assertEqual((error["kind"], error["found_here"], error["checks"][0]["id"]),
                          ("no-kernels", True, "python.torch"))
         self.assertEqual(error["commands"], error["checks"][0]["commands"])
+        for other in ("undefined symbol: x", "libcudart.so.11.0: cannot open shared object file"):
+            self.assertFalse(self.explain("--json", other).json["errors"][0]["found_here"])
 
     def test_a_log_comes_from_a_file_or_a_pipe_on_either_side(self):
         log = NOISE + "step 1 loss 2.3\n" * 50_000 + "RuntimeError: UVA is not available\n"

@@ -52,6 +52,7 @@ static bool judge_presence(const Subject *subject, Finding *finding, const GpuPa
                  ? TR("%s is built for AMD's ROCm, so it cannot use an NVIDIA GPU.")
                  : TR("%s is a CPU-only build. Installing CUDA will not change that."),
              name);
+        mark_fault(finding, FAULT_CPU_BUILD);
         rate(finding, name, STATUS_FAIL);
         advise_other_build(subject, finding, descriptor);
     } else if (str_empty(framework->cuda)) {
@@ -116,11 +117,13 @@ static bool judge_gpu(const Subject *subject, Finding *finding, const GpuPackage
                            : TR("%s for CUDA %s probably has no kernels for compute capability %s "
                                 "(sm_%d)."),
                        name, framework->cuda, capability_of(sm), sm));
+        mark_fault(finding, FAULT_KERNELS);
     } else if (ptx_failure && code != CODE_MACHINE && possible == CODE_PTX) {
         is_first_problem = warn(finding,
                                 TR("%s has no machine code for compute capability %s, and "
                                    "compiling its PTX is reported to fail there."),
                                 name, capability_of(sm));
+        mark_fault(finding, FAULT_KERNELS);
         note(finding, "%s", ptx_failure);
     } else if (code == CODE_PTX && !descriptor->compiles_kernels) {
         note(finding,

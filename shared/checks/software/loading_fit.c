@@ -10,11 +10,8 @@
 
 static void advise_newer_driver(const Judging *judging, const char *driver)
 {
-    advise(judging->finding,
-           subject_constraints(judging->subject).system == TARGET_WSL
-               ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
-               : TR("Update the driver to %s or later. Or keep it:"),
-           str_or(driver, TR("the current one")));
+    advise_newer_driver_or_else(judging->subject, judging->finding,
+                                str_or(driver, TR("the current one")));
 }
 
 void judge_cuda_major(Judging *judging)
@@ -28,6 +25,7 @@ void judge_cuda_major(Judging *judging)
         flag_code(judging, STATUS_FAIL,
                   str_format(TR("%s is built for CUDA %s, but the driver runs CUDA only up to %s."),
                              judging->name, cuda, constraints.driver_cuda));
+    mark_fault(judging->finding, FAULT_DRIVER);
     if (advises)
         advise_newer_driver(judging, driver_minimum_for(cuda, constraints.system == TARGET_WSL));
     mend_by_other_build(judging, advises);
@@ -60,6 +58,7 @@ static void flag_kernels(Judging *judging, const KernelFile *file, KernelFit fit
                   judging->name, capability_of(sm), sm, ptx_cuda,
                   subject_constraints(judging->subject).driver_cuda);
     bool advises = flag_code(judging, STATUS_FAIL, summary);
+    mark_fault(judging->finding, fit == KERNELS_ABSENT ? FAULT_KERNELS : FAULT_DRIVER);
     if (judging->package || judging->framework)
         note(judging->finding, TR("%s has code for %s."), path_name(file->path),
              targets_text(file));
@@ -121,6 +120,8 @@ static void judge_other_files(Judging *judging, int sm)
                                         judging->name, capability_of(sm), file->path))) {
             advise_other_cudnn(judging, file, sm);
         }
+        if (is_of_cudnn(judging, file))
+            mark_fault(judging->finding, FAULT_KERNELS);
     }
 }
 

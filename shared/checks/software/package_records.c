@@ -40,9 +40,11 @@ static bool judge_oldest_gpu(const Subject *subject, Finding *finding,
         rate(finding, name, STATUS_WARN);
         if (warn(finding, "%s", summary))
             advise(finding, "%s", TR("wslcuda verify tells for sure."));
+        mark_fault(finding, FAULT_KERNELS);
         return true;
     }
     bool advises = stop(finding, package, STATUS_FAIL, summary);
+    mark_fault(finding, FAULT_KERNELS);
     if (advises)
         advise(finding, "%s",
                TR("No build of it runs there. Uninstall it, so that programs do without it."));
@@ -74,6 +76,7 @@ static bool judge_cpu_build(const Subject *subject, Finding *finding,
         str_format(TR("%s is a CPU-only build. Installing CUDA will not change that."),
                    record_text(&package->record));
     mend_by_build(subject, finding, stop(finding, package, STATUS_WARN, summary), &package->record);
+    mark_fault(finding, FAULT_CPU_BUILD);
     return true;
 }
 

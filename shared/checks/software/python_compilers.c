@@ -342,12 +342,8 @@ static void judge_nvvm(const Subject *subject, Finding *finding, Needs needs)
                                    "up to CUDA %s."),
                    need->name, nvvm->cuda, source, newest));
     if (advises && !has_linker)
-        advise(
-            finding,
-            subject_constraints(subject).system == TARGET_WSL
-                ? TR("Update the driver on Windows (never inside WSL) to %s or later. Or keep it:")
-                : TR("Update the driver to %s or later. Or keep it:"),
-            str_or(driver_branch_for(nvvm->cuda), TR("the current one")));
+        advise_newer_driver_or_else(subject, finding,
+                                    str_or(driver_branch_for(nvvm->cuda), TR("the current one")));
     mend_nvvm(subject, finding, advises, need, newest);
 }
 
@@ -356,10 +352,11 @@ void check_python_compilers(const Subject *subject, Finding *finding)
     static const struct {
         const char *tool;
         void (*judge)(const Subject *, Finding *, Needs);
-    } judges[] = {{"c_compiler", judge_c_compiler},
-                  {"nvcc", judge_nvcc},
-                  {"ninja", judge_ninja},
-                  {"nvvm", judge_nvvm}};
+        Fault fault;
+    } judges[] = {{"c_compiler", judge_c_compiler, FAULT_C_COMPILER},
+                  {"nvcc", judge_nvcc, FAULT_NVCC},
+                  {"ninja", judge_ninja, FAULT_NINJA},
+                  {"nvvm", judge_nvvm, FAULT_NVCC}};
     const PythonFacts *python = &subject->distro->python;
     if (!python->is_scanned || !subject->distro->shell.known)
         return;
@@ -368,8 +365,11 @@ void check_python_compilers(const Subject *subject, Finding *finding)
     for (size_t i = 0; i < COUNT_OF(judges); i++) {
         Needs needs = needs_of(subject, judges[i].tool);
         rate_all(finding, needs, STATUS_OK);
+        size_t before = finding->faults.count;
         if (needs.count > 0)
             judges[i].judge(subject, finding, needs);
+        if (finding->faults.count > before)
+            mark_fault(finding, judges[i].fault);
         FOR_EACH (const Need, need, needs)
             strlist_add_once(&users, need->name);
     }

@@ -130,3 +130,14 @@ void propose_apt_install(Finding *finding, const char *package)
 {
     propose(finding, (Action){.kind = ACTION_APT_INSTALL, .apt_package = package});
 }
+
+void advise_newer_driver_or_else(const Subject *subject, Finding *finding, const char *driver)
+{
+    advise(
+        finding,
+        subject_constraints(subject).system == TARGET_LINUX
+            ? TR("Update the driver to %s or later. Or keep it:")
+            : TR("Update the driver on Windows (never inside WSL) to %s or later: wslcuda driver "
+                 "gives the link. Or keep it:"),
+        driver);
+}

@@ -43,3 +43,6 @@ void judge_framework_packages(const Subject *subject, Finding *finding,
 
 /* "PyTorch 2.8.0+cu128" */
 const char *framework_text(const Subject *subject, const GpuPackage *descriptor);
+
+/* The commands that follow are for keeping the driver. */
+void advise_newer_driver_or_else(const Subject *subject, Finding *finding, const char *driver);
