@@ -3,11 +3,14 @@ save and restore with real pip, uv, micromamba and git, from servers on loopback
 network at all. Needs root, to become an ordinary user and to hide this machine's /usr/local."""
 
 import functools
+import hashlib
 import http.server
+import io
 import json
 import os
 import shutil
 import subprocess
+import tarfile
 import tempfile
 import threading
 import unittest
@@ -48,6 +51,20 @@ class Quiet(http.server.SimpleHTTPRequestHandler):
         pass
 
 
+def tiny_package(folder, name, version, *depends):
+    record = {"name": name, "version": version, "build": "h0_0", "build_number": 0,
+              "depends": depends, "subdir": "linux-64"}
+    path = folder / f"{name}-{version}-h0_0.tar.bz2"
+    with tarfile.open(path, "w:bz2") as archive:
+        for member, text in {"info/index.json": json.dumps(record), "info/files": f"share/{name}",
+                             f"share/{name}": version}.items():
+            info = tarfile.TarInfo(member)
+            info.size = len(text)
+            archive.addfile(info, io.BytesIO(text.encode()))
+    return {path.name: record | {"size": path.stat().st_size,
+                                 "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}}
+
+
 def fill_channel(folder):
     """With the packages of a real Python, as conda-forge has them."""
     listed = {"linux-64": {}, "noarch": {}}
@@ -60,6 +77,8 @@ def fill_channel(folder):
             name: record[name] for name in ("name", "version", "build", "build_number", "depends",
                                             "subdir", "md5", "sha256", "size", "noarch")
             if name in record}
+    for tiny in (("base", "1"), ("base", "2"), ("plain", "1"), ("picky", "1", "base <2")):
+        listed["linux-64"] |= tiny_package(folder / "linux-64", *tiny)
     for subdir, packages in listed.items():
         (folder / subdir / "repodata.json").write_text(json.dumps({
             "info": {"subdir": subdir},
@@ -80,18 +99,19 @@ class RoundTrip(unittest.TestCase):
         shutil.copy(real.BUILD / "bin/wslcuda", self.folder / "bin")
         shutil.copy(shutil.which("micromamba"), self.folder / "tools")
         shutil.copy(real.environment("uv") / "bin/uv", self.folder / "tools")
+        shutil.copy(self.folder / "tools/uv", self.folder)
         self.serve()
         self.env = {"HOME": str(self.home), "SHELL": "/bin/bash", "SERVER": str(self.server),
                     "PATH": f"{self.folder}/bin:{self.folder}/tools:/usr/bin:/bin",
                     "INDEX": self.index.url, "CHANNEL": self.channel,
-                    "https_proxy": "http://127.0.0.1:9", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+                    "https_proxy": "http://127.0.0.1:9", "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+                    "UV_PYTHON_DOWNLOADS": "never"}
         self.new_home()
         for name in ("app", "repository"):
             self.terminal(f"cd $SERVER/{name}; git init -qb main; git add .; "
                           "git -c user.name=me -c user.email=me@invalid commit -qm first")
         self.write(".config/pip/pip.conf", f"[global]\nindex-url = {self.index.url}/simple\n")
         self.write(".config/uv/uv.toml", f'index-url = "{self.index.url}/simple"\n')
-        self.terminal(BUILD)
 
     def serve(self):
         self.index = Index()
@@ -126,8 +146,6 @@ class RoundTrip(unittest.TestCase):
         done = subprocess.run([*apart, "sh", "-c", AS_USER, line], env=self.env, cwd=self.home,
                               text=True, stdin=subprocess.DEVNULL, capture_output=True)
         self.assertIn(done.returncode, codes, done.stdout + done.stderr)
-        if os.environ.get("VERBOSE"):
-            print(line, done.stderr, done.stdout, sep="\n")
         return done.stdout
 
     def new_home(self):
@@ -167,7 +185,7 @@ class RoundTrip(unittest.TestCase):
             ["entry point", "script", "data", f"{self.home}/work/app/app.py"])
 
     def test_with_a_network_and_then_with_none(self):
-        shutil.copy(self.folder / "tools/uv", self.folder)
+        self.terminal(BUILD)
         before = self.package_lists(".local/lib")
         self.assertTrue(all(before.values()), before)
         self.terminal("wslcuda save --yes")
@@ -182,6 +200,38 @@ class RoundTrip(unittest.TestCase):
         for gone in ("tools", "server/app", "server/repository"):
             shutil.rmtree(self.folder / gone)
         self.restores(before, "--offline", has_network=False)
+
+    def not_restored(self, options, has_network=True):
+        said = self.terminal(f"wslcuda restore --yes --json {options}", (0, 1, 3), has_network)
+        return "\n".join(json.loads(said)["not_restored"])
+
+    def tiny_packages(self, name):
+        return {path.name: path.read_text() for path in (self.home / name / "share").iterdir()
+                if path.name in ("base", "plain", "picky")}
+
+    def test_conda_goes_on_without_a_pin_and_replaces_nothing(self):
+        self.terminal("micromamba create -qy -p ~/old --override-channels -c $CHANNEL python base")
+        self.write("p/profile.ini", "".join(
+            f"[environment {name}]\nfolder=~/{name}\nkind=conda\npython=3.12\nconda=c.txt\n"
+            for name in ("new", "old")))
+        self.write("p/c.txt", "base=1=h0_0\ngone=1=h0_0\npicky=1=h0_0\nplain=1=other_0\n")
+        told = self.not_restored("p")
+        self.assertEqual(self.tiny_packages("new"), {"base": "1", "picky": "1", "plain": "1"})
+        self.assertEqual(self.tiny_packages("old"), {"base": "2", "plain": "1"})
+        for part in ("gone=1=h0_0 in ~/new", "gone=1=h0_0, picky=1=h0_0 in ~/old",
+                     "plain=1=h0_0 in place of plain=1=other_0"):
+            self.assertIn(part, told)
+
+    def test_a_python_that_the_distro_lacks_is_fetched_and_then_saved(self):
+        self.write("p/profile.ini", "[environment]\nfolder=~/ml\nkind=venv\npython=3.12\npip=p\n")
+        self.write("p/p", "einops==0.8.1\n")
+        (self.folder / "tools/uv").unlink()
+        self.assertEqual(self.not_restored("p"), "")
+        self.terminal("wslcuda save --with-files --yes")
+        self.new_home()
+        shutil.rmtree(self.folder / "tools")
+        self.assertEqual(self.not_restored("--offline", has_network=False), "")
+        self.assertIn("3.12", self.terminal("ml/bin/python -c 'import einops, ssl'; ml/bin/pip -V"))
 
 
 if __name__ == "__main__":

@@ -58,11 +58,11 @@ StrList conda_pins_command(const PackageTarget *target, CondaJob job, StrList pi
     return words;
 }
 
-StrList conda_files_command(const PackageTarget *target, CondaJob job, StrList files)
+StrList conda_files_command(const PackageTarget *target, CondaJob job, const char *list)
 {
     PackageTarget offline = *target;
     offline.sources.is_offline = true;
-    return conda_command(&offline, verb_of(job), files, (StrList){0});
+    return conda_command(&offline, verb_of(job), STRLIST("--file", list), (StrList){0});
 }
 
 StrList bare_venv_command(const PackageTarget *target, const char *python)

@@ -25,8 +25,8 @@ typedef enum { CONDA_CREATE, CONDA_ADD } CondaJob;
 StrList conda_pins_command(const PackageTarget *target, CondaJob job, StrList pins,
                            StrList channels, bool is_trial);
 
-/* Takes the packages' files, and so asks no channel. */
-StrList conda_files_command(const PackageTarget *target, CondaJob job, StrList files);
+/* `list` is a file of @EXPLICIT and the packages' paths, so no channel is asked. */
+StrList conda_files_command(const PackageTarget *target, CondaJob job, const char *list);
 
 /* Makes an environment without pip from this very Python, with uv if the target has one. */
 StrList bare_venv_command(const PackageTarget *target, const char *python);

@@ -212,7 +212,7 @@ static Error carry_out_part(Restoring *job, const Part *part)
     if (!changes_something(change_set.steps))
         return change_set.goal.measure ? change_set.goal.measure(change_set.goal.context) : NULL;
     ExitCode code = runner_run(&change_set, &(RunOptions){.consented = true});
-    return code == EXIT_DONE ? NULL : TR("The cause is above.");
+    return code == EXIT_DONE ? NULL : TR("The cause is above. Mend that, and run this again.");
 }
 
 static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)

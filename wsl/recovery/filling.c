@@ -79,7 +79,7 @@ static StrList command_for(const Filling *filling, const Batch *batch, Picks pic
     FOR_EACH (const Pick, pick, picks)
         strlist_add(&words, pick->word);
     if (batch->kind == BATCH_SAVED_CONDA)
-        return conda_files_command(&target, job, words);
+        return conda_files_command(&target, job, saved_conda_list());
     if (batch->kind == BATCH_CHANNELS)
         return conda_pins_command(&target, job, words, filling->channels, moment.is_trial);
     if (batch->kind == BATCH_SAVED || batch->kind == BATCH_FILES)

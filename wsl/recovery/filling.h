@@ -65,6 +65,7 @@ Error filling_run_pip(void *context);
 
 /* Where a saved file has its link while it is installed. */
 const char *saved_links_folder(void);
+const char *saved_conda_list(void);
 const char *saved_conda_link(const char *channel, const char *file);
 
 /* The packages that are there, as name and version. Only folders are listed for it. */

@@ -20,6 +20,11 @@ const char *saved_links_folder(void)
     return path_join(str_or(side_state_folder(), ""), "saved-links");
 }
 
+const char *saved_conda_list(void)
+{
+    return path_join(saved_links_folder(), "packages.txt");
+}
+
 static const char *channel_mark(const char *channel)
 {
     return str_format("/saved-links/%s", saved_key(path_parent(channel)));
@@ -39,6 +44,12 @@ static Error make_link(const char *file, const char *link)
     return cannot_write(link, result);
 }
 
+static Error add_to_conda_list(const char *link)
+{
+    const char *text = str_format("%s%s\n", str_or(file_text(saved_conda_list()), "@EXPLICIT\n"), link);
+    return cannot_write(saved_conda_list(), os_write_file(saved_conda_list(), bytes_of(text), OS_WRITE_QUICK));
+}
+
 Picks saved_picks_ready(const Batch *batch, Picks picks)
 {
     StrList files = {0};
@@ -52,8 +63,8 @@ Picks saved_picks_ready(const Batch *batch, Picks picks)
         Error error = errors.items[i];
         if (!error && batch->kind == BATCH_SAVED)
             error = make_link(pick->file, path_join(saved_links_folder(), path_name(pick->file)));
-        if (!error && batch->kind == BATCH_SAVED_CONDA)
-            error = make_link(pick->file, pick->word);
+        if (!error && batch->kind == BATCH_SAVED_CONDA && !(error = make_link(pick->file, pick->word)))
+            error = add_to_conda_list(pick->word);
         if (error)
             print_error("%s", pick->wanted->cause = error);
         else

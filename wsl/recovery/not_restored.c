@@ -1,9 +1,11 @@
 /* The end of a restore: the distro is looked at again, and each difference gets its cause. */
 #include "wsl/recovery/parts.h"
 
+#include "shared/os/files.h"
 #include "shared/probe/toolkit_files.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
+#include "wsl/os/linux.h"
 
 PartOutcome *outcome_of(Restoring *job, const void *item)
 {
@@ -84,6 +86,16 @@ StrList packages_without_source(Restoring *job, const InventoryEnvironment *envi
     return sentences;
 }
 
+/* As with a venv that was copied back, or lay on a Windows drive. */
+static void check_python(Restoring *job, const InventoryEnvironment *environment, StrList *sentences)
+{
+    const char *python = path_join(restored_environment_folder(job, environment), "bin/python");
+    if (link_target(python) && !file_exists(python))
+        strlist_add(sentences, str_format(TR("The Python of %s. Install Python %s, or move that "
+                                             "folder away and run this again."),
+                                          environment->folder, environment->python));
+}
+
 static void compare_environment(Restoring *job, const InventoryEnvironment *environment,
                                 StrList *sentences)
 {
@@ -95,6 +107,7 @@ static void compare_environment(Restoring *job, const InventoryEnvironment *envi
                                           str_or(outcome->error, TR("Run this again."))));
     else
         name_missing(outcome, shortfall.missing, now->folder, sentences);
+    check_python(job, environment, sentences);
     if (now && shortfall.changed.count > 0)
         strlist_add(sentences,
                     str_format(TR("%s has %s. A restore replaces nothing: install the recorded "

@@ -101,10 +101,12 @@ static bool add_pip_package(CopyPlan *plan, const InventoryEnvironment *environm
     return true;
 }
 
-/* The rest of a record of conda's can take many megabytes, so only this member is parsed. */
+/* The rest of a record of conda's can take many megabytes, so only this member is parsed. Each file
+ * in it has members of the same names, which stand further in. */
 static const json_t *conda_member(const char *record, const char *member)
 {
-    const char *text = str_behind(record, str_format("\"%s\":", member));
+    const char *indent = str_or(str_after(str_until(record, "\""), "{"), "");
+    const char *text = str_behind(record, str_format("%s\"%s\":", indent, member));
     return text ? json_loads(text, JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY, NULL) : NULL;
 }
 

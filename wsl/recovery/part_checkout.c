@@ -64,7 +64,7 @@ static Error run_git(StrList argv)
 
 static StrList clone_command(const Clone *clone)
 {
-    return STRLIST("git", "clone", "--", str_or(clone->bundle, clone->checkout->remote),
+    return STRLIST("git", "-c", "advice.detachedHead=false", "clone", "--", str_or(clone->bundle, clone->checkout->remote),
                    clone->draft);
 }
 

@@ -78,8 +78,11 @@ static void choose_saved_conda(const Sourcing *sourcing)
         pick->channel = saved->channel;
     }
     /* The others are linked into its folders. */
-    if (!lacks_python)
-        add_batch(sourcing, batch);
+    if (lacks_python || batch.picks.count == 0)
+        return;
+    add_batch(sourcing, batch);
+    strlist_add(&sourcing->filling->notes,
+                str_format(TR("Saved conda packages on that list: %zu."), batch.picks.count));
 }
 
 static const char *without_build(const char *pin)
