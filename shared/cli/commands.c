@@ -34,7 +34,8 @@ const Option all_options[OPTION_COUNT] = {
                        TR_LATER("Download from this mirror; cn for mainland China"), false},
     [OPTION_FROM] = {"--from", NULL, "FILE",
                      TR_LATER("Use this runfile, or this archive of cuDNN or NCCL"), true},
-    [OPTION_OFFLINE] = {"--offline", NULL, NULL, TR_LATER("Use only what is in the cache"), false},
+    [OPTION_OFFLINE] = {"--offline", NULL, NULL, TR_LATER("Use only what is cached or saved"),
+                        false},
     [OPTION_VERBOSE] = {"--verbose", "-v", NULL, TR_LATER("Show every check with its details"),
                         false},
     [OPTION_STRICT] = {"--strict", NULL, NULL, TR_LATER("Exit with 1 on a warning too"), false},
@@ -46,7 +47,8 @@ const Option all_options[OPTION_COUNT] = {
     [OPTION_FILE] = {"--file", NULL, "PATH",
                      TR_LATER("Use this file, on this side; one named wsl.conf is read as such"),
                      false},
-    [OPTION_WITH_FILES] = {"--with-files", NULL, NULL, TR_LATER("Archive every toolkit too"),
+    [OPTION_WITH_FILES] = {"--with-files", NULL, NULL,
+                           TR_LATER("Keep every toolkit and package too, for restore --offline"),
                            false},
     [OPTION_DISMISS] = {"--dismiss", NULL, NULL,
                         TR_LATER("End the warning of a lost distro, and restore nothing"), false},
@@ -149,7 +151,8 @@ const Command all_commands[] = {
      RESTORES | WITH(DISMISS) | WITH(IMAGE) | WITH(LOCATION) | WITH(JSON),
      TR_LATER("Bring the set-up back after a reinstall"),
      TR_LATER("PROFILE is a file, its folder or a distro's name; the default is that of the lost "
-              "distro. It replaces no toolkit or environment, and can be run again.")},
+              "distro. It adds what is missing, replaces nothing, names what is left, and can be "
+              "run again.")},
     {"backup", WHERE_WINDOWS, NULL, "FILE", 1, 1, CHANGES_DISTRO,
      TR_LATER("Export a whole distro, from Windows"),
      TR_LATER(

@@ -46,8 +46,10 @@ static Error make_link(const char *file, const char *link)
 
 static Error add_to_conda_list(const char *link)
 {
-    const char *text = str_format("%s%s\n", str_or(file_text(saved_conda_list()), "@EXPLICIT\n"), link);
-    return cannot_write(saved_conda_list(), os_write_file(saved_conda_list(), bytes_of(text), OS_WRITE_QUICK));
+    const char *text =
+        str_format("%s%s\n", str_or(file_text(saved_conda_list()), "@EXPLICIT\n"), link);
+    return cannot_write(saved_conda_list(),
+                        os_write_file(saved_conda_list(), bytes_of(text), OS_WRITE_QUICK));
 }
 
 Picks saved_picks_ready(const Batch *batch, Picks picks)
@@ -63,7 +65,8 @@ Picks saved_picks_ready(const Batch *batch, Picks picks)
         Error error = errors.items[i];
         if (!error && batch->kind == BATCH_SAVED)
             error = make_link(pick->file, path_join(saved_links_folder(), path_name(pick->file)));
-        if (!error && batch->kind == BATCH_SAVED_CONDA && !(error = make_link(pick->file, pick->word)))
+        if (!error && batch->kind == BATCH_SAVED_CONDA &&
+            !(error = make_link(pick->file, pick->word)))
             error = add_to_conda_list(pick->word);
         if (error)
             print_error("%s", pick->wanted->cause = error);

@@ -87,7 +87,8 @@ StrList packages_without_source(Restoring *job, const InventoryEnvironment *envi
 }
 
 /* As with a venv that was copied back, or lay on a Windows drive. */
-static void check_python(Restoring *job, const InventoryEnvironment *environment, StrList *sentences)
+static void check_python(Restoring *job, const InventoryEnvironment *environment,
+                         StrList *sentences)
 {
     const char *python = path_join(restored_environment_folder(job, environment), "bin/python");
     if (link_target(python) && !file_exists(python))

@@ -64,8 +64,8 @@ static Error run_git(StrList argv)
 
 static StrList clone_command(const Clone *clone)
 {
-    return STRLIST("git", "-c", "advice.detachedHead=false", "clone", "--", str_or(clone->bundle, clone->checkout->remote),
-                   clone->draft);
+    return STRLIST("git", "-c", "advice.detachedHead=false", "clone", "--",
+                   str_or(clone->bundle, clone->checkout->remote), clone->draft);
 }
 
 static StrList checkout_command(const Clone *clone)
