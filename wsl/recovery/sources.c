@@ -76,21 +76,24 @@ static bool is_torch_label(const char *label)
            (number && !number[strspn(number, "0123456789.")]);
 }
 
-static const char *torch_index_of(const char *version)
+/* Returns the start of the indexes that have this package's builds, or NULL. */
+static const char *indexes_of(const char *name)
 {
-    const char *label = str_behind(version, "+");
-    if (!label || !is_torch_label(label))
-        return NULL;
-    return str_format("%s%s%s", TORCH_INDEX, str_contains(version, ".dev") ? "nightly/" : "",
-                      label);
+    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
+        if (descriptor->index && str_starts(name, descriptor->name))
+            return descriptor->index;
+    return strlist_has(STRLIST("xformers", "fbgemm-gpu", "mslk", "executorch"), name) ? TORCH_INDEX
+                                                                                      : NULL;
 }
 
-static bool is_on_torch_index(const char *name)
+static const char *index_of_build(const NamedPackage *package)
 {
-    return strlist_has(STRLIST("torch", "torchvision", "torchaudio", "torchtext", "torchdata",
-                               "torchao", "torchcodec", "torchrec", "torchtune", "torch-tensorrt",
-                               "fbgemm-gpu", "xformers", "mslk", "executorch"),
-                       name);
+    const char *label = str_behind(package->version, "+");
+    const char *start = indexes_of(package->name);
+    if (!start || !label || !is_torch_label(label))
+        return NULL;
+    return str_format("%s%s%s", start, str_contains(package->version, ".dev") ? "nightly/" : "",
+                      label);
 }
 
 /* PyTorch Geometric's label pt28cu128 stands for the page torch-2.8.0+cu128.html. */
@@ -108,7 +111,7 @@ static const char *geometric_page(const char *label)
 static const char *option_of_build(const Sources *sources, const NamedPackage *package)
 {
     const char *label = str_behind(package->version, "+");
-    const char *index = is_on_torch_index(package->name) ? torch_index_of(package->version) : NULL;
+    const char *index = index_of_build(package);
     if (strlist_has(STRLIST("triton", "pytorch-triton"), package->name) && str_starts(label, "git"))
         index = sources->torch_index;
     if (index)
@@ -189,7 +192,7 @@ void add_sources(EnvironmentRecord *record, const char *root, const char *projec
     take_options(&sources, of_project.general, false);
     FOR_EACH (const NamedPackage, package, packages->by_name)
         if (str_eq(package->name, "torch"))
-            sources.torch_index = torch_index_of(package->version);
+            sources.torch_index = index_of_build(package);
     StrList of_builds = {0};
     FOR_EACH (const NamedPackage, package, packages->by_name)
         add_source(&sources, &of_project, package, &of_builds);
