@@ -78,11 +78,11 @@ static OwnFolders folders_of(const Scan *scan, Files binaries, const GpuPackage 
         strlist_extend(&all.before, (*file)->own.before);
         strlist_extend(&all.after, (*file)->own.after);
     }
-    if (is_read)
-        return all;
-    all =
-        (OwnFolders){.before = scan->interpreter->handed_down, .after = STRLIST(framework->folder)};
-    if (RELEASE_HAS(descriptor, framework->version, finds_wheels))
+    if (!is_read)
+        all = (OwnFolders){.before = scan->interpreter->handed_down,
+                           .after = STRLIST(framework->folder)};
+    if (descriptor->opens_wheels_by_path ||
+        (!is_read && RELEASE_HAS(descriptor, framework->version, finds_wheels)))
         strlist_extend(&all.after, scan->wheel_folders);
     return all;
 }

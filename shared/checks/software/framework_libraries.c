@@ -1,5 +1,5 @@
 /* What a framework asks of cuDNN, and the files that XLA needs. */
-#include "shared/checks/software/loading.h"
+#include "shared/checks/software/remedies.h"
 
 #include "shared/base/version.h"
 #include "shared/checks/software/package_advice.h"

@@ -3,6 +3,7 @@
 
 #include "shared/base/version.h"
 #include "shared/checks/software/described.h"
+#include "shared/checks/software/remedies.h"
 #include "shared/compat/cuda_libraries.h"
 #include "shared/os/files.h"
 

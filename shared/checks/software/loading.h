@@ -31,19 +31,3 @@ bool judge_kernels(Judging *judging);
 
 /* All three. */
 void judge_code(Judging *judging);
-
-/* The remedies. Each offers its repair, and with `advises` also gives the advice. */
-
-/* For a build that does not suit the driver, the GPU or the PyTorch that is here. */
-void mend_by_other_build(const Judging *judging, bool advises);
-
-/* For a package with a damaged or missing file. */
-void mend_by_reinstalling(const Judging *judging, bool advises);
-
-void mend_absent_libraries(const Judging *judging, bool advises, StrList names);
-void mend_unreachable_libraries(const Judging *judging, bool advises, StrList folders);
-void mend_shadowed_library(const Judging *judging, bool advises, const Library *library);
-void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymbol *missing);
-
-/* Follows the offer of a setting for the environment. */
-void advise_setting(Finding *finding);

@@ -4,6 +4,7 @@
 #include "shared/base/version.h"
 #include "shared/binary/kernels.h"
 #include "shared/checks/software/package_advice.h"
+#include "shared/checks/software/remedies.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
