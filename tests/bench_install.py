@@ -2,6 +2,7 @@
 against curl, sha256sum and tar for one archive after another, an offline `restore` against tar
 alone, and that of a saved toolkit against its checksum and tar. All run on two cores."""
 
+import json
 import os
 import random
 import re
@@ -27,11 +28,20 @@ while read -r url digest; do
 done"""
 
 
+def add_nvcc(root, version):
+    """What it takes to count as a toolkit."""
+    (root / "bin").mkdir(parents=True)
+    shutil.copy("/bin/true", root / "bin/nvcc")
+    (root / "version.json").write_text(json.dumps({"cuda": {"version": version}}))
+
+
 def archive(name, megabytes):
     """Its content packs to about half, as NVIDIA's libraries do."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "top/lib").mkdir(parents=True)
         Path(folder, f"top/lib/{name}.so").write_text(random.randbytes(megabytes << 19).hex())
+        if name == "cuda_nvcc":
+            add_nvcc(Path(folder, "top"), "12.6.3")
         return subprocess.check_output(["tar", "-cI", "xz -0 -T1", "top"], cwd=folder)
 
 
@@ -51,7 +61,8 @@ def run(command, given="", state=""):
         time.sleep(0.02)
     seconds = time.perf_counter() - began
     shutil.rmtree(home)
-    if process.returncode:
+    # Without a GPU, the status that ends a whole restore fails.
+    if process.returncode not in ((0, 1) if "restore" in command else (0,)):
         sys.exit(f"{command[0]} failed")
     return seconds, peak
 
@@ -71,7 +82,7 @@ def time_saved_restore(program):
     """A toolkit that `save` has archived is one plain tar file."""
     with tempfile.TemporaryDirectory() as state:
         toolkit = Path(state, "cuda")
-        (toolkit / "bin").mkdir(parents=True)
+        add_nvcc(toolkit, "10.1.243")
         for number, size in enumerate([20 << 10] * 2000 + [96 << 20] * 10):
             (toolkit / f"bin/{number}").write_bytes(random.randbytes(size))
         Path(state, "saved").mkdir()
