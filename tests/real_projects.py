@@ -49,7 +49,7 @@ class FreshDistro(ProjectTest):
         self.add_pytorch("2.5.1", "12.4")
         self.add_pytorch("2.9.1", None, "12.6", "13.0")
         self.configure(f"condaChannel={self.channel.address}")
-        for name in ("uname", "rm", "chmod"):
+        for name in ("uname", "basename", "rm", "chmod"):
             copy_program(name, self.distro.root)
         for name in ("libbz2.so.1", "librt.so.1", "libdl.so.2", "libutil.so.1", "libpthread.so.0",
                      "libresolv.so.2"):
@@ -57,8 +57,6 @@ class FreshDistro(ProjectTest):
                       self.distro.path(f"/usr/lib/x86_64-linux-gnu/{name}"))
         copy_once("/etc/ssl/certs/ca-certificates.crt",
                   self.distro.path("/etc/ssl/certs/ca-certificates.crt"))
-        self.distro.write("/home/me/.pixi/config.toml",
-                          f'[pypi-config]\nindex-url = "{self.index.url}/simple"\n')
 
     def add_pytorch(self, version, *cudas):
         """As on conda-forge, a later CUDA is preferred, and the CPU's build only without a GPU."""
@@ -92,6 +90,13 @@ class FreshDistro(ProjectTest):
         self.undo()
         self.assertFalse(self.distro.path(OWN).exists())
 
+    def test_a_uv_project_gets_uv_and_its_python(self):
+        manifest = ('[project]\nname = "app"\nversion = "1"\ndependencies = ["torch"]\n'
+                    'requires-python = ">=3.10,<3.14"\n[tool.uv]\n')
+        self.exits(self.install(manifest, name="pyproject.toml"), 0, f"{OWN}/uv/bin/uv run")
+        self.assertEqual(self.in_new_terminal(f"cd app; {OWN}/uv/bin/uv run --locked {SHOW}"),
+                         "2.8.0+cu126")
+
     def conda(self, lines, *words):
         text = f"name: demo\nchannels:\n  - defaults\ndependencies:\n  - python=3.13\n{lines}"
         return self.install(text.replace("\n", "\r\n"), *words, name="environment.yml")
@@ -118,7 +123,9 @@ class FreshDistro(ProjectTest):
 
     def pixi_keeps(self, table, version, *parts):
         manifest = (f'[workspace]\nchannels = ["{self.channel.address}"]\n'
-                    f'platforms = ["linux-64"]\n[dependencies]\npython = "3.13.*"\n{table}')
+                    f'platforms = ["linux-64"]\n[pypi-options]\n'
+                    f'index-url = "{self.index.url}/simple"\n'
+                    f'[dependencies]\npython = "3.13.*"\n{table}')
         self.exits(self.install(manifest, name="pixi.toml"), 0, "pixi run", *parts)
         self.assertEqual(self.in_new_terminal(f"cd app; {OWN}/pixi/bin/pixi run --locked {SHOW}"),
                          version)
@@ -128,6 +135,7 @@ class FreshDistro(ProjectTest):
             self.assertFalse(self.distro.path(f"{APP}/{name}").exists(), name)
 
     def test_a_pixi_project_keeps_condas_build(self):
+        self.distro.env["CONDA_OVERRIDE_CUDA"] = "13.0"  # pixi does not see the stand-in driver
         self.pixi_keeps('pytorch = ">=2.6"\n', "2.9.1+cuda126", "+ [system-requirements]", ">=2.6")
 
     def test_a_pixi_project_keeps_the_wheel(self):

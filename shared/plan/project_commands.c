@@ -118,7 +118,7 @@ StrList uv_sync_command(const ManagedProject *project, const char *root, bool on
     if (!str_eq(root, path_join(path_parent(project->manifest), ".venv")))
         before = STRLIST("env", str_format("UV_PROJECT_ENVIRONMENT=%s", root));
     StrList words = uv_start(project, before, "sync");
-    strlist_extend(&words, only_asks ? STRLIST("--frozen", "--dry-run") : STRLIST("--inexact"));
+    strlist_extend(&words, STRLIST("--frozen", only_asks ? "--dry-run" : "--inexact"));
     return words;
 }
 
@@ -169,7 +169,7 @@ StrList pixi_list_command(const ManagedProject *project)
 
 StrList pixi_install_command(const ManagedProject *project)
 {
-    return pixi_command(project, STRLIST("install"));
+    return pixi_command(project, STRLIST("install", "--frozen"));
 }
 
 StrList conda_file_command(const PackageTarget *target, const char *verb, const char *file,

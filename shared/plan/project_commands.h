@@ -56,7 +56,7 @@ typedef struct {
 ManifestChange uv_project_change(const ManagedProject *project, const char *manifest,
                                  const Demand *demand);
 
-/* It leaves the packages that the lock file does not name. */
+/* It writes no lock file, and leaves the packages that the lock file does not name. */
 StrList uv_sync_command(const ManagedProject *project, const char *root, bool only_asks);
 
 /* `specs` are conda's, and `cuda` what they need of the system, or NULL. */

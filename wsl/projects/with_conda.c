@@ -9,6 +9,7 @@
 #include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
+#include "wsl/projects/pythons.h"
 
 typedef struct {
     Project *project;
@@ -83,15 +84,10 @@ static Error suit_conda_part(CondaInstall *install)
 static Error split_off_pip_part(CondaInstall *install)
 {
     PackageTarget helper = install->target;
-    helper.root = scratch_path("python");
-    helper.python = path_join(helper.root, "bin/python");
     const char *python = str_or(install->resolution.python, NEWEST_PYTHON_TO_CHOOSE);
-    StrList packages = STRLIST(str_format("python=%s", python), "pip", "pyyaml");
     const char *rest = scratch_path("environment.yml");
-    Answer answer;
+    Error error = scratch_python(python, STRLIST("pip", "pyyaml"), &helper);
     install->pip = (PipResolver){.target = helper, .python = python};
-    Error error =
-        ask_tool(conda_command(&helper, "create", packages, (StrList){0}), (StrList){0}, &answer);
     if (!error)
         error = project_part(helper.python, NULL, STRLIST("environment", install->file, rest),
                              &install->pip.words);

@@ -4,11 +4,15 @@
 
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "wsl/install/builder.h"
 #include "wsl/install/own_tools.h"
 #include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
+#include "wsl/projects/pythons.h"
 #include "wsl/projects/shadow.h"
+
+#include <stdlib.h>
 
 typedef struct {
     ManagedProject real, shadowed;
@@ -109,6 +113,48 @@ static Error refuse_member(const ProjectFile *file)
     return NULL;
 }
 
+/* The Pythons that uv downloads obey none of wslcuda's mirrors. The user's uv would get one at the
+ * next `uv run` anyway, but wslcuda's own is given conda-forge's. */
+static Error resolve_with_some_python(Manager *manager, Resolution *wanted)
+{
+    if (is_own_tool(manager->real.tool))
+        setenv("UV_PYTHON_DOWNLOADS", "never", 1);
+    Error error = resolve_with_uv(manager, &(Demand){0}, wanted);
+    const char *lack = str_behind(str_or(error, ""), "No interpreter found");
+    PackageTarget target = {.conda = find_conda_program(), .sources = manager->real.sources};
+    if (!lack || !target.conda || !is_own_tool(manager->real.tool))
+        return error;
+    const char *specifier = str_or(str_after(lack, " for Python "), "");
+    const char *version = python_meeting(str_trim(str_until(specifier, "i")));
+    if (!version || (error = scratch_python(version, (StrList){0}, &target)))
+        return error;
+    manager->shadowed.python = target.python;
+    return resolve_with_uv(manager, &(Demand){0}, wanted);
+}
+
+static Error plan_new_for_uv(Project *project, ManagedProject managed, const char *python)
+{
+    EnvironmentWork work = {0};
+    managed.python = python;
+    if (!python || !is_own_tool(managed.tool) || project->first.count > 0) {
+        work.making = uv_sync_command(&managed, project->root, false);
+        add_new_environment(project, python, work);
+        return NULL;
+    }
+    Blueprint blueprint = {.root = project->root,
+                           .python = python,
+                           .source = &project->request->source,
+                           .prefers_venv = true};
+    Build build = {0};
+    Error error = builder_plan_new(&blueprint, &build);
+    FOR_EACH (const Step, step, build.first)
+        *LIST_ADD(project->steps) = *step;
+    managed.python = build.target.python;
+    *LIST_ADD(build.work.filling) = uv_sync_command(&managed, project->root, false);
+    add_new_environment(project, python, build.work);
+    return error;
+}
+
 Error project_plan_with_uv(Project *project)
 {
     const ProjectFile *file = &project->file;
@@ -126,19 +172,18 @@ Error project_plan_with_uv(Project *project)
     if (!str_eq(project->root, usual))
         project->how_to_start = NULL;
     if (project_may_ask(project)) {
-        if ((error = resolve_with_uv(&manager, &(Demand){0}, &wanted)))
+        if ((error = resolve_with_some_python(&manager, &wanted)))
             return project_tool_error(project, "uv", error);
         if ((error =
                  suit_in_shadow(project, &manager, (Suitor){.resolve = resolve_with_uv}, &wanted)))
             return error;
     }
+    if (!installed)
+        return plan_new_for_uv(project, manager.real, wanted.python);
     /* With the environment's own Python named, uv never makes it anew. */
-    manager.real.python = installed ? python : wanted.python;
-    StrList sync = uv_sync_command(&manager.real, project->root, false);
-    if (installed)
-        return project_add_filling(project, (CommandList){mem_copy(&sync, sizeof sync), 1});
-    add_new_environment(project, wanted.python, (EnvironmentWork){.making = sync});
-    return NULL;
+    CommandList commands = {0};
+    *LIST_ADD(commands) = uv_sync_command(&manager.real, project->root, false);
+    return project_add_filling(project, commands);
 }
 
 static Error suit_pixi(Project *project, Manager *manager, Resolution *wanted)

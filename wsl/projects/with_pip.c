@@ -13,6 +13,7 @@
 #include "wsl/os/tools.h"
 #include "wsl/os/variables.h"
 #include "wsl/projects/ask.h"
+#include "wsl/projects/pythons.h"
 #include "wsl/python/environment.h"
 #include "wsl/python/indexes.h"
 
@@ -164,31 +165,13 @@ static Error open_resolver(Project *project, const char *version, PipResolver *r
     return project_tool_error(project, "Python", error);
 }
 
-static const char *python_numbered(long long minor)
-{
-    return str_format("%lld.%lld", version_part(NEWEST_PYTHON_TO_CHOOSE, 0), minor);
-}
-
-/* Newest first, and last the one that is too new to be chosen without need. */
-static StrList pythons_to_try(void)
-{
-    long long newest = version_part(NEWEST_PYTHON_TO_CHOOSE, 1);
-    StrList versions = {0};
-    for (long long minor = newest; minor >= version_part(LIKELY_OLDEST_PYTHON_OF_UV, 1); minor--)
-        strlist_add(&versions, python_numbered(minor));
-    strlist_add(&versions, python_numbered(newest + 1));
-    return versions;
-}
-
 /* pip resolves only for the Python that runs it, so it is left only for a stated reason. */
 static const char *python_that_pip_misses(Error complaint)
 {
     const char *allowed =
         str_behind(str_or(str_behind(complaint, "different Python"), ""), "not in '");
-    StrList versions = pythons_to_try();
-    FOR_EACH (const char *, version, versions)
-        if (allowed && version_satisfies(*version, str_until(allowed, "'")))
-            return *version;
+    if (allowed)
+        return python_meeting(str_until(allowed, "'"));
     Requirement lacking = requirement_parse(
         str_until(str_or(str_behind(complaint, "No matching distribution found for "), ""), "\n"));
     const GpuPackage *descriptor = descriptor_named(lacking.name);

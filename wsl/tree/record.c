@@ -142,6 +142,10 @@ FileCondition record_condition(const char *root, const RecordedFile *file)
     RecordedFile now = record_file(root, file->path);
     if (now.size < 0)
         return FILE_GONE;
+    /* conda and pixi write their logs in place at every change, also at one that was taken back. */
+    if (str_eq(file->path, "conda-meta/history") || str_eq(file->path, "conda-meta/pixi") ||
+        str_starts(file->path, "conda-meta/.pixi"))
+        return FILE_AS_RECORDED;
     return now.size == file->size && now.stamp == file->stamp ? FILE_AS_RECORDED : FILE_CHANGED;
 }
 
