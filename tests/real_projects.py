@@ -109,7 +109,7 @@ class FreshDistro(ProjectTest):
                          "2.9.1+cuda126")
         self.exits(self.conda("  - pytorch=2.5\n"), 0, "change the packages")
         self.undo("pytorch 2.9.1 returns")
-        self.undo()
+        self.assertNotIn("stay", self.undo().text)
         self.pc.gpu(cards=[RTX_5070])
         self.exits(self.conda("  - pytorch=2.5\n"), 1, "2.5.1", "nearest", "2.7")
         self.exits(self.conda("  - pytorhc\n"), 1, "pytorhc")

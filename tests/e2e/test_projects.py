@@ -124,7 +124,11 @@ class WithUv(WithPip):
     def test_uv_gets_the_index_that_only_pip_was_told_of(self):
         del self.distro.env["UV_DEFAULT_INDEX"]
         self.exits(self.install("einops"), 0, "uv pip install", "needs no GPU framework")
-        self.assertEqual(self.installed(), {"einops": "0.8.1"})
+        self.index.add("ours", "secret", "1")
+        self.distro.write(f"{APP}/index.txt", f"-i {self.index.url}/ours")
+        self.exits(self.install("-r index.txt\nsecret"), 0)
+        self.assertEqual(self.installed(), {"einops": "0.8.1", "secret": "1"})
+        self.assertNotIn("/simple/secret/", self.index.requests)
 
     def test_a_uv_project_keeps_the_build(self):
         self.distro.write(f"{APP}/pyproject.toml", PYPROJECT.replace("\n", "\r\n"))

@@ -7,7 +7,6 @@
 #include "shared/plan/package_commands.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/tools.h"
-#include "wsl/os/variables.h"
 #include "wsl/packages/change.h"
 #include "wsl/python/uv_indexes.h"
 #include "wsl/tree/tree.h"
@@ -34,9 +33,7 @@ static StrList variables_for(StrList command)
 {
     /* pip would else take the user's own site-packages for the environment's, and change them. */
     StrList variables = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
-    if (command_is_uv_pip(command))
-        strlist_extend(&variables, uv_variables_from_pip(variables_of_process(),
-                                                         strlist_has(command, "--index-url")));
+    strlist_extend(&variables, uv_variables_for(command));
     return variables;
 }
 

@@ -157,11 +157,22 @@ StrList package_undo_describe(const PackageUndo *undo)
     return lines;
 }
 
+/* conda's pytorch brings the record of pip's torch, which is then no package of its own. */
+static bool came_with_one_that_goes(const PackageUndo *undo, const InstalledPackage *package)
+{
+    FOR_EACH (const InstalledPackage, other, undo->now.packages)
+        if (other->from_conda && goes(undo, changed_named(undo, other->name)) &&
+            strlist_has(other->files, package->records.items[0]))
+            return true;
+    return false;
+}
+
 static Index files_of_others(const PackageUndo *undo)
 {
     Index paths = {0};
     FOR_EACH (const InstalledPackage, package, undo->now.packages) {
-        if (goes(undo, changed_named(undo, package->name)))
+        if (goes(undo, changed_named(undo, package->name)) ||
+            (!package->from_conda && came_with_one_that_goes(undo, package)))
             continue;
         FOR_EACH (const char *, file, package->files)
             index_put(&paths, *file, 0);

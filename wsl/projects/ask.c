@@ -4,6 +4,7 @@
 #include "shared/os/task.h"
 #include "shared/side.h"
 #include "wsl/os/linux.h"
+#include "wsl/python/uv_indexes.h"
 
 #include <limits.h>
 
@@ -120,6 +121,7 @@ Error ask_tool(StrList argv, StrList environment, Answer *answer)
                                                 "UV_NO_WRAP=1", "PIP_NO_INPUT=1")};
     strlist_extend(&command.argv, argv);
     strlist_extend(&command.environment, environment);
+    strlist_extend(&command.environment, uv_variables_for(argv));
     Task task = run_until_ctrl_c(&command);
     *answer = (Answer){bytes_of(""), ""};
     if (ctrl_c_was_pressed())

@@ -11,13 +11,10 @@
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/os/tools.h"
-#include "wsl/os/variables.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
 #include "wsl/python/environment.h"
-#include "wsl/python/indexes.h"
-
-#include <stdlib.h>
+#include "wsl/python/uv_indexes.h"
 
 /* On a Windows drive an environment is many times slower. */
 static const char *usual_environment(const Project *project)
@@ -76,46 +73,16 @@ static const char *python_beside_uv(const char *uv, const char *version)
     return str_or(python_for_venvs(version), str_or(find_tool("python3"), version));
 }
 
-/* uv reads none of pip's settings, and would ask PyPI for a private name. The addresses may hold
- * secrets, so they go by variables. */
-static void give_uv_the_indexes_of_pip(bool file_has_index)
-{
-    UserIndexes indexes = user_indexes(variables_of_process());
-    if (indexes.uv.of_files.count + indexes.uv.of_variables.count > 0)
-        return;
-    StrList lines = strlist_from(indexes.pip.of_files.items, indexes.pip.of_files.count);
-    strlist_extend(&lines, indexes.pip.of_variables);
-    StrList extra = {0};
-    StrList links = {0};
-    FOR_EACH (const char *, line, lines) {
-        const char *address = str_behind(*line, " ");
-        if (str_starts(*line, "--index-url ") && !file_has_index)
-            setenv("UV_DEFAULT_INDEX", address, 1);
-        else if (str_starts(*line, "--extra-index-url "))
-            strlist_add(&extra, address);
-        else if (str_starts(*line, "--find-links "))
-            strlist_add(&links, address);
-    }
-    if (extra.count > 0)
-        setenv("UV_EXTRA_INDEX_URL", str_join(extra, " "), 1);
-    if (links.count > 0)
-        setenv("UV_FIND_LINKS", str_join(links, ","), 1);
-}
-
 /* With uv, a mirror of PyPI on the command line would win over the index that the file names. */
 static void settle_indexes(Project *project)
 {
     Source *source = &project->request->source;
     PackageSources sources = source_of_packages(source);
-    bool file_has_index =
-        project_has_line(&project->file, "--index-url") || project_has_line(&project->file, "-i ");
-    if (file_has_index && source->in_china) {
+    if (source->in_china && requirements_name_index(project->file.path)) {
         source->torch_index = index_address(&sources, TORCH_INDEX);
         source->conda_channel = conda_forge_address(&sources);
         source->in_china = false;
     }
-    if (!source->is_offline)
-        give_uv_the_indexes_of_pip(file_has_index);
 }
 
 /* That takes a fraction of the time of a venv, and PEP 668 lets the system's Python answer. */

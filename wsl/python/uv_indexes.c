@@ -1,5 +1,9 @@
 #include "wsl/python/uv_indexes.h"
 
+#include "shared/base/unicode.h"
+#include "shared/os/files.h"
+#include "shared/plan/package_commands.h"
+#include "wsl/os/variables.h"
 #include "wsl/python/indexes.h"
 
 static StrList values_of(const char *option, const ToolIndexes *indexes)
@@ -34,4 +38,42 @@ StrList uv_variables_from_pip(StrList variables, bool has_own_index)
         strlist_add(&set, str_format("UV_INDEX_URL=%s", usual.items[usual.count - 1]));
     add(&set, "UV_EXTRA_INDEX_URL", values_of("--extra-index-url", &indexes.pip), " ");
     return set;
+}
+
+static bool names_index(const char *file, int levels_left)
+{
+    Bytes content;
+    if (levels_left == 0 || file_read(file, FILE_LIMIT, &content).code)
+        return false;
+    StrList lines = str_lines(unicode_decode_file(content));
+    FOR_EACH (const char *, line, lines) {
+        StrList words = str_split(*line, " \t=");
+        if (words.count < 2)
+            continue;
+        const char *value = words.items[1];
+        if (strlist_has(STRLIST("-i", "--index-url"), words.items[0]) ||
+            (strlist_has(STRLIST("-r", "--requirement"), words.items[0]) &&
+             names_index(*value == '/' ? value : path_join(path_parent(file), value),
+                         levels_left - 1)))
+            return true;
+    }
+    return false;
+}
+
+bool requirements_name_index(const char *file)
+{
+    enum { MOST_LEVELS = 3 };
+    return names_index(file, MOST_LEVELS);
+}
+
+/* With pip a file's index wins over a variable, and with uv the variable. */
+StrList uv_variables_for(StrList command)
+{
+    if (!command_is_uv_pip(command))
+        return (StrList){0};
+    bool has_own_index = strlist_has(command, "--index-url");
+    for (size_t i = 1; i < command.count; i++)
+        has_own_index |=
+            str_eq(command.items[i - 1], "-r") && requirements_name_index(command.items[i]);
+    return uv_variables_from_pip(variables_of_process(), has_own_index);
 }
