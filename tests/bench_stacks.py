@@ -46,7 +46,8 @@ def add(index, folder, name, version, size, *requires, files=None):
         packed.getvalue())
 
 
-def timed(line, variables, before="true"):
+def timed(line, variables, before):
+    """Returns the seconds on the clock, and of the processors."""
     with tempfile.TemporaryDirectory() as home:
         def run(text):
             done = subprocess.run(["unshare", "-m", "sh", "-c", WITH_GPU, "-", "sh", "-ec", text],
@@ -54,18 +55,20 @@ def timed(line, variables, before="true"):
                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
             if done.returncode:
                 sys.exit(f"{text}\n{done.stdout}")
+        Path(home, ".profile").write_text(f"export LD_LIBRARY_PATH={variables['LD_LIBRARY_PATH']}")
         run(before)
         os.sync()
-        began = time.perf_counter()
+        began, used = time.perf_counter(), sum(os.times()[2:4])
         run(line)
-        return time.perf_counter() - began
+        return time.perf_counter() - began, sum(os.times()[2:4]) - used
 
 
 def compare(title, by_hand, ours, variables, before="true"):
-    pairs = [[timed(line, variables, before) for line in (by_hand, ours)] for _ in range(RUNS)]
-    hand, own = (statistics.median(column) for column in zip(*pairs))
-    print(f"{title}: by hand {hand:.2f} s; wslcuda {own:.2f} s, {own / hand:.3f} of that "
-          f"(medians of {RUNS})", flush=True)
+    runs = [[*timed(by_hand, variables, before), *timed(ours, variables, before)]
+            for _ in range(RUNS)]
+    hand, hand_used, own, own_used = (statistics.median(column) for column in zip(*runs))
+    print(f"{title}: by hand {hand:.2f} s; wslcuda {own:.2f} s, {own / hand:.2f} of that; "
+          f"processor time {hand_used:.2f} s and {own_used:.2f} s (medians of {RUNS})", flush=True)
 
 
 def main(build, only=None):

@@ -12,8 +12,11 @@ from .stacks import Stacks
 class WithUv(Stacks, ChangeTest):
     NEEDS = ("uv",)
 
+    def uv(self):
+        return Workshop.current.build / "tools/uv/bin/uv"
+
     def give_tools(self):
-        uv = Workshop.current.build / "tools/uv/bin/uv"
+        uv = self.uv()
         if not uv.exists():
             raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
         self.give_python()

@@ -5,10 +5,11 @@
 #include "shared/compat/toolkit.h"
 #include "shared/plan/choices.h"
 #include "wsl/download/fetch.h"
+#include "wsl/download/simple_index.h"
 
 #include <string.h>
 
-enum { LONGEST_FILE_NAME = 200, MOST_BUILDS = 1000, MOST_CUDAS = 40 };
+enum { MOST_BUILDS = 1000, MOST_CUDAS = 40 };
 
 static ListedBuild *build_in(IndexListing *listing, const char *version, const char *cuda)
 {
@@ -26,13 +27,13 @@ static ListedBuild *build_in(IndexListing *listing, const char *version, const c
     return slot;
 }
 
-/* Takes what follows the distribution: 2.8.0%2Bcu128-cp312-cp312-manylinux_2_28_x86_64.whl. */
+/* Takes what follows the distribution: 2.8.0+cu128-cp312-cp312-manylinux_2_28_x86_64.whl. */
 static void add_file(IndexListing *listing, const char *cuda, const char *name)
 {
     StrList parts = str_split(name, "-");
     if (parts.count < 4 || !str_ends(name, ".whl"))
         return;
-    const char *version = str_until(parts.items[0], "+%");
+    const char *version = str_until(parts.items[0], "+");
     const char *platform = parts.items[parts.count - 1];
     bool is_release = version_length(version) > 1 && !version[strspn(version, "0123456789.")];
     if (!is_release || !(str_eq(platform, "any.whl") ||
@@ -53,12 +54,10 @@ void listing_add_page(IndexListing *listing, const char *distribution, const cha
                       const char *page)
 {
     const char *start = str_format("%s-", str_replace(distribution, "-", "_"));
-    while (listing->builds.count < MOST_BUILDS && (page = str_behind(page, start))) {
-        size_t length = strcspn(page, "\"'<>#? \t\r\n");
-        if (length <= LONGEST_FILE_NAME)
-            add_file(listing, cuda, mem_copy(page, length));
-        page += length;
-    }
+    IndexFiles files = simple_index_parse(page, listing->address);
+    FOR_EACH (const IndexFile, file, files)
+        if (str_starts(file->name, start) && listing->builds.count < MOST_BUILDS)
+            add_file(listing, cuda, str_after(file->name, start));
 }
 
 /* Those of the table, and any later one that the index's own page names. */

@@ -4,16 +4,20 @@
 
 TEST(a_page_of_an_index_gives_releases_and_their_pythons)
 {
-    IndexListing listing = {0};
-    listing_add_page(
-        &listing, "torch", "13.0",
-        "<a "
-        "href=\"/whl/cu130/torch-2.9.1%2Bcu130-cp39-cp39-manylinux_2_28_x86_64.whl#sha256=1\">x</a>"
-        "<a href='torch-2.16.0+cu130-cp314-cp314t-manylinux_2_28_x86_64.whl'>"
-        "torch-2.16.1+cu130-cp311-cp311-linux_x86_64.whl</a>\n"
-        "torch-2.16.0+cu130-cp310-cp310-win_amd64.whl torch-2.17.0-cp312-cp312-linux_aarch64.whl "
-        "torch-2.18.0.dev1+cu130-cp312-cp312-linux_x86_64.whl torch-2.19.0.tar.gz torch-- torch-");
-    listing_add_page(&listing, "torch", "13.2", "torch-2.16.0%2Bcu132-py3-none-any.whl");
+    static const char *const names[] = {
+        "2.9.1%2Bcu130-cp39-cp39-manylinux_2_28_x86_64.whl#sha256=1",
+        "2.16.0+cu130-cp314-cp314t-manylinux_2_28_x86_64.whl",
+        "2.16.1+cu130-cp311-cp311-linux_x86_64.whl",
+        "2.16.0+cu130-cp310-cp310-win_amd64.whl",
+        "2.17.0-cp312-cp312-linux_aarch64.whl",
+        "2.18.0.dev1+cu130-cp312-cp312-linux_x86_64.whl",
+        "2.19.0.tar.gz",
+        "---.whl"};
+    IndexListing listing = {.address = "http://127.0.0.1/whl/"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        listing_add_page(&listing, "torch", "13.0",
+                         str_format("<a href=\"/whl/cu130/torch-%s\">x</a>", names[i]));
+    listing_add_page(&listing, "torch", "13.2", "<a href='torch-2.16.0%2Bcu132-py3-none-any.whl'>");
     StrList found = {0};
     FOR_EACH (const ListedBuild, build, listing.builds)
         strlist_add(&found,
