@@ -37,26 +37,32 @@ def real_archives():
             for folder, record in records]
 
 
+def give_channel(test):
+    """With the real tools, and the distro with what they need."""
+    channel = Channel()
+    test.addCleanup(channel.close)
+    for archive in real_archives():
+        channel.add_archive(*archive)
+    test.exits(test.pc.on_windows("config", "set", f"wslcuda.condaChannel={channel.address}"), 0)
+    for name in ("uname", "basename", "rm", "chmod"):
+        copy_program(name, test.distro.root)
+    for name in ("libbz2.so.1", "librt.so.1", "libdl.so.2", "libutil.so.1", "libpthread.so.0",
+                 "libresolv.so.2"):
+        copy_once(f"/usr/lib/x86_64-linux-gnu/{name}",
+                  test.distro.path(f"/usr/lib/x86_64-linux-gnu/{name}"))
+    copy_once("/etc/ssl/certs/ca-certificates.crt",
+              test.distro.path("/etc/ssl/certs/ca-certificates.crt"))
+    return channel
+
+
 class FreshDistro(ProjectTest):
     def setUp(self):
         super().setUp()
-        self.channel = Channel()
-        self.addCleanup(self.channel.close)
-        for archive in real_archives():
-            self.channel.add_archive(*archive)
+        self.channel = give_channel(self)
         for cuda in ("12.4", "12.6", "13.0"):
             self.channel.add_package("cuda-version", cuda, "0")
         self.add_pytorch("2.5.1", "12.4")
         self.add_pytorch("2.9.1", None, "12.6", "13.0")
-        self.configure(f"condaChannel={self.channel.address}")
-        for name in ("uname", "basename", "rm", "chmod"):
-            copy_program(name, self.distro.root)
-        for name in ("libbz2.so.1", "librt.so.1", "libdl.so.2", "libutil.so.1", "libpthread.so.0",
-                     "libresolv.so.2"):
-            copy_once(f"/usr/lib/x86_64-linux-gnu/{name}",
-                      self.distro.path(f"/usr/lib/x86_64-linux-gnu/{name}"))
-        copy_once("/etc/ssl/certs/ca-certificates.crt",
-                  self.distro.path("/etc/ssl/certs/ca-certificates.crt"))
 
     def add_pytorch(self, version, *cudas):
         """As on conda-forge, a later CUDA is preferred, and the CPU's build only without a GPU."""
