@@ -143,7 +143,8 @@ class AddOns(MirrorTest):
             f'<a href="../../files/{name}#sha256={digest}">'.encode())
 
     def test_nccl_comes_as_a_wheel_where_the_archives_lack_a_major_or_are_in_doubt(self):
-        self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.mirror.url}/simple\n")
+        self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.mirror.url}/overridden\n")
+        index = {"PIP_INDEX_URL": f"{self.mirror.url}/simple"}
         self.mirror.publish("cuda", "11.8.0", toolkit_parts("11.8"))
         rival = self.mirror.publish("nccl", "2.32.6-cuda13.5", {"nccl": nccl_files("2.32.6")})
         rival["nccl"]["linux-x86_64"]["sha256"] = "0" * 64
@@ -152,7 +153,7 @@ class AddOns(MirrorTest):
         self.publish_wheel(12, "2.32.3")
         self.mirror.faults = {"cu11-2": ["cut"]}
         for cuda, nccl in [("11.8", "2.21.5"), ("12.6", "2.32.3")]:
-            self.exits(self.install(f"cuda={cuda}", "nccl"), 0)
+            self.exits(self.install(f"cuda={cuda}", "nccl", env=index), 0)
             self.finds(self.distro_status("--local"), "nccl.installed", "ok", nccl)
         self.assertGreater(self.mirror.starts_of("cu11-2")[1], 0)
         self.assertEqual(self.mirror.starts_of("nccl-linux"), [])

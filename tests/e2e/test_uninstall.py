@@ -5,7 +5,7 @@ import shutil
 from sim.mirror import cudnn_files, toolkit_parts
 from sim.software import Environment, full_toolkit
 
-from .changes import MirrorTest
+from .changes import BASHRC, MirrorTest
 
 SHELL_FILE = "/home/me/.config/wslcuda/shell.sh"
 
@@ -59,7 +59,8 @@ class Uninstall(MirrorTest):
         self.undo()
         self.assertEqual(self.snapshot(), before)
 
-        self.exits(self.uninstall("cuda"), 0)
+        self.distro.append(BASHRC, f"export LD_LIBRARY_PATH={self.PREFIX}/lib64\n")
+        self.exits(self.uninstall("cuda"), 0, "into LD_LIBRARY_PATH")
         kept, = self.pc.in_distro("list", "--json").json["kept_for_undo"]
         shutil.rmtree(self.distro.path(kept))
         self.exits(self.pc.in_distro("undo", "--yes"), 3, kept, "--skip")

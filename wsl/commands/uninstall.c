@@ -18,8 +18,8 @@ static Error measure(void *context)
 /* What a new terminal has now. */
 static void tell_what_is_left(StrList roots)
 {
-    Facts facts;
-    if (gather_facts(&(StatusScope){.local = true, .in_new_terminal = true}, &facts))
+    Facts facts = {0};
+    if (side_gather_facts(&(StatusScope){.local = true, .in_new_terminal = true}, &facts))
         return;
     const DistroFacts *distro = &facts.distros.items[0].facts;
     FOR_EACH (const char *, variable, distro->shell.variables)

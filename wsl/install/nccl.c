@@ -4,10 +4,12 @@
 #include "shared/base/version.h"
 #include "shared/os/files.h"
 #include "shared/plan/nvidia_wheels.h"
+#include "shared/plan/package_commands.h"
 #include "wsl/download/fetch.h"
 #include "wsl/download/simple_index.h"
 #include "wsl/download/zip.h"
 #include "wsl/os/linux.h"
+#include "wsl/os/variables.h"
 #include "wsl/python/indexes.h"
 
 #include <errno.h>
@@ -52,25 +54,23 @@ static Archive cached_wheel(const Source *source, const Order *order, const char
 }
 
 /* Who has named a mirror is not sent to PyPI behind its back. Returns NULL then. */
-static const char *index_of_pip(const InstallRequest *request)
+static const char *index_of_pip(const Source *source)
 {
-    if (request->source.in_china)
+    if (source->in_china)
         return PYPI_CN;
-    ToolIndexes of_pip = user_indexes(request->distro->shell.variables).pip;
+    ToolIndexes of_pip = user_indexes(variables_of_process()).pip;
     StrList lines = {0};
     strlist_extend(&lines, of_pip.of_files);
     strlist_extend(&lines, of_pip.of_variables);
-    const char *index = request->source.is_own_mirror ? NULL : PYPI;
+    const char *index = source->is_own_mirror ? NULL : PYPI;
     FOR_EACH (const char *, line, lines)
         index = str_or(str_after(*line, "--index-url "), index);
     return index;
 }
 
-static Error listed_wheel(InstallRequest *request, const Order *order, const char *project,
-                          Archive *best)
+static Error listed_wheel(Source *source, const Order *order, const char *project, Archive *best)
 {
-    Source *source = &request->source;
-    const char *index = index_of_pip(request);
+    const char *index = index_of_pip(source);
     if (!index)
         return TR("With a mirror of your own, its wheel is sought only on an index that pip's "
                   "settings name.");
@@ -90,9 +90,8 @@ static Error listed_wheel(InstallRequest *request, const Order *order, const cha
     return str_format(TR("%s lists no such wheel with its SHA-256."), url_without_password(url));
 }
 
-static Error find_wheel(InstallRequest *request, const Order *order, Archive *wheel)
+static Error find_wheel(Source *source, const Order *order, Archive *wheel)
 {
-    Source *source = &request->source;
     const char *project = str_until(nvidia_wheel_of("nccl", order->cuda), "=<>");
     if (!*project)
         return str_format(TR("NVIDIA has no wheel of it for CUDA %s."), order->cuda);
@@ -100,7 +99,7 @@ static Error find_wheel(InstallRequest *request, const Order *order, Archive *wh
         *wheel = cached_wheel(source, order, project);
     if (wheel->file)
         return NULL;
-    return source_has_network(source) ? listed_wheel(request, order, project, wheel)
+    return source_has_network(source) ? listed_wheel(source, order, project, wheel)
                                       : TR("Its wheel is not there either.");
 }
 
@@ -111,15 +110,13 @@ static bool is_beyond_doubt(Source *source, const Order *order, const char *labe
            !source_is_in_doubt(source, order, label, found.items);
 }
 
-Error nccl_resolve(InstallRequest *request, const Order *order, const char **label,
-                   Archives *archives)
+Error nccl_resolve(Source *source, const Order *order, const char **label, Archives *archives)
 {
-    Source *source = &request->source;
     Error of_archives = source_resolve(source, order, label, archives);
     if (!of_archives && is_beyond_doubt(source, order, *label, *archives))
         return NULL;
     Archive wheel = {0};
-    Error of_wheel = find_wheel(request, order, &wheel);
+    Error of_wheel = find_wheel(source, order, &wheel);
     /* A doubtful archive may be the right one, and its checksum will tell. */
     if (of_wheel)
         return of_archives ? str_format("%s %s", of_archives, of_wheel) : NULL;

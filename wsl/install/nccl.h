@@ -3,11 +3,10 @@
  */
 #pragma once
 
-#include "wsl/install/install.h"
+#include "wsl/download/source.h"
 
 /* As source_resolve. It takes the wheel where no manifest is beyond doubt; that stays packed. */
-Error nccl_resolve(InstallRequest *request, const Order *order, const char **label,
-                   Archives *archives);
+Error nccl_resolve(Source *source, const Order *order, const char **label, Archives *archives);
 
 /* Makes a part that is laid out as NVIDIA's archive is. */
 Error nccl_unpack_wheel(const char *wheel, const char *part);

@@ -192,12 +192,11 @@ static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
     return true;
 }
 
-static Error resolve(InstallRequest *request, const Order *order, const char **label,
-                     Archives *found)
+static Error resolve(Source *source, const Order *order, const char **label, Archives *found)
 {
     if (str_eq(order->product, "nccl"))
-        return nccl_resolve(request, order, label, found);
-    Error error = source_resolve(&request->source, order, label, found);
+        return nccl_resolve(source, order, label, found);
+    Error error = source_resolve(source, order, label, found);
     if (!error && str_eq(order->product, "cuda") &&
         (found->count < 2 || !str_eq(found->items[0].name, "cuda_nvcc")))
         return str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."),
@@ -211,7 +210,7 @@ static Error add_product(ToolkitInstall *install, const char *title, Order order
     const OwnFile *own = own_file_for(install, is_cuda ? RUNFILE_PART : order.product);
     Archives found = {0};
     const char *label = own ? str_or(own->archive.version, "") : NULL;
-    Error error = own ? NULL : resolve(install->request, &order, &label, &found);
+    Error error = own ? NULL : resolve(&install->request->source, &order, &label, &found);
     if (own)
         *LIST_ADD(found) = own->archive;
     if (error && install->request->is_dry_run) {

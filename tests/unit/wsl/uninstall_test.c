@@ -7,8 +7,9 @@
 TEST(a_stored_uninstall_still_leads_to_its_kept_files)
 {
     Change change = {0};
-    EXPECT(!journal_read(&(JournalEntry){.path = "fixtures/format-1/uninstall/journal-entry.json"},
-                         &change));
+    JournalEntry entry = {.path = "fixtures/format-1/uninstall/journal-entry.json",
+                          .id = "2036afea8d92f066211015afede6e65b"};
+    EXPECT(!journal_read(&entry, &change));
     EXPECT_NUMBER(change.steps.count, 2);
     if (change.steps.count != 2)
         return;
