@@ -101,6 +101,17 @@ class Packages(BinariesTest):
         self.finds(self.distro_status("--local"), "python.torch", "fail", "needs ncclNew",
                    "--force-reinstall", "nvidia-nccl-cu12==2.30.1", "first run is slow")
 
+    def test_a_descriptor_adds_what_no_binary_tells(self):
+        wheel(self.env, "cupy-cuda13x", "14.0.1", {"cupy/_core/core.so": {}})
+        self.packages("fail", "cupy-cuda13x 14.0.1 needs CUDA 13", "libnvrtc.so.13")
+        self.pc.gpu(driver="566.36", cuda=12070)
+        newer = binary("libz.so.1", defines=("work",), version="ZLIB_9")
+        self.distro.write(f"{self.env.site}/triton/_C/libz.so.1",
+                          binary("libz.so.1", version="ZLIB_1"))
+        wheel(self.env, "triton", "3.4.0", {"triton/_C/libtriton.so": dict(
+            calls=("work",), linked_with=(("libz.so.1", newer),), flags=("-Wl,-rpath,$ORIGIN",))})
+        self.packages("fail", "runs CUDA only up to 12.7", "libtriton.so needs ZLIB_9")
+
     def test_a_cut_or_garbled_binary_is_unknown(self):
         self.system_has_cuda()
         whole = binary("_C.so", CUDART, kernels="sm_90a")
@@ -162,6 +173,14 @@ class Conda(BinariesTest):
         self.assertNotIn("libserve 1.0", check["summary"] + check["detail"])
         self.conda("libstdcxx", {"lib/libstdc++.so.6": new})
         self.packages("ok", "serve 1.0")
+
+    def test_torch_with_an_mkl_that_lacks_its_symbol(self):
+        self.env = Environment(self.distro, conda=True)
+        self.env.torch("2.1.2", "12.1")
+        self.distro.write(f"{self.env.site}/torch/lib/libtorch_cpu.so",
+                          binary("libtorch_cpu.so", calls=("iJIT_NotifyEvent",)))
+        self.finds(self.distro_status("--local"), "python.torch", "fail", "iJIT_NotifyEvent",
+                   "'mkl<2024.1'")
 
 
 class Inspect(BinariesTest):

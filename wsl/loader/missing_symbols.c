@@ -54,7 +54,7 @@ static const char *full_name(const Process *process, const char *library)
             if (str_starts(request->name, library) &&
                 !char_is_letter(request->name[strlen(library)]))
                 return request->name;
-    return NULL;
+    return process->habits.loads_nothing_else ? library : NULL;
 }
 
 static void note_symbol(const Process *process, const LoadedFile *file, const NeededSymbol *symbol,

@@ -31,6 +31,7 @@ typedef struct {
     StrList unseen;               /* It misses these, whatever its binaries say. */
     StrList known_files;          /* It may open these libraries by their paths beforehand. */
     const Process *optional_base; /* What the user may have imported before it. */
+    bool loads_nothing_else;      /* So a symbol is missing even if its library is not loaded. */
 } LoadingHabits;
 
 struct Process {

@@ -45,6 +45,7 @@ static LoadingHabits habits_of(const Scan *scan, const GpuPackage *descriptor,
 {
     LoadingHabits habits = {.known_files =
                                 scan_libraries_around(scan, strlist_of(descriptor->distributions))};
+    habits.loads_nothing_else = descriptor->earlier_binaries.count > 0;
     if (RELEASE_HAS(descriptor, framework->version, misses_wheels))
         habits.unseen = scan->wheel_folders;
     else if (descriptor->opens_wheels_by_path)

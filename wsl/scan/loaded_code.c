@@ -74,10 +74,11 @@ void code_add_loading(LoadedCode *code, const Process *process)
     MissingSymbols symbols = process_missing_symbols(process);
     FOR_EACH (const MissingSymbol, missing, symbols) {
         const Request *request = process_request(process, missing->library);
-        if (!request || is_noted(code, missing))
+        if (is_noted(code, missing))
             continue;
         *LIST_ADD(code->missing_symbols) = *missing;
-        add_library(code, process, request);
+        if (request)
+            add_library(code, process, request);
     }
     /* A CUDA library that is no ELF file is a known slip, which its own facts tell. */
     FOR_EACH (LoadedFile *const, file, process->files) {

@@ -231,9 +231,10 @@ static EntryFiles load_entries(const Loading *loading, bool *has_cpu_side)
             continue;
         Process *process = load(loading, file);
         bool is_unreadable = file->binary->elf.is_garbled || file->binary->elf.state != ELF_USABLE;
-        /* A CPU build of a descriptor's package has the same files. */
+        /* A CPU build of a descriptor's package has the same files, so those count only if they
+         * fail. */
         if (process_uses_gpu(process) || (is_unreadable && is_extension_module(file->path)) ||
-            (is_unreadable && file->role == ROLE_ESSENTIAL)) {
+            (file->role == ROLE_ESSENTIAL && (is_unreadable || process_lack(process)))) {
             *LIST_ADD(entries) = (EntryFile){file->path, file->role, process, NULL};
             programs += is_program(file);
         } else if (!loading->package->from_conda && !is_named_for_gpu(loading->package)) {
@@ -306,6 +307,8 @@ LoadedCode scan_package(const Scan *scan, const ScannedPackage *package)
         code.for_cuda = SEEN_YES;
     }
     const char *named = cuda_by_name(package);
+    if (loading.known && named && !str_contains(package->version, "+"))
+        code.for_cuda = SEEN_YES;
     if (code.for_cuda == SEEN_YES && named && (!code.cuda || version_agrees(named, code.cuda, 1)))
         code.cuda = named;
     if (opens_libraries(&loading, &code))

@@ -77,7 +77,7 @@ void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymb
         return;
     } else if (is_condas && str_starts(missing->library, "libstdc++")) {
         advise_newer_libstdcxx(judging, missing->version);
-    } else if (is_condas && str_starts(missing->symbol, "iJIT_")) {
+    } else if (python->environment.kind == ENV_CONDA && str_starts(missing->symbol, "iJIT_")) {
         advise(judging->finding, "%s", TR("Later releases of MKL have dropped that symbol."));
         advise_conda(judging, STRLIST("mkl<" LIKELY_FIRST_MKL_WITHOUT_JIT_EVENTS));
     } else if (is_of_cuda && winner && !is_in_environment) {
