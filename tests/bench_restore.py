@@ -31,7 +31,7 @@ def write_wheel(folder, name, size, files):
     (folder / f"{name}-1.0-py3-none-any.whl").write_bytes(wheel(name, "1.0", files=content))
 
 
-def main(build, megabytes=4000):
+def main(build, megabytes=2000):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     random.seed(1)
     build = Path(build).resolve()

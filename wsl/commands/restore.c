@@ -109,7 +109,8 @@ static Previews plan_all(Restoring *job, Parts parts)
     job->outcomes.count = 0;
     job->request.is_dry_run = job->request.source.uses_no_network = true;
     FOR_EACH (const Part, part, parts) {
-        if (part->plan == restore_environment && outcome_of(job, part->item)->is_planned)
+        /* An environment that comes twice is shown once. */
+        if (outcome_of(job, part->item)->filling)
             continue;
         Preview preview = {.title = part->title};
         preview.error = plan_part(job, part, &preview.steps);
@@ -212,7 +213,11 @@ static Error carry_out_part(Restoring *job, const Part *part)
     if (!changes_something(change_set.steps))
         return change_set.goal.measure ? change_set.goal.measure(change_set.goal.context) : NULL;
     ExitCode code = runner_run(&change_set, &(RunOptions){.consented = true});
-    return code == EXIT_DONE ? NULL : TR("The cause is above. Mend that, and run this again.");
+    if (code == EXIT_DONE)
+        return NULL;
+    if (code == EXIT_CHECK_FAILED && !change_set.goal.takes_back)
+        error = change_set.goal.measure(change_set.goal.context);
+    return str_or(error, TR("The cause is above. Mend that, and run this again."));
 }
 
 static ExitCode carry_out(Restoring *job, Parts parts, const char *nonce)

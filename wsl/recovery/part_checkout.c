@@ -169,7 +169,7 @@ static Error why_not_from_remote(Restoring *job, const InventoryCheckout *checko
                       by_hand);
 }
 
-static Error why_not_here(Restoring *job, const InventoryCheckout *checkout, const char *folder)
+static Error what_it_waits_for(Restoring *job, const InventoryCheckout *checkout)
 {
     const InventoryCheckout *outer = awaited_checkout(job, checkout->folder);
     if (outer)
@@ -181,6 +181,11 @@ static Error why_not_here(Restoring *job, const InventoryCheckout *checkout, con
             !outcome_of(job, environment)->is_planned && !environment_as_it_is(job, environment))
             return str_format(TR("It waits for the environment %s, in which it lies."),
                               environment->folder);
+    return NULL;
+}
+
+static Error why_not_here(const Restoring *job, const char *folder)
+{
     if (needs_root(folder))
         return str_format(TR("You cannot write to %s. Make that folder yours, and run this again."),
                           path_parent(folder));
@@ -201,8 +206,10 @@ Error restore_checkout(Restoring *job, const void *item, Steps *steps)
                    .draft =
                        str_format("%s/.%s.wslcuda-cloning", path_parent(folder), path_name(folder)),
                    .is_offline = job->request.source.is_offline};
-    Error error = clone.bundle ? NULL : why_not_from_remote(job, checkout);
-    if (error || (error = why_not_here(job, checkout, folder)))
+    Error error = what_it_waits_for(job, checkout);
+    if (!error && !clone.bundle)
+        error = why_not_from_remote(job, checkout);
+    if (error || (error = why_not_here(job, folder)))
         return error;
     Step *step = LIST_ADD(*steps);
     *step = (Step){.kind = STEP_COMMAND,
