@@ -85,6 +85,7 @@ class WithPip(ProjectTest):
         self.exits(self.install("torchvision\neinops"), 0, "PyTorch 2.5.1+cu124 is there")
         self.assertEqual(self.installed(),
                          {"torch": "2.5.1", "torchvision": "0.20.1", "einops": "0.8.1"})
+        self.exits(self.install(None), 0, "No file needs to change")
         self.exits(self.install("torch>=2.6"), 0)
         self.assertEqual(self.installed(), FOR_THIS_GPU | {"einops": "0.8.1"})
         self.undo("torch 2.5.1 returns")
@@ -140,10 +141,7 @@ class WithUv(WithPip):
         self.assertEqual(self.in_new_terminal(f"cd app && uv run --locked {SHOW}"), "2.8.0+cu126")
         self.assertEqual(self.installed(), FOR_THIS_GPU | {"requests": "2.32.5"})
         self.assertIn('"torchvision>=0.20",  # for the data', self.text_of(f"{APP}/pyproject.toml"))
-        manifest = self.text_of(f"{APP}/pyproject.toml")
-        self.exits(self.install(None, name="uv.lock"), 0)
-        self.assertEqual(self.text_of(f"{APP}/pyproject.toml"), manifest)
-        self.undo()
+        self.exits(self.install(None, name="uv.lock"), 0, "No file needs to change")
         self.undo()
         self.assertEqual(self.snapshot(), before)
         self.is_refused(PYPROJECT.replace(">=0.20", "==0.30.0"), 1, "PyTorch 2.15.0", "2.14",

@@ -8,10 +8,12 @@ from .scenarios import lone, undone
 APP = "/home/me/app"
 # It answers with the build that the manifest beside it names, and copies a ready package.
 UV = """#!/bin/sh
+build=; case $(cat "$3/pyproject.toml") in *pytorch-cu128*) build=+cu128 ;; esac
 case "$1 $*" in
 add*) echo 'torch = { index = "pytorch-cu128" }' >> "$3/pyproject.toml" ;;
-lock*) cp "$3/pyproject.toml" "$3/uv.lock" ;;
-*--dry-run*) echo " + torch==2.8.0" >&2 ;;
+lock*) [ -z $build ] || cp "$3/pyproject.toml" "$3/uv.lock" ;;
+*--dry-run*) [ -z "$UV_PROJECT_ENVIRONMENT" -a -d SITE/torch-*cu128* ] ||
+             echo " + torch==2.8.0$build" >&2 ;;
 *) rm -rf SITE/torch*; cp -RT /ready SITE ;;
 esac
 """
@@ -34,4 +36,5 @@ def install_project(machine):
 
 IN_PROJECT = {"scope": APP, "in_place": (f"{APP}/.venv",)}
 SCENARIOS = [lone("install-project", install_project, "install", **IN_PROJECT),
-             lone("undo-install-project", undone(install_project), "undo", **IN_PROJECT)]
+             lone("undo-install-project", undone(install_project), "undo", has_parts=True,
+                  **IN_PROJECT)]

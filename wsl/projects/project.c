@@ -8,6 +8,7 @@
 #include "wsl/os/linux.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
+#include "wsl/projects/shadow.h"
 #include "wsl/python/environment.h"
 #include "wsl/tree/record.h"
 
@@ -78,10 +79,11 @@ Error project_tool_error(const Project *project, const char *tool, Error complai
 {
     if (!complaint)
         return NULL;
+    const char *said = str_replace(complaint, str_format("%s/", scratch_path(SHADOW_FOLDER)), "/");
     const char *format = error_exit_code(complaint) == EXIT_REFUSED
                              ? TR("%s cannot read %s:\n%s")
                              : TR("%s cannot resolve %s:\n%s");
-    return error_reworded(complaint, str_format(format, tool, project->file.path, complaint));
+    return error_reworded(complaint, str_format(format, tool, project->file.path, said));
 }
 
 /* The index tells which builds there are of a release that is newer than the data. */
@@ -127,7 +129,8 @@ Error project_add_filling(Project *project, CommandList commands)
 {
     const Environment *environment = &project->installed->environment;
     StrList settings = project_settings(project, environment);
-    Error error = packages_add_step(project->root, commands, &project->steps);
+    Error error =
+        project->is_complete ? NULL : packages_add_step(project->root, commands, &project->steps);
     if (error || settings.count == 0)
         return error;
     return shell_settings_for_environment(&project->steps, environment, settings);
@@ -234,6 +237,8 @@ Error project_plan(InstallRequest *request, StrList files, Project *project)
         return str_format(TR("There is no tool here that can resolve %s, and getting one needs a "
                              "network. Leave out --offline."),
                           project->file.path);
+    FOR_EACH (const Choice, choice, project->kept)
+        *LIST_ADD(project->suit.plan.frameworks) = *choice;
     add_notes(project);
     return NULL;
 }

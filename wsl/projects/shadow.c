@@ -39,7 +39,7 @@ static Error copy_if_there(const char *file, const char *copy)
 
 Error shadow_open(const ProjectFile *file, const char *lock_name, Shadow *shadow)
 {
-    const char *top = scratch_path("project");
+    const char *top = scratch_path(SHADOW_FOLDER);
     const char *home = str_format("%s%s", top, file->folder);
     *shadow = (Shadow){.manifest_copy = path_join(home, path_name(file->path)),
                        .lock_copy = path_join(home, lock_name)};
@@ -93,7 +93,7 @@ Error shadow_add_steps(const Shadow *shadow, Steps *steps)
     if (step_changes_something(&manifest))
         manifest.after.content =
             bytes_of(with_line_ends_of(manifest.before.content.data, manifest.after.content.data));
-    lock.description = STRLIST(TR("It is as the project's tool has written it for that manifest."));
+    lock.description = STRLIST(TR("The lock file changes with the manifest."));
     *LIST_ADD(*steps) = manifest;
     *LIST_ADD(*steps) = lock;
     FOR_EACH (const Step, step, *steps)

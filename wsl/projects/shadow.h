@@ -5,6 +5,9 @@
 #include "shared/steps/step.h"
 #include "wsl/projects/project_file.h"
 
+/* In the scratch folder. Below it, the project has its own full path. */
+#define SHADOW_FOLDER "project"
+
 typedef struct {
     Step manifest, lock; /* From the project's files as they were first read. */
     const char *manifest_copy, *lock_copy;

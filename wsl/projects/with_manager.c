@@ -155,6 +155,16 @@ static Error plan_new_for_uv(Project *project, ManagedProject managed, const cha
     return error;
 }
 
+static bool is_in_sync(const Project *project, const Manager *manager)
+{
+    FOR_EACH (const Step, step, project->steps)
+        if (step_changes_something(step))
+            return false;
+    Answer answer;
+    return !ask_tool(uv_sync_command(&manager->real, project->root, true), (StrList){0}, &answer) &&
+           resolution_of_uv(answer.said).packages.count == 0;
+}
+
 Error project_plan_with_uv(Project *project)
 {
     const ProjectFile *file = &project->file;
@@ -181,6 +191,7 @@ Error project_plan_with_uv(Project *project)
     if (!installed)
         return plan_new_for_uv(project, manager.real, wanted.python);
     /* With the environment's own Python named, uv never makes it anew. */
+    project->is_complete = project_may_ask(project) && is_in_sync(project, &manager);
     CommandList commands = {0};
     *LIST_ADD(commands) = uv_sync_command(&manager.real, project->root, false);
     return project_add_filling(project, commands);

@@ -127,8 +127,6 @@ static Error open_resolver(Project *project, const char *version, PipResolver *r
     resolver->words = (StrList){0};
     error = project_part(python, resolver->path, STRLIST("pyproject", project->file.path),
                          &resolver->words);
-    if (!error && resolver->words.count == 0)
-        return error_refused(str_format(TR("%s lists no dependencies."), project->file.path));
     return project_tool_error(project, "Python", error);
 }
 
@@ -209,25 +207,32 @@ static bool hold_installed(const Project *project, const GpuPackage *descriptor,
     return true;
 }
 
-/* Whether the frameworks that are there work, and are all that the project needs. */
-static bool keeps_installed(Project *project, PipResolver *resolver)
+/* Whether the frameworks that are there work, and are all that the project needs. If so, they are
+ * among the resolver's words from now on, and `changes` is what the environment lacks. */
+static bool keeps_installed(const Project *project, PipResolver *resolver, Suit *held, Resolution *changes)
 {
-    Suit suit = {0};
     FOR_ROWS (GpuPackage, descriptor, gpu_packages)
         if (python_framework(project->installed, descriptor)->installed == SEEN_YES &&
-            !hold_installed(project, descriptor, &suit))
+            !hold_installed(project, descriptor, held))
             return false;
-    Resolution changes;
-    resolver->counts_installed = true;
-    bool fits = suit.plan.frameworks.count > 0 && !pip_resolve(resolver, &suit.demand, &changes);
-    resolver->counts_installed = false;
-    if (!fits)
+    PipResolver holding = *resolver;
+    holding.counts_installed = true;
+    holding.words = strlist_from(resolver->words.items, resolver->words.count);
+    strlist_extend(&holding.words, demand_words(&held->demand, &resolver->target.sources));
+    if (pip_resolve(&holding, &(Demand){0}, changes) || suit_wishes(changes).frameworks.count > 0)
         return false;
-    FOR_ROWS (GpuPackage, descriptor, gpu_packages)
-        if (resolved_by_pip(&changes, descriptor->name))
-            return false;
-    project->suit = suit;
+    *resolver = holding;
     return true;
+}
+
+static Error suit_beside_installed(Project *project, PipResolver *resolver, const Suit *held, const Resolution *changes)
+{
+    Error error = pip_resolver_suit(resolver, changes, project);
+    FOR_EACH (const Choice, choice, held->plan.frameworks)
+        *LIST_ADD(project->kept) = *choice;
+    strlist_extend(&project->suit.notes, held->notes);
+    project->is_complete = changes->packages.count == 0;
+    return error;
 }
 
 /* `may_switch` lets it start over with another Python, once. */
@@ -238,9 +243,10 @@ static Error find_builds(Project *project, const char *version, bool may_switch,
     if (error || !project_may_ask(project))
         return error;
     project_announce_question(project, pip_resolver_name(resolver));
-    if (project->installed && keeps_installed(project, resolver))
-        return NULL;
     Resolution wanted;
+    Suit held = {0};
+    if (project->installed && keeps_installed(project, resolver, &held, &wanted))
+        return suit_beside_installed(project, resolver, &held, &wanted);
     const char *other = NULL;
     if ((error = resolve_files(project, resolver, &wanted))) {
         other = resolver->target.uv ? NULL : python_that_pip_misses(error);
@@ -318,6 +324,10 @@ static Error plan_existing(Project *project, const PipResolver *resolver)
 
 Error project_plan_with_pip(Project *project)
 {
+    const ProjectFile *file = &project->file;
+    if (file->kind == PROJECT_PACKAGE && is_application(file) &&
+        !str_contains(file->text, "dependencies"))
+        return error_refused(str_format(TR("%s lists no dependencies."), file->path));
     PipResolver resolver;
     settle_indexes(project);
     Error error = project_choose_environment(project, usual_environment(project));
