@@ -13,9 +13,9 @@ typedef struct {
     const char *root;
     const PythonFacts *installed; /* NULL for a new environment. */
     Suit suit;
-    Choices kept; /* Frameworks that are there. They join the plan when it is whole. */
+    Choices kept;     /* Frameworks that are there. They join the plan when it is whole. */
     bool is_complete; /* That environment has all that the project needs. */
-    Steps first; /* They get a tool. Outside a dry run nothing else is planned then. */
+    Steps first;      /* They get a tool. Outside a dry run nothing else is planned then. */
     Steps steps;
     const char *how_to_start; /* Where that is not by activation. */
 } Project;

@@ -209,7 +209,8 @@ static bool hold_installed(const Project *project, const GpuPackage *descriptor,
 
 /* Whether the frameworks that are there work, and are all that the project needs. If so, they are
  * among the resolver's words from now on, and `changes` is what the environment lacks. */
-static bool keeps_installed(const Project *project, PipResolver *resolver, Suit *held, Resolution *changes)
+static bool keeps_installed(const Project *project, PipResolver *resolver, Suit *held,
+                            Resolution *changes)
 {
     FOR_ROWS (GpuPackage, descriptor, gpu_packages)
         if (python_framework(project->installed, descriptor)->installed == SEEN_YES &&
@@ -225,7 +226,8 @@ static bool keeps_installed(const Project *project, PipResolver *resolver, Suit 
     return true;
 }
 
-static Error suit_beside_installed(Project *project, PipResolver *resolver, const Suit *held, const Resolution *changes)
+static Error suit_beside_installed(Project *project, PipResolver *resolver, const Suit *held,
+                                   const Resolution *changes)
 {
     Error error = pip_resolver_suit(resolver, changes, project);
     FOR_EACH (const Choice, choice, held->plan.frameworks)
