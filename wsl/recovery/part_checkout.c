@@ -134,7 +134,7 @@ static Error what_it_lacks(void *context)
     if (!file_exists(path_join(folder, ".git")) || !find_tool("git"))
         return NULL;
     if (!str_empty(checkout->commit) && !has_commit(folder, checkout->commit))
-        return str_format(TR("It lacks the commit %.12s that it was at, which may never have been "
+        return str_format(TR("It lacks the commit %s that it was at, which may never have been "
                              "pushed. Fetch that from wherever else it is."),
                           checkout->commit);
     StrList lines = str_lines(file_text(path_join(folder, ".gitmodules")));

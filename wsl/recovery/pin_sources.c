@@ -432,8 +432,9 @@ static void choose_address(const Sourcing *sourcing, Wanted *wanted)
     refuse(wanted, error);
     if (error)
         return;
-    if (!str_eq(addresses.items[0], pin_address(shown)))
-        private_address_add(shown, addresses.items[0]);
+    FOR_EACH (const char *, address, addresses)
+        if (!str_eq(*address, pin_address(shown)))
+            private_address_add(shown, *address);
     Batch batch = batch_for_build(sourcing, BATCH_ADDRESS);
     /* An older pip refuses a name before an address that has no host. */
     add_pick(&batch, wanted, str_contains(shown, "+file://") ? pin_address(shown) : shown);

@@ -109,9 +109,9 @@ def pack(rows: List[List[str]], dist_info: str, target: str, origin: str) -> Non
     made = made_scripts(dist_info)
     record = io.StringIO()
     lines = csv.writer(record, lineterminator="\n")
-    # Gigabytes go through this, so it takes the quickest level.
-    options = {"compresslevel": 1} if sys.version_info >= (3, 7) else {}
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, True, **options) as wheel:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as wheel:
+        # Gigabytes go through this, so it takes the quickest level. Before 3.7 that has no effect.
+        wheel.compresslevel = 1
         for path, row in sorted({row[0]: row for row in rows}.items()):
             if is_content(path, dist_info):
                 add(wheel, path, path)

@@ -71,7 +71,9 @@ static Error prepare_tool(Step *step)
 const char *saved_tool(const SavedList *saved, const char *tool, Steps *first)
 {
     const SavedPackage *copy = saved_package(saved->tools, tool);
-    const char *name = copy ? path_name(copy->file) : "";
+    if (!copy)
+        return NULL;
+    const char *name = path_name(copy->file);
     const char *folder = own_tool_folder(name);
     if (!strlist_has(STRLIST("uv", "micromamba", "conda"), name) || !folder_is_free(folder))
         return NULL;
