@@ -2,7 +2,8 @@
 hand, with an index on loopback and empty caches. Needs root.
 
 The wheels are generated, with about the number of files and a third of the bytes of PyTorch for
-CUDA 12 and its libraries. Both sides end by running the training step, which here does nothing."""
+CUDA 12 and its libraries. The closing `verify` is timed alone and taken off, since here it is
+mostly the stand-in driver, which interprets the kernel."""
 
 import io
 import os
@@ -19,7 +20,6 @@ from pathlib import Path
 from sim.index import Index, torch_files, wheel
 
 RUNS = 5
-TRAIN = Path(__file__).resolve().parents[1] / "wsl/verify/programs/train.py"
 # For each: its small files, and the megabytes of its binaries.
 LIBRARIES = {"nvidia_cudnn_cu12": (30, 330), "nvidia_cublas_cu12": (20, 280),
              "nvidia_cusparse_cu12": (10, 130), "nvidia_cusolver_cu12": (10, 130),
@@ -46,29 +46,30 @@ def add(index, folder, name, version, size, *requires, files=None):
         packed.getvalue())
 
 
-def timed(line, variables, before):
-    """Returns the seconds on the clock, and of the processors."""
+def timed(lines, variables, before):
+    """Runs them in a new home, and returns the seconds of each."""
     with tempfile.TemporaryDirectory() as home:
-        def run(text):
-            done = subprocess.run(["unshare", "-m", "sh", "-c", WITH_GPU, "-", "sh", "-ec", text],
+        def run(line):
+            os.sync()
+            began = time.perf_counter()
+            done = subprocess.run(["unshare", "-m", "sh", "-c", WITH_GPU, "-", "sh", "-ec", line],
                                   cwd=home, env=variables | {"HOME": home}, text=True,
                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
             if done.returncode:
-                sys.exit(f"{text}\n{done.stdout}")
+                sys.exit(f"{line}\n{done.stdout}")
+            return time.perf_counter() - began
         Path(home, ".profile").write_text(f"export LD_LIBRARY_PATH={variables['LD_LIBRARY_PATH']}")
         run(before)
-        os.sync()
-        began, used = time.perf_counter(), sum(os.times()[2:4])
-        run(line)
-        return time.perf_counter() - began, sum(os.times()[2:4]) - used
+        return [run(line) for line in lines]
 
 
-def compare(title, by_hand, ours, variables, before="true"):
-    runs = [[*timed(by_hand, variables, before), *timed(ours, variables, before)]
-            for _ in range(RUNS)]
-    hand, hand_used, own, own_used = (statistics.median(column) for column in zip(*runs))
-    print(f"{title}: by hand {hand:.2f} s; wslcuda {own:.2f} s, {own / hand:.2f} of that; "
-          f"processor time {hand_used:.2f} s and {own_used:.2f} s (medians of {RUNS})", flush=True)
+def compare(title, by_hand, program, variables, before="true"):
+    ours = f"{program} install torch=2.8 --env ./ml --yes"
+    runs = [timed([by_hand, f"{program} verify --env ./ml"], variables, before)
+            + timed([ours], variables, before) for _ in range(RUNS)]
+    hand, verify, own = (statistics.median(column) for column in zip(*runs))
+    print(f"{title}: by hand {hand:.2f} s, and verify {verify:.2f} s; wslcuda {own:.2f} s, whose "
+          f"own work adds {(own - verify - hand) / hand:.0%} (medians of {RUNS})", flush=True)
 
 
 def main(build, only=None):
@@ -82,7 +83,6 @@ def main(build, only=None):
         files=torch_files("2.8.0+cu128", "12.8"))
     add(index, "whl/cpu", "torch", "2.8.0+cpu", (11000, 150), files=torch_files("2.8.0+cpu", None))
     wanted = f"torchvision numpy --index-url {index.url}/whl/cu128"
-    trial = f"ml/bin/python {TRAIN} torch"
     with tempfile.TemporaryDirectory() as tools:
         shutil.copy(build / "tests/driver.so", f"{tools}/libcuda.so.1")
         Path(tools, "settings.ini").write_text(f"[wslcuda]\ntorchIndex = {index.url}/whl\n")
@@ -90,14 +90,14 @@ def main(build, only=None):
                      "WSLCUDA_HOME": tools, "PIP_INDEX_URL": f"{index.url}/simple",
                      "PIP_DISABLE_PIP_VERSION_CHECK": "1", "UV_PYTHON_DOWNLOADS": "never",
                      "https_proxy": "http://127.0.0.1:9", "SHELL": "/bin/bash"}
-        ours = f"{build}/bin/wslcuda install torch=2.8 --env ./ml --yes"
+        ours = build / "bin/wslcuda"
         if only != "uv":
             compare("pip, a new environment",
                     "python3 -m venv ml; ml/bin/pip install 'pip>=23.2.1' || true; "
-                    f"ml/bin/pip install torch==2.8.* {wanted}; {trial}", ours, variables)
+                    f"ml/bin/pip install torch==2.8.* {wanted}", ours, variables)
         if only != "pip" and (build / "tools/uv/bin/uv").exists():
             Path(tools, "uv").symlink_to((build / "tools/uv/bin/uv").resolve())
-            install = f"uv pip install --python ml torch==2.8.0+cu128 {wanted}; {trial}"
+            install = f"uv pip install --python ml torch==2.8.0+cu128 {wanted}"
             compare("uv, a new environment", f"uv venv ml; {install}", ours, variables)
             compare("uv, in place of a CPU build", install, ours, variables,
                     f"uv venv ml; uv pip install --python ml torch --index-url {index.url}/whl/cpu")

@@ -133,7 +133,7 @@ class WithPip(ChangeTest):
         install = ("install", "torch=2.8", "--python", version)
         self.exits(self.change(*install), 0)
         self.in_new_terminal(f"{self.PIP} mine")
-        self.undo("ml stays", "needs them: filelock", "removed: torch")
+        self.undo("ml stays", "needs them: filelock", "removed: numpy, torch")
         self.assertEqual(self.installed(), "filelock-3.0 mine-1.0")
         self.in_new_terminal(
             "ml/bin/python -c 'import mine, filelock' && ! ml/bin/python -c 'import torch'")

@@ -207,10 +207,12 @@ bool file_status(const char *path, struct stat *status)
 static void add_files(const char *root, const char *folder, StrList *files)
 {
     StrList names = folder_names(path_join(root, folder));
+    /* The listing tells most files from folders, which saves a look at each. */
+    StrList folders = subfolder_names(path_join(root, folder));
     FOR_EACH (const char *, name, names) {
         const char *path = *folder ? path_join(folder, *name) : *name;
         struct stat status;
-        if (file_status(path_join(root, path), &status) && S_ISDIR(status.st_mode))
+        if (strlist_find_start(folders, *name) && file_status(path_join(root, path), &status) && S_ISDIR(status.st_mode))
             add_files(root, path, files);
         else
             strlist_add(files, path);

@@ -6,6 +6,7 @@
 #include "wsl/install/install.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
+#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 
 static bool names_toolkit(const Wishes *wishes)
@@ -55,8 +56,11 @@ static void describe(const InstallRequest *request, const EnvironmentOutcome *ou
     if (names_toolkit(&request->wishes))
         strlist_add(&rehearsal->commands,
                     toolkit_command(&request->wishes, &outcome->plan, outcome->root));
+    bool is_of_micromamba = str_ends(str_or(find_conda_program(), "micromamba"), "micromamba");
     strlist_add(&rehearsal->commands,
-                str_format(is_of_conda ? "conda activate %s" : ". %s/bin/activate", root));
+                is_of_conda
+                    ? str_format("%s activate %s", is_of_micromamba ? "micromamba" : "conda", root)
+                    : str_format(". %s/bin/activate", root));
     strlist_extend(&rehearsal->commands, settings_to_paste(outcome->settings));
     strlist_add(&rehearsal->commands, "wslcuda verify");
     FOR_EACH (const char *, note, request->notes)
