@@ -212,7 +212,8 @@ static void add_files(const char *root, const char *folder, StrList *files)
     FOR_EACH (const char *, name, names) {
         const char *path = *folder ? path_join(folder, *name) : *name;
         struct stat status;
-        if (strlist_find_start(folders, *name) && file_status(path_join(root, path), &status) && S_ISDIR(status.st_mode))
+        if (strlist_find_start(folders, *name) && file_status(path_join(root, path), &status) &&
+            S_ISDIR(status.st_mode))
             add_files(root, path, files);
         else
             strlist_add(files, path);
