@@ -92,6 +92,15 @@ void advise_wsl(const Subject *subject, Finding *finding, const char *arguments)
         advise_command(finding, ON_WINDOWS, "wsl %s", arguments);
 }
 
+void advise_on_lost_distro(Finding *finding, const LostProfile *lost)
+{
+    advise(finding,
+           TR("This installs %s again and restores its profile. To do without it: wslcuda restore "
+              "--dismiss"),
+           str_or(lost->release, str_or(lost->distro, TR("the distro"))));
+    advise_wslcuda(finding, ON_WINDOWS, "up");
+}
+
 void propose_restart(const Subject *subject, Finding *finding)
 {
     StrList running = {0};

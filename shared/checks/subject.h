@@ -46,6 +46,9 @@ bool may_use_wsl(const Subject *subject, Finding *finding);
 /* Shows such a command of wsl.exe, if that is safe. */
 void advise_wsl(const Subject *subject, Finding *finding, const char *arguments);
 
+/* Advises `up` for a distro that is gone, and names its release. */
+void advise_on_lost_distro(Finding *finding, const LostProfile *lost);
+
 /* Proposes the shutdown, and says what it would stop. */
 void propose_restart(const Subject *subject, Finding *finding);
 

@@ -6,6 +6,9 @@ const Option all_options[OPTION_COUNT] = {
     [OPTION_LOCAL] = {"--local", NULL, NULL,
                       TR_LATER("Look at this side only, and do not start the other"), false},
     [OPTION_DISTRO] = {"--distro", "-d", "NAME", TR_LATER("Work on this distro alone"), false},
+    [OPTION_RELEASE] = {"--release", NULL, "NAME",
+                        TR_LATER("Install this release, such as Ubuntu-22.04"), false},
+    [OPTION_USER] = {"--user", NULL, "NAME", TR_LATER("Give a new distro's user this name"), false},
     [OPTION_ENV] = {"--env", NULL, "DIR",
                     TR_LATER("Use this Python environment in place of the active one"), true},
     [OPTION_REQUIREMENT] =
@@ -83,6 +86,10 @@ const Option all_options[OPTION_COUNT] = {
 #define CHANGES (WITH(RESTART) | WITH(ALLOW) | WITH(DRY_RUN) | WITH(YES) | WITH(JSON))
 #define CHANGES_DISTRO (WITH(DISTRO) | WITH(DRY_RUN) | WITH(YES) | WITH(JSON))
 
+#define INSTALLS                                                                                   \
+    (WITH(ENV) | WITH(REQUIREMENT) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) |  \
+     WITH(MIRROR) | WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO)
+
 #define RESTORES                                                                                   \
     (WITH(DISTRO) | WITH(MIRROR) | WITH(OFFLINE) | WITH(ALLOW) | WITH(DRY_RUN) | WITH(YES))
 
@@ -94,6 +101,13 @@ const Command all_commands[] = {
      TR_LATER("Can Linux use the GPU, and if not, what is the next step? (the default)"),
      TR_LATER("Checks Windows and WSL together, from either side. From Windows it asks the default "
               "distro and every other running one. It uses no network and changes no setting.")},
+    {"up", WHERE_EITHER_SIDE, command_up, "NAME[=VERSION]...", 0, SIZE_MAX,
+     WITH(RELEASE) | WITH(USER) | WITH(ALLOW) | INSTALLS,
+     TR_LATER("Go from a bare PC or a lost distro to a working GPU"),
+     TR_LATER("Shows the whole way, asks once, and does each stage that is missing: .wslconfig, "
+              "WSL, a distro, its user, the build tools, the packages and verify. With no name it "
+              "restores a lost distro, or else installs torch. After a restart or a failure the "
+              "same command goes on.")},
     {"verify", WHERE_DISTRO, NULL, "", 0, 0,
      WITH(DISTRO) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(JSON),
      TR_LATER("Prove it with real work on the GPU"),
@@ -111,9 +125,7 @@ const Command all_commands[] = {
      TR_LATER(
          "Shows the changes, asks, makes them and checks again. Without a name it makes only the "
          "safe repairs, and lists those that must be named. WSL is stopped only with --restart.")},
-    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX,
-     WITH(ENV) | WITH(REQUIREMENT) | WITH(PYTHON) | WITH(PREFIX) | WITH(SYSTEM) | WITH(MINIMAL) |
-         WITH(MIRROR) | WITH(FROM) | WITH(OFFLINE) | CHANGES_DISTRO,
+    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX, INSTALLS,
      TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
@@ -214,6 +226,8 @@ const Command all_commands[] = {
     {"fix-here", WHERE_ASKED, command_fix_here, "[CHECK...]", 0, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | CHANGES, NULL, NULL},
     {"restore-here", WHERE_DISTRO_CHANGES, NULL, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
+    {"restore-system", WHERE_COMPANION, NULL, "PROFILE", 1, 1, RESTORES, NULL, NULL},
+    {"is-on-path", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO), NULL, NULL},
     {"stop-wsl", WHERE_ASKED, command_stop_wsl, "", 0, 0, 0, NULL, NULL},
     {"copy-downloads", WHERE_COMPANION, NULL, "FROM TO", 2, 2, 0, NULL, NULL},
     {"drop-copied-downloads", WHERE_COMPANION, NULL, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},

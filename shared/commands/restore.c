@@ -146,7 +146,7 @@ static Error choose_target(const RestoreState *restore, const char **target)
         return NULL;
     if (*target)
         return error_refused(
-            str_format(TR("There is no distro named %s. Install one with wsl --install, "
+            str_format(TR("There is no distro named %s. wslcuda up installs it and restores; "
                           "or name another with --distro."),
                        *target));
     return error_refused(TR("The profile names no distro. Name one with --distro."));
@@ -191,7 +191,8 @@ static ExitCode give_verdict(Findings findings)
     if (failing.count > 0)
         return exit_with(error_check_failed(str_format(
             TR("Every part is restored, but this fails: %s."), str_join(failing, ", "))));
-    print("%s\n", TR("Done."));
+    if (!verdict_is_stage())
+        print("%s\n", TR("Done."));
     return EXIT_DONE;
 }
 

@@ -98,6 +98,7 @@ const Schema lost_profile_schema = SCHEMA(LostProfile,
     TEXT_FIELD(LostProfile, distro),
     TEXT_FIELD(LostProfile, path),
     TEXT_FIELD(LostProfile, recorded),
+    TEXT_FIELD(LostProfile, release),
     TEXTS_FIELD(LostProfile, missing),
     BOOL_FIELD(LostProfile, is_unseen));
 /* clang-format on */

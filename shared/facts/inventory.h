@@ -115,6 +115,7 @@ typedef struct {
 /* The profile of a distro that is no longer registered. */
 typedef struct {
     const char *distro, *path, *recorded;
+    const char *release; /* As in an Inventory. */
     StrList missing;
     bool is_unseen; /* A distro of its name is there, and has not been looked at. */
 } LostProfile;

@@ -69,6 +69,7 @@ static void describe_loss(const Facts *facts, PresentProfiles present, const Pro
     FOR_EACH (const PresentProfile, each, present)
         namesake = str_eq_nocase(each->profile.distro, lost->distro) ? &each->profile : namesake;
     lost->missing = missing_in(namesake ? namesake : &(Profile){0}, profile);
+    lost->release = profile->inventory.release;
     lost->is_unseen = !namesake && registration_find(facts->host.distros, lost->distro);
 }
 

@@ -57,7 +57,8 @@ static bool stops_base_of_others(const Facts *facts, const Finding *finding)
 bool finding_advises_restore(const Finding *finding)
 {
     FOR_EACH (const Action, action, finding->advised)
-        if (action->kind == ACTION_RUN_WSLCUDA && str_starts(action->command.text, "restore"))
+        if (action->kind == ACTION_RUN_WSLCUDA && str_eq(finding->id, "recovery.profile") &&
+            (str_starts(action->command.text, "restore") || str_eq(action->command.text, "up")))
             return true;
     return false;
 }

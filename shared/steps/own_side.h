@@ -18,6 +18,7 @@ Error side_plan_repairs(const Facts *facts, Actions repairs, StrList allowed, St
                         StrList *notes);
 
 typedef struct {
+    bool (*may_have_distros)(void);
     Error (*list_running)(StrList *names);
     /* Stops every distro. Only for the last step of a command, and only with --restart. */
     Error (*stop)(void);

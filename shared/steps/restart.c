@@ -51,6 +51,8 @@ StrList restart_announce(bool imminent)
     }
     if (outlook.caution)
         print_wrapped(0, outlook.caution);
+    if (!imminent && !side_wsl_control->may_have_distros())
+        return running;
     const char *victims = TR("No distro is running now.");
     if (side_wsl_control->list_running(&running))
         victims = TR("That stops every running distro; which ones are running could not be read.");

@@ -2,7 +2,7 @@
 
 #include "shared/os/console.h"
 
-static bool is_held, has_change, has_parts;
+static bool is_held, has_change, has_parts, is_stage;
 
 void verdict_hold(void)
 {
@@ -12,6 +12,16 @@ void verdict_hold(void)
 bool verdict_is_held(void)
 {
     return is_held;
+}
+
+void verdict_become_stage(void)
+{
+    is_stage = is_held = has_parts = true;
+}
+
+bool verdict_is_stage(void)
+{
+    return is_stage;
 }
 
 void verdict_note_change(void)

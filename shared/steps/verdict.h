@@ -7,6 +7,12 @@
 void verdict_hold(void);
 bool verdict_is_held(void);
 
+/* The command is a stage of `up`, which has the last word. Windows tells the distro so through this
+ * variable. */
+#define STAGE_VARIABLE "WSLCUDA_IS_STAGE"
+void verdict_become_stage(void);
+bool verdict_is_stage(void);
+
 /* A change set, or the other side, has left a change. */
 void verdict_note_change(void);
 bool verdict_has_change(void);

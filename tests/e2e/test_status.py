@@ -50,7 +50,7 @@ class Host(PCTest):
         self.windows.services, self.pc.distros = set(), []
         report = self.status()
         check = self.finds(report, "host.wsl", "fail")
-        self.assertEqual(check["commands"], [{"side": "windows", "command": "wsl --install"}])
+        self.assertEqual(check["commands"], [{"side": "windows", "command": "wslcuda up"}])
         self.assertEqual((report["handshake"], self.pc.wsl_calls), ("absent", []))
 
     def test_reboot_pending(self):

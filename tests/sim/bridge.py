@@ -9,8 +9,13 @@ import subprocess
 import threading
 import time
 
+from .fresh import RELEASES, make_fresh
+from .windows import PLATFORM
+
 PIPES = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 NOT_FOUND = "Wsl/Service/WSL_E_DISTRO_NOT_FOUND"
+LAUNCH_OPTIONS = {"--distribution": "name", "-d": "name", "--user": "user", "-u": "user",
+                  "--cd": "folder"}
 
 
 class Broker(socketserver.ThreadingTCPServer):
@@ -84,6 +89,12 @@ class Call(socketserver.StreamRequestHandler):
 
     def wsl(self, args):
         self.pc.wsl_calls.append(list(args))
+        if self.pc.wsl_ignores in args:
+            return 0
+        if args[0] == "--install":
+            return self.install(args[1:])
+        if args[::2] == ["--manage", "--set-default-user"]:
+            return self.set_default_user(args[1], args[3])
         if args == ["--list", "--running", "--quiet"]:
             self.say("".join(f"{distro.name}\n" for distro in self.pc.distros if distro.running))
             return 0
@@ -99,9 +110,45 @@ class Call(socketserver.StreamRequestHandler):
         options = self.command_line.partition(" --exec ")[0]
         if re.search(r' --distribution +"| "-', options):  # wsl.exe keeps these quotes
             return self.fail(NOT_FOUND)
-        if args[:5:2] != ["--distribution", "--cd", "--exec"]:
+        given = {}
+        while args[1:] and args[0] in LAUNCH_OPTIONS:
+            flag, value, *args = args
+            given[LAUNCH_OPTIONS[flag]] = value
+        if args[:1] != ["--exec"] or "name" not in given:
             return self.fail("Wsl/E_INVALIDARG")
-        return self.execute(args[1], args[3], args[5:])
+        return self.execute(command=args[1:], **given)
+
+    def install(self, args):
+        """It exits with 0 also where it has only turned the platform on, and a restart is due."""
+        windows = self.pc.windows
+        if not set(PLATFORM) <= windows.services:
+            windows.services.add("WSLService")
+            windows.awaits_restart = True
+            self.say("请求的操作成功。直到重新启动系统前更改将不会生效。\n")
+        elif "--no-distribution" not in args:
+            name = args[args.index("--name") + 1] if "--name" in args else args[0]
+            if args[0] not in RELEASES:
+                return self.fail("Wsl/InstallDistro/WSL_E_DISTRO_NOT_FOUND")
+            if self.distro_named(name):
+                return self.fail("Wsl/InstallDistro/ERROR_ALREADY_EXISTS")
+            self.pc.distro = self.pc.add_distro(name, generation=len(self.pc.made))
+            make_fresh(self.pc.distro, args[0])
+        windows.sync(self.pc.distros)
+        return 0
+
+    def distro_named(self, name):
+        return next((each for each in self.pc.distros if each.name == name), None)
+
+    def set_default_user(self, name, user):
+        distro = self.distro_named(name)
+        account = distro and re.search(rf"(?m)^{re.escape(user)}:x:(\d+):\d+::([^:]+)",
+                                       distro.path("/etc/passwd").read_text())
+        if not account:
+            return 1
+        distro.default_uid = int(account[1])
+        distro.env |= {"USER": user, "HOME": account[2]}
+        self.pc.windows.sync(self.pc.distros)
+        return 0
 
     def on_drive(self, path):
         return self.pc.windows.c / path[3:].replace("\\", "/")
@@ -123,15 +170,15 @@ class Call(socketserver.StreamRequestHandler):
             self.pc.windows.sync(self.pc.distros)
         return 0
 
-    def execute(self, name, folder, command):
-        distro = next((each for each in self.pc.distros if each.name == name), None)
+    def execute(self, name, command, folder="/", user=None):
+        distro = self.distro_named(name)
         if not distro or distro.start_error:
             return self.fail(distro.start_error if distro else NOT_FOUND)
         time.sleep(distro.start_delay)
         if self.pc.closed:
             return -1
         distro.running = True
-        process = distro.start(command, root=distro.default_uid == 0,
+        process = distro.start(command, root=user == "root" or distro.default_uid == 0,
                                cwd=distro.linux_path(folder) if distro.mount else None,
                                env=self.shared_env(distro.linux_path), **PIPES)
         code = self.relay(process)

@@ -141,7 +141,8 @@ class Distro:
     def start(self, command, root=False, cwd=None, env=None, **streams):
         """A variable whose value is None is left out."""
         env = self.env | ({"HOME": "/root", "USER": "root"} if root else {}) | (env or {})
-        subprocess.run(["chown", "-hR", "1000:1000", self.path("/home/me")], check=True)
+        if (home := self.path(self.env["HOME"])).exists():
+            subprocess.run(["chown", "-hR", "1000:1000", home], check=True)
         return subprocess.Popen(
             ["unshare", "-m", "sh", "-c", ENTER, "-", self.root, self.workshop.drive, self.mount,
              "0:0" if root else "1000:1000", "-C", cwd or env["HOME"],

@@ -9,7 +9,7 @@ import uuid
 
 from .bridge import Broker
 from .distro import SYSTEM_PATH, Distro
-from .windows import Windows
+from .windows import PLATFORM, Windows
 from .workshop import Workshop, end_marked_processes
 
 COMPANION = "/usr/local/bin/wslcuda"
@@ -42,6 +42,8 @@ class PC:
         self.workshop, self.mark = Workshop.current, uuid.uuid4().hex
         self.wsl_calls, self.interop_calls, self.distros = [], [], []
         self.wsl_knows_utf8, self.opens_linux_folders, self.closed = True, True, False
+        self.made = []  # every distro, registered or not
+        self.wsl_ignores = None  # a call with this word does nothing, and exits with 0
         self.windows = Windows(self.workshop, self.mark)
         self.broker = Broker(self)
         (self.windows.c / "pc/port").write_text(str(self.broker.port))
@@ -54,7 +56,31 @@ class PC:
         distro.write("/run/pc/port", str(self.broker.port))
         distro.write("/run/pc/gpu.txt", (self.windows.c / "pc/gpu.txt").read_text())
         self.distros.append(distro)
+        self.made.append(distro)
         return distro
+
+    def keep_to_loopback(self, mirror, driver_service=None):
+        """Sets every address that wslcuda could reach by itself."""
+        self.windows.home.mkdir(parents=True, exist_ok=True)
+        (self.windows.home / "settings.ini").write_text(
+            f"[wslcuda]\ndriverService={driver_service or mirror}\nmirror={mirror}\n"
+            f"torchIndex={mirror}/whl\ncondaChannel={mirror}/conda\n")
+
+    def unregister(self, distro):
+        self.distros.remove(distro)
+        distro.disk.unlink()
+
+    def make_bare(self):
+        """As a PC comes from the shop, but for NVIDIA's driver."""
+        self.unregister(self.distro)
+        self.windows.services = set()
+        self.windows.wslconfig.unlink()
+
+    def reboot(self):
+        self.shut_down()
+        if self.windows.awaits_restart:
+            self.windows.services |= set(PLATFORM)
+        self.windows.awaits_restart = False
 
     def gpu(self, driver="581.57", cuda=13000, cards=(RTX_4070,), fault="none",
             sides=("windows", "linux")):
@@ -121,5 +147,6 @@ class PC:
         self.broker.shutdown()
         self.broker.server_close()
         end_marked_processes(self.mark)
-        for distro in {self.distro, *self.distros}:
-            distro.close()
+        for distro in self.made:
+            if distro.root.exists():
+                distro.close()

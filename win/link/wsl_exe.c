@@ -23,7 +23,7 @@ Error wsl_command(StrList arguments, OsCommand *command)
     if (!str_empty(endangered))
         return str_format(TR("swapFile in .wslconfig names the disk of %s"), endangered);
     /* Without WSL, wsl.exe offers to install it and waits for a key. */
-    if (probe_wsl_install().installed == SEEN_NO)
+    if (probe_wsl_install().installed == SEEN_NO && !str_eq(arguments.items[0], "--install"))
         return TR("WSL is not installed");
     /* Old releases ignore WSL_UTF8, so the output may still be UTF-16. */
     *command = (OsCommand){.argv = STRLIST(system_path("wsl.exe")),

@@ -24,7 +24,11 @@ long long probe_windows_build(void);
 
 WslInstall probe_wsl_install(void);
 Seen probe_distros(Registrations *distros);
+
+/* The disks that no distro uses. The first looks for them only if a distro lacks its own. */
 StrList probe_stray_disks(Registrations distros);
+StrList search_stray_disks(Registrations distros);
+
 void probe_adapters(HostFacts *host);
 
 /* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */

@@ -115,7 +115,7 @@ Seen probe_distros(Registrations *distros)
     return code == OS_OK || code == OS_NOT_FOUND ? SEEN_YES : SEEN_UNKNOWN;
 }
 
-static StrList fixed_drives(void)
+StrList search_stray_disks(Registrations distros)
 {
     StrList roots = {0};
     for (int letter = 'A'; letter <= 'Z'; letter++) {
@@ -123,7 +123,7 @@ static StrList fixed_drives(void)
         if (GetDriveTypeW(to_wide(root)) == DRIVE_FIXED)
             strlist_add(&roots, root);
     }
-    return roots;
+    return find_stray_disks(distros, roots);
 }
 
 StrList probe_stray_disks(Registrations distros)
@@ -131,6 +131,6 @@ StrList probe_stray_disks(Registrations distros)
     FOR_EACH (const Registration, distro, distros)
         if (distro->disk_present == SEEN_NO && !distro->is_busy &&
             !registration_is_internal(distro))
-            return find_stray_disks(distros, fixed_drives());
+            return search_stray_disks(distros);
     return (StrList){0};
 }

@@ -67,10 +67,15 @@ Machine side_measure_host(const Conf *conf)
     return side_probe_machine(conf);
 }
 
-static Error list_running(StrList *names)
+static bool may_have_distros(void)
 {
     Registrations distros = {0};
-    if (probe_distros(&distros) == SEEN_YES && distros.count == 0)
+    return probe_distros(&distros) != SEEN_YES || distros.count > 0;
+}
+
+static Error list_running(StrList *names)
+{
+    if (!may_have_distros())
         return NULL;
     Task listing = wsl_start_listing();
     return wsl_finish_listing(&listing, names);
@@ -82,7 +87,8 @@ static Error stop_wsl(void)
     return wsl_finish(&shutdown);
 }
 
-const WslControl *const side_wsl_control = &(const WslControl){list_running, stop_wsl};
+const WslControl *const side_wsl_control =
+    &(const WslControl){may_have_distros, list_running, stop_wsl};
 
 const WindowsPeer *side_windows_peer(void)
 {

@@ -35,6 +35,12 @@ bool companion_is_installed(void)
     return record_exists(folder());
 }
 
+bool companion_is_found(const ShellFacts *shell)
+{
+    const char *found = find_program("wslcuda", str_or(shell->path, SYSTEM_PATH));
+    return found && !mounts_windows_path(mounts_now(), found);
+}
+
 static const char *launcher_text(void)
 {
     const char *copy = path_join(folder(), COPY);

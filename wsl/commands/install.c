@@ -1,6 +1,7 @@
 #include "shared/cli/cli.h"
 
 #include "shared/commands/findings.h"
+#include "shared/commands/install_wishes.h"
 #include "shared/os/files.h"
 #include "shared/report/report.h"
 #include "shared/steps/verdict.h"
@@ -16,57 +17,6 @@
 static bool is_for_project(const Invocation *invocation)
 {
     return has_option(invocation, OPTION_REQUIREMENT);
-}
-
-static Error refuse_toolkit_options(const Invocation *invocation)
-{
-    static const OptionId of_toolkit[] = {OPTION_PREFIX, OPTION_SYSTEM, OPTION_MINIMAL,
-                                          OPTION_FROM};
-    for (size_t i = 0; i < COUNT_OF(of_toolkit); i++)
-        if (has_option(invocation, of_toolkit[i]))
-            return error_refused(str_format(
-                TR("%s is for cuda, cudnn and nccl. A framework's place is named with --env."),
-                all_options[of_toolkit[i]].name));
-    return NULL;
-}
-
-/* A project names its own packages. */
-static Error read_project_wishes(const Invocation *invocation, Wishes *wishes)
-{
-    if (invocation->operands.count > 0)
-        return error_refused(str_format(TR("\"%s\" does not go with -r. Install it afterwards."),
-                                        invocation->operands.items[0]));
-    Error error = refuse_toolkit_options(invocation);
-    const char *python = option_value(invocation, OPTION_PYTHON);
-    Wishes parsed = {0};
-    if (python && !error)
-        error = wishes_parse(STRLIST("cuda", str_format("python=%s", python)), &parsed);
-    *wishes = (Wishes){.python = parsed.python};
-    return error;
-}
-
-static Error read_wishes(const Invocation *invocation, Wishes *wishes)
-{
-    if (is_for_project(invocation))
-        return read_project_wishes(invocation, wishes);
-    StrList words = {0};
-    strlist_extend(&words, invocation->operands);
-    if (has_option(invocation, OPTION_PYTHON))
-        strlist_add(&words, str_format("python=%s", option_value(invocation, OPTION_PYTHON)));
-    if (words.count == 0 && has_option(invocation, OPTION_FROM))
-        return NULL;
-    if (words.count == 0)
-        return error_refused(
-            str_format(TR("Name what to install: %s."), str_join(wish_names(), ", ")));
-    Error error = wishes_parse(words, wishes);
-    bool names_toolkit =
-        wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
-    if (error)
-        return error;
-    if (!wishes_name_a_framework(wishes))
-        return wishes->python ? error_refused(TR("A Python version goes only with a framework."))
-                              : NULL;
-    return names_toolkit ? NULL : refuse_toolkit_options(invocation);
 }
 
 /* Gives an existing environment's root, or the folder for a new one. */
@@ -87,7 +37,7 @@ static Error read_request(const Invocation *invocation, const char *typed_enviro
     *request = (InstallRequest){.is_dry_run = has_option(invocation, OPTION_DRY_RUN),
                                 .for_system = has_option(invocation, OPTION_SYSTEM),
                                 .is_minimal = has_option(invocation, OPTION_MINIMAL)};
-    Error error = read_wishes(invocation, &request->wishes);
+    Error error = install_read_wishes(invocation, &request->wishes);
     bool exists = false;
     request->environment = environment_meant(typed_environment, &exists);
     if (has_option(invocation, OPTION_PREFIX))
@@ -251,7 +201,7 @@ static void tell_how_to_start(const Run *run, bool has_framework)
         tell_how_to_activate(run->environment);
     else if (run->environment)
         print_wrapped(0, TR("Activate the environment again to use it."));
-    else
+    else if (!verdict_is_stage())
         print_wrapped(0, TR("Open a new terminal to use it. wslcuda verify tries it on the GPU."));
 }
 
@@ -261,7 +211,7 @@ ExitCode command_install(const Invocation *invocation)
                .options = invocation_run_options(invocation),
                .environment = option_value(invocation, OPTION_ENV)};
     Wishes wishes = {0};
-    Error error = read_wishes(invocation, &wishes);
+    Error error = install_read_wishes(invocation, &wishes);
     if (error)
         return exit_with(error);
     if ((error = runner_begin(&run.options)))

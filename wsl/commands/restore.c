@@ -275,11 +275,12 @@ static Error check_user(const Restoring *job)
                    half->name, half->facts.first_user));
 }
 
-static Error prepare(const Invocation *invocation, Profile *profile, Facts *facts, Restoring *job)
+static Error prepare(const Invocation *invocation, const StatusScope *scope, Profile *profile,
+                     Facts *facts, Restoring *job)
 {
     Error error =
         error_refused(profile_read(full_path_of_typed(invocation->operands.items[0]), profile));
-    if (error || (error = gather_facts(&(StatusScope){.in_new_terminal = true}, facts)))
+    if (error || (error = gather_facts(scope, facts)))
         return error;
     const DistroFacts *distro = &facts->distros.items[0].facts;
     *job = (Restoring){
@@ -295,7 +296,7 @@ static Error prepare(const Invocation *invocation, Profile *profile, Facts *fact
         error_refused(source_open(option_value(invocation, OPTION_MIRROR),
                                   has_option(invocation, OPTION_OFFLINE), &job->request.source));
     job->request.source.prefers_cache = true;
-    return str_or(error, check_user(job));
+    return error;
 }
 
 ExitCode command_restore_here(const Invocation *invocation)
@@ -305,7 +306,9 @@ ExitCode command_restore_here(const Invocation *invocation)
     Facts facts;
     Restoring job = {0};
     Error error = error_refused(runner_begin(&options));
-    if (error || (error = prepare(invocation, &profile, &facts, &job)))
+    StatusScope scope = {.in_new_terminal = true};
+    if (error || (error = prepare(invocation, &scope, &profile, &facts, &job)) ||
+        (error = check_user(&job)))
         return exit_with(error);
     print(TR("In %s, restore %s\n"), side_name(), profile.folder);
     const char *nonce = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
@@ -324,4 +327,22 @@ ExitCode command_restore_here(const Invocation *invocation)
     if (previews.count > 0 && !runner_ask(&options, TR("Go ahead?")))
         return EXIT_REFUSED;
     return carry_out(&job, parts, nonce);
+}
+
+/* For `up`, which runs it as root. What a plan passes over, the restore after it names. */
+ExitCode command_restore_system(const Invocation *invocation)
+{
+    RunOptions options = invocation_run_options(invocation);
+    Profile profile;
+    Facts facts;
+    Restoring job = {0};
+    Error error = runner_begin(&options);
+    if (error ||
+        (error = prepare(invocation, &(StatusScope){.local = true}, &profile, &facts, &job)))
+        return exit_with(error);
+    Error of_tools = carry_out_part(
+        &job, &(Part){TR("The build tools"), restore_build_tools, &profile.inventory});
+    exit_with(of_tools);
+    error = carry_out_part(&job, &(Part){"wsl.conf", restore_wsl_conf, &profile});
+    return exit_code_worse(exit_with(error), error_exit_code(of_tools));
 }

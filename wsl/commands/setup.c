@@ -1,6 +1,7 @@
 #include "shared/cli/cli.h"
 
 #include "shared/side.h"
+#include "shared/steps/verdict.h"
 #include "wsl/change/companion.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/probe/probes.h"
@@ -29,7 +30,7 @@ ExitCode command_setup(const Invocation *invocation)
         print_notes(notes);
     }
     ExitCode code = error ? exit_with(error) : runner_run(&change_set, &options);
-    if (code == EXIT_DONE && !options.dry_run)
+    if (code == EXIT_DONE && !options.dry_run && !verdict_is_stage())
         print_wrapped(0, TR("Open a new terminal to use it."));
     return code;
 }

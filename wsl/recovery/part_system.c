@@ -10,7 +10,6 @@
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/mounts.h"
 #include "wsl/os/tools.h"
 #include "wsl/probe/dpkg.h"
 #include "wsl/tree/record.h"
@@ -102,18 +101,10 @@ Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
     return error;
 }
 
-/* One on a Windows drive is found only as long as WSL shares Windows' PATH. */
-static bool has_own_companion(const Restoring *job)
-{
-    const char *found =
-        find_program("wslcuda", str_or(job->facts->distros.items[0].facts.shell.path, SYSTEM_PATH));
-    return found && !mounts_windows_path(mounts_now(), found);
-}
-
 Error restore_companion(Restoring *job, const void *item, Steps *steps)
 {
     (void)item;
-    if (!has_own_companion(job) && !companion_is_installed())
+    if (!companion_is_found(&job->facts->distros.items[0].facts.shell) && !companion_is_installed())
         companion_plan(steps);
     return NULL;
 }
@@ -125,7 +116,7 @@ Error restore_shell(Restoring *job, const void *item, Steps *steps)
     const ShellFacts *shell = &job->facts->distros.items[0].facts.shell;
     bool is_preview = job->request.is_dry_run;
     StrList settings = {0};
-    if (!has_own_companion(job) && (is_preview || companion_is_installed()))
+    if (!companion_is_found(shell) && (is_preview || companion_is_installed()))
         strlist_add(&settings, companion_path_setting());
     FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits) {
         const char *folder = restored_toolkit_folder(job, toolkit);

@@ -18,6 +18,8 @@ const SideCommand side_commands[] = {
     {"from-windows", command_from_windows},
     {"run-kernel", command_run_kernel},
     {"restore-here", command_restore_here},
+    {"restore-system", command_restore_system},
+    {"is-on-path", command_is_on_path},
     {"copy-downloads", command_cache_transfer},
     {"drop-copied-downloads", command_cache_transfer},
     {"apply-step", command_apply_step},

@@ -30,12 +30,18 @@ static void judge_loss(const Subject *subject, Finding *finding, const LostProfi
                           : TR("%s is gone. Its profile of %s holds: %s."),
               str_or(lost->distro, TR("A distro")), lost->recorded, missing))
         return;
+    if (!str_empty(lost->release))
+        note(finding, TR("The profile was made on %s."), lost->release);
+    if (!is_replaced) {
+        advise_on_lost_distro(finding, lost);
+        return;
+    }
     advise(finding, "%s", TR("Bring it back, or end this warning with wslcuda restore --dismiss."));
-    if (!is_replaced)
-        advise(finding, "%s",
-               TR("First install a distro of that name, or name another with --distro."));
-    else if (subject->registration && subject->registration->awaits_first_run)
-        advise(finding, "%s", TR("First open the distro once, and choose a user name."));
+    const Registration *distro = subject->registration;
+    if (distro && distro->awaits_first_run && distro->starts_as_root != SEEN_NO)
+        advise(
+            finding, "%s",
+            TR("First open the distro once, and choose a user name; or let wslcuda up do both."));
     advise_wslcuda(finding, ON_EITHER_SIDE, "restore");
 }
 

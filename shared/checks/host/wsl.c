@@ -13,10 +13,31 @@ static void advise_virtualisation(Finding *finding)
     advise_command(finding, ON_WINDOWS, "shutdown /r /fw /t 0");
 }
 
-static void advise_platform(Finding *finding)
+/* For a PC with no distro. `by_hand` is the command of wsl.exe that comes next. */
+static void advise_up(const Subject *subject, Finding *finding, const char *by_hand)
 {
+    if (!may_use_wsl(subject, finding))
+        return;
+    note(finding, TR("By hand, the next command is: %s"), by_hand);
+    if (subject->facts->lost.count > 0) {
+        advise_on_lost_distro(finding, subject->facts->lost.items);
+        return;
+    }
+    advise(finding, "%s",
+           TR("One command installs all that is missing, from WSL and Ubuntu to PyTorch. It shows "
+              "the way and asks first."));
+    advise_wslcuda(finding, ON_WINDOWS, "up");
+}
+
+static void advise_platform(const Subject *subject, Finding *finding)
+{
+    const char *command = "wsl --install --no-distribution";
+    if (subject->host->distros.count == 0) {
+        advise_up(subject, finding, command);
+        return;
+    }
     advise(finding, "%s", TR("Turn it on, then reboot Windows."));
-    advise_command(finding, ON_WINDOWS, "wsl --install --no-distribution");
+    advise_command(finding, ON_WINDOWS, "%s", command);
 }
 
 /* Any servicing sets that mark, so it proves nothing of WSL. */
@@ -44,20 +65,18 @@ static bool judge_installation(const Subject *subject, Finding *finding)
         skip_because_of(finding, "host.windows");
     } else if (wsl->installed == SEEN_NO) {
         fail(finding, "%s", TR("WSL is not installed."));
-        advise(finding, "%s",
-               TR("Install WSL with Ubuntu, reboot Windows, then run wslcuda again."));
-        advise_command(finding, ON_WINDOWS, "wsl --install");
+        advise_platform(subject, finding);
         note_any_reboot(finding, wsl);
     } else if (wsl->awaits_restart) {
         fail(finding, "%s", TR("WSL is installed, and Windows waits for a reboot."));
-        advise(finding, "%s",
-               TR("Save your work and reboot. If no distro opens afterwards, run: wsl --install -d "
-                  "Ubuntu"));
+        advise(
+            finding, "%s",
+            TR("Save your work and reboot. If you have no distro yet, wslcuda up then goes on."));
         advise_command(finding, ON_WINDOWS, "shutdown /r /t 0");
     } else if (wsl->platform_enabled == SEEN_NO) {
         fail(finding, "%s",
              TR("The Windows feature Virtual Machine Platform is off, and WSL2 needs it."));
-        advise_platform(finding);
+        advise_platform(subject, finding);
         note_any_reboot(finding, wsl);
     } else {
         return false;
@@ -166,9 +185,7 @@ void check_host_wsl(const Subject *subject, Finding *finding)
     }
     if (names.count == 0) {
         warn(finding, TR("%s is installed, with no distro yet."), release_text(&host->wsl));
-        advise(finding, "%s",
-               TR("Install Ubuntu, choose a user name when it asks, then run wslcuda again."));
-        advise_wsl(subject, finding, "--install -d Ubuntu");
+        advise_up(subject, finding, "wsl --install -d Ubuntu");
         return;
     }
     FOR_EACH (const Registration, distro, host->distros)
