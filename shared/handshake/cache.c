@@ -27,17 +27,20 @@ static const char *distro_path(const char *home, const char *guid)
 /* A failure only costs a later run its fallback, so it is not reported. */
 static void store(const char *path, const Schema *schema, const void *facts)
 {
-    if (!path || folder_make_all(path_parent(path)).code)
-        return;
-    os_write_file(path, bytes_of(json_render(schema_write_stored(schema, CACHE_FORMAT, facts))),
-                  OS_WRITE_QUICK);
-    remove_old_temporaries_near(path);
+    Bytes text = bytes_of(json_render(schema_write_stored(schema, CACHE_FORMAT, facts)));
+    if (path && os_write_file(path, text, OS_WRITE_OWN).code == OS_NOT_FOUND &&
+        !folder_make_all(path_parent(path)).code)
+        os_write_file(path, text, OS_WRITE_OWN);
 }
 
-void cache_store(const char *home, const Facts *facts)
+void cache_store_host(const char *home, const HostFacts *host)
 {
-    if (facts->host_contact.freshness == FACTS_LIVE)
-        store(cache_host_path(home), &host_facts_schema, &facts->host);
+    store(cache_host_path(home), &host_facts_schema, host);
+    remove_old_temporaries_near(cache_host_path(home));
+}
+
+void cache_store_distros(const char *home, const Facts *facts)
+{
     FOR_EACH (const DistroHalf, distro, facts->distros) {
         /* Only a live inventory is ever used, and it can be larger than all the rest. */
         DistroFacts kept = distro->facts;

@@ -9,8 +9,11 @@ const char *guid_as_name(const char *guid);
 
 const char *cache_host_path(const char *home);
 
-/* Stores the halves that are live. A distro without a GUID is left out. */
-void cache_store(const char *home, const Facts *facts);
+/* Windows does this also when it answers, since a call on its drive is slow from a distro. */
+void cache_store_host(const char *home, const HostFacts *host);
+
+/* Those that are live and have a GUID. */
+void cache_store_distros(const char *home, const Facts *facts);
 
 /* Fills each absent half that has a stored copy, and marks it as cached. */
 void cache_fill(const char *home, Facts *facts);

@@ -257,3 +257,14 @@ Error exchange_reply(const char *home, const Request *request, const Schema *sch
     json_put(reply, "facts", schema_write(schema, facts));
     return write_file(file_of(home, request->nonce, "reply"), json_render(reply));
 }
+
+void exchange_mark_start(const char *home, const char *nonce)
+{
+    if (!str_empty(home) && nonce && is_random_id(nonce) && !folder_make_all(folder_of(home)).code)
+        os_create_file(file_of(home, nonce, "started"));
+}
+
+bool exchange_take_mark(const char *home, const char *nonce)
+{
+    return home && os_remove_file(file_of(home, nonce, "started")).code != OS_NOT_FOUND;
+}

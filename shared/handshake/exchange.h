@@ -47,3 +47,12 @@ Error exchange_reply(const char *home, const Request *request, const Schema *sch
  * flags. */
 StrList exchange_share_variable(StrList environment, const char *name, const char *value,
                                 const char *flags);
+
+/* A command that is passed on has no request. It makes only the mark, under the nonce in this
+ * variable, since on a shared terminal a program that did not start looks like one that exits 1. */
+#define START_MARK_VARIABLE "WSLCUDA_START_MARK"
+
+void exchange_mark_start(const char *home, const char *nonce);
+
+/* Returns whether the mark was made, and removes it. */
+bool exchange_take_mark(const char *home, const char *nonce);

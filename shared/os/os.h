@@ -37,6 +37,7 @@ typedef struct {
 typedef enum {
     OS_WRITE_QUICK,   /* For files that can be made again. */
     OS_WRITE_DURABLE, /* Flushed to the disk before it replaces the old file. */
+    OS_WRITE_OWN, /* As quick, for one that only wslcuda writes: the old file is not looked at. */
 } OsWriteMode;
 
 /* Follows links. */

@@ -18,12 +18,13 @@ static bool takes_cudnn(const char *cuda, const char *cudnn)
     return version_compare(cudnn, newest) > 0 && takes_cudnn(cuda, newest);
 }
 
-/* The newest that the driver runs in full; failing that, the oldest that it runs at all. One that
- * can compile with this glibc comes before both. */
+/* The newest that the driver runs in full; failing that, the oldest that it runs at all, and
+ * that compiles with this glibc. A header can be mended, but PTX beyond the driver does not run. */
 static const char *newest_usable(const char *major, const char *cudnn,
                                  const Constraints *constraints)
 {
     const char *best = NULL;
+    bool has_full = false;
     FOR_ROWS (CudaRelease, release, cuda_releases) {
         const char *cuda = release->cuda;
         if ((major && !version_is_of(cuda, major)) || !takes_cudnn(cuda, cudnn) ||
@@ -31,8 +32,9 @@ static const char *newest_usable(const char *major, const char *cudnn,
             continue;
         bool is_full = str_empty(constraints->driver_cuda) ||
                        toolkit_fit(cuda, constraints->driver_cuda) == FIT_FULL;
+        has_full |= is_full;
         if (!best || is_full ||
-            (cuda_compiles_with_glibc(constraints, cuda) &&
+            (!has_full && cuda_compiles_with_glibc(constraints, cuda) &&
              !cuda_compiles_with_glibc(constraints, best)))
             best = cuda;
     }

@@ -174,7 +174,8 @@ class FromDistro(PCTest):
         os.chown(self.windows.home.parent, 1000, 1000)
         self.distro_status(sudo=True)
         left = [self.windows.home, *self.windows.home.rglob("*")]
-        self.assertEqual({path.stat().st_uid for path in left}, {1000})
+        by_wine = [self.windows.home / "facts", *self.windows.home.glob("facts/*")]
+        self.assertEqual({path.stat().st_uid for path in left if path not in by_wine}, {1000})
 
     def test_start_timeout_ends_at_the_mark_even_if_that_is_seen_late(self):
         self.pc.on_windows("config", "set", "wslcuda.startTimeout=1", "wslcuda.probeTimeout=4")

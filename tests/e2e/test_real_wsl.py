@@ -97,3 +97,22 @@ class RealWsl(PCTest):
         swap.rename(swap.with_name("old.vhdx"))
         swap.write_bytes(b"vhdxfile of the user's")
         self.assertFalse(is_started())
+
+    def test_few_windows_programs_are_started(self):
+        def started(run):
+            del self.pc.wsl_calls[:], self.pc.interop_calls[:]
+            run()
+            return [call[0].rpartition("/")[2] for call in self.pc.interop_calls] + (
+                ["wsl.exe"] * len(self.pc.wsl_calls))
+
+        def status_in(terminal):
+            report = self.distro_status(env={"WSL_INTEROP": terminal})
+            self.assertEqual(report["handshake"], "live")
+
+        self.assertEqual(started(lambda: self.pc.on_windows("verify")), ["wslcuda.exe", "wsl.exe"])
+        self.assertEqual(started(lambda: status_in("/run/WSL/1")), ["cmd.exe", "wslcuda.exe"])
+        self.assertEqual(started(lambda: status_in("/run/WSL/1")), ["wslcuda.exe"])
+        self.assertEqual(started(lambda: status_in("/run/WSL/2")), ["cmd.exe", "wslcuda.exe"])
+        (self.windows.program / "wslcuda.exe").unlink()
+        self.exits(self.pc.in_distro("status", env={"WSL_INTEROP": "/run/WSL/2"}), 0,
+                   "wslcuda.exe was not found")

@@ -29,8 +29,7 @@ static Error choose(const char *wanted, const char **name)
     return error;
 }
 
-/* Once the terminal is shared, a companion that did not start looks like one that exits with 1. */
-static Error find_way(const Registration *distro, StrList *arguments)
+static Error find_way(const Registration *distro, const char **found)
 {
     StrList ways = companion_ways();
     Error first_error = NULL;
@@ -39,7 +38,7 @@ static Error find_way(const Registration *distro, StrList *arguments)
         strlist_add(&question, "--version");
         Task task = wsl_start(question, settings_load(side_home()).start_timeout * 1000LL);
         Error error = wsl_finish(&task);
-        *arguments = companion_arguments(distro, *way);
+        *found = *way;
         if (!error)
             return NULL;
         bool is_last = way == ways.items + ways.count - 1;
@@ -51,47 +50,87 @@ static Error find_way(const Registration *distro, StrList *arguments)
     return str_format(TR("wslcuda could not be started in %s. %s"), distro->name, first_error);
 }
 
-static Error make_command(const char *name, StrList words, OsCommand *command)
+/* Who runs matters only if a stopped distro must not be started. */
+static Error obstacle_to_starting(HostFacts *host, const Registration *distro)
 {
-    HostFacts host = {0};
-    const Registration *distro = NULL;
-    Error error = find_distro(&host, name, &distro);
-    if (error || !distro)
-        return str_or(error, "");
-    Task listing = wsl_start_listing();
-    learn_who_runs(&host, &listing);
-    Contact contact = {.obstacle = obstacle_to_asking(&host, distro)};
-    if (contact.obstacle && contact.obstacle != OBSTACLE_NO_PROGRAM)
-        return obstacle_text(&contact, false);
-    StrList arguments = {0};
-    if ((error = find_way(distro, &arguments)))
-        return error;
-    strlist_extend(&arguments, STRLIST("from-windows", "--"));
-    strlist_extend(&arguments, words);
-    error = wsl_command(arguments, command);
-    return error ? str_format(TR("wsl.exe was not run: %s."), error) : NULL;
+    Contact contact = {.obstacle = obstacle_to_asking(host, distro)};
+    if (contact.obstacle && contact.obstacle != OBSTACLE_NO_PROGRAM) {
+        Task listing = wsl_start_listing();
+        learn_who_runs(host, &listing);
+        contact.obstacle = obstacle_to_asking(host, distro);
+    }
+    if (!contact.obstacle || contact.obstacle == OBSTACLE_NO_PROGRAM)
+        return NULL;
+    return obstacle_text(&contact, false);
 }
 
-static ExitCode run(const char *distro, StrList words, const char *change_id)
+typedef struct {
+    const Registration *distro;
+    StrList words;
+    const char *change_id;
+    Task task;
+    bool has_started;
+} Passing;
+
+static Error pass_by(const char *way, Passing *passing)
 {
-    OsCommand command = {0};
-    /* The name is that of a distro which was there, so its absence is no wrong usage. */
-    Error error = make_command(distro, words, &command);
-    if (error)
-        return exit_with(error_with_code(EXIT_INCOMPLETE, error));
+    StrList arguments = companion_arguments(passing->distro, way);
+    strlist_extend(&arguments, STRLIST("from-windows", "--"));
+    strlist_extend(&arguments, passing->words);
+    OsCommand command;
+    Error refusal = wsl_command(arguments, &command);
+    if (refusal)
+        return str_format(TR("wsl.exe was not run: %s."), refusal);
     command.shares_streams = true;
-    command.prints_to_errors = console_is_reserved() && !strlist_has(words, "--json");
+    command.prints_to_errors = console_is_reserved() && !strlist_has(passing->words, "--json");
+    const char *nonce = random_id();
     StrList *changes = &command.environment;
     if (side_home() && folder_make_all(side_home()).code == OS_OK)
         *changes = exchange_share_variable(*changes, HOME_VARIABLE, side_home(), "/p");
     if (!str_empty(os_variable("NO_COLOR")))
         *changes = exchange_share_variable(*changes, "NO_COLOR", "1", "");
-    *changes = exchange_share_variable(*changes, CHANGE_ID_VARIABLE, str_or(change_id, ""), "");
-    Task task = task_run(&command);
+    *changes =
+        exchange_share_variable(*changes, CHANGE_ID_VARIABLE, str_or(passing->change_id, ""), "");
+    *changes = exchange_share_variable(*changes, START_MARK_VARIABLE, nonce, "");
+    passing->task = task_run(&command);
+    passing->has_started = exchange_take_mark(side_home(), nonce) || task_succeeded(&passing->task);
+    return NULL;
+}
+
+/* The usual way is tried at once. Only if it may not have started are all ways asked, and a command
+ * is never run again by a way that does start. */
+static Error pass_along(Passing *passing)
+{
+    const char *usual = companion_ways().items[0];
+    /* An open first-run prompt would hold the command for ever, and the question has a deadline. */
+    bool tries_first = !passing->distro->awaits_first_run;
+    Error error = tries_first ? pass_by(usual, passing) : NULL;
+    if (error || passing->has_started)
+        return error;
+    const char *way = NULL;
+    error = find_way(passing->distro, &way);
+    if (error || (tries_first && str_eq(way, usual)))
+        return error;
+    return pass_by(way, passing);
+}
+
+static ExitCode run(const char *name, StrList words, const char *change_id)
+{
+    HostFacts host = {0};
+    Passing passing = {.words = words, .change_id = change_id};
+    Error error = find_distro(&host, name, &passing.distro);
+    if (!error && passing.distro)
+        error = obstacle_to_starting(&host, passing.distro);
+    if (!error && passing.distro)
+        error = pass_along(&passing);
+    /* The name is that of a distro which was there, so its absence is no wrong usage. */
+    if (error)
+        return exit_with(error_with_code(EXIT_INCOMPLETE, error));
+    const OsProcessState *state = &passing.task.state;
     long long highest = str_eq(words.items[0], "run") ? UCHAR_MAX : EXIT_INCOMPLETE;
-    if (task.process && !task.state.crashed && task.state.code >= 0 && task.state.code <= highest)
-        return (ExitCode)task.state.code;
-    return exit_with(str_format(TR("wslcuda in %s ended abnormally."), distro));
+    if (passing.task.process && !state->crashed && state->code >= 0 && state->code <= highest)
+        return (ExitCode)state->code;
+    return exit_with(str_format(TR("wslcuda in %s ended abnormally."), name));
 }
 
 const DistroPeer *const side_distro_peer =

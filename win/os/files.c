@@ -123,7 +123,7 @@ static OsResult fill_and_close(HANDLE file, Bytes content, OsWriteMode mode)
     OsResult result =
         result_of_call(WriteFile(file, content.data, (DWORD)content.size, &written, NULL) &&
                        written == content.size && SetEndOfFile(file) &&
-                       (mode == OS_WRITE_QUICK || FlushFileBuffers(file)));
+                       (mode != OS_WRITE_DURABLE || FlushFileBuffers(file)));
     CloseHandle(file);
     return result;
 }

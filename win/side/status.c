@@ -126,7 +126,8 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
     host->nvml = driver_probe_finish(&nvml);
     /* The cache stands for the active environments. */
     if (inquiry.home && !scope->environment) {
-        cache_store(inquiry.home, facts);
+        cache_store_host(inquiry.home, host);
+        cache_store_distros(inquiry.home, facts);
         cache_fill(inquiry.home, facts);
     }
     return NULL;
@@ -137,9 +138,16 @@ const void *side_probe_for_answer(const char *environment, int timeout_seconds)
     HostFacts *host = mem_alloc(sizeof *host);
     DriverProbe nvml = nvml_probe_start(timeout_seconds);
     probe_wsl_side(host);
-    Task listing = start_listing(host);
+    /* An only distro is the one that asks. */
+    bool is_only = host->distros.count == 1;
+    Task listing = is_only ? (Task){0} : start_listing(host);
     probe_system(host, is_windows_environment(environment) ? environment : NULL);
-    learn_who_runs(host, &listing);
+    if (is_only)
+        host->distros.items[0].running = SEEN_YES;
+    else
+        learn_who_runs(host, &listing);
     host->nvml = driver_probe_finish(&nvml);
+    if (!environment)
+        cache_store_host(side_home(), host);
     return host;
 }

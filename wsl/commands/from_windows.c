@@ -1,6 +1,7 @@
 /* Runs a command that Windows has passed on, as if it were typed in the user's own terminal. */
 #include "shared/cli/cli.h"
 
+#include "shared/handshake/exchange.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/settings/settings.h"
@@ -13,6 +14,7 @@
 
 ExitCode command_from_windows(const Invocation *invocation)
 {
+    exchange_mark_start(os_variable(HOME_VARIABLE), os_variable(START_MARK_VARIABLE));
     ShellProbe probe =
         shell_probe_start(SHELL_AT_LOGIN, settings_load(os_variable(HOME_VARIABLE)).probe_timeout);
     ShellFacts shell = shell_probe_finish(&probe);

@@ -7,6 +7,7 @@
 #include "shared/os/task.h"
 #include "shared/probe/file.h"
 #include "shared/side.h"
+#include "wsl/link/remembered.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
@@ -80,11 +81,16 @@ static const char *folder_in(StrList variables, const char *name)
     return NULL;
 }
 
-static const char *find_exe(const char *local_app_data)
+static const char *exe_beside(void)
 {
     const char *beside = path_join(os_program_folder(), "wslcuda.exe");
-    if (file_is_executable(beside))
-        return beside;
+    return file_is_executable(beside) ? beside : NULL;
+}
+
+static const char *find_exe(const char *local_app_data)
+{
+    if (exe_beside())
+        return exe_beside();
     const char *on_path = find_program("wslcuda.exe", os_variable("PATH"));
     if (on_path || !local_app_data)
         return on_path;
@@ -100,6 +106,16 @@ static const char *chosen_home(void)
     return path_is_windows_absolute(home) ? to_linux_path(home) : os_absolute_path(home);
 }
 
+/* Where Windows has started the companion, it has said all that cmd.exe would. */
+static bool link_from_start(WindowsLink *link)
+{
+    if (!link->home || !mounts_on_drive(mounts_now(), os_program_folder()) || !exe_beside())
+        return false;
+    link->program = exe_beside();
+    link->folder = os_program_folder();
+    return true;
+}
+
 static WindowsLink find_windows(void)
 {
     WindowsLink link = {.home = chosen_home()};
@@ -112,13 +128,14 @@ static WindowsLink find_windows(void)
         link.contact.obstacle = OBSTACLE_INTEROP_DISABLED;
         return link;
     }
+    if (has_interop_handler() && (link_from_start(&link) || recall_windows_link(&link)))
+        return link;
     StrList variables = {0};
     const char *cmd = find_cmd(drive_folders());
     link.contact = ask_windows_variables(cmd, &variables);
     if (link.contact.obstacle)
         return link;
-    if (!mounts_on_drive(mounts_now(), os_absolute_path(".")))
-        link.folder = path_parent(cmd);
+    link.folder = path_parent(cmd);
     const char *local_app_data = folder_in(variables, "LOCALAPPDATA");
     if (!link.home)
         link.home = folder_in(variables, HOME_VARIABLE);
@@ -142,6 +159,15 @@ const WindowsLink *windows_link(void)
         link = find_windows();
     searched = true;
     return &link;
+}
+
+OsCommand windows_command(const WindowsLink *link)
+{
+    /* Windows fails a start from a folder that it cannot open. */
+    bool is_on_drive = mounts_on_drive(mounts_now(), os_absolute_path("."));
+    return (OsCommand){.argv = STRLIST(link->program),
+                       .folder = is_on_drive ? NULL : link->folder,
+                       .user = sudo_user()};
 }
 
 const char *windows_home_by_search(void)

@@ -4,6 +4,7 @@
 
 #include "shared/base/index.h"
 #include "shared/os/files.h"
+#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 
 #include <stdlib.h>
@@ -65,20 +66,12 @@ static void load(FileCache *cache)
     }
 }
 
-/* Under sudo there is none: root must neither trust the user's file nor leave its own there. */
-static const char *cache_folder_of_user(void)
-{
-    const char *folder = os_variable("XDG_CACHE_HOME");
-    if (!str_starts(folder, "/"))
-        folder = path_join(str_or(os_variable("HOME"), "."), ".cache");
-    return *folder == '/' && !sudo_user() ? path_join(folder, "wslcuda/binaries") : NULL;
-}
-
 FileCache *file_cache_open(const char *subject)
 {
     FileCache *cache = mem_alloc(sizeof *cache);
     cache->run = random_id();
-    const char *folder = subject ? cache_folder_of_user() : NULL;
+    const char *folder =
+        subject && own_cache_folder() ? path_join(own_cache_folder(), "binaries") : NULL;
     if (folder) {
         cache->path = path_join(folder, str_format("%08x", bytes_hash(bytes_of(subject))));
         load(cache);

@@ -32,3 +32,11 @@ const char *full_path_of_typed(const char *path)
     }
     return full;
 }
+
+const char *own_cache_folder(void)
+{
+    const char *folder = os_variable("XDG_CACHE_HOME");
+    if (!str_starts(folder, "/"))
+        folder = path_join(str_or(os_variable("HOME"), "."), ".cache");
+    return *folder == '/' && !sudo_user() ? path_join(folder, "wslcuda") : NULL;
+}

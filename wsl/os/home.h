@@ -9,3 +9,6 @@ const char *linux_path_of_typed(const char *path);
 
 /* The same, made absolute, and without . or .. or a final slash. */
 const char *full_path_of_typed(const char *path);
+
+/* For what only saves time. NULL under sudo, since the user could not replace root's files. */
+const char *own_cache_folder(void);

@@ -128,6 +128,8 @@ OsResult os_create_file(const char *path)
 OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
 {
     struct stat old;
+    if (mode == OS_WRITE_OWN)
+        return replace(path, NULL, content, mode);
     if (lstat(path, &old) != 0)
         return errno == ENOENT ? replace(path, NULL, content, mode) : result_of_errno(errno);
     const char *target = real_path(path);

@@ -61,11 +61,9 @@ static Error obstacle_to_windows(void)
 static ExitCode run_on_windows(StrList words, const char *change_id)
 {
     const WindowsLink *link = windows_link();
-    OsCommand command = {.argv = STRLIST(link->program),
-                         .folder = link->folder,
-                         .prints_to_errors = console_is_reserved() && !strlist_has(words, "--json"),
-                         .user = sudo_user(),
-                         .shares_streams = true};
+    OsCommand command = windows_command(link);
+    command.shares_streams = true;
+    command.prints_to_errors = console_is_reserved() && !strlist_has(words, "--json");
     strlist_extend(&command.argv, words);
     if (!str_empty(os_variable(HOME_VARIABLE)))
         command.environment =

@@ -7,7 +7,7 @@
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
 #include "shared/steps/unfinished.h"
-#include "wsl/link/windows.h"
+#include "wsl/link/remembered.h"
 #include "wsl/os/home.h"
 #include "wsl/probe/package_tools.h"
 #include "wsl/probe/probes.h"
@@ -18,9 +18,7 @@ static Exchange ask_windows(const WindowsLink *link, const Settings *settings)
 {
     Exchange exchange = exchange_open(link->home, &host_facts_schema, settings, NULL);
     if (!exchange.over)
-        exchange_start(&exchange, (OsCommand){.argv = STRLIST(link->program),
-                                              .folder = link->folder,
-                                              .user = sudo_user()});
+        exchange_start(&exchange, windows_command(link));
     return exchange;
 }
 
@@ -83,7 +81,9 @@ Error side_gather_facts(const StatusScope *scope, Facts *facts)
         identify(facts, half);
         /* The cache stands for the active environment. */
         if (!scope->environment)
-            cache_store(link.home, facts);
+            cache_store_distros(link.home, facts);
+        if (facts->host_contact.freshness == FACTS_LIVE)
+            remember_windows_link(&link);
     }
     if (in_wsl && readable_home)
         cache_fill(readable_home, facts);
