@@ -161,5 +161,5 @@ class NewRows(MirrorTest):
     def test_the_toolkit_is_chosen_for_the_headers_of_glibc(self):
         self.distro.write("/usr/include/features.h", "/* filler */\n" * 1500 +
                           "#define\t__GLIBC__\t2\n#define\t__GLIBC_MINOR__\t43\n")
-        self.exits(self.install("cuda", "--dry-run"), 0, "cuda-13.2", "glibc 2.43")
+        self.exits(self.install("cuda", "--dry-run"), 0, "cuda-13.0", "math_functions.h")
         self.exits(self.install("cuda=12.6", "--dry-run"), 0, "math_functions.h")

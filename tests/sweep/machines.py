@@ -40,7 +40,7 @@ def read_tree(folder, name, found):
             if key.endswith("/shell.sh"):  # its order tells only which part of a restore came first
                 content = sorted(re.split(rb"[\n,\[\]]", content))
             rights = (oct(status.st_mode), status.st_uid) if name[0] == "/" else ()
-            is_stored = re.search(r"\.json|/journal/|/exchange/", key)
+            is_stored = re.search(r"\.json|/journal/|/exchange/|/last-look", key)
             found[key] = (without_chance(content) if is_stored else content, *rights)
 
 

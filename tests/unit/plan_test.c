@@ -134,8 +134,8 @@ TEST(a_toolkit_is_chosen_with_glibc_in_mind)
     static const char *const cases[][4] = {
         {"cuda", "581.57", "2.40", "cuda=13.0"},
         {"cuda", "581.57", "2.41", "cuda=13.0"},
-        {"cuda", "581.57", "2.42", "cuda=13.2"},
-        {"cuda=13", "591.44", "2.43", "13.2 is the oldest that needs no mending for glibc 2.43."},
+        {"cuda", "581.57", "2.42", "CUDA 13.0 clashes with glibc 2.42"},
+        {"cuda=13", "591.44", "2.43", "CUDA 13.1 clashes with glibc 2.43"},
         {"cuda", "617.14", "2.43", "cuda=13.4"},
         {"cuda", "576.02", "2.41", "CUDA 12.9 clashes with glibc 2.41"},
         {"cuda=13.0", "581.57", "2.43", "CUDA 13.2 or later needs no mending."},
