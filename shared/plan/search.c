@@ -65,8 +65,8 @@ static bool choose_python(VersionPlan *plan, const Constraints *constraints)
 
 typedef struct {
     const Attempt *attempt;
-    LIST(Candidates) candidates; /* For each wish. */
-    LIST(size_t) order;          /* Of the wishes. An earlier one gets the newer release. */
+    Candidates *candidates; /* For each wish. */
+    LIST(size_t) order;     /* Of the wishes. An earlier one gets the newer release. */
     bool allows_source;
 } Search;
 
@@ -76,7 +76,7 @@ static bool search_from(const Search *search, size_t step, VersionPlan *plan)
         return unite_frameworks(plan) && packages_fit(search->attempt, plan) &&
                choose_python(plan, search->attempt->constraints);
     size_t index = search->order.items[step];
-    FOR_EACH (const Candidate, candidate, search->candidates.items[index]) {
+    FOR_EACH (const Candidate, candidate, search->candidates[index]) {
         if (candidate->clashes || (candidate->choice.from_source && !search->allows_source))
             continue;
         plan->frameworks.items[index] = candidate->choice;
@@ -96,14 +96,15 @@ static void add_to_order(Search *search, const Wishes *wishes, bool is_planned_f
 bool search_plan(const Attempt *attempt, VersionPlan *plan)
 {
     const Wishes *wishes = attempt->wishes;
-    Search search = {.attempt = attempt};
+    Search search = {.attempt = attempt,
+                     .candidates = mem_alloc(wishes->frameworks.count * sizeof(Candidates))};
     *plan = (VersionPlan){0};
     FOR_EACH (const Wish, wish, wishes->frameworks) {
         Candidates candidates = candidates_keeping(*wish, attempt);
         const Choice *best = first_fitting(candidates);
         if (!best)
             return false;
-        *LIST_ADD(search.candidates) = candidates;
+        search.candidates[plan->frameworks.count] = candidates;
         *LIST_ADD(plan->frameworks) = *best;
     }
     /* A second environment is better than a day's build that only sharing calls for. */

@@ -109,6 +109,8 @@ static Error solve(FrameworksInstall *install, const Environment *existing)
             str_format(TR("%s has Python %s. For %s, name a new folder with --env."),
                        existing->root, existing->python_version, constraints->python));
     constraints->home = user_home();
+    /* The wheels at hand may be those of the named packages alone. */
+    request->wishes.takes_what_is_brought &= !request->source.is_offline;
     if (existing) {
         constraints->python = existing->python_version;
         constraints->installed = &request->distro->python;
