@@ -139,7 +139,8 @@ void print_help(const Command *command);
 CommandFunction command_up, command_status, command_report, command_explain, command_driver,
     command_config_show, command_config_set, command_config_unset, command_config_recommend,
     command_undo, command_plan, command_fix, command_fix_here, command_save_list, command_restore,
-    command_stop_wsl, command_answer, command_ask_driver;
+    command_disk, command_disk_compact, command_measure_space, command_stop_wsl, command_answer,
+    command_ask_driver;
 
 /* Only the companion carries these out. */
 CommandFunction command_verify, command_inspect, command_install, command_uninstall, command_list,
@@ -149,4 +150,5 @@ CommandFunction command_verify, command_inspect, command_install, command_uninst
     command_setup, command_from_windows;
 
 /* Only wslcuda.exe carries these out. */
-CommandFunction command_backup, command_restore_image;
+CommandFunction command_backup, command_restore_image, command_compact_on_windows,
+    command_compact_now;

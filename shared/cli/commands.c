@@ -67,7 +67,7 @@ const Option all_options[OPTION_COUNT] = {
                      false},
     [OPTION_RESTART] =
         {"--restart", NULL, NULL,
-         TR_LATER("Stop WSL afterwards, with all that runs in it, so that the file applies"),
+         TR_LATER("Consent to stop WSL, with all that runs in it, where the change needs that"),
          false},
     [OPTION_ALLOW] = {"--allow", NULL, "KEY",
                       TR_LATER("Consent to a risky setting that would take effect"), false},
@@ -178,6 +178,15 @@ const Command all_commands[] = {
     {"cache move", WHERE_DISTRO_CHANGES, NULL, "DIR", 1, 1, CHANGES_DISTRO,
      TR_LATER("Keep them in another folder"),
      TR_LATER("Moves what is there, and sets wslcuda.cache.")},
+    {"disk", WHERE_EITHER_SIDE, command_disk, "", 0, 0, WITH(DISTRO) | WITH(JSON),
+     TR_LATER("Show what each distro's disk takes, and what could come back"),
+     TR_LATER("It also lists the large caches, each with the command that clears it, and changes "
+              "nothing.")},
+    {"disk compact", WHERE_ASKED, command_disk_compact, "", 0, 0, CHANGES_DISTRO | WITH(RESTART),
+     TR_LATER("Give a distro's free space back to Windows"),
+     TR_LATER(
+         "Stops WSL, which takes --restart, compacts the disk, starts the distro and says what "
+         "came back. It deletes no file. Make a backup first.")},
     {"report", WHERE_EITHER_SIDE, command_report, "", 0, 0,
      WITH(FORMAT) | WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
      TR_LATER("Print a status that is fit to share"),
@@ -228,6 +237,11 @@ const Command all_commands[] = {
     {"restore-here", WHERE_DISTRO_CHANGES, NULL, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},
     {"restore-system", WHERE_COMPANION, NULL, "PROFILE", 1, 1, RESTORES, NULL, NULL},
     {"is-on-path", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO), NULL, NULL},
+    {"measure-space", WHERE_ASKED, command_measure_space, "[CALLER]", 0, 1, WITH(DISTRO), NULL,
+     NULL},
+    {"compact-for-distro", WHERE_WINDOWS, NULL, "", 0, 0, CHANGES_DISTRO | WITH(RESTART), NULL,
+     NULL},
+    {"compact-now", WHERE_WINDOWS, NULL, "DISTRO", 1, 1, WITH(RESTART), NULL, NULL},
     {"stop-wsl", WHERE_ASKED, command_stop_wsl, "", 0, 0, 0, NULL, NULL},
     {"copy-downloads", WHERE_COMPANION, NULL, "FROM TO", 2, 2, 0, NULL, NULL},
     {"drop-copied-downloads", WHERE_COMPANION, NULL, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},

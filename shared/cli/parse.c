@@ -91,6 +91,8 @@ static Error take_command(StrList plain, Invocation *invocation)
         const char *usual = str_eq(name, "config") ? "show" : "list";
         name = str_format("%s %s", name, plain.count > 1 ? plain.items[used++] : usual);
     }
+    if (str_eq(name, "disk") && plain.count > 1)
+        name = str_format("%s %s", name, plain.items[used++]);
     invocation->command = command_named(name);
     invocation->operands = strlist_from(plain.items + used, plain.count - used);
     return invocation->command ? NULL : unknown_command(name);

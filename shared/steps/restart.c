@@ -40,6 +40,11 @@ static Outlook look_ahead(void)
     return outlook;
 }
 
+Error restart_veto(void)
+{
+    return look_ahead().veto;
+}
+
 StrList restart_announce(bool imminent)
 {
     StrList running = {0};
@@ -70,7 +75,7 @@ StrList restart_announce(bool imminent)
 
 ExitCode restart_now(void)
 {
-    Error error = look_ahead().veto;
+    Error error = restart_veto();
     if (!error)
         error = side_wsl_control->stop();
     if (error) {

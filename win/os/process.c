@@ -78,10 +78,10 @@ static void end_with_this_process(HANDLE process)
 
 /* The child inherits its three streams and nothing else. If it held this program's own output, a
  * hung child would keep whoever reads that output waiting. */
-static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *process)
+static OsResult create(const OsCommand *command, DWORD flags, HANDLE streams[3], HANDLE *process)
 {
     STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
-    DWORD flags = CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
+    flags |= CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
     if (command->shares_streams && command->prints_to_errors) {
         startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
         startup.StartupInfo.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
@@ -101,7 +101,6 @@ static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *proc
         startup.StartupInfo.hStdInput = streams[0];
         startup.StartupInfo.hStdOutput = streams[1];
         startup.StartupInfo.hStdError = streams[2];
-        flags |= console_flags(command);
     }
     PROCESS_INFORMATION started = {0};
     OsResult result = result_of_call(CreateProcessW(
@@ -117,7 +116,7 @@ static OsResult create(const OsCommand *command, HANDLE streams[3], HANDLE *proc
     return result;
 }
 
-OsResult os_start(const OsCommand *command, OsProcess **process)
+static OsResult start_with(const OsCommand *command, DWORD flags, OsProcess **process)
 {
     OsProcess *child = mem_alloc(sizeof *child);
     SECURITY_ATTRIBUTES inheritable = {sizeof inheritable, NULL, TRUE};
@@ -132,7 +131,7 @@ OsResult os_start(const OsCommand *command, OsProcess **process)
                            CreatePipe(&child->pipes[1], &streams[2], &inheritable, PIPE_SIZE));
     }
     if (!result.code)
-        result = create(command, streams, &child->handle);
+        result = create(command, flags, streams, &child->handle);
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         close_once(&streams[i]);
     if (result.code) {
@@ -143,6 +142,34 @@ OsResult os_start(const OsCommand *command, OsProcess **process)
     child->next = children;
     children = *process = child;
     return result;
+}
+
+OsResult os_start(const OsCommand *command, OsProcess **process)
+{
+    return start_with(command, command->shares_streams ? 0 : console_flags(command), process);
+}
+
+/* 0 outside a job. */
+static DWORD limits_of_own_job(void)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {0};
+    QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &limits, sizeof limits,
+                              NULL);
+    return limits.BasicLimitInformation.LimitFlags;
+}
+
+OsResult start_independent(const OsCommand *command, OsProcess **process)
+{
+    bool may_leave_job = limits_of_own_job() & JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+    return start_with(command, DETACHED_PROCESS | (may_leave_job ? CREATE_BREAKAWAY_FROM_JOB : 0),
+                      process);
+}
+
+bool children_end_with_job(void)
+{
+    DWORD limits = limits_of_own_job();
+    return limits & JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE &&
+           !(limits & (JOB_OBJECT_LIMIT_BREAKAWAY_OK | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK));
 }
 
 /* Bounded, so that a child that prints without end cannot outlast its deadline. */

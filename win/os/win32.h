@@ -20,5 +20,13 @@ const char *system_path(const char *name);
  * path keeps a DLL in the Downloads folder out. */
 OsFunction system_function(const char *library, const char *name);
 
+/* As os_start with collected output, but the child has no console, and goes on if this process or
+ * its terminal ends. */
+OsResult start_independent(const OsCommand *command, OsProcess **process);
+
+/* Whether this process is in a job that no child can leave, and that ends them when it closes. WSL
+ * puts some of the programs that a distro starts into such a job. */
+bool children_end_with_job(void);
+
 /* In UTF-16 units. */
 enum { LONGEST_PATH = 32768 };

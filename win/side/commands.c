@@ -4,5 +4,8 @@
 const SideCommand side_commands[] = {
     {"backup", command_backup},
     {"restore", command_restore_image},
+    {"disk compact", command_compact_on_windows},
+    {"compact-for-distro", command_compact_on_windows},
+    {"compact-now", command_compact_now},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "shared/base/unicode.h"
 #include "shared/conf/parse.h"
 #include "shared/handshake/cache.h"
+#include "shared/handshake/exchange.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
 #include "shared/probe/file.h"
@@ -165,9 +166,13 @@ OsCommand windows_command(const WindowsLink *link)
 {
     /* Windows fails a start from a folder that it cannot open. */
     bool is_on_drive = mounts_on_drive(mounts_now(), os_absolute_path("."));
-    return (OsCommand){.argv = STRLIST(link->program),
-                       .folder = is_on_drive ? NULL : link->folder,
-                       .user = sudo_user()};
+    OsCommand command = {.argv = STRLIST(link->program),
+                         .folder = is_on_drive ? NULL : link->folder,
+                         .user = sudo_user()};
+    if (!str_empty(os_variable(HOME_VARIABLE)))
+        command.environment =
+            exchange_share_variable(command.environment, HOME_VARIABLE, link->home, "/p");
+    return command;
 }
 
 const char *windows_home_by_search(void)

@@ -5,14 +5,13 @@
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/os/variables.h"
+#include "wsl/probe/cache_places.h"
 
-/* Each place is a variable, and what the program adds to it. The first that is set counts. */
 static const struct {
     const char *owner, *places;
 } model_caches[] = {
-    {"Hugging Face", "HF_HUB_CACHE HUGGINGFACE_HUB_CACHE TRANSFORMERS_CACHE HF_HOME/hub "
-                     "XDG_CACHE_HOME/huggingface/hub HOME/.cache/huggingface/hub"},
-    {"PyTorch", "TORCH_HOME/hub XDG_CACHE_HOME/torch/hub HOME/.cache/torch/hub"},
+    {"Hugging Face", HUGGING_FACE_PLACES},
+    {"PyTorch", TORCH_HUB_PLACES},
     {"ModelScope", "MODELSCOPE_CACHE HOME/.cache/modelscope/hub"},
     {"Keras", "KERAS_HOME/models HOME/.keras/models"},
     {"Ollama", "OLLAMA_MODELS HOME/.ollama/models"},

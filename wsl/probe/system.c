@@ -8,10 +8,10 @@
 #include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
+#include "wsl/os/space.h"
 
 #include <errno.h>
 #include <pwd.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { FIRST_USER_ID = 1000 };
@@ -71,9 +71,8 @@ void probe_system(DistroFacts *facts)
     FOR_EACH (const Mount, mount, mounts)
         if (str_eq(mount->point, "/"))
             facts->root_is_read_only = mount->read_only;
-    struct statvfs root;
-    if (facts->platform == PLATFORM_WSL2 && statvfs("/", &root) == 0)
-        facts->root_used_bytes = (long long)((root.f_blocks - root.f_bfree) * root.f_frsize);
+    if (facts->platform == PLATFORM_WSL2)
+        facts->root_used_bytes = root_used_bytes();
     facts->wsl_conf = probe_file(WSL_CONF);
     probe_accounts(facts);
     if (*user_home())

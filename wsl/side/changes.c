@@ -65,9 +65,6 @@ static ExitCode run_on_windows(StrList words, const char *change_id)
     command.shares_streams = true;
     command.prints_to_errors = console_is_reserved() && !strlist_has(words, "--json");
     strlist_extend(&command.argv, words);
-    if (!str_empty(os_variable(HOME_VARIABLE)))
-        command.environment =
-            exchange_share_variable(command.environment, HOME_VARIABLE, link->home, "/p");
     if (!str_empty(os_variable("NO_COLOR")))
         command.environment = exchange_share_variable(command.environment, "NO_COLOR", "1", "");
     if (change_id)

@@ -10,6 +10,7 @@ typedef struct {
     Volume volume;
     StrList holds;
     long long swap_bytes;
+    bool has_distro_disk;
 } Drive;
 
 typedef LIST(Drive) Drives;
@@ -34,7 +35,8 @@ static Drives drives_in_use(const Subject *subject, StrList *unmeasured)
     Drives drives = {0};
     FOR_EACH (const Registration, distro, host->distros) {
         if (!str_empty(distro->volume.name))
-            drive_holding(&drives, &distro->volume, distro->name);
+            drive_holding(&drives, &distro->volume, distro->name)->has_distro_disk |=
+                !distro->is_wsl1;
         else if (distro->disk_present != SEEN_NO)
             strlist_add(unmeasured, distro->name);
     }
@@ -46,25 +48,32 @@ static Drives drives_in_use(const Subject *subject, StrList *unmeasured)
     return drives;
 }
 
-static void judge_drive(Finding *finding, const Drive *drive)
+/* Returns whether this drive is now the finding's subject. */
+static bool judge_drive(Finding *finding, const Drive *drive)
 {
     long long free_bytes = drive->volume.free_bytes;
     const char *state = str_format(TR("%s has only %s free, and holds %s."), drive->volume.name,
                                    size_text(free_bytes), str_join(drive->holds, ", "));
     if (volume_is_nearly_full(&drive->volume)) {
-        if (flag(finding, STATUS_FAIL, state))
-            advise(finding, "%s",
-                   TR("Free some space there before you use WSL. A distro whose drive fills up "
-                      "turns read-only and can be damaged."));
-    } else if (free_bytes < drive->swap_bytes + NEARLY_FULL_BYTES) {
-        if (warn(finding, TR("%s The swap can grow to %s."), state, size_text(drive->swap_bytes))) {
-            advise(finding, "%s", TR("Free some space there, or choose a swap size that fits."));
-            advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend");
-        }
-    } else if (free_bytes < COMFORTABLE_BYTES && flag(finding, STATUS_WARN, state)) {
-        advise(finding, TR("Free some space there: CUDA with one framework takes about %s."),
-               size_text(COMFORTABLE_BYTES));
+        if (!flag(finding, STATUS_FAIL, state))
+            return false;
+        advise(finding, "%s",
+               TR("Free some space there before you use WSL. A distro whose drive fills up "
+                  "turns read-only and can be damaged."));
+        return true;
     }
+    if (free_bytes < drive->swap_bytes + NEARLY_FULL_BYTES) {
+        if (!warn(finding, TR("%s The swap can grow to %s."), state, size_text(drive->swap_bytes)))
+            return false;
+        advise(finding, "%s", TR("Free some space there, or choose a swap size that fits."));
+        advise_wslcuda(finding, ON_EITHER_SIDE, "config recommend");
+        return true;
+    }
+    if (free_bytes >= COMFORTABLE_BYTES || !flag(finding, STATUS_WARN, state))
+        return false;
+    advise(finding, TR("Free some space there: CUDA with one framework takes about %s."),
+           size_text(COMFORTABLE_BYTES));
+    return true;
 }
 
 static void judge_drives(const Subject *subject, Finding *finding)
@@ -73,7 +82,12 @@ static void judge_drives(const Subject *subject, Finding *finding)
     StrList states = {0};
     Drives drives = drives_in_use(subject, &unmeasured);
     FOR_EACH (const Drive, drive, drives) {
-        judge_drive(finding, drive);
+        if (judge_drive(finding, drive) && drive->has_distro_disk) {
+            advise(finding, "%s",
+                   TR("See what a distro's disk and its caches could give back; disk compact "
+                      "returns it."));
+            advise_wslcuda(finding, ON_EITHER_SIDE, "disk");
+        }
         strlist_add(&states, str_format(TR("%s has %s free."), drive->volume.name,
                                         size_text(drive->volume.free_bytes)));
     }
