@@ -2,8 +2,6 @@
 
 #include "shared/os/files.h"
 
-#define LIBRARY "libbz2.so.1"
-
 enum { LARGEST_PACKED = 16 << 20, LARGEST_RESULT = 64 << 20 };
 
 typedef int Decompress(char *result, unsigned *result_size, const char *packed,
@@ -12,11 +10,11 @@ typedef int Decompress(char *result, unsigned *result_size, const char *packed,
 Error bzip2_unpack(const char *packed, const char *result)
 {
     void *library = NULL;
-    OsResult loaded = os_load_library(LIBRARY, &library);
+    OsResult loaded = os_load_library("libbz2.so.1", &library);
     Decompress *decompress =
         loaded.code ? NULL : (Decompress *)os_find_function(library, "BZ2_bzBuffToBuffDecompress");
     if (!decompress)
-        return TR("Unpacking needs " LIBRARY ". Install it with: sudo apt-get install libbz2-1.0");
+        return TR("Unpacking needs libbz2.so.1. Install it with: sudo apt-get install libbz2-1.0");
     Bytes bytes;
     Error error = cannot_read(packed, file_read(packed, LARGEST_PACKED, &bytes));
     if (error)

@@ -80,6 +80,11 @@ Error project_tool_error(const Project *project, const char *tool, Error complai
     if (!complaint)
         return NULL;
     const char *said = str_replace(complaint, str_format("%s/", scratch_path(SHADOW_FOLDER)), "/");
+    if (str_contains(said, "No module named 'torch'"))
+        said = str_format("%s\n%s", said,
+                          TR("That package is compiled against PyTorch, which must be there first. "
+                             "Take its line out for now, and afterwards install it by name with "
+                             "wslcuda install, or under wslcuda run."));
     const char *format = error_exit_code(complaint) == EXIT_REFUSED
                              ? TR("%s cannot read %s:\n%s")
                              : TR("%s cannot resolve %s:\n%s");

@@ -23,7 +23,7 @@ def of_environment(path: str, rest: str) -> List[str]:
     with open(path, encoding="utf-8-sig") as file:
         environment = importlib.import_module("yaml").safe_load(file)
     words = []  # type: List[str]
-    of_conda = ["pip"]
+    of_conda = ["pip"]  # type: List[object]
     for item in environment.get("dependencies") or []:
         if isinstance(item, dict) and "pip" in item:
             for line in map(str, item["pip"] or []):
