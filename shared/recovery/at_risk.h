@@ -4,4 +4,5 @@
 #include "shared/facts/inventory.h"
 
 /* Fills `unsaved`, `gaps` and `remarks`. `saved` is the folder of saved files. */
-void note_what_is_at_risk(const char *saved, const Inventory *inventory, RecoveryFacts *recovery);
+void note_what_is_at_risk(const char *saved, const char *distro, const Inventory *inventory,
+                          RecoveryFacts *recovery);

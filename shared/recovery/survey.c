@@ -63,7 +63,8 @@ PresentProfiles recovery_survey(const char *home, Facts *facts)
         half->recovery.searched = true;
         /* Without a Windows side the home is on the very disk that could be lost. */
         if (half->facts.platform != PLATFORM_LINUX)
-            note_what_is_at_risk(store_files(home), &half->facts.inventory, &half->recovery);
+            note_what_is_at_risk(store_files(home), half->name, &half->facts.inventory,
+                                 &half->recovery);
         note_newest(store_generations(home, store_id(half)), &half->recovery);
     }
     facts->lost = home ? lost_profiles(home, facts, present) : (LostProfiles){0};

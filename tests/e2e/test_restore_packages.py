@@ -146,7 +146,9 @@ class Saved(PackagesTest):
         self.assertRegex(self.exits(self.pc.on_windows("save", "--with-files"), 2).text,
                          r"Copy up to [\d.]+ MB")
         self.assertFalse(saved.exists())
-        self.exits(self.pc.on_windows("save", "--with-files", "--yes"), 0)
+        self.assertIn("files.invalid", self.pc.in_distro("save", "--json").json["gaps"][0])
+        outcome = self.exits(self.pc.on_windows("save", "--with-files", "--yes", "--json"), 0).json
+        self.assertEqual(outcome["gaps"] + outcome["not_saved"], [])
         wheels = {path.name.split("-")[0]: path for path in saved.rglob("*.whl")}
         self.assertEqual(sorted(wheels.values()), sorted(saved.rglob("*.whl")))
         with zipfile.ZipFile(wheels["einops"]) as wheel:

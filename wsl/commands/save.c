@@ -5,6 +5,7 @@
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
+#include "shared/recovery/at_risk.h"
 #include "shared/recovery/store.h"
 #include "wsl/os/home.h"
 #include "wsl/recovery/package_copies.h"
@@ -221,8 +222,11 @@ ExitCode command_save(const Invocation *invocation)
         code = exit_with(
             error_check_failed(what_is_not_saved(half->recovery.path, &inventory, steps)));
     StrList gaps = {0};
-    strlist_extend(&gaps, half->recovery.gaps);
-    strlist_extend(&gaps, half->recovery.remarks);
+    RecoveryFacts risks = {0};
+    if (half->facts.platform != PLATFORM_LINUX)
+        note_what_is_at_risk(saving.plan.files, half->name, &inventory, &risks);
+    strlist_extend(&gaps, risks.gaps);
+    strlist_extend(&gaps, risks.remarks);
     if (gaps.count > 0)
         print("%s\n", TR("A restore would not bring this back by itself:"));
     FOR_EACH (const char *, gap, gaps) {

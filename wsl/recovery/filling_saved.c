@@ -3,10 +3,10 @@
 
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/recovery/saved_list.h"
 #include "shared/side.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/saved_files.h"
-#include "wsl/recovery/saved_list.h"
 
 #include <errno.h>
 #include <string.h>

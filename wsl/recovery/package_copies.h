@@ -2,8 +2,8 @@
  * network. */
 #pragma once
 
+#include "shared/recovery/saved_list.h"
 #include "wsl/recovery/saved_files.h"
-#include "wsl/recovery/saved_list.h"
 
 typedef struct {
     const char *files;  /* The folder of saved files. */

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "shared/recovery/profile.h"
+#include "shared/recovery/saved_list.h"
 #include "shared/steps/runner.h"
 #include "wsl/install/install.h"
 #include "wsl/recovery/filling.h"
-#include "wsl/recovery/saved_list.h"
 
 typedef struct {
     const char

@@ -1,7 +1,7 @@
 /* The list of an environment's saved packages, which may lie beside anybody's profile. */
 #include "tests/fuzz/fuzz.h"
 
-#include "wsl/recovery/saved_list.h"
+#include "shared/recovery/saved_list.h"
 
 FUZZ_TARGET(saved_list)
 {

@@ -1,12 +1,12 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
-#include "wsl/recovery/saved_list.h"
+#include "shared/recovery/saved_list.h"
 
 TEST(a_list_of_saved_packages_keeps_its_name_and_opens_whole)
 {
     InventoryEnvironment environment = {.folder = "~/ml", .python = "3.11"};
-    EXPECT_TEXT(saved_list_path("saved", "Ubuntu", &environment), "saved/lists/cb0d6a33.json");
+    EXPECT_TEXT(path_name(saved_list_path("saved", "Ubuntu", &environment)), "cb0d6a33.json");
     SavedList list;
     EXPECT_TEXT(saved_list_read("fixtures/format-2/saved-list/list.json", &list), NULL);
     const SavedPackage *zlib = saved_package(list.packages, "zlib=1.3.1=h0_2");

@@ -1,10 +1,9 @@
-#include "wsl/recovery/saved_list.h"
+#include "shared/recovery/saved_list.h"
 
 #include "shared/os/files.h"
 #include "shared/recovery/profile_values.h"
-#include "wsl/tree/record.h"
 
-enum { SAVED_LIST_FORMAT = 1 };
+enum { SAVED_LIST_FORMAT = 1, SAVED_LIST_LIMIT = 64 << 20 };
 
 /* clang-format off */
 static const Schema saved_package_schema = SCHEMA(SavedPackage,
@@ -27,7 +26,7 @@ const char *saved_list_path(const char *files, const char *distro,
 {
     const char *owner = str_format("%s\n%s\n%s", str_lower(str_or(distro, "")), environment->folder,
                                    environment->python);
-    return str_format("%s/lists/%s.json", files, saved_key(owner));
+    return path_join(path_join(files, "lists"), str_format("%s.json", saved_key(owner)));
 }
 
 /* A list beside a profile may come from anybody. */
@@ -42,7 +41,14 @@ static bool are_plain(SavedPackages saved)
 
 Error saved_list_read(const char *path, SavedList *list)
 {
-    Error error = record_parse(path, &saved_list_schema, SAVED_LIST_FORMAT, list);
+    Bytes bytes;
+    *list = (SavedList){0};
+    OsResult result = file_read(path, SAVED_LIST_LIMIT, &bytes);
+    if (result.code)
+        return result.code == OS_NOT_FOUND ? NULL : cannot_read(path, result);
+    Error error = schema_parse_stored(&saved_list_schema, SAVED_LIST_FORMAT, bytes, list);
+    if (error)
+        error = str_format("%s: %s", path, error);
     if (!error && !(are_plain(list->packages) && are_plain(list->tools)))
         error = str_format(TR("%s names something that is no saved file."), path);
     if (error)
@@ -52,7 +58,11 @@ Error saved_list_read(const char *path, SavedList *list)
 
 Error saved_list_write(const char *path, const SavedList *list)
 {
-    return record_store(path, &saved_list_schema, SAVED_LIST_FORMAT, list);
+    const char *text =
+        json_render(schema_write_stored(&saved_list_schema, SAVED_LIST_FORMAT, list));
+    Error error = cannot_make(path_parent(path), folder_make_all(path_parent(path)));
+    return error ? error
+                 : cannot_write(path, os_write_file(path, bytes_of(text), OS_WRITE_DURABLE));
 }
 
 const char *saved_pin(const ProfilePackage *package)
