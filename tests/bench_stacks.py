@@ -2,8 +2,8 @@
 hand, with an index on loopback and empty caches. Needs root.
 
 The wheels are generated, with about the number of files and a third of the bytes of PyTorch for
-CUDA 12 and its libraries. The closing `verify` is timed alone and taken off, since here it is
-mostly the stand-in driver, which interprets the kernel."""
+CUDA 12 and its libraries. The closing `verify` is timed alone and taken off, since with a
+stand-in driver its time says nothing."""
 
 import io
 import os
@@ -25,7 +25,8 @@ LIBRARIES = {"nvidia_cudnn_cu12": (30, 330), "nvidia_cublas_cu12": (20, 280),
              "nvidia_cusparse_cu12": (10, 130), "nvidia_cusolver_cu12": (10, 130),
              "nvidia_nccl_cu12": (10, 130), "nvidia_cufft_cu12": (10, 90), "sympy": (1500, 0),
              "networkx": (600, 0)}
-WITH_GPU = ('mount -t tmpfs none /run && mkdir /run/pc && '
+# This machine's own toolkit is hidden, or verify would try it with the stand-in driver.
+WITH_GPU = ('for d in /run /usr/local/cuda*/; do mount -t tmpfs none $d; done; mkdir /run/pc && '
             'printf "572.83 12080 none\\n8.9 0 RTX 4070\\n" > /run/pc/gpu.txt && exec "$@"')
 
 
