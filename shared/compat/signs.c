@@ -92,7 +92,8 @@ static uint64_t key_of(const char *pattern)
         size_t rarity = 1;
         for (size_t i = 0; i < SIGN_KEY_SIZE; i++) {
             key = key_with(key, start[i]);
-            rarity += strcspn(commonest_first, (char[]){start[i], 0});
+            const char letter[] = {start[i], 0};
+            rarity += strcspn(commonest_first, letter);
         }
         if (rarity > best_rarity) {
             best = key;
