@@ -4,11 +4,16 @@
 #include "shared/os/console.h"
 #include "shared/plan/plan.h"
 
+#include <string.h>
+
 enum { HELP_COLUMN = 28 };
 
 static void print_row(const char *label, const char *text)
 {
-    print("  %-*s", HELP_COLUMN - 2, label);
+    if (strlen(label) < HELP_COLUMN - 2)
+        print("  %-*s", HELP_COLUMN - 2, label);
+    else
+        print("  %s\n%*s", label, HELP_COLUMN, "");
     print_wrapped(HELP_COLUMN, text);
 }
 
