@@ -72,8 +72,10 @@ class Call(socketserver.StreamRequestHandler):
         if not self.pc.opens_linux_folders and translate(self.command_line).startswith("\\"):
             self.send(b"2", f"{args[0]}: Invalid argument\n".encode())
             return 1
-        return self.relay(self.pc.windows.start([translate(args[0]), *args[1:]],
-                                                env=self.shared_env(translate), **PIPES))
+        process = self.pc.windows.start([translate(args[0]), *args[1:]],
+                                        env=self.shared_env(translate), **PIPES)
+        self.pc.started_by_interop.append(process)
+        return self.relay(process)
 
     def say(self, text):
         utf8 = self.env.get("WSL_UTF8") == "1" and self.pc.wsl_knows_utf8
@@ -98,6 +100,10 @@ class Call(socketserver.StreamRequestHandler):
         if args == ["--list", "--running", "--quiet"]:
             self.say("".join(f"{distro.name}\n" for distro in self.pc.distros if distro.running))
             return 0
+        if args == ["--list", "--all", "--verbose"]:
+            return self.list_states()
+        if args[::2] == ["--manage", "--compact"]:
+            return self.compact(self.distro_named(args[1]))
         if args == ["--shutdown"]:
             self.pc.shut_down()
             return 0
@@ -134,6 +140,22 @@ class Call(socketserver.StreamRequestHandler):
             self.pc.distro = self.pc.add_distro(name, generation=len(self.pc.made))
             make_fresh(self.pc.distro, args[0])
         windows.sync(self.pc.distros)
+        return 0
+
+    def list_states(self):
+        self.say("  NAME      STATE      VERSION\n")
+        for distro in self.pc.distros:
+            state = distro.activity or ("Running" if distro.running else "Stopped")
+            self.say(f"  {distro.name}    {state}    {distro.version}\n")
+        return 0
+
+    def compact(self, distro):
+        """The disk keeps a quarter of its length."""
+        if not self.pc.wsl_compacts:
+            return self.fail("Wsl/E_INVALIDARG")
+        if any(each.running for each in self.pc.distros):
+            return self.fail("Wsl/Service/ERROR_SHARING_VIOLATION")
+        os.truncate(distro.disk, distro.disk.stat().st_size // 4)
         return 0
 
     def distro_named(self, name):

@@ -37,6 +37,7 @@ class Distro:
         self.guid = "{%s}" % uuid.uuid5(uuid.NAMESPACE_DNS, f"{name}/{generation}")
         self.version, self.state, self.default_uid, self.running = 2, 1, 1000, True
         self.start_error, self.start_delay, self.awaits_first_run = None, 0, False
+        self.activity = None  # the state that wsl --list shows, such as Exporting
         self.image = None  # what an export writes; None makes it fail
         self.root = Path(tempfile.mkdtemp(dir=workshop.folder)) / "root"
         subprocess.run(["cp", "-al", workshop.template, self.root], check=True)

@@ -42,6 +42,7 @@ class PC:
         self.workshop, self.mark = Workshop.current, uuid.uuid4().hex
         self.wsl_calls, self.interop_calls, self.distros = [], [], []
         self.wsl_knows_utf8, self.opens_linux_folders, self.closed = True, True, False
+        self.wsl_compacts, self.started_by_interop = True, []
         self.made = []  # every distro, registered or not
         self.wsl_ignores = None  # a call with this word does nothing, and exits with 0
         self.windows = Windows(self.workshop, self.mark)
@@ -105,10 +106,13 @@ class PC:
             os.utime(path, (time.time() - 86400,) * 2)
 
     def shut_down(self):
-        """As in WSL, this ends every program in every distro, the caller included."""
+        """As in WSL, this ends every program in every distro, the caller included, and the
+        Windows programs that those have started, but not their children."""
         for distro in self.distros:
             distro.running = False
             end_marked_processes(distro.mark)
+        while self.started_by_interop:
+            self.started_by_interop.pop().kill()
 
     def start_on_windows(self, *args, **options):
         self.windows.sync(self.distros)

@@ -1,5 +1,6 @@
 """The Windows half: Wine, with the registry and files of a PC that has WSL and a GPU."""
 
+import contextlib
 import shutil
 import subprocess
 
@@ -63,6 +64,17 @@ class Windows:
     def remove_driver_files(self):
         (self.system32 / "nvml.dll").unlink()
         shutil.rmtree(self.system32 / "lxss")
+
+    @contextlib.contextmanager
+    def virtual_disk_service(self):
+        """Puts the stand-in in the place of Wine's DLL, and gives the variables that select it."""
+        library = self.system32 / "virtdisk.dll"
+        of_wine = library.rename(self.c / "pc/virtdisk.dll")
+        shutil.copy(self.workshop.windows_double("virtdisk.dll"), library)
+        try:
+            yield {"WINEDLLOVERRIDES": self.workshop.wine_env["WINEDLLOVERRIDES"] + ";virtdisk=n"}
+        finally:
+            of_wine.replace(library)
 
     def adapter_keys(self):
         keys = {}

@@ -178,8 +178,10 @@ TEST(drives_that_fill_up)
     pc->host->machine.swap.volume = (Volume){"D:", 5 * GIB / 2};
     EXPECT_PART(finding_of(pc, "host.disk"),
                 "warn D: has only 2.5 GB free, and holds the swap. The swap can grow to 2 GB");
+    EXPECT(!str_contains(finding_of(pc, "host.disk"), "wslcuda disk"));
     pc->host->distros.items[0].volume.free_bytes = 900 * MIB;
     EXPECT_PART(finding_of(pc, "host.disk"), "fail C: has only 900 MB free, and holds Ubuntu");
+    EXPECT_PART(finding_of(pc, "host.disk"), "wslcuda disk");
 
     pc = healthy_pc();
     pc->host->distros.items[0].volume = (Volume){0};
