@@ -113,7 +113,8 @@ static void print_distro(const SpaceSurvey *survey, const DistroSpace *distro, S
         print_styled(STYLE_BOLD, str_format("%s\n", distro->name));
     if (distro->file.bytes > 0)
         print_file(&distro->file);
-    print_use(distro);
+    if (!str_empty(distro->name))
+        print_use(distro);
     long long in_caches = 0;
     if (!str_empty(distro->not_asked))
         print_indented(INDENT, distro->not_asked);

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 import unittest
 
@@ -38,7 +39,8 @@ class DiskTest(PCTest):
 class Survey(DiskTest):
     def test_caches_are_found_by_the_users_variables_and_their_commands_clear_only_them(self):
         copy_program("rm", self.distro.root)
-        self.distro.append(BASHRC, "export HF_HUB_CACHE=\"$HOME/my 'models'\" UV_CACHE_DIR=~/work\n")
+        self.distro.append(BASHRC,
+                           "export HF_HUB_CACHE=\"$HOME/my 'models'\" UV_CACHE_DIR=~/work\n")
         models, pip = "/home/me/my 'models'", "/home/me/.cache/pip"
         mine = (f"{models}/thesis/text", "/home/me/work/text", "/home/me/.cache/huggingface/token",
                 "/home/me/miniforge3/pkgs/torch/lib.so")
@@ -66,8 +68,14 @@ class Survey(DiskTest):
 
     def test_this_terminals_variables_count_also_without_windows(self):
         self.fill("/home/me/hf/hub/models--a/1")
-        self.assertIn("/home/me/hf/hub", self.caches(
-            self.pc.in_distro("disk", "--json", env={"HF_HOME": "/home/me/hf"})))
+        for name in ("datasets/mine", "http/1"):
+            self.distro.write(f"/home/me/hf/{name}", "x")
+        caches = self.caches(self.pc.in_distro(
+            "disk", "--json", env=dict.fromkeys(("HF_HOME", "PIP_CACHE_DIR"), "/home/me/hf")))
+        self.assertEqual({path: cache["command"] for path, cache in caches.items()},
+                         {"/home/me/hf/hub": "rm -r /home/me/hf/hub/models--*",
+                          "/home/me/hf": "pip cache purge --cache-dir /home/me/hf",
+                          "/home/me/hf/datasets": ""})
         self.distro.write("/etc/wsl.conf", "[interop]\nenabled=false\n")
         self.exits(self.pc.in_distro("disk", env={"HF_HOME": "/home/me/hf"}), 0, "hf/hub",
                    "Only Windows can tell")
@@ -81,8 +89,8 @@ class Survey(DiskTest):
         data = self.windows.profile / "AppData/Local/Docker/wsl/disk/docker_data.vhdx"
         data.parent.mkdir(parents=True)
         data.write_bytes(b"vhdxfile")
-        text = self.exits(self.pc.on_windows("disk"), 0, "wslcuda disk --distro Debian", "Never delete",
-                          "being installed", "docker-desktop belongs to").text
+        text = self.exits(self.pc.on_windows("disk"), 0, "wslcuda disk --distro Debian",
+                          "Never delete", "being installed", "docker-desktop belongs to").text
         self.assertNotIn("unused", text)
         rows = {row["name"]: row for row in self.pc.in_distro("disk", "--json").json["distros"]}
         self.assertEqual(rows["Ubuntu"]["reclaimable_bytes"], DISK - rows["Ubuntu"]["used_bytes"])
@@ -211,6 +219,17 @@ class Compacting(DiskTest):
             self.distro.start_error = "Wsl/Service/E_FAIL"
         self.pc.shut_down = stop_for_good
         self.exits(self.pc.on_windows(*COMPACT), 1, "does not start now", "Do not reinstall")
+
+    def test_on_a_drive_that_is_nearly_full_the_distro_is_not_started(self):
+        folder = self.distro.disk.parent
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=100M", "tmpfs", folder], check=True)
+        self.addCleanup(subprocess.run, ["umount", "--lazy", folder])
+        self.distro.disk.write_bytes(bytes(40 * MIB))
+        self.distro.running = False
+        self.finds(self.status(), "host.disk", "fail", "wslcuda disk")
+        self.exits(self.pc.on_windows("disk"), 0, "40 MB", "nearly full")
+        self.exits(self.pc.on_windows(*COMPACT), 1, "30 MB came back", "starts is untried")
+        self.assertNotIn("--exec", sum(self.pc.wsl_calls, []))
 
     def test_no_distro_is_started_while_one_runs(self):
         self.windows.home.mkdir(parents=True)

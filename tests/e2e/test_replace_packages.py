@@ -116,6 +116,8 @@ class WithPip(ChangeTest):
         self.distro.remove(f"/tmp/{name}")
         self.exits(self.change("install", "torch=2.8"), 0)
         self.assertEqual(self.imported(), "2.8.0+cu128")
+        self.assertRegex(self.pc.in_distro("disk", "--json").out,
+                         r"rm -r /home/me/ml/\.wslcuda/replaced/\w+")
         self.undo()
         self.assertEqual(self.imported(), "2.8.0a0+git1")
 

@@ -21,7 +21,8 @@ class CompactionSweep(Sweep):
     def judge(self, result, kind):
         distro = self.machine.distro
         require_same(self.now, self.old, "After a compaction", result)
-        require(distro.disk.read_bytes() in (DISK, DISK[:len(DISK) // 4]), "The disk is harmed.", result)
+        require(distro.disk.read_bytes() in (DISK, DISK[:len(DISK) // 4]),
+                "The disk is harmed.", result)
         if result.code == 0:
             require("6 KB came back" in result.text and distro.disk.stat().st_size < len(DISK)
                     and distro.running, "It claims success, but has not finished.", result)

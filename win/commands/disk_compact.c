@@ -138,7 +138,8 @@ static void preview(const CompactJob *job, Steps steps)
         print_wrapped(sizeof bullet - 1, step->description.items[0]);
     }
     print_wrapped(0, TR("No file is deleted. But the disk is rewritten in place, and undo cannot "
-                        "take that back, so make a backup first, in PowerShell:"));
+                        "take that back, so make a backup first, in PowerShell and on "
+                        "a drive that has room:"));
     print_styled(STYLE_CYAN,
                  str_format("  wslcuda backup --distro %s %s\n", quote_powershell(space->name),
                             quote_powershell(str_format("%s.tar", space->name))));
@@ -150,6 +151,7 @@ static void preview(const CompactJob *job, Steps steps)
 static Error trim(const char *name)
 {
     enum { TRIM_TIMEOUT_MS = 600000 };
+    print_error(TR("Trimming %s..."), name);
     Task task = wsl_start(trim_arguments(name), TRIM_TIMEOUT_MS);
     return wsl_finish(&task);
 }

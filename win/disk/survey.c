@@ -12,6 +12,8 @@
 #include "win/os/win32.h"
 #include "win/probe/probes.h"
 
+#include <stdlib.h>
+
 DiskFile measure_disk_file(const char *path)
 {
     DiskFile file = {.path = path};
@@ -113,6 +115,13 @@ static void look_inside(const HostFacts *host, const Registration *distro, bool 
         space->inner.used_bytes = 0;
 }
 
+static int larger_first(const void *a, const void *b)
+{
+    long long first = ((const DistroSpace *)a)->file.bytes;
+    long long second = ((const DistroSpace *)b)->file.bytes;
+    return (first < second) - (first > second);
+}
+
 Error survey_space(const char *wanted, const char *caller, SpaceSurvey *survey)
 {
     HostFacts host = {0};
@@ -135,6 +144,8 @@ Error survey_space(const char *wanted, const char *caller, SpaceSurvey *survey)
         if (!space->is_internal && !str_eq_nocase(distro->name, caller))
             look_inside(&host, distro, distro == chosen && !caller, space);
     }
+    if (survey->distros.count > 0)
+        qsort(survey->distros.items, survey->distros.count, sizeof(DistroSpace), larger_first);
     const char *local_app_data = os_variable("LOCALAPPDATA");
     if (!wanted && !str_empty(local_app_data))
         survey->docker_data =

@@ -9,10 +9,12 @@
 #include "wsl/os/tools.h"
 #include "wsl/probe/cache_places.h"
 
+#include <fnmatch.h>
+
 typedef struct {
     const char *owner;
-    const char *places;   /* As in cache_places.h. */
-    const char *contents; /* How the names of its folders start; NULL if all in it is the cache. */
+    const char *places;   /* As in cache_places.h. The last is in HOME/.cache. */
+    const char *contents; /* Patterns of its folders; NULL if all in it is the cache. */
     const char *programs; /* The first that is there answers `cache dir`. */
     const char *clearing; /* Its words that clear the cache which it has named. */
     const char *caution;
@@ -21,11 +23,11 @@ typedef struct {
 #define MODELS_CAUTION TR_LATER("A model that has been withdrawn cannot be downloaded again.")
 
 static const CacheKind kinds[] = {
-    {"pip", "PIP_CACHE_DIR XDG_CACHE_HOME/pip HOME/.cache/pip", "http wheels", "pip pip3",
+    {"pip", "PIP_CACHE_DIR XDG_CACHE_HOME/pip HOME/.cache/pip", "http http-v2 wheels", "pip pip3",
      "cache purge",
      TR_LATER("Wheels that pip has compiled go too. wslcuda save keeps those in use.")},
     {"uv", "UV_CACHE_DIR XDG_CACHE_HOME/uv HOME/.cache/uv", NULL, "uv", "cache clean", NULL},
-    {"Hugging Face", HUGGING_FACE_PLACES, "models-- datasets-- spaces--", NULL, NULL,
+    {"Hugging Face", HUGGING_FACE_PLACES, "models--* datasets--* spaces--*", NULL, NULL,
      MODELS_CAUTION},
     {"Hugging Face",
      "HF_DATASETS_CACHE HF_HOME/datasets XDG_CACHE_HOME/huggingface/datasets "
@@ -99,37 +101,51 @@ static const char *program_of(const CacheKind *kind)
     return program;
 }
 
-/* Without a command of the tool's, the cache is cleared with rm. That is never offered for the
- * whole of a folder that the user has named, which may hold anything. */
+/* Whether the folder's path ends as the tool's default does, so that it can be nothing else. */
+static bool has_usual_name(const CacheKind *kind, const char *folder)
+{
+    return str_ends(folder, str_behind(kind->places, " HOME/.cache"));
+}
+
+/* Gives the cache its parts, and returns them as words for rm. */
+static StrList find_parts(const CacheKind *kind, FoundCache *cache)
+{
+    const char *folder = cache->path;
+    if (!kind->contents) {
+        cache->parts = STRLIST(folder);
+        return STRLIST(quote_posix(folder));
+    }
+    StrList words = {0};
+    StrList patterns = str_split(kind->contents, " ");
+    StrList names = subfolder_names(folder);
+    FOR_EACH (const char *, pattern, patterns) {
+        FOR_EACH (const char *, name, names) {
+            if (fnmatch(*pattern, *name, 0) != 0)
+                continue;
+            strlist_add(&cache->parts, path_join(folder, *name));
+            strlist_add_once(&words, path_join(quote_posix(folder), *pattern));
+        }
+    }
+    return words;
+}
+
+/* `command` is the tool's own, if it has named this folder. rm is never offered for the whole of a
+ * folder that the user has chosen, which may hold anything. */
 static void add_cache(FoundCaches *found, const CacheKind *kind, const char *folder,
-                      const char *command, bool is_named_by_user)
+                      const char *command)
 {
     if (!is_new(*found, folder))
         return;
     FoundCache cache = {
         .owner = kind->owner, .path = folder, .caution = kind->caution ? TR(kind->caution) : NULL};
-    StrList words = {0};
-    StrList starts = str_split(kind->contents, " ");
-    StrList names = subfolder_names(folder);
-    FOR_EACH (const char *, start, starts) {
-        bool is_family = str_ends(*start, "--");
-        FOR_EACH (const char *, name, names) {
-            bool is_versioned = str_starts(*name, str_format("%s-v", *start));
-            if (is_family ? !str_starts(*name, *start) : !str_eq(*name, *start) && !is_versioned)
-                continue;
-            strlist_add(&cache.parts, path_join(folder, *name));
-            strlist_add_once(&words, is_family ? str_format("%s/%s*", quote_posix(folder), *start)
-                                               : quote_posix(path_join(folder, *name)));
-        }
-    }
-    if (!kind->contents) {
-        cache.parts = STRLIST(folder);
-        words = STRLIST(quote_posix(folder));
-    }
+    StrList words = find_parts(kind, &cache);
     if (command)
         cache.command = command;
-    else if (!is_named_by_user || str_contains(kind->contents, "--"))
+    else if (has_usual_name(kind, folder) || (kind->contents && !kind->programs))
         cache.command = str_format("rm -r %s", str_join(words, " "));
+    else if (kind->contents)
+        cache.command = str_format("%s %s --cache-dir %s", str_until(kind->programs, " "),
+                                   kind->clearing, quote_posix(folder));
     else
         cache.caution = TR("You have named this folder, and it may hold more than the cache. Look "
                            "into it before you delete anything.");
@@ -142,14 +158,10 @@ static void add_kind(FoundCaches *found, const CacheKind *kind, Task *question)
     const char *in_use = real_folder(str_trim(mem_copy(answer.data, answer.size)));
     if (in_use)
         add_cache(found, kind, in_use,
-                  str_format("%s %s", typed_name(program_of(kind)), kind->clearing), true);
+                  str_format("%s %s", typed_name(program_of(kind)), kind->clearing));
     StrList places = str_split(kind->places, " ");
-    FOR_EACH (const char *, place, places) {
-        const char *folder = folder_at(*place);
-        /* A link may lead to any folder of the user's. */
-        bool has_usual_name = folder && str_eq(path_name(folder), path_name(*place));
-        add_cache(found, kind, folder, NULL, !has_usual_name);
-    }
+    FOR_EACH (const char *, place, places)
+        add_cache(found, kind, folder_at(*place), NULL);
 }
 
 /* conda calls them pkgs_dirs, and mamba the package cache. */
