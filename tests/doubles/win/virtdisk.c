@@ -5,7 +5,11 @@
 #include <windows.h>
 
 /* windows.h declares the two functions as imports. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Winconsistent-dllimport"
+#else
 #pragma GCC diagnostic ignored "-Wattributes"
+#endif
 
 #define VIRTUAL_DISK_LIMITATION 0xC03A001AUL
 
