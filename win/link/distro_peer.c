@@ -1,10 +1,11 @@
 /* Runs the companion in a distro, on this terminal. */
-#include "shared/side.h"
+#include "win/link/distro_peer.h"
 
 #include "shared/checks/checks.h"
-#include "shared/handshake/peer.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/side.h"
+#include "shared/steps/verdict.h"
 #include "win/link/ask_distro.h"
 #include "win/link/wsl_exe.h"
 #include "win/probe/probes.h"
@@ -68,13 +69,15 @@ typedef struct {
     const Registration *distro;
     StrList words;
     const char *change_id;
+    bool as_root;
     Task task;
     bool has_started;
 } Passing;
 
 static Error pass_by(const char *way, Passing *passing)
 {
-    StrList arguments = companion_arguments(passing->distro, way);
+    StrList arguments = passing->as_root ? STRLIST("--user", "root") : (StrList){0};
+    strlist_extend(&arguments, companion_arguments(passing->distro, way));
     strlist_extend(&arguments, STRLIST("from-windows", "--"));
     strlist_extend(&arguments, passing->words);
     OsCommand command;
@@ -92,6 +95,7 @@ static Error pass_by(const char *way, Passing *passing)
     *changes =
         exchange_share_variable(*changes, CHANGE_ID_VARIABLE, str_or(passing->change_id, ""), "");
     *changes = exchange_share_variable(*changes, START_MARK_VARIABLE, nonce, "");
+    *changes = exchange_share_variable(*changes, STAGE_VARIABLE, verdict_is_stage() ? "1" : "", "");
     passing->task = task_run(&command);
     passing->has_started = exchange_take_mark(side_home(), nonce) || task_succeeded(&passing->task);
     return NULL;
@@ -114,10 +118,9 @@ static Error pass_along(Passing *passing)
     return pass_by(way, passing);
 }
 
-static ExitCode run(const char *name, StrList words, const char *change_id)
+static ExitCode pass_to(const char *name, Passing passing)
 {
     HostFacts host = {0};
-    Passing passing = {.words = words, .change_id = change_id};
     Error error = find_distro(&host, name, &passing.distro);
     if (!error && passing.distro)
         error = obstacle_to_starting(&host, passing.distro);
@@ -127,10 +130,20 @@ static ExitCode run(const char *name, StrList words, const char *change_id)
     if (error)
         return exit_with(error_with_code(EXIT_INCOMPLETE, error));
     const OsProcessState *state = &passing.task.state;
-    long long highest = str_eq(words.items[0], "run") ? UCHAR_MAX : EXIT_INCOMPLETE;
+    long long highest = str_eq(passing.words.items[0], "run") ? UCHAR_MAX : EXIT_INCOMPLETE;
     if (passing.task.process && !state->crashed && state->code >= 0 && state->code <= highest)
         return (ExitCode)state->code;
     return exit_with(str_format(TR("wslcuda in %s ended abnormally."), name));
+}
+
+static ExitCode run(const char *name, StrList words, const char *change_id)
+{
+    return pass_to(name, (Passing){.words = words, .change_id = change_id});
+}
+
+ExitCode run_companion_as_root(const char *distro, StrList words)
+{
+    return pass_to(distro, (Passing){.words = words, .as_root = true});
 }
 
 const DistroPeer *const side_distro_peer =

@@ -2,9 +2,9 @@
 
 #include "shared/base/quote.h"
 #include "shared/base/unicode.h"
-#include "shared/handshake/peer.h"
 #include "shared/settings/settings.h"
 #include "shared/steps/own_side.h"
+#include "win/link/distro_peer.h"
 #include "win/link/wsl_exe.h"
 
 StrList as_root(const Up *up, StrList argv)
@@ -61,7 +61,7 @@ static ExitCode restore_system(Up *up, Stage *stage)
 {
     Invocation invocation = stage->invocation;
     invocation.values[OPTION_YES] = STRLIST("");
-    return side_distro_peer->run(up->distro, invocation_words(&invocation), NULL);
+    return run_companion_as_root(up->distro, invocation_words(&invocation));
 }
 
 /* A restore would ask sudo, which a user who has no password yet cannot answer. */

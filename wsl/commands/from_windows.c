@@ -6,6 +6,7 @@
 #include "shared/os/files.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
+#include "shared/steps/verdict.h"
 #include "wsl/os/home.h"
 #include "wsl/probe/probes.h"
 
@@ -31,5 +32,7 @@ ExitCode command_from_windows(const Invocation *invocation)
     FOR_EACH (const char *, word, invocation->operands)
         if (str_eq(invocation->operands.items[0], "run") && path_is_windows_absolute(*word))
             *word = linux_path_of_typed(*word);
+    if (!str_empty(os_variable(STAGE_VARIABLE)))
+        verdict_become_stage();
     return cli_main(invocation->operands);
 }
