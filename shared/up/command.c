@@ -41,10 +41,11 @@ static Error plan_stages(Up *up, PackageOutlook *outlook)
     Error error = up_choose_target(up);
     if (error || (up->stop = what_stops(up)))
         return error;
-    if ((up->is_new || up->sight->distro) && (error = up_judge_packages(up, outlook)))
+    bool can_be_filled = up->is_new || up->sight->distro;
+    if (can_be_filled && (error = up_judge_packages(up, outlook)))
         return error;
     up->distro = str_or(up->distro, up->release);
-    if ((error = side_add_machine_stages(up)) || up->stop)
+    if ((error = side_add_machine_stages(up)) || up->stop || !can_be_filled)
         return error;
     up_add_software_stages(up, outlook);
     return NULL;

@@ -42,7 +42,7 @@ void up_show_way(const Up *up)
     if (lasting.count > 0)
         print_styled_wrapped(
             STYLE_YELLOW, 0,
-            str_format(TR("wslcuda undo does not take back: %s."), str_join(lasting, ", ")));
+            str_format(TR("wslcuda undo takes back all but these stages: %s."), str_join(lasting, ", ")));
 }
 
 void up_show_stage(const Up *up, const Stage *stage)

@@ -169,6 +169,12 @@ class Stops(UpTest):
         self.exits(self.up("-r", "requirements.txt", "--release", "22.04", "--dry-run"), 0,
                    "--install Ubuntu-22.04", "install --requirement=requirements.txt")
 
+    def test_a_distro_whose_platform_was_turned_off_gets_only_that(self):
+        self.windows.services = {"WSLService"}
+        self.distro.running, self.distro.start_error = False, "Wsl/Service/E_FAIL"
+        result = self.exits(self.up("--yes", "--json"), 3, "restart Windows")
+        self.assertEqual(self.states(result), "wsl:done restart:waiting")
+
     def test_a_registered_distro_or_a_found_disk_is_never_installed_again(self):
         self.distro.toolkit("12.6")
         self.status()
@@ -196,6 +202,7 @@ class AfterALoss(UpTest):
         report = self.status()
         for check_id in ("host.wsl", "recovery.profile"):
             self.finds(report, check_id, "warn", "Ubuntu 22.04.5", "wslcuda up")
+        self.finds(report, "host.wsl", "warn", "wsl --install -d Ubuntu-22.04 --name Work")
 
         self.exits(self.up("--dry-run"), 0, "python3-venv", "Restore ~/venvs/torch")
         self.exits(self.up("--yes"), 0, "verify.torch", "source /home/ann/venvs/torch/bin/activate")

@@ -1,5 +1,8 @@
 """A distro as `wsl --install --no-launch` leaves it. Its tools are scripts that keep a log."""
 
+import re
+
+from .distro import GIB
 from .software import Environment
 from .workshop import copy_program
 
@@ -12,7 +15,7 @@ echo "$user:x:1000:1000::/home/$user:/bin/bash" >> /etc/passwd
 echo "$user:x:1000:" >> /etc/group
 cp -R /etc/skel "/home/$user"
 """,
-    "/usr/bin/passwd": """[ "$1" = -S ] || exec echo > "/etc/password-of-$1"
+    "/usr/bin/passwd": """[ "$1" = -S ] || { echo > "/etc/password-of-$1"; exit; }
 [ -e "/etc/password-of-$2" ] && echo "$2 P 2026-01-01" || echo "$2 L 2026-01-01"
 """,
     "/usr/bin/sudo": "echo 'sudo: a password is required' >&2; exit 1\n",
@@ -45,6 +48,13 @@ echo "export VIRTUAL_ENV='$3' PATH='$3/bin':\$PATH" > "$3/bin/activate"
     distro.write(f"/var/cache/apt/python3-dev/usr/include/python{python}/Python.h", "")
 
 
+def boot_with_wslconfig(distro):
+    path = distro.workshop.drive / "users" / distro.workshop.user / ".wslconfig"
+    sizes = dict(re.findall(r"(?m)^(\w+)=(\d+)GB", path.read_text() if path.exists() else ""))
+    distro.memory(int(sizes.get("memory", 8)) * GIB,
+                  ("/dev/sdc", "partition", int(sizes.get("swap", 2)) * GIB))
+
+
 def make_fresh(distro, release):
     system, python = RELEASES[release]
     distro.default_uid, distro.awaits_first_run, distro.running = 0, True, False
@@ -63,3 +73,4 @@ def make_fresh(distro, release):
         distro.write(f"{folder}/{name}-11", "#!/bin/sh\nexit 1\n", 0o755)
         distro.link(f"{folder}/{name}", f"{name}-11")
     stock_python(distro, python)
+    boot_with_wslconfig(distro)

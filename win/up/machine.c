@@ -78,9 +78,12 @@ static ExitCode await_restart(Up *up, Stage *stage)
 {
     (void)stage;
     up->awaits_reboot = probe_wsl_install().awaits_restart;
-    if (!up->awaits_reboot)
-        print_wrapped(0, TR("Windows needs no restart."));
-    return up->awaits_reboot ? EXIT_INCOMPLETE : EXIT_DONE;
+    if (up->awaits_reboot)
+        return EXIT_INCOMPLETE;
+    if (!up->is_new)
+        return exit_with(str_format(TR("Windows needs no restart, but %s has not been looked at yet."), up->distro));
+    print_wrapped(0, TR("Windows needs no restart."));
+    return EXIT_DONE;
 }
 
 static bool is_too_old(const WslInstall *wsl)
@@ -206,7 +209,7 @@ static const char *check_in_the_way(const Up *up)
     bool can_install = !host->wsl.forbidden_by_policy && host->wsl.virtualisation != SEEN_NO &&
                        host->wsl.distros_listed == SEEN_YES;
     /* A distro that is registered and does not start is never installed again. */
-    return up->is_new && can_install ? NULL : "host.wsl";
+    return can_install && (up->is_new || !is_complete(&host->wsl)) ? NULL : "host.wsl";
 }
 
 Error side_add_machine_stages(Up *up)
@@ -219,17 +222,18 @@ Error side_add_machine_stages(Up *up)
                                      up->distro);
     }
     const Registration *distro = registration_find(host_of(up)->distros, up->distro);
+    bool needs_download = up->is_new || !up->sight->distro;
     Error error = up->is_new ? refuse_over_found_disk(up) : NULL;
-    if (!error && up->is_new && has_option(up->invocation, OPTION_OFFLINE))
-        error = error_refused(
-            str_format(TR("Installing %s needs a network. Leave out --offline."), up->release));
+    if (!error && needs_download && has_option(up->invocation, OPTION_OFFLINE))
+        error = error_refused(str_format(TR("Installing %s needs a network. Leave out --offline."), str_or(up->release, "WSL")));
     if (error)
         return error;
     if (!distro || distro->awaits_first_run)
         add_sizes(up);
-    if (up->is_new) {
+    if (needs_download)
         add_wsl(up);
+    if (up->is_new)
         add_distro(up);
-    }
-    return add_user_stages(up);
+    /* What a registered distro lacks is seen once WSL can start it. */
+    return up->is_new || up->sight->distro ? add_user_stages(up) : NULL;
 }

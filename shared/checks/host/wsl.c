@@ -4,6 +4,7 @@
 #include "shared/base/version.h"
 #include "shared/checks/host/start_errors.h"
 #include "shared/data/milestones.h"
+#include "shared/plan/distro_release.h"
 
 static void advise_virtualisation(Finding *finding)
 {
@@ -143,6 +144,16 @@ static void judge_disk(const Subject *subject, Finding *finding, const Registrat
     }
 }
 
+/* A bare Ubuntu is the newest release, and may not be the one that was lost. */
+static const char *command_for_first_distro(const Subject *subject)
+{
+    const LostProfile *lost = subject->facts->lost.count > 0 ? subject->facts->lost.items : NULL;
+    const DistroRelease *release = lost ? distro_release_of(lost->release) : NULL;
+    if (!release || str_empty(lost->distro))
+        return "wsl --install -d Ubuntu";
+    return str_format("wsl --install -d %s --name %s", release->name, quote_powershell(lost->distro));
+}
+
 static bool wsl2_runs(const Subject *subject)
 {
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
@@ -185,7 +196,7 @@ void check_host_wsl(const Subject *subject, Finding *finding)
     }
     if (names.count == 0) {
         warn(finding, TR("%s is installed, with no distro yet."), release_text(&host->wsl));
-        advise_up(subject, finding, "wsl --install -d Ubuntu");
+        advise_up(subject, finding, command_for_first_distro(subject));
         return;
     }
     FOR_EACH (const Registration, distro, host->distros)
