@@ -272,7 +272,18 @@ static bool can_be_seen(const Up *up)
     for (size_t i = 0; i < COUNT_OF(unseen); i++)
         if (has_option(up->invocation, unseen[i]))
             return false;
-    return up->sight->distro && !up->profile && !up->sight->distro->has_unfinished_change;
+    return up->sight->distro && !up->profile;
+}
+
+/* `install` prefers it to a new one, and the one question must cover that. */
+static void note_active_environment(Up *up)
+{
+    const Environment *active = up->sight->distro ? &up->sight->distro->python.environment : NULL;
+    if (active && !has_option(up->invocation, OPTION_ENV) &&
+        (active->kind == ENV_VENV || active->kind == ENV_UV || active->kind == ENV_CONDA))
+        strlist_add(&up->notes, str_format(TR("The packages go into the active environment, %s, "
+                                              "unless that is conda's base. --env names another."),
+                                           active->root));
 }
 
 Error up_judge_packages(Up *up, PackageOutlook *outlook)
@@ -293,5 +304,7 @@ Error up_judge_packages(Up *up, PackageOutlook *outlook)
     if (has_framework && up->environment_kind != ENV_SYSTEM)
         outlook->environment =
             str_or(up->environment, usual_environment(wishes, &up->sight->inventory));
+    if (has_framework && !outlook->environment)
+        note_active_environment(up);
     return plan_install(up, outlook);
 }

@@ -40,9 +40,9 @@ void up_show_way(const Up *up)
     print("\n");
     print_notes(up->notes);
     if (lasting.count > 0)
-        print_styled_wrapped(
-            STYLE_YELLOW, 0,
-            str_format(TR("wslcuda undo takes back all but these stages: %s."), str_join(lasting, ", ")));
+        print_styled_wrapped(STYLE_YELLOW, 0,
+                             str_format(TR("wslcuda undo takes back all but these stages: %s."),
+                                        str_join(lasting, ", ")));
 }
 
 void up_show_stage(const Up *up, const Stage *stage)

@@ -99,8 +99,9 @@ static void add_restore(Up *up)
     FOR_EACH (const InventoryEnvironment, environment, up->profile->inventory.environments)
         strlist_add(&parts, inventory_environment_text(environment));
     const char *title = str_format(TR("Restore %s"), str_or(str_join(parts, "; "), up->distro));
-    *LIST_ADD(up->stages) =
-        up_command_stage(up, "restore", title, command("restore", STRLIST(str_or(up->profile->distro, up->profile_path)), NULL));
+    *LIST_ADD(up->stages) = up_command_stage(
+        up, "restore", title,
+        command("restore", STRLIST(str_or(up->profile->distro, up->profile_path)), NULL));
 }
 
 void up_add_software_stages(Up *up, const PackageOutlook *outlook)

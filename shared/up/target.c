@@ -174,7 +174,8 @@ static bool was_rebuilt(const Sight *sight)
         if (str_eq(*id, store_id(sight->half)) || generations.count == 0 ||
             profile_read(generation_file(generations.items), &profile))
             continue;
-        bool is_earlier = str_eq_nocase(profile.distro, sight->half->name) || store_is_closed(side_home(), *id);
+        bool is_earlier =
+            str_eq_nocase(profile.distro, sight->half->name) || store_is_closed(side_home(), *id);
         if (is_earlier && profile_shortfall(&profile, &sight->inventory).count == 0)
             return true;
     }

@@ -230,3 +230,5 @@ class InsideADistro(UpTest, ChangeTest):
         result = self.exits(self.pc.in_distro("up", "cuda=12.6", "--dry-run", "--json"), 0,
                             "sudo apt-get --yes install build-essential")
         self.assertEqual(self.states(result), "tools:planned install:planned verify:planned")
+        self.distro.append("/home/me/.bashrc", f". {environment.root}/bin/activate\n")
+        self.exits(self.up("jax", "--dry-run"), 0, "the active environment, /home/me/ml")

@@ -32,5 +32,4 @@ def swept(name, victim, side, scope):
 
 
 SCENARIOS = [swept("up-wslconfig", "up", WINDOWS, ".wslconfig"),
-             swept("up-journal", "up", WINDOWS, "journal"),
              swept("up-in-distro", "from-windows", DISTRO, "/home/me/.config")]

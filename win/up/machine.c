@@ -81,7 +81,8 @@ static ExitCode await_restart(Up *up, Stage *stage)
     if (up->awaits_reboot)
         return EXIT_INCOMPLETE;
     if (!up->is_new)
-        return exit_with(str_format(TR("Windows needs no restart, but %s has not been looked at yet."), up->distro));
+        return exit_with(str_format(
+            TR("Windows needs no restart, but %s has not been looked at yet."), up->distro));
     print_wrapped(0, TR("Windows needs no restart."));
     return EXIT_DONE;
 }
@@ -225,7 +226,8 @@ Error side_add_machine_stages(Up *up)
     bool needs_download = up->is_new || !up->sight->distro;
     Error error = up->is_new ? refuse_over_found_disk(up) : NULL;
     if (!error && needs_download && has_option(up->invocation, OPTION_OFFLINE))
-        error = error_refused(str_format(TR("Installing %s needs a network. Leave out --offline."), str_or(up->release, "WSL")));
+        error = error_refused(str_format(TR("Installing %s needs a network. Leave out --offline."),
+                                         str_or(up->release, "WSL")));
     if (error)
         return error;
     if (!distro || distro->awaits_first_run)

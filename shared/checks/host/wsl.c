@@ -151,7 +151,8 @@ static const char *command_for_first_distro(const Subject *subject)
     const DistroRelease *release = lost ? distro_release_of(lost->release) : NULL;
     if (!release || str_empty(lost->distro))
         return "wsl --install -d Ubuntu";
-    return str_format("wsl --install -d %s --name %s", release->name, quote_powershell(lost->distro));
+    return str_format("wsl --install -d %s --name %s", release->name,
+                      quote_powershell(lost->distro));
 }
 
 static bool wsl2_runs(const Subject *subject)
