@@ -109,6 +109,9 @@ WRAP(CreateFileW, HANDLE,
 WRAP(CloseHandle, BOOL, (HANDLE file), ((void)call, REAL(CloseHandle)(forgotten(file))))
 WRAP(GetFileInformationByHandle, BOOL, (HANDLE file, BY_HANDLE_FILE_INFORMATION *details),
      !fails_on(call, file, LOOKS) && REAL(GetFileInformationByHandle)(file, details))
+WRAP(GetFileInformationByHandleEx, BOOL,
+     (HANDLE file, FILE_INFO_BY_HANDLE_CLASS kind, void *details, DWORD size),
+     !fails_on(call, file, LOOKS) && REAL(GetFileInformationByHandleEx)(file, kind, details, size))
 WRAP(GetFinalPathNameByHandleW, DWORD, (HANDLE file, LPWSTR path, DWORD size, DWORD flags),
      fails_on(call, file, LOOKS) ? 0 : REAL(GetFinalPathNameByHandleW)(file, path, size, flags))
 WRAP(GetFileAttributesW, DWORD, (LPCWSTR path),
