@@ -90,7 +90,7 @@ class Backups(PCTest):
         self.assertRegex(stamp, rf"^{len(IMAGE)} {int(self.file.stat().st_mtime)} [0-9a-f]{{8}}$")
 
     def test_an_import_that_leaves_no_distro_is_not_done(self):
-        self.file.write_bytes(IMAGE)
+        self.file.write_bytes(pack(".", {"etc/passwd": "root:x:0:0::/root:/bin/sh\n"}, ""))
         result = self.pc.on_windows("restore", "--image", "Ubuntu.tar", "--distro=unlisted", "-y")
         self.assertNotIn("Done", self.exits(result, 1, "does not list unlisted").text)
 

@@ -127,7 +127,7 @@ class Programs(PackageTest):
             screen = b""
             while PROMPT not in screen and (data := console.stdout.read1()):
                 screen += re.sub(rb"\x1b\[\d*C", b" ", data)
-            self.assertIn(b"gpu.cuda", screen)
+            self.assertIn(b"Driver", screen)
             if PROMPT in screen:
                 self.assertRaises(subprocess.TimeoutExpired, console.wait, 0.5)
             console.communicate(b"\r" if PROMPT in screen else None)

@@ -128,6 +128,7 @@ TEST(after_a_reinstall_the_one_thing_to_do_is_to_restore)
     EXPECT_TEXT(ranking_of(pc), "recovery.profile swap.persistent");
     EXPECT_PART(headline_of(pc), "not restored yet");
     pc->host->distros.items[0].awaits_first_run = true;
+    pc->host->distros.items[0].starts_as_root = SEEN_YES;
     EXPECT(str_starts(ranking_of(pc), "recovery.profile"));
     EXPECT_PART(finding_of(pc, "recovery.profile"), "First open the distro once");
 }

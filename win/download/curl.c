@@ -8,25 +8,24 @@
 #include <curl/curl.h>
 #include <string.h>
 
-#define WINSOCK_CALLS(X)                                                                           \
-    X(WSACleanup)                                                                                  \
-    X(WSACloseEvent)                                                                               \
-    X(WSACreateEvent)                                                                              \
-    X(WSAEnumNetworkEvents) X(WSAEventSelect) X(WSAGetLastError) X(WSAIoctl) X(WSAResetEvent)      \
-        X(WSASetEvent) X(WSASetLastError) X(WSAStartup) X(WSAWaitForMultipleEvents)                \
-            X(__WSAFDIsSet) X(accept) X(bind) X(closesocket) X(connect) X(freeaddrinfo)            \
-                X(getaddrinfo) X(gethostname) X(getpeername) X(getsockname) X(getsockopt) X(htonl) \
-                    X(htons) X(inet_ntop) X(inet_pton) X(ioctlsocket) X(listen) X(ntohs) X(recv)   \
-                        X(select) X(send) X(setsockopt) X(socket)
-#define CERTIFICATE_CALLS(X)                                                                       \
-    X(CertAddCertificateContextToStore)                                                            \
-    X(CertCloseStore)                                                                              \
-    X(CertCreateCertificateChainEngine)                                                            \
-    X(CertEnumCertificatesInStore) X(CertFindCertificateInStore) X(CertFindExtension)              \
-        X(CertFreeCertificateChain) X(CertFreeCertificateChainEngine)                              \
-            X(CertFreeCertificateContext) X(CertGetCertificateChain) X(CertGetNameStringW)         \
-                X(CertOpenStore) X(CryptDecodeObjectEx) X(CryptQueryObject)                        \
-                    X(CryptStringToBinaryW) X(PFXImportCertStore)
+/* clang-format off */
+#define WINSOCK_CALLS(X) \
+    X(WSACleanup) X(WSACloseEvent) X(WSACreateEvent) X(WSAEnumNetworkEvents) X(WSAEventSelect) \
+    X(WSAGetLastError) X(WSAIoctl) X(WSAResetEvent) X(WSASetEvent) X(WSASetLastError) \
+    X(WSAStartup) X(WSAWaitForMultipleEvents) X(__WSAFDIsSet) X(accept) X(bind) X(closesocket) \
+    X(connect) X(freeaddrinfo) X(getaddrinfo) X(gethostname) X(getpeername) X(getsockname) \
+    X(getsockopt) X(htonl) X(htons) X(inet_ntop) X(inet_pton) X(ioctlsocket) X(listen) X(ntohs) \
+    X(recv) X(select) X(send) X(setsockopt) X(socket)
+#define CERTIFICATE_CALLS(X) \
+    X(CertAddCertificateContextToStore) X(CertCloseStore) X(CertCreateCertificateChainEngine) \
+    X(CertEnumCertificatesInStore) X(CertFindCertificateInStore) X(CertFindExtension) \
+    X(CertFreeCertificateChain) X(CertFreeCertificateChainEngine) X(CertFreeCertificateContext) \
+    X(CertGetCertificateChain) X(CertGetNameStringW) X(CertOpenStore) X(CryptDecodeObjectEx) \
+    X(CryptQueryObject) X(CryptStringToBinaryW) X(PFXImportCertStore)
+#define HASH_CALLS(X) \
+    X(CryptAcquireContextW) X(CryptCreateHash) X(CryptDestroyHash) X(CryptGetHashParam) \
+    X(CryptHashData) X(CryptReleaseContext)
+/* clang-format on */
 
 /* In place of an import library's slots. The link fails for a call that has none. */
 #define DEFINE_IMPORT(name) OsFunction slot_of_##name __asm__("__imp_" #name);
@@ -41,6 +40,7 @@
 
 WINSOCK_CALLS(DEFINE_IMPORT)
 CERTIFICATE_CALLS(DEFINE_IMPORT)
+HASH_CALLS(DEFINE_IMPORT)
 DEFINE_IMPORT(BCryptGenRandom)
 DEFINE_JUMP(BCryptGenRandom)
 DEFINE_JUMP(__WSAFDIsSet)
@@ -68,6 +68,7 @@ Error curl_load(void)
 {
     static const Import winsock[] = {WINSOCK_CALLS(IMPORT)};
     static const Import certificates[] = {CERTIFICATE_CALLS(IMPORT)};
+    static const Import hashes[] = {HASH_CALLS(IMPORT)};
     static const Import random[] = {IMPORT(BCryptGenRandom)};
     /* In the order of the struct's members. */
     static const OsFunction functions[] = {
@@ -82,6 +83,8 @@ Error curl_load(void)
     Error error = load_imports("ws2_32.dll", winsock, COUNT_OF(winsock));
     if (!error)
         error = load_imports("crypt32.dll", certificates, COUNT_OF(certificates));
+    if (!error)
+        error = load_imports("advapi32.dll", hashes, COUNT_OF(hashes));
     if (!error)
         error = load_imports("bcrypt.dll", random, COUNT_OF(random));
     if (error)
