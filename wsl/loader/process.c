@@ -16,6 +16,8 @@ static StrList expand_origin(const Process *process, const char *list, const cha
 {
     StrList items = str_split(list, ":");
     StrList folders = {0};
+    /* A package's blindness is not that of NVIDIA's libraries, once they are loaded. */
+    StrList unseen = cuda_library_of(path_name(path)) ? (StrList){0} : process->habits.unseen;
     for (size_t i = 0; i < items.count && i < MOST_FOLDERS; i++) {
         const char *rest = str_after(items.items[i], "$ORIGIN");
         if (!rest)
@@ -23,7 +25,7 @@ static StrList expand_origin(const Process *process, const char *list, const cha
         const char *folder = rest ? str_format("%s%s", path_parent(path), rest) : items.items[i];
         folder =
             *folder == '/' ? file_cache_real_path(process->loader->binaries->cache, folder) : NULL;
-        if (folder && !strlist_has(process->habits.unseen, folder))
+        if (folder && !strlist_has(unseen, folder))
             strlist_add_once(&folders, folder);
     }
     return folders;

@@ -6,7 +6,6 @@
 #include "shared/compat/cuda_libraries.h"
 #include "shared/compat/frameworks.h"
 #include "shared/os/files.h"
-#include "wsl/loader/process.h"
 
 static void find_copies(Surroundings *around, StrList bundles, Library *library)
 {
@@ -44,28 +43,6 @@ static void describe_libraries(Surroundings *around, Libraries libraries, const 
     }
 }
 
-/* A library that is out of reach hides what it would need in turn. One repair should reach both. */
-static void add_needs_of_unreachable(Surroundings *around, Libraries *libraries)
-{
-    for (size_t i = 0; i < libraries->count; i++) {
-        Library unreachable = libraries->items[i];
-        if (unreachable.files.count > 0 || !unreachable.bundled.path || unreachable.is_optional)
-            continue;
-        Process *process = process_new(&around->loader);
-        process_load(process, unreachable.bundled.path);
-        FOR_EACH (const Request, request, process->requests) {
-            if (request->file || library_find(*libraries, request->name))
-                continue;
-            Library need = {.name = request->name,
-                            .needed_by = unreachable.bundled.path,
-                            .is_assumed = unreachable.is_assumed};
-            describe_libraries(around, (Libraries){&need, 1}, NULL);
-            if (need.bundled.path)
-                *LIST_ADD(*libraries) = need;
-        }
-    }
-}
-
 /* In a framework's list, compute_90 stands for the machine code too. */
 static StrList targets_of(const LoadedCode *code)
 {
@@ -90,7 +67,6 @@ static void scan_frameworks(Surroundings *around, PythonFacts *python)
             continue;
         LoadedCode code = scan_framework(around->scan, descriptor, framework);
         describe_libraries(around, code.libraries, path_join(framework->folder, "lib"));
-        add_needs_of_unreachable(around, &code.libraries);
         framework->libraries = code.libraries;
         if (framework->targets.count == 0)
             framework->targets = targets_of(&code);
@@ -130,7 +106,6 @@ void probe_scanned_packages(Surroundings *around, PythonFacts *python)
             continue;
         package->code = scan_package(around->scan, package);
         describe_libraries(around, package->code.libraries, NULL);
-        add_needs_of_unreachable(around, &package->code.libraries);
         *LIST_ADD(python->scanned) = *package;
     }
     find_package_needs(around, python);
