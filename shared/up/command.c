@@ -74,7 +74,7 @@ static ExitCode run_stages(Up *up)
         if (code == EXIT_REFUSED && stage > up->stages.items)
             code = EXIT_INCOMPLETE;
         worst = exit_code_worse(worst, code);
-        if (code != EXIT_DONE && stage->is_essential)
+        if (code != EXIT_DONE && (stage->is_essential || up->is_interrupted))
             break;
     }
     up_show_end(up, worst);

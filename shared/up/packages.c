@@ -286,21 +286,29 @@ static void note_active_environment(Up *up)
                                            active->root));
 }
 
+/* Returns the sight in which all that was wished for is there and works, or NULL. */
+static const Sight *find_all_wished(Up *up)
+{
+    if (!can_be_seen(up))
+        return NULL;
+    if (!wishes_name_a_framework(&up->wishes) && !has_option(up->invocation, OPTION_ENV))
+        return has_wished_toolkit(&up->wishes, up->sight) ? up->sight : NULL;
+    const Sight *serving = find_serving(up, up->sight);
+    take_environment(up, serving);
+    return serving && has_wished_toolkit(&up->wishes, serving) ? serving : NULL;
+}
+
 Error up_judge_packages(Up *up, PackageOutlook *outlook)
 {
     const Wishes *wishes = &up->wishes;
-    bool has_framework = wishes_name_a_framework(wishes);
-    const Sight *serving = can_be_seen(up) ? up->sight : NULL;
-    if (serving && (has_framework || has_option(up->invocation, OPTION_ENV))) {
-        serving = find_serving(up, serving);
-        take_environment(up, serving);
-    }
-    outlook->are_there = serving && has_wished_toolkit(wishes, serving);
-    if (outlook->are_there) {
+    const Sight *serving = find_all_wished(up);
+    if (serving) {
+        outlook->are_there = true;
         if (system_has_apt(serving->distro->os_name))
             outlook->tools = tools_that_findings_want(serving);
         return NULL;
     }
+    bool has_framework = wishes_name_a_framework(wishes);
     if (has_framework && up->environment_kind != ENV_SYSTEM)
         outlook->environment =
             str_or(up->environment, usual_environment(wishes, &up->sight->inventory));

@@ -14,6 +14,7 @@ static ExitCode run_command(Up *up, Stage *stage)
     if ((options & WITH(DISTRO)) && side_is_windows)
         invocation.values[OPTION_DISTRO] = STRLIST(up->distro);
     ExitCode code = route_command(&invocation);
+    up->is_interrupted |= code == EXIT_REFUSED && (options & WITH(DISTRO));
     /* The next stage is another job. */
     runner_end();
     return code;

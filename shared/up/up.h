@@ -60,6 +60,7 @@ struct Up {
     StrList notes;       /* Under the preview. */
     StrList last_words;  /* At the end. */
     bool awaits_reboot;  /* Set by the stage that waits. */
+    bool is_interrupted; /* By Ctrl-C, which wsl.exe reports with the code of a refusal. */
     bool is_verified;    /* A stage has run verify's trials. */
     const Finding *stop; /* What keeps every stage from starting. */
 };

@@ -126,11 +126,14 @@ class BarePC(UpTest):
         self.exits(self.up(*TORCH, "--yes"), 3, "still opens as root")
 
         self.pc.wsl_ignores = None
-        self.pc.distro.write("/tmp/apt-is-down", "")
+        self.pc.distro.write("/tmp/ctrl-c", "")
+        self.assertEqual(self.states(self.exits(self.up(*TORCH, "--yes", "--json"), 3)),
+                         "user:done tools:failed setup:planned install:planned verify:planned")
+        self.pc.distro.path("/tmp/ctrl-c").rename(self.pc.distro.path("/tmp/apt-is-down"))
         self.pc.distro.path("/usr/lib/python3.12/ensurepip").mkdir()
         result = self.exits(self.up(*TORCH, "--yes", "--json"), 3)
         self.assertEqual(self.states(result),
-                         "user:done tools:failed setup:done install:done verify:done")
+                         "tools:failed setup:done install:done verify:done")
         self.assertEqual(self.log().count("useradd"), 1)
         self.assertEqual(len(self.pc.distros), 1)
 
@@ -174,6 +177,12 @@ class Stops(UpTest):
         self.distro.running, self.distro.start_error = False, "Wsl/Service/E_FAIL"
         result = self.exits(self.up("--yes", "--json"), 3, "restart Windows")
         self.assertEqual(self.states(result), "wsl:done restart:waiting")
+
+    def test_an_old_wsl_is_updated_only_where_that_stops_no_distro(self):
+        self.windows.services = self.windows.services - {"WSLService"} | {"LxssManager"}
+        self.assertNotIn("--update", self.exits(self.up("-d", "Second", "--dry-run"), 0).text)
+        self.without_distro()
+        self.exits(self.up("--dry-run"), 0, "wsl --update")
 
     def test_a_registered_distro_or_a_found_disk_is_never_installed_again(self):
         self.distro.toolkit("12.6")

@@ -19,7 +19,8 @@ cp -R /etc/skel "/home/$user"
 [ -e "/etc/password-of-$2" ] && echo "$2 P 2026-01-01" || echo "$2 L 2026-01-01"
 """,
     "/usr/bin/sudo": "echo 'sudo: a password is required' >&2; exit 1\n",
-    "/usr/bin/apt-get": """[ "$(id -u)" = 0 ] && [ ! -e /tmp/apt-is-down ] || exit 100
+    "/usr/bin/apt-get": """[ ! -e /tmp/ctrl-c ] || kill -INT $$
+[ "$(id -u)" = 0 ] && [ ! -e /tmp/apt-is-down ] || exit 100
 for name; do
     case $name in -*|update|install) continue;; esac
     echo > "/var/lib/dpkg/info/$name.list"

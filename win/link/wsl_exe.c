@@ -53,6 +53,20 @@ Error wsl_finish(Task *task)
                       str_join(str_split(unicode_decode_output(said), "\r\n"), " "));
 }
 
+Error wsl_run(StrList arguments, bool *is_interrupted)
+{
+    enum { CODE_OF_SIGINT = 2 };
+    OsCommand command;
+    Error refusal = wsl_command(arguments, &command);
+    if (refusal)
+        return str_format(TR("wsl.exe was not run: %s."), refusal);
+    command.shares_streams = command.prints_to_errors = true;
+    Task task = task_run(&command);
+    *is_interrupted |= task.process && task.state.code == CODE_OF_SIGINT;
+    return task_succeeded(&task) ? NULL
+                                 : str_format(TR("wsl %s failed."), str_join(arguments, " "));
+}
+
 Task wsl_start_listing(void)
 {
     /* This form alone prints no translated text. */

@@ -10,6 +10,10 @@ Error wsl_command(StrList arguments, OsCommand *command);
 /* Starts wsl.exe. If it is refused, the task did not start and says why. */
 Task wsl_start(StrList arguments, long long timeout_ms);
 
+/* Runs it on this terminal, with no deadline. Ctrl-C then reaches only the program in the distro,
+ * and sets *is_interrupted. */
+Error wsl_run(StrList arguments, bool *is_interrupted);
+
 Task wsl_start_listing(void);
 Error wsl_finish_listing(Task *task, StrList *running);
 

@@ -191,16 +191,9 @@ Error side_plan_repairs(const Facts *facts, Actions repairs, StrList allowed, St
 
 Error side_apply_step(const Step *step)
 {
-    OsCommand command;
     if (step->kind != STEP_COMMAND)
         return TR("This step is one of a distro's.");
-    Error refusal = wsl_command(step->argv, &command);
-    if (refusal)
-        return str_format(TR("wsl.exe was not run: %s."), refusal);
-    command.shares_streams = command.prints_to_errors = true;
-    Task task = task_run(&command);
-    return task_succeeded(&task) ? NULL
-                                 : str_format(TR("wsl %s failed."), str_join(step->argv, " "));
+    return wsl_run(step->argv, &(bool){false});
 }
 
 Error side_plan_folder_undo(Step *undo, StrList *kept)

@@ -3,9 +3,7 @@
 #include "shared/base/quote.h"
 #include "shared/base/unicode.h"
 #include "shared/settings/settings.h"
-#include "shared/steps/own_side.h"
 #include "win/link/distro_peer.h"
-#include "win/link/wsl_exe.h"
 
 StrList as_root(const Up *up, StrList argv)
 {
@@ -17,11 +15,6 @@ StrList as_root(const Up *up, StrList argv)
 const char *wsl_line(StrList arguments)
 {
     return str_format("wsl %s", quote_all(arguments, quote_powershell));
-}
-
-Error wsl_run(StrList arguments)
-{
-    return side_apply_step(&(Step){.kind = STEP_COMMAND, .argv = arguments});
 }
 
 Error ask_root(const Up *up, StrList argv, const char **answer)
@@ -49,8 +42,10 @@ static ExitCode run_apt(Up *up, Stage *stage)
     if (has_option(up->invocation, OPTION_OFFLINE))
         return exit_with(TR("apt needs a network. Leave out --offline."));
     /* One source that is down fails the update, and the others may still have the packages. */
-    wsl_run(apt_update(up));
-    Error error = wsl_run(apt_install(up, stage->packages));
+    wsl_run(apt_update(up), &up->is_interrupted);
+    if (up->is_interrupted)
+        return EXIT_INCOMPLETE;
+    Error error = wsl_run(apt_install(up, stage->packages), &up->is_interrupted);
     if (!error)
         return EXIT_DONE;
     return exit_with(str_format(TR("%s If apt was interrupted before, first run: %s"), error,
@@ -61,7 +56,9 @@ static ExitCode restore_system(Up *up, Stage *stage)
 {
     Invocation invocation = stage->invocation;
     invocation.values[OPTION_YES] = STRLIST("");
-    return run_companion_as_root(up->distro, invocation_words(&invocation));
+    ExitCode code = run_companion_as_root(up->distro, invocation_words(&invocation));
+    up->is_interrupted |= code == EXIT_REFUSED;
+    return code;
 }
 
 /* A restore would ask sudo, which a user who has no password yet cannot answer. */

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "shared/up/up.h"
+#include "win/link/wsl_exe.h"
 
 /* wsl.exe's arguments. */
 StrList as_root(const Up *up, StrList argv);
 
 /* Those arguments as a command to show. */
 const char *wsl_line(StrList arguments);
-
-/* Runs wsl.exe on this terminal. */
-Error wsl_run(StrList arguments);
 
 /* Gives what the program prints. It may be the distro's first start. */
 Error ask_root(const Up *up, StrList argv, const char **answer);

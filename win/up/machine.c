@@ -63,8 +63,8 @@ static bool is_complete(const WslInstall *wsl)
 
 static ExitCode install_wsl(Up *up, Stage *stage)
 {
-    (void)up, (void)stage;
-    wsl_run(INSTALL_WSL);
+    (void)stage;
+    wsl_run(INSTALL_WSL, &up->is_interrupted);
     WslInstall wsl = probe_wsl_install();
     if (is_complete(&wsl) || wsl.awaits_restart)
         return EXIT_DONE;
@@ -96,8 +96,8 @@ static bool is_too_old(const WslInstall *wsl)
 
 static ExitCode update_wsl(Up *up, Stage *stage)
 {
-    (void)up, (void)stage;
-    wsl_run(STRLIST("--update"));
+    (void)stage;
+    wsl_run(STRLIST("--update"), &up->is_interrupted);
     WslInstall wsl = probe_wsl_install();
     return exit_with(is_too_old(&wsl) ? TR("WSL is as old as before.") : NULL);
 }
@@ -138,7 +138,7 @@ static StrList distro_arguments(const Up *up)
 static ExitCode install_distro(Up *up, Stage *stage)
 {
     (void)stage;
-    wsl_run(distro_arguments(up));
+    wsl_run(distro_arguments(up), &up->is_interrupted);
     Registrations distros = {0};
     probe_distros(&distros);
     const Registration *distro = registration_find(distros, up->distro);

@@ -2,7 +2,6 @@
 #include "win/up/as_root.h"
 
 #include "shared/recovery/profile_values.h"
-#include "win/link/wsl_exe.h"
 #include "win/probe/probes.h"
 
 /* The distro's own first-run set-up makes this uid the default, whether or not it exists. */
@@ -67,7 +66,7 @@ static Error ensure_account(Up *up)
                           up->user, up->distro);
     if ((error = ask_root(up, STRLIST("cat", "/etc/group"), &groups)))
         return error;
-    return wsl_run(as_root(up, useradd(up->user, groups)));
+    return wsl_run(as_root(up, useradd(up->user, groups)), &up->is_interrupted);
 }
 
 static StrList set_default_user(const Up *up)
@@ -96,7 +95,7 @@ static ExitCode make_user(Up *up, Stage *stage)
     Error error = ensure_account(up);
     if (error)
         return exit_with(error);
-    wsl_run(set_default_user(up));
+    wsl_run(set_default_user(up), &up->is_interrupted);
     Registrations distros = {0};
     probe_distros(&distros);
     const Registration *distro = registration_find(distros, up->distro);
@@ -115,9 +114,9 @@ static ExitCode ask_for_password(Up *up, Stage *stage)
     (void)stage;
     const char *user = str_or(up->user, up->sight->inventory.user);
     bool is_set = has_password(up, user) == SEEN_YES;
-    for (int try = 0; !is_set && try < PASSWORD_TRIES; try++) {
+    for (int try = 0; !is_set && !up->is_interrupted && try < PASSWORD_TRIES; try++) {
         print_wrapped(0, TR("Type it twice. Nothing is shown as you type."));
-        is_set = !wsl_run(as_root(up, STRLIST("passwd", user)));
+        is_set = !wsl_run(as_root(up, STRLIST("passwd", user)), &up->is_interrupted);
     }
     if (is_set)
         return EXIT_DONE;
