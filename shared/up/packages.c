@@ -286,28 +286,33 @@ static void note_active_environment(Up *up)
                                            active->root));
 }
 
-/* Returns the sight in which all that was wished for is there and works, or NULL. */
-static const Sight *find_all_wished(Up *up)
+/* Of a sight in which any wished Python packages work. */
+static void judge_the_rest(const Up *up, const Sight *sight, PackageOutlook *outlook)
 {
-    if (!can_be_seen(up))
-        return NULL;
-    if (!wishes_name_a_framework(&up->wishes) && !has_option(up->invocation, OPTION_ENV))
-        return has_wished_toolkit(&up->wishes, up->sight) ? up->sight : NULL;
+    outlook->are_there = has_wished_toolkit(&up->wishes, sight);
+    if (outlook->are_there && system_has_apt(sight->distro->os_name))
+        outlook->tools = tools_that_findings_want(sight);
+}
+
+static void judge_what_is_there(Up *up, PackageOutlook *outlook)
+{
+    if (!wishes_name_a_framework(&up->wishes) && !has_option(up->invocation, OPTION_ENV)) {
+        judge_the_rest(up, up->sight, outlook);
+        return;
+    }
     const Sight *serving = find_serving(up, up->sight);
     take_environment(up, serving);
-    return serving && has_wished_toolkit(&up->wishes, serving) ? serving : NULL;
+    if (serving)
+        judge_the_rest(up, serving, outlook);
 }
 
 Error up_judge_packages(Up *up, PackageOutlook *outlook)
 {
     const Wishes *wishes = &up->wishes;
-    const Sight *serving = find_all_wished(up);
-    if (serving) {
-        outlook->are_there = true;
-        if (system_has_apt(serving->distro->os_name))
-            outlook->tools = tools_that_findings_want(serving);
+    if (can_be_seen(up))
+        judge_what_is_there(up, outlook);
+    if (outlook->are_there)
         return NULL;
-    }
     bool has_framework = wishes_name_a_framework(wishes);
     if (has_framework && up->environment_kind != ENV_SYSTEM)
         outlook->environment =
