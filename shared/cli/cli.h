@@ -120,6 +120,9 @@ bool has_option(const Invocation *invocation, OptionId option);
 /* Returns the last value given, or NULL. */
 const char *option_value(const Invocation *invocation, OptionId option);
 
+/* Whether it has --os windows, so that Windows itself is the target. */
+bool targets_windows(const Invocation *invocation);
+
 /* Returns words that parse to the same invocation. */
 StrList invocation_words(const Invocation *invocation);
 

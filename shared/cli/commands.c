@@ -26,7 +26,8 @@ const Option all_options[OPTION_COUNT] = {
                            TR_LATER("Take this compute capability, such as 8.6"), false},
     [OPTION_PYTHON] = {"--python", NULL, "VERSION", TR_LATER("Keep to this Python, such as 3.11"),
                        false},
-    [OPTION_OS] = {"--os", NULL, "SYSTEM", TR_LATER("Plan for linux, wsl or windows"), false},
+    [OPTION_OS] = {"--os", NULL, "SYSTEM", TR_LATER("linux, wsl, or windows for Windows itself"),
+                   false},
     [OPTION_PREFIX] = {"--prefix", NULL, "DIR",
                        TR_LATER("Put the toolkit here, in place of ~/.local/cuda-X.Y"), true},
     [OPTION_SYSTEM] = {"--system", NULL, NULL, TR_LATER("Put it in /usr/local/cuda-X.Y, with sudo"),
@@ -96,8 +97,8 @@ const Option all_options[OPTION_COUNT] = {
 /* The first is the default. */
 const Command all_commands[] = {
     {"status", WHERE_EITHER_SIDE, command_status, "", 0, 0,
-     WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(REPLAY) |
-         WITH(JSON),
+     WITH(LOCAL) | WITH(DISTRO) | WITH(OS) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) |
+         WITH(REPLAY) | WITH(JSON),
      TR_LATER("Can Linux use the GPU, and if not, what is the next step? (the default)"),
      TR_LATER("Checks Windows and WSL together, from either side. From Windows it asks the default "
               "distro and every other running one. It uses no network and changes no setting.")},
@@ -109,7 +110,7 @@ const Command all_commands[] = {
               "restores a lost distro, or else installs torch. After a restart or a failure the "
               "same command goes on.")},
     {"verify", WHERE_DISTRO, NULL, "", 0, 0,
-     WITH(DISTRO) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(JSON),
+     WITH(DISTRO) | WITH(OS) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(JSON),
      TR_LATER("Prove it with real work on the GPU"),
      TR_LATER(
          "Runs a kernel on each GPU and compares it with the CPU, compiles and runs a program with "
@@ -125,20 +126,20 @@ const Command all_commands[] = {
      TR_LATER(
          "Shows the changes, asks, makes them and checks again. Without a name it makes only the "
          "safe repairs, and lists those that must be named. WSL is stopped only with --restart.")},
-    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX, INSTALLS,
+    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX, WITH(OS) | INSTALLS,
      TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
          "NCCL go into one folder in your home, without root. No driver is ever installed.")},
-    {"list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(JSON),
+    {"list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(OS) | WITH(JSON),
      TR_LATER("Show the toolkits, add-ons and GPU environments"),
      TR_LATER("It says which are in use, and which wslcuda has installed.")},
-    {"uninstall", WHERE_DISTRO_CHANGES, NULL, "PART[=VERSION]...", 1, SIZE_MAX, CHANGES_DISTRO,
-     TR_LATER("Remove a cuda, cudnn or nccl that wslcuda installed"),
+    {"uninstall", WHERE_DISTRO_CHANGES, NULL, "PART[=VERSION]...", 1, SIZE_MAX,
+     WITH(OS) | CHANGES_DISTRO, TR_LATER("Remove a cuda, cudnn or nccl that wslcuda installed"),
      TR_LATER(
          "Its shell settings go with it, and files that you changed or added stay. A toolkit's "
          "folder may stand for the version. The files are kept for undo until you delete them.")},
-    {"use", WHERE_DISTRO_CHANGES, NULL, "cuda=X.Y", 1, 1, WITH(ENV) | CHANGES_DISTRO,
+    {"use", WHERE_DISTRO_CHANGES, NULL, "cuda=X.Y", 1, 1, WITH(OS) | WITH(ENV) | CHANGES_DISTRO,
      TR_LATER("Choose the toolkit for new terminals"),
      TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone.")},
     {"run", WHERE_DISTRO_DIRECTLY, NULL, "-- COMMAND...", 1, SIZE_MAX,
@@ -188,7 +189,7 @@ const Command all_commands[] = {
          "Stops WSL, which takes --restart, compacts the disk, starts the distro and says what "
          "came back. It deletes no file. Make a backup first.")},
     {"report", WHERE_EITHER_SIDE, command_report, "", 0, 0,
-     WITH(FORMAT) | WITH(LOCAL) | WITH(DISTRO) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
+     WITH(FORMAT) | WITH(LOCAL) | WITH(DISTRO) | WITH(OS) | WITH(ENV) | WITH(REPLAY) | WITH(JSON),
      TR_LATER("Print a status that is fit to share"),
      TR_LATER("Markdown to paste into an issue, one HTML page, or JSON that status --replay "
               "replays. User names, host names, serial ids and credentials are removed.")},

@@ -143,6 +143,11 @@ Error cli_parse(StrList words, Invocation *invocation)
     return check_usage(invocation);
 }
 
+bool targets_windows(const Invocation *invocation)
+{
+    return str_eq_nocase(str_or(option_value(invocation, OPTION_OS), ""), "windows");
+}
+
 StrList invocation_words(const Invocation *invocation)
 {
     StrList words = str_split(invocation->command->name, " ");

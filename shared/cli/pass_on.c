@@ -4,6 +4,7 @@
 #include "shared/handshake/peer.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/side.h"
 #include "shared/steps/history.h"
 #include "shared/steps/verdict.h"
@@ -62,6 +63,34 @@ ExitCode pass_on_change(const Invocation *invocation)
     else
         verdict_note_change();
     return code;
+}
+
+static Error translate_for_windows(StrList *paths)
+{
+    StrList translated = {0};
+    FOR_EACH (const char *, path, *paths) {
+        const char *on_windows = *path;
+        if (!path_is_windows_absolute(*path))
+            on_windows = side_windows_peer()->translate_path(full_path_of_typed(*path));
+        if (!on_windows)
+            return error_refused(str_format(
+                TR("%s is on no Windows drive, so Windows itself cannot use it."), *path));
+        strlist_add(&translated, on_windows);
+    }
+    *paths = translated;
+    return NULL;
+}
+
+ExitCode pass_for_windows_itself(const Invocation *invocation, bool changes)
+{
+    Invocation translated = *invocation;
+    for (size_t id = 0; side_windows_peer() && id < OPTION_COUNT; id++) {
+        Error error =
+            all_options[id].is_path ? translate_for_windows(&translated.values[id]) : NULL;
+        if (error)
+            return exit_with(error);
+    }
+    return changes ? pass_on_change(&translated) : pass_on(invocation_words(&translated));
 }
 
 static StrList words_for_distro(Invocation invocation)

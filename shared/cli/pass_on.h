@@ -10,7 +10,11 @@ ExitCode pass_on(StrList words);
  * `undo` finds the change again. */
 ExitCode pass_on_change(const Invocation *invocation);
 
-/* The same two from Windows, to the distro that --distro names or the default one. */
+/* One of those two, for --os windows. Its paths are translated, so they must be on a Windows drive.
+ */
+ExitCode pass_for_windows_itself(const Invocation *invocation, bool changes);
+
+/* The first two from Windows, to the distro that --distro names or the default one. */
 ExitCode pass_to_distro(const Invocation *invocation);
 ExitCode pass_change_to_distro(const Invocation *invocation);
 

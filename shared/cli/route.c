@@ -50,8 +50,8 @@ static ExitCode send_to_distro(const Invocation *invocation, CommandFunction *pa
     const char *environment = option_value(invocation, OPTION_ENV);
     if (side_distro_peer->is_windows_environment(environment))
         return exit_with(
-            error_refused(str_format(TR("%s is an environment of Windows itself, which "
-                                        "wslcuda only looks at, with status --env."),
+            error_refused(str_format(TR("%s is an environment of Windows itself. status, verify, "
+                                        "install and use take it with --os windows."),
                                      environment)));
     Invocation named = with_folders_named(*invocation);
     return passing(&named);
@@ -114,7 +114,33 @@ static ExitCode route_on_linux(const Invocation *invocation)
     return side_command(command->name)(invocation);
 }
 
+static Error check_target(const Invocation *invocation)
+{
+    const char *typed = option_value(invocation, OPTION_OS);
+    if (typed && !strlist_has_nocase(STRLIST("linux", "wsl", "windows"), typed))
+        return error_refused(str_format(TR("--os %s: choose linux, wsl or windows."), typed));
+    if (targets_windows(invocation) && has_option(invocation, OPTION_DISTRO))
+        return error_refused(
+            TR("--distro does not go with --os windows, which means Windows itself."));
+    return NULL;
+}
+
+static ExitCode route_to_windows_itself(const Invocation *invocation)
+{
+    const Command *command = invocation->command;
+    if (!side_is_windows)
+        return pass_for_windows_itself(invocation, command->where == WHERE_DISTRO_CHANGES);
+    CommandFunction *run = command->run ? command->run : side_command(command->name);
+    return run(invocation);
+}
+
 ExitCode route_command(const Invocation *invocation)
 {
+    Error error = check_target(invocation);
+    if (error)
+        return exit_with(error);
+    if (targets_windows(invocation) && invocation->command->where != WHERE_ASKED &&
+        !has_option(invocation, OPTION_REPLAY))
+        return route_to_windows_itself(invocation);
     return side_is_windows ? route_on_windows(invocation) : route_on_linux(invocation);
 }

@@ -41,16 +41,13 @@ static Error read_capabilities(StrList values, Constraints *constraints)
     return error ? error_reworded(error, str_format("--capability: %s", error)) : NULL;
 }
 
-static Error read_system(const char *typed, Constraints *constraints)
+/* The route has refused any other name. */
+static void read_system(const char *typed, Constraints *constraints)
 {
     static const TargetSystem systems[] = {TARGET_WSL, TARGET_LINUX, TARGET_WINDOWS};
-    for (size_t i = 0; i < COUNT_OF(systems); i++) {
-        if (str_eq_nocase(typed, target_system_names[systems[i]])) {
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        if (str_eq_nocase(typed, target_system_names[systems[i]]))
             constraints->system = systems[i];
-            return NULL;
-        }
-    }
-    return error_refused(str_format(TR("--os %s: choose linux, wsl or windows."), typed));
 }
 
 static Error read_python(const char *typed, const Wishes *wishes, Constraints *constraints)
@@ -107,7 +104,7 @@ static Error read_constraints(const Invocation *invocation, const Wishes *wishes
     if (!error && has_option(invocation, OPTION_CAPABILITY))
         error = read_capabilities(invocation->values[OPTION_CAPABILITY], constraints);
     if (!error && has_option(invocation, OPTION_OS))
-        error = read_system(option_value(invocation, OPTION_OS), constraints);
+        read_system(option_value(invocation, OPTION_OS), constraints);
     if (!error && has_option(invocation, OPTION_PYTHON))
         error = read_python(option_value(invocation, OPTION_PYTHON), wishes, constraints);
     return error;

@@ -119,6 +119,28 @@ StrList folder_names(const char *path)
     return names;
 }
 
+static void add_files(const char *root, const char *folder, StrList *files)
+{
+    StrList names = folder_names(path_join(root, folder));
+    /* The listing tells most files from folders, which saves a look at each. */
+    StrList folders = os_subfolder_names(path_join(root, folder));
+    FOR_EACH (const char *, name, names) {
+        const char *path = *folder ? path_join(folder, *name) : *name;
+        if (strlist_has(folders, *name) && !os_is_link(path_join(root, path)) &&
+            folder_exists(path_join(root, path)))
+            add_files(root, path, files);
+        else
+            strlist_add(files, path);
+    }
+}
+
+StrList files_below(const char *root)
+{
+    StrList files = {0};
+    add_files(root, "", &files);
+    return files;
+}
+
 OsResult folder_make_all(const char *path)
 {
     if (folder_exists(path))

@@ -40,6 +40,9 @@ const char *first_existing(const char *folder, StrList names);
 /* Returns sorted names; none if the folder cannot be read. */
 StrList folder_names(const char *path);
 
+/* The relative paths of all files and links below the folder. */
+StrList files_below(const char *root);
+
 OsResult folder_make_all(const char *path);
 
 /* Each gives a sentence that names the path and the cause, or NULL if the result is OS_OK. */

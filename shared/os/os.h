@@ -45,6 +45,19 @@ OsResult os_file_info(const char *path, OsFileInfo *info);
 
 bool os_is_link(const char *path);
 
+/* Returns what a link holds, or NULL for anything else. Far cheaper than os_real_path. */
+const char *os_link_target(const char *path);
+
+/* Returns the path with every link resolved, or NULL if it does not exist. */
+const char *os_real_path(const char *path);
+
+/* Whether sudo would be needed to make or replace the file. Never on Windows. */
+bool os_needs_root(const char *path);
+
+/* Shows a large file without copying it. No zero byte follows. Empty if it cannot be read. */
+Bytes os_map_file(const char *path);
+void os_unmap_file(Bytes mapped);
+
 /* Reads to the file's end, or until it has more than the limit. A zero byte follows the content. */
 OsResult os_read_past(const char *path, size_t limit, Bytes *content);
 
@@ -93,11 +106,17 @@ OsResult os_make_folder(const char *path);
 /* Removes a folder only if it is empty. */
 OsResult os_remove_folder(const char *path);
 
+/* Removes a folder with all that is in it. Follows no link, and stays on one file system. */
+OsResult os_remove_tree(const char *path);
+
 /* Keeps other accounts out of a folder, where the system does not already. */
 void os_make_private(const char *path);
 
 /* Gives names without "." and "..", in no order. */
 OsResult os_list_folder(const char *path, StrList *names);
+
+/* Returns the sorted names of real folders. Links are left out: they can lead to a slow drive. */
+StrList os_subfolder_names(const char *path);
 
 /* The path need not exist, and links stay as they are. */
 const char *os_absolute_path(const char *path);
@@ -158,6 +177,13 @@ StrList os_self_command(void);
 /* The folder that holds this program. */
 const char *os_program_folder(void);
 
+/* Returns the first executable of that name in a list like PATH, or NULL. Windows adds ".exe".
+ * Relative folders are passed over, so that the current folder cannot supply a program. */
+const char *os_find_program(const char *name, const char *search_path);
+
+/* Those that this process may run on. */
+int os_processor_count(void);
+
 /* Libraries */
 
 typedef void (*OsFunction)(void);
@@ -186,6 +212,9 @@ const char *os_read_line(void);
 
 /* Returns NULL if the variable is not set. */
 const char *os_variable(const char *name);
+
+/* All of them, as "NAME=value". */
+StrList os_variables(void);
 
 long long os_monotonic_ms(void);
 long long os_unix_time(void);

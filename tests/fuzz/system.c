@@ -54,19 +54,19 @@ STAND_IN(OsResult, os_list_folder)(const char *path, StrList *names)
     return machine_list(path, false, names);
 }
 
-STAND_IN(StrList, subfolder_names)(const char *path)
+STAND_IN(StrList, os_subfolder_names)(const char *path)
 {
     StrList names = {0};
     machine_list(path, true, &names);
     return names;
 }
 
-STAND_IN(const char *, real_path)(const char *path)
+STAND_IN(const char *, os_real_path)(const char *path)
 {
     return !str_empty(path) && file_exists(path) ? str_or(machine_path(path), "/") : NULL;
 }
 
-STAND_IN(const char *, link_target)(const char *path)
+STAND_IN(const char *, os_link_target)(const char *path)
 {
     return machine_file(path) ? machine_file(path)->link : NULL;
 }

@@ -2,7 +2,9 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/os/task.h"
+#include "shared/os/variables.h"
 
 TEST(files_are_replaced_whole_and_leave_nothing_behind)
 {
@@ -32,6 +34,34 @@ TEST(identity_is_not_spelling)
     const char *path = test_file("a", "same");
     EXPECT(file_is_same(path, path_join(path_join(path_parent(path), "."), "a")));
     EXPECT(!file_is_same(path, test_file("a", "same")));
+}
+
+TEST(a_tree_is_listed_mapped_and_removed)
+{
+    const char *root = test_folder();
+    const char *inner = path_join("王", "b");
+    EXPECT(!folder_make_all(path_join(root, "王")).code);
+    EXPECT(!os_write_file(path_join(root, "a"), LITERAL(""), OS_WRITE_QUICK).code);
+    EXPECT(!os_write_file(path_join(root, inner), LITERAL("mapped"), OS_WRITE_QUICK).code);
+    EXPECT_TEXT(str_join(os_subfolder_names(root), " "), "王");
+    EXPECT_TEXT(str_join(files_below(root), " "), str_format("a %s", inner));
+    EXPECT_TEXT(os_real_path(path_join(root, "王/../a")), path_join(os_real_path(root), "a"));
+    EXPECT_TEXT(full_path_of_typed("~/./x/"), full_path_of_typed(path_join(user_home(), "x")));
+
+    Bytes mapped = os_map_file(path_join(root, inner));
+    EXPECT(bytes_eq(mapped, LITERAL("mapped")));
+    os_unmap_file(mapped);
+    EXPECT_NUMBER(os_map_file(path_join(root, "a")).size, 0);
+    EXPECT_NUMBER(os_remove_tree(root).code, OS_OK);
+    EXPECT(!folder_exists(root) && !os_real_path(root));
+}
+
+TEST(only_windows_ignores_the_case_of_a_variables_name)
+{
+    StrList changed = variables_with(STRLIST("Path=old", "PATHEXT=x"), "PATH", "new");
+    EXPECT_TEXT(str_join(changed, " "),
+                os_path_separator == '/' ? "Path=old PATHEXT=x PATH=new" : "PATHEXT=x PATH=new");
+    EXPECT_TEXT(variable_in(os_variables(), "PATH"), os_variable("PATH"));
 }
 
 TEST(a_lock_is_held_once)

@@ -90,6 +90,52 @@ bool os_is_link(const char *path)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
 }
 
+const char *os_real_path(const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION details;
+    const char *target = NULL;
+    if (str_empty(path) || inspect(path, &details, &target).code)
+        return NULL;
+    if (str_starts(target, "\\\\?\\UNC\\"))
+        return str_format("\\\\%s", str_after(target, "\\\\?\\UNC\\"));
+    return str_or(str_after(target, "\\\\?\\"), target);
+}
+
+const char *os_link_target(const char *path)
+{
+    return os_is_link(path) ? os_real_path(path) : NULL;
+}
+
+bool os_needs_root(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+Bytes os_map_file(const char *path)
+{
+    HANDLE file = NULL;
+    if (read_error_note(LOOK_AT_CONTENT, path, open_existing(path, GENERIC_READ, SHARE_ALL, &file))
+            .code)
+        return (Bytes){0};
+    LARGE_INTEGER size = {0};
+    HANDLE mapping = GetFileSizeEx(file, &size)
+                         ? CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL)
+                         : NULL;
+    CloseHandle(file);
+    if (!mapping)
+        return (Bytes){0};
+    const char *data = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
+    CloseHandle(mapping);
+    return (Bytes){data, data ? (size_t)size.QuadPart : 0};
+}
+
+void os_unmap_file(Bytes mapped)
+{
+    if (mapped.size > 0)
+        UnmapViewOfFile(mapped.data);
+}
+
 static OsResult read_all(HANDLE file, size_t limit, Bytes *content)
 {
     Buffer buffer = {0};
@@ -236,39 +282,6 @@ OsResult os_rename(const char *from, const char *to)
                                             MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH));
     while (worth_retrying(result, &deadline));
     return result;
-}
-
-OsResult os_make_folder(const char *path)
-{
-    OsResult result = result_of_call(CreateDirectoryW(to_wide(path), NULL));
-    return result.code && folder_exists(path) ? os_result(OS_OK) : result;
-}
-
-OsResult os_remove_folder(const char *path)
-{
-    return result_of_call(RemoveDirectoryW(to_wide(path)));
-}
-
-void os_make_private(const char *path)
-{
-    /* A profile folder is private already. */
-    (void)path;
-}
-
-OsResult os_list_folder(const char *path, StrList *names)
-{
-    WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(to_wide(path_join(path, "*")), &entry);
-    if (search == INVALID_HANDLE_VALUE)
-        return read_error_note(LOOK_INTO_FOLDER, path, result_of_call(FALSE));
-    do {
-        const char *name = from_wide(entry.cFileName);
-        if (!str_eq(name, ".") && !str_eq(name, ".."))
-            strlist_add(names, name);
-    } while (FindNextFileW(search, &entry));
-    OsResult result = result_of_call(GetLastError() == ERROR_NO_MORE_FILES);
-    FindClose(search);
-    return read_error_note(LOOK_INTO_FOLDER, path, result);
 }
 
 const char *os_absolute_path(const char *path)

@@ -85,6 +85,22 @@ const char *os_program_folder(void)
     return path_parent(program_path());
 }
 
+const char *os_find_program(const char *name, const char *search_path)
+{
+    StrList folders = str_split(str_replace(search_path, "\"", ""), ";");
+    FOR_EACH (const char *, folder, folders) {
+        const char *path = path_join(*folder, str_format("%s.exe", name));
+        if (path_is_windows_absolute(*folder) && file_is_executable(path))
+            return path;
+    }
+    return NULL;
+}
+
+int os_processor_count(void)
+{
+    return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+}
+
 OsResult os_load_library(const char *path, void **library)
 {
     *library = LoadLibraryExW(to_wide(path), NULL,
@@ -106,6 +122,18 @@ const char *os_variable(const char *name)
     wchar_t *value = mem_alloc((size + 1) * sizeof *value);
     GetEnvironmentVariableW(to_wide(name), value, size);
     return from_wide(value);
+}
+
+StrList os_variables(void)
+{
+    StrList variables = {0};
+    wchar_t *block = GetEnvironmentStringsW();
+    /* The hidden variables of cmd.exe start with "=". */
+    for (const wchar_t *item = block; item && *item; item += wcslen(item) + 1)
+        if (*item != L'=')
+            strlist_add(&variables, from_wide(item));
+    FreeEnvironmentStringsW(block);
+    return variables;
 }
 
 long long os_monotonic_ms(void)

@@ -16,6 +16,10 @@ OsResult result_of_call(BOOL succeeded);
 
 const char *system_path(const char *name);
 
+/* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */
+const char *profile_folder(void);
+const char *local_app_data(void);
+
 /* Returns a function of a DLL in System32, or NULL. Loading late keeps start-up fast, and the full
  * path keeps a DLL in the Downloads folder out. */
 OsFunction system_function(const char *library, const char *name);

@@ -31,8 +31,5 @@ StrList search_stray_disks(Registrations distros);
 
 void probe_adapters(HostFacts *host);
 
-/* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */
-const char *profile_folder(void);
-
 void probe_wslconfig(HostFacts *host);
 Machine probe_machine(const Conf *conf, Registrations distros);

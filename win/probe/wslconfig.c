@@ -7,24 +7,6 @@
 #include "shared/side.h"
 #include "win/os/win32.h"
 
-#include <userenv.h>
-
-const char *profile_folder(void)
-{
-    /* WSL does not consult USERPROFILE, so neither may this. */
-    __typeof__(&GetUserProfileDirectoryW) get_folder =
-        (__typeof__(&GetUserProfileDirectoryW))system_function("userenv.dll",
-                                                               "GetUserProfileDirectoryW");
-    HANDLE token = NULL;
-    if (!get_folder || !OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
-        return NULL;
-    wchar_t folder[MAX_PATH + 1] = {0};
-    DWORD size = MAX_PATH;
-    BOOL found = get_folder(token, folder, &size);
-    CloseHandle(token);
-    return found ? from_wide(folder) : NULL;
-}
-
 static bool looks_meant_as_wslconfig(const char *name)
 {
     StrList stems = STRLIST("wslconfig", "wslconf", "wsl.config", "wsl.conf", "wsl-config",

@@ -6,6 +6,7 @@
 #include "shared/steps/history.h"
 #include "shared/steps/own_side.h"
 #include "win/link/wsl_exe.h"
+#include "win/os/win32.h"
 #include "win/probe/probes.h"
 
 enum { SHUTDOWN_TIMEOUT_MS = 120000 };

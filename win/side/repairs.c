@@ -7,6 +7,7 @@
 #include "shared/steps/own_side.h"
 #include "win/change/disks.h"
 #include "win/link/wsl_exe.h"
+#include "win/os/win32.h"
 #include "win/probe/probes.h"
 
 static size_t objections(const Conf *before, Bytes content, StrList allowed)

@@ -1,7 +1,7 @@
 #include "wsl/change/apt.h"
 
 #include "shared/os/task.h"
-#include "wsl/os/tools.h"
+#include "shared/tools/tools.h"
 
 void add_apt_install(StrList packages, Steps *steps)
 {

@@ -2,7 +2,7 @@
 
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/tree/record.h"
@@ -37,7 +37,7 @@ bool companion_is_installed(void)
 
 bool companion_is_found(const ShellFacts *shell)
 {
-    const char *found = find_program("wslcuda", str_or(shell->path, SYSTEM_PATH));
+    const char *found = os_find_program("wslcuda", str_or(shell->path, SYSTEM_PATH));
     return found && !mounts_windows_path(mounts_now(), found);
 }
 
@@ -74,7 +74,7 @@ static Error prepare(Step *step)
     if (error)
         return error;
     const char *part = path_join(step->source, "wslcuda");
-    OsResult result = write_program(path_join(part, COPY), map_file(this_program()));
+    OsResult result = write_program(path_join(part, COPY), os_map_file(this_program()));
     if (!result.code)
         result = write_program(path_join(part, LAUNCHER), bytes_of(launcher_text()));
     return cannot_write(step->path, result);
@@ -83,7 +83,7 @@ static Error prepare(Step *step)
 void companion_plan(Steps *steps)
 {
     if (str_eq(file_text(path_join(folder(), LAUNCHER)), launcher_text()) &&
-        bytes_eq(map_file(path_join(folder(), COPY)), map_file(this_program())))
+        bytes_eq(os_map_file(path_join(folder(), COPY)), os_map_file(this_program())))
         return;
     *LIST_ADD(*steps) =
         (Step){.kind = STEP_TREE,

@@ -1,10 +1,10 @@
 #include "wsl/change/loaders.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/shell/sites.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
@@ -21,7 +21,7 @@ static bool brings_program(const Assignment *assignment)
     StrList added = assignment_added(assignment);
     StrList programs = PROGRAMS_PUT_ON_PATH;
     FOR_EACH (const char *, program, programs)
-        if (find_program(*program, str_join(added, ":")))
+        if (os_find_program(*program, str_join(added, ":")))
             return true;
     return false;
 }
@@ -122,7 +122,7 @@ static Error add_loader_before_handover(const Placing *placing)
 
 static bool is_read_only(const char *path)
 {
-    return file_exists(path) && (needs_root(path) || is_write_protected(path));
+    return file_exists(path) && (os_needs_root(path) || is_write_protected(path));
 }
 
 static const char *folder_from(const Placing *placing, const char *variable, const char *usual)

@@ -3,8 +3,8 @@
 #include "shared/actions/action.h"
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "wsl/change/loaders.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
@@ -14,7 +14,7 @@ Step *steps_edit_text(Steps *steps, const char *path, Error *error)
     Step *step = steps_edit(steps, STEP_TEXT, path, error);
     if (!step)
         return NULL;
-    step->as_root = needs_root(path);
+    step->as_root = os_needs_root(path);
     if (bytes_have_zero(step->before.content))
         *error =
             str_format(TR("%s is not plain text, so no shell reads it. Save it as UTF-8."), path);

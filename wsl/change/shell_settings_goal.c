@@ -5,11 +5,11 @@
 #include "shared/checks/software/software.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
@@ -23,8 +23,8 @@ static Error beaten_program(const char *folder, const char *search_path)
 {
     StrList programs = PROGRAMS_PUT_ON_PATH;
     FOR_EACH (const char *, program, programs) {
-        const char *own = find_program(*program, folder);
-        const char *found = own ? find_program(*program, search_path) : NULL;
+        const char *own = os_find_program(*program, folder);
+        const char *found = own ? os_find_program(*program, search_path) : NULL;
         if (found && !file_is_same(found, own))
             return str_format(TR("%s is %s, not %s."), *program, found, own);
     }

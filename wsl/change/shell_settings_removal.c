@@ -2,7 +2,7 @@
 #include "wsl/change/shell_settings.h"
 
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/shell/stated.h"
 
@@ -12,8 +12,8 @@
 static bool leads_into(const char *setting, const char *folder)
 {
     const char *path = strchr(setting, '/');
-    return path &&
-           str_starts(str_format("%s/", str_or(real_path(path), path)), str_format("%s/", folder));
+    return path && str_starts(str_format("%s/", str_or(os_real_path(path), path)),
+                              str_format("%s/", folder));
 }
 
 static StrList settings_outside(StrList settings, const char *folder)

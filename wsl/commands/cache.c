@@ -5,10 +5,11 @@
 #include "shared/download/cache.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/probe/file.h"
 #include "shared/side.h"
 #include "wsl/download/source.h"
-#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 
 enum { SIZE_COLUMN = 12 };

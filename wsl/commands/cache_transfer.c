@@ -5,8 +5,8 @@
 #include "shared/download/cache.h"
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
+#include "shared/tools/tools.h"
 #include "wsl/download/source.h"
-#include "wsl/os/tools.h"
 
 #include <fcntl.h>
 #include <unistd.h>

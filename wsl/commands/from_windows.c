@@ -4,10 +4,11 @@
 #include "shared/handshake/exchange.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
 #include "shared/steps/verdict.h"
-#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 #include "wsl/probe/probes.h"
 
 #include <stdlib.h>

@@ -2,11 +2,12 @@
 
 #include "shared/checks/software/single_file.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/report/inspection.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
-#include "wsl/os/home.h"
-#include "wsl/os/variables.h"
+#include "wsl/os/linux.h"
 #include "wsl/probe/blame.h"
 #include "wsl/probe/software.h"
 
@@ -18,7 +19,7 @@ static const char *find_file(const char *typed, const ShellFacts *shell)
     const char *path = full_path_of_typed(typed);
     if (file_exists(path) || str_contains(typed, "/"))
         return path;
-    return str_or(find_program(typed, linux_search_path(shell->variables)), path);
+    return str_or(os_find_program(typed, linux_search_path(shell->variables)), path);
 }
 
 static Error why_no_binary(const char *path)

@@ -3,13 +3,13 @@
 #include "shared/commands/findings.h"
 #include "shared/commands/install_wishes.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/report/report.h"
 #include "shared/steps/verdict.h"
 #include "wsl/install/goals.h"
 #include "wsl/install/install.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/project.h"
 #include "wsl/python/environment.h"
@@ -23,9 +23,8 @@ static bool is_for_project(const Invocation *invocation)
 static const char *environment_meant(const char *typed, bool *exists)
 {
     Environment environment = {0};
-    *exists = typed &&
-              !environment_named(linux_path_of_typed(typed),
-                                 environments_nearby(variables_of_process(), NULL), &environment);
+    *exists = typed && !environment_named(linux_path_of_typed(typed),
+                                          environments_nearby(os_variables(), NULL), &environment);
     if (*exists)
         return environment.root;
     return typed ? full_path_of_typed(typed) : NULL;

@@ -2,11 +2,11 @@
 
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
 #include "wsl/compile/failure.h"
 #include "wsl/compile/run_settings.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 
 #include <signal.h>

@@ -3,8 +3,8 @@
 #include "shared/base/version.h"
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/os/home.h"
 #include "wsl/tree/record.h"
 
 /* Of several, the newest; of those, one that wslcuda made, since cuDNN may be only there. */

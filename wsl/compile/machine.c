@@ -4,9 +4,9 @@
 #include "shared/base/version.h"
 #include "shared/compile/choices.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/software.h"
 
 #include <string.h>
@@ -41,7 +41,7 @@ static void consider(Search *search, const char *cxx)
     const char *cc = cxx ? c_compiler_beside(cxx) : NULL;
     /* Bazel wants the compiler itself, and not a cache in front of it. */
     if (!cc || !file_is_executable(cxx) || !file_is_executable(cc) ||
-        str_ends(real_path(cc), "ccache"))
+        str_ends(os_real_path(cc), "ccache"))
         return;
     FOR_EACH (const Compiler, earlier, search->found)
         if (file_is_same(earlier->cc, cc))
@@ -61,17 +61,17 @@ Compilers probe_compilers(const DistroFacts *distro, const char *toolkit, int ti
                  path_join(path_parent(named), str_replace(path_name(named), "gcc", "g++")));
     if (toolkit)
         consider(&search, path_join(toolkit, "bin/" CONDA_TRIPLE "g++"));
-    consider(&search, find_program("g++", path));
+    consider(&search, os_find_program("g++", path));
     consider(&search, "/usr/bin/g++");
     consider(&search,
              variable_in(distro->shell.variables, "CLANG_CUDA_COMPILER_PATH")
                  ? str_replace(variable_in(distro->shell.variables, "CLANG_CUDA_COMPILER_PATH"),
                                "/clang", "/clang++")
                  : NULL);
-    consider(&search, find_program("clang++", path));
+    consider(&search, os_find_program("clang++", path));
     for (int major = NEWEST_TO_TRY; major >= OLDEST_TO_TRY; major--) {
-        consider(&search, find_program(str_format("g++-%d", major), path));
-        consider(&search, find_program(str_format("clang++-%d", major), path));
+        consider(&search, os_find_program(str_format("g++-%d", major), path));
+        consider(&search, os_find_program(str_format("clang++-%d", major), path));
     }
     StrList folders = str_split(path, ":");
     FOR_EACH (const char *, folder, folders) {
@@ -102,7 +102,7 @@ static long long limited_by_groups(long long bytes)
 
 Capacity probe_capacity(const MemoryFacts *memory)
 {
-    return (Capacity){limited_by_groups(memory->total_bytes), processor_count()};
+    return (Capacity){limited_by_groups(memory->total_bytes), os_processor_count()};
 }
 
 StrList toolkit_library_folders(const char *root)

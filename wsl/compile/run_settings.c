@@ -6,10 +6,10 @@
 #include "shared/compat/toolkit.h"
 #include "shared/compile/choices.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/compile/machine.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/software.h"
 
 /* Rules of thumb. Kernels such as flash-attention's take several times what ordinary ones do. */
@@ -128,7 +128,7 @@ static void set_toolkit(Draft *draft, bool overrides)
     put(draft, "CUDAToolkit_ROOT", root);
     put(draft, "CUDACXX", nvcc);
     const char *present =
-        find_program("nvcc", str_or(variable_in(draft->settings->variables, "PATH"), ""));
+        os_find_program("nvcc", str_or(variable_in(draft->settings->variables, "PATH"), ""));
     if (!present || !file_is_same(present, nvcc) || draft->distro->toolkits.nvcc_is_stray_link)
         put_in_front(draft, "PATH", STRLIST(path_parent(nvcc)));
 }
@@ -139,7 +139,7 @@ static void set_library_path(Draft *draft)
     bool in_wsl = draft->distro->platform == PLATFORM_WSL2;
     StrList folders = in_wsl ? STRLIST(WSL_LIB) : (StrList){0};
     FOR_EACH (const char *, site, draft->distro->python.sites) {
-        StrList names = subfolder_names(path_join(*site, "nvidia"));
+        StrList names = os_subfolder_names(path_join(*site, "nvidia"));
         FOR_EACH (const char *, name, names)
             if (folder_exists(str_format("%s/nvidia/%s/lib", *site, *name)))
                 strlist_add(&folders, str_format("%s/nvidia/%s/lib", *site, *name));
@@ -171,7 +171,7 @@ static void set_compiler(Draft *draft, int timeout_seconds)
     Compilers compilers = probe_compilers(draft->distro, toolkit->root, timeout_seconds);
     const Compiler *gcc =
         gcc_for(compilers, toolkit->version, newest > 0 ? str_format("%lld", newest) : NULL);
-    const char *usual = find_program("gcc", linux_search_path(variables));
+    const char *usual = os_find_program("gcc", linux_search_path(variables));
     if (!gcc)
         strlist_add(&draft->settings->remarks,
                     str_format(TR("There is no g++ that CUDA %s accepts; see wslcuda status."),

@@ -3,10 +3,10 @@
 #include "shared/base/json.h"
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/os/task.h"
-#include "wsl/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/probe/cache_places.h"
 
 #include <fnmatch.h>
@@ -48,7 +48,7 @@ static const CacheKind kinds[] = {
 static const char *real_folder(const char *path)
 {
     path = linux_path_of_typed(str_or(path, ""));
-    return *path == '/' && folder_exists(path) ? real_path(path) : NULL;
+    return *path == '/' && folder_exists(path) ? os_real_path(path) : NULL;
 }
 
 static const char *folder_at(const char *place)
@@ -71,7 +71,7 @@ static bool is_new(FoundCaches found, const char *folder)
 static const char *typed_name(const char *program)
 {
     const char *name = path_name(program);
-    bool is_on_path = str_eq(find_program(name, os_variable("PATH")), program);
+    bool is_on_path = str_eq(os_find_program(name, os_variable("PATH")), program);
     return quote_posix(is_on_path ? name : program);
 }
 
@@ -117,7 +117,7 @@ static StrList find_parts(const CacheKind *kind, FoundCache *cache)
     }
     StrList words = {0};
     StrList patterns = str_split(kind->contents, " ");
-    StrList names = subfolder_names(folder);
+    StrList names = os_subfolder_names(folder);
     FOR_EACH (const char *, pattern, patterns) {
         FOR_EACH (const char *, name, names) {
             if (fnmatch(*pattern, *name, 0) != 0)

@@ -1,7 +1,7 @@
 #include "wsl/download/digest.h"
 
 #include "shared/os/files.h"
-#include "wsl/os/tools.h"
+#include "shared/tools/tools.h"
 
 #include <limits.h>
 

@@ -3,12 +3,13 @@
 
 #include "shared/base/size.h"
 #include "shared/download/cache.h"
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/tools/tools.h"
 #include "wsl/download/digest.h"
 #include "wsl/download/progress.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/tree/tree.h"
 
 #include <fcntl.h>
@@ -240,7 +241,7 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
 {
     Pipeline pipeline = {.source = source,
                          .folder = folder,
-                         .free_children = (int)size_min(processor_count(), MOST_CHILDREN),
+                         .free_children = (int)size_min(os_processor_count(), MOST_CHILDREN),
                          .flushed_at = os_monotonic_ms()};
     Progress progress = {0};
     ctrl_c_catch();

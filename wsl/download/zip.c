@@ -1,8 +1,8 @@
 #include "wsl/download/zip.h"
 
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,12 +117,12 @@ static Error unpack_file(const ZipFile *file, const char *path)
 
 Error zip_unpack(const char *zip, const char *folder)
 {
-    Bytes bytes = map_file(zip);
+    Bytes bytes = os_map_file(zip);
     ZipFiles files;
     Error error = zip_parse(bytes, &files);
     FOR_EACH (const ZipFile, file, files)
         if (!error)
             error = unpack_file(file, path_join(folder, file->path));
-    unmap_file(bytes);
+    os_unmap_file(bytes);
     return error ? str_format(TR("%s is unusable. %s"), path_name(zip), error) : NULL;
 }

@@ -2,11 +2,11 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/own_tools.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/step.h"
 #include "wsl/python/environment.h"
 
@@ -69,7 +69,7 @@ Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Step
 
 static const char *ensurepip_of(const char *python)
 {
-    const char *program = str_or(real_path(python), python);
+    const char *program = str_or(os_real_path(python), python);
     return str_format("%s/lib/%s/ensurepip", path_parent(path_parent(program)), path_name(program));
 }
 

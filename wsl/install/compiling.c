@@ -2,17 +2,17 @@
 
 #include "shared/os/files.h"
 #include "shared/plan/company.h"
+#include "shared/tools/tools.h"
 #include "wsl/compile/machine.h"
 #include "wsl/install/builder.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 
 /* Only the distro's own Python comes without its headers. */
 static bool lacks_python_headers(const Environment *existing, const char *version)
 {
     const char *python = existing ? environment_python(existing) : python_for_venvs(version);
-    const char *program = python ? real_path(python) : NULL;
+    const char *program = python ? os_real_path(python) : NULL;
     return str_starts(program, "/usr/bin/") &&
            !file_exists(str_format("/usr/include/python%s/Python.h", version));
 }
@@ -21,7 +21,7 @@ static StrList lacking_packages(const InstallRequest *request, const Environment
                                 const VersionPlan *plan, bool needs_headers)
 {
     StrList lacking = {0};
-    if (!find_tool("g++") && !find_program("g++", build_search_path(request->distro)))
+    if (!find_tool("g++") && !os_find_program("g++", build_search_path(request->distro)))
         strlist_add(&lacking, "build-essential");
     if (needs_headers && lacks_python_headers(existing, plan->python))
         strlist_add(&lacking, str_format("python%s-dev", plan->python));

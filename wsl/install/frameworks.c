@@ -5,13 +5,13 @@
 #include "shared/checks/checks.h"
 #include "shared/checks/software/package_advice.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/compiling.h"
 #include "wsl/install/index_listing.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 #include "wsl/tree/record.h"
 
@@ -203,7 +203,7 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
                 ? TR("%s exists already. To install into it, name it with --env.")
                 : TR("%s is not empty, and is no Python environment. Name another with --env."),
             outcome->root));
-    if (needs_root(path_join(outcome->root, "bin")))
+    if (os_needs_root(path_join(outcome->root, "bin")))
         return error_refused(str_format(
             TR("You cannot write to %s. Name another folder with --env."), outcome->root));
     if ((error = plan_compilers(request, existing, &outcome->plan, steps)))

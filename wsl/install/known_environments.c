@@ -1,8 +1,9 @@
 #include "wsl/install/known_environments.h"
 
+#include "shared/os/home.h"
 #include "shared/recovery/known_folders.h"
 #include "shared/side.h"
-#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 
 Environments known_environments(const DistroFacts *distro)
 {

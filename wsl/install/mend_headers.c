@@ -54,7 +54,7 @@ static Error copy_linked_neighbours(const char *include, const char *target)
     strlist_add(&names, "cuda_runtime.h");
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(include, *name);
-        if (!str_starts(link_target(path), "/"))
+        if (!str_starts(os_link_target(path), "/"))
             continue;
         Bytes content;
         Error error = cannot_read(path, file_read(path, FILE_LIMIT, &content));
@@ -70,8 +70,8 @@ static Error mend_into(const char *tree, const char *part, StrList functions)
     StrList places = toolkit_header_folders();
     FOR_EACH (const char *, place, places) {
         const char *include = path_join(tree, *place);
-        const char *inside = str_after(real_path(path_join(include, "crt")),
-                                       str_format("%s/", str_or(real_path(tree), tree)));
+        const char *inside = str_after(os_real_path(path_join(include, "crt")),
+                                       str_format("%s/", str_or(os_real_path(tree), tree)));
         if (!str_ends(inside, "/crt"))
             continue;
         const char *text = file_text_noting_errors(path_join(include, MATH_HEADER));

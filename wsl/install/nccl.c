@@ -3,13 +3,13 @@
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/plan/nvidia_wheels.h"
 #include "shared/plan/package_commands.h"
 #include "wsl/download/fetch.h"
 #include "wsl/download/simple_index.h"
 #include "wsl/download/zip.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/indexes.h"
 
 #include <errno.h>
@@ -58,7 +58,7 @@ static const char *index_of_pip(const Source *source)
 {
     if (source->in_china)
         return PYPI_CN;
-    ToolIndexes of_pip = user_indexes(variables_of_process()).pip;
+    ToolIndexes of_pip = user_indexes(os_variables()).pip;
     StrList lines = {0};
     strlist_extend(&lines, of_pip.of_files);
     strlist_extend(&lines, of_pip.of_variables);

@@ -3,8 +3,8 @@
 #include "shared/base/version.h"
 #include "shared/data/milestones.h"
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/tree/tree.h"
 
 #include <string.h>
@@ -84,10 +84,10 @@ Error runfile_install(const Archive *runfile, const char *part)
     /* Else some libraries would go to /usr. */
     if (version_compare(runfile->version, FIRST_CUDA_WITH_OWN_CUBLAS) >= 0)
         strlist_extend(&argv, STRLIST(str_format("--defaultroot=%s", part), "--no-man-page"));
-    const char *default_before = link_target(DEFAULT_TOOLKIT);
+    const char *default_before = os_link_target(DEFAULT_TOOLKIT);
     Error error = run_tool(argv, (StrList){0});
     /* As root it also makes itself the default, under a name that is about to go. */
-    if (str_starts(link_target(DEFAULT_TOOLKIT), part) && unlink(DEFAULT_TOOLKIT) == 0 &&
+    if (str_starts(os_link_target(DEFAULT_TOOLKIT), part) && unlink(DEFAULT_TOOLKIT) == 0 &&
         default_before && symlink(default_before, DEFAULT_TOOLKIT) != 0)
         return str_format(
             TR("The runfile has changed the link " DEFAULT_TOOLKIT ", which led to %s."),

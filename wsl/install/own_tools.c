@@ -7,9 +7,9 @@
 #include "shared/data/tools.h"
 #include "shared/os/files.h"
 #include "shared/plan/package_commands.h"
+#include "shared/tools/tools.h"
 #include "wsl/download/bzip2.h"
 #include "wsl/download/fetch.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/tree/tree.h"
 

@@ -7,10 +7,10 @@
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/nccl.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/tree/tree.h"
 
@@ -156,7 +156,7 @@ static Error choose_prefix(ToolkitInstall *install)
     if (request->prefix)
         install->prefix = request->prefix;
     else if (install->base && record_exists(install->base->root) && !request->for_system &&
-             !needs_root(install->base->root))
+             !os_needs_root(install->base->root))
         install->prefix = install->base->root;
     if (str_contains(install->prefix, ":") || str_contains(install->prefix, " "))
         return error_refused(
@@ -168,7 +168,7 @@ static Error choose_prefix(ToolkitInstall *install)
             str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
                           "name another folder with --prefix."),
                        install->prefix));
-    if (needs_root(install->prefix) && !request->for_system)
+    if (os_needs_root(install->prefix) && !request->for_system)
         return error_refused(
             str_format(TR("You cannot write to %s. Add --system to use sudo, or name another "
                           "folder with --prefix."),

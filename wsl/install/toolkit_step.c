@@ -114,7 +114,7 @@ Error add_toolkit_step(ToolkitInstall *install, Steps *steps)
     if (!has_archives && !mending)
         return NULL;
     Step step = {.kind = STEP_TREE,
-                 .as_root = needs_root(install->prefix),
+                 .as_root = os_needs_root(install->prefix),
                  .path = install->prefix,
                  .before.exists = folder_exists(install->prefix),
                  .new_folders = missing_folders_of(install->prefix),

@@ -4,10 +4,10 @@
 #include "shared/base/size.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/steps/history.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/known_environments.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/tree/tree.h"
 #include "wsl/tree/uninstall.h"
@@ -27,7 +27,7 @@ typedef struct {
 
 const char *uninstall_freeing_command(const char *folder)
 {
-    return str_format("%srm -r %s", needs_root(folder) ? "sudo " : "", quote_posix(folder));
+    return str_format("%srm -r %s", os_needs_root(folder) ? "sudo " : "", quote_posix(folder));
 }
 
 KeptFilesList uninstall_kept_files(void)

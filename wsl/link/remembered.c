@@ -1,8 +1,8 @@
 #include "wsl/link/remembered.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/side.h"
-#include "wsl/os/home.h"
 
 enum { LINE_TERMINAL, LINE_PROGRAM, LINE_HOME, LINE_SYSTEM_FOLDER, LINE_COUNT };
 

@@ -39,7 +39,7 @@ static const char *find_cmd(StrList drives)
         if (file_exists(path))
             return path;
     }
-    return find_program("cmd.exe", os_variable("PATH"));
+    return os_find_program("cmd.exe", os_variable("PATH"));
 }
 
 static bool has_interop_handler(void)
@@ -92,7 +92,7 @@ static const char *find_exe(const char *local_app_data)
 {
     if (exe_beside())
         return exe_beside();
-    const char *on_path = find_program("wslcuda.exe", os_variable("PATH"));
+    const char *on_path = os_find_program("wslcuda.exe", os_variable("PATH"));
     if (on_path || !local_app_data)
         return on_path;
     const char *installed = path_join(local_app_data, "Programs/wslcuda/wslcuda.exe");

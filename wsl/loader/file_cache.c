@@ -4,7 +4,7 @@
 
 #include "shared/base/index.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/os/linux.h"
 
 #include <stdlib.h>
@@ -50,10 +50,10 @@ static void add_entry(FileCache *cache, Entry entry)
 
 static void load(FileCache *cache)
 {
-    Bytes mapped = map_file(cache->path);
+    Bytes mapped = os_map_file(cache->path);
     size_t size = mapped.size <= SIZE_LIMIT ? mapped.size : 0;
     Bytes stored = {mem_copy(mapped.data, size), size};
-    unmap_file(mapped);
+    os_unmap_file(mapped);
     Bytes body = bytes_slice(stored, bytes_find(stored, 0, "\n") + 1, stored.size);
     if (body.size == 0 || !str_starts(stored.data, header_for(body)))
         return;
@@ -163,7 +163,7 @@ const char *file_cache_real_path(FileCache *cache, const char *path)
     /* The RPATHs of a package reach one folder in many ways. */
     size_t same = index_find(&cache->folders_by_identity, look->identity);
     look->real_path =
-        same == INDEX_NONE ? str_or(real_path(path), path) : cache->looks.items[same].real_path;
+        same == INDEX_NONE ? str_or(os_real_path(path), path) : cache->looks.items[same].real_path;
     if (look->is_folder)
         index_put(&cache->folders_by_identity, look->identity, (size_t)(look - cache->looks.items));
     return look->real_path;

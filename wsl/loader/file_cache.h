@@ -19,7 +19,7 @@ void file_cache_save(FileCache *cache);
 /* Returns a text that changes with the file, for a key. NULL if there is no such file or folder. */
 const char *file_identity(FileCache *cache, const char *path);
 
-/* real_path, asked once for each path. */
+/* os_real_path, asked once for each path. */
 const char *file_cache_real_path(FileCache *cache, const char *path);
 
 bool file_cache_get(FileCache *cache, const char *key, StrList *values);

@@ -1,9 +1,9 @@
 #include "wsl/loader/search.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/loader/elf.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 #include <string.h>
 

@@ -52,7 +52,7 @@ OsResult failed_look(Look look, const char *path)
     return result;
 }
 
-const char *real_path(const char *path)
+const char *os_real_path(const char *path)
 {
     char resolved[PATH_MAX];
     if (str_empty(path))
@@ -63,7 +63,7 @@ const char *real_path(const char *path)
     return NULL;
 }
 
-const char *link_target(const char *path)
+const char *os_link_target(const char *path)
 {
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
@@ -72,7 +72,7 @@ const char *link_target(const char *path)
     return length > 0 ? mem_copy(target, (size_t)length) : NULL;
 }
 
-const char *find_program(const char *name, const char *search_path)
+const char *os_find_program(const char *name, const char *search_path)
 {
     StrList folders = str_split(search_path, ":");
     FOR_EACH (const char *, folder, folders) {
@@ -129,10 +129,10 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
 
 bool os_is_link(const char *path)
 {
-    return link_target(path) != NULL;
+    return os_link_target(path) != NULL;
 }
 
-Bytes map_file(const char *path)
+Bytes os_map_file(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     struct stat status;
@@ -146,7 +146,7 @@ Bytes map_file(const char *path)
     return data == MAP_FAILED ? (Bytes){0} : (Bytes){data, size};
 }
 
-void unmap_file(Bytes mapped)
+void os_unmap_file(Bytes mapped)
 {
     if (mapped.size > 0)
         munmap((void *)mapped.data, mapped.size);
@@ -161,9 +161,9 @@ static bool is_closed(const char *path)
     return true;
 }
 
-bool needs_root(const char *path)
+bool os_needs_root(const char *path)
 {
-    const char *folder = path_parent(str_or(real_path(path), path));
+    const char *folder = path_parent(str_or(os_real_path(path), path));
     while (*folder && !folder_exists(folder))
         folder = path_parent(folder);
     return is_closed(folder) || (file_exists(path) && is_closed(path));
@@ -188,7 +188,7 @@ OsResult os_list_folder(const char *path, StrList *names)
     return list_folder(path, false, names);
 }
 
-StrList subfolder_names(const char *path)
+StrList os_subfolder_names(const char *path)
 {
     StrList names = {0};
     list_folder(path, true, &names);
@@ -204,32 +204,9 @@ bool file_status(const char *path, struct stat *status)
     return false;
 }
 
-static void add_files(const char *root, const char *folder, StrList *files)
-{
-    StrList names = folder_names(path_join(root, folder));
-    /* The listing tells most files from folders, which saves a look at each. */
-    StrList folders = subfolder_names(path_join(root, folder));
-    FOR_EACH (const char *, name, names) {
-        const char *path = *folder ? path_join(folder, *name) : *name;
-        struct stat status;
-        if (strlist_find_start(folders, *name) && file_status(path_join(root, path), &status) &&
-            S_ISDIR(status.st_mode))
-            add_files(root, path, files);
-        else
-            strlist_add(files, path);
-    }
-}
-
-StrList files_below(const char *root)
-{
-    StrList files = {0};
-    add_files(root, "", &files);
-    return files;
-}
-
 const char *os_absolute_path(const char *path)
 {
-    const char *here = *path == '/' ? NULL : real_path(".");
+    const char *here = *path == '/' ? NULL : os_real_path(".");
     return here ? path_join(here, str_or(str_after(path, "./"), path)) : path;
 }
 

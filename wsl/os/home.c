@@ -1,4 +1,4 @@
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 
 #include "shared/os/files.h"
 #include "wsl/os/linux.h"
@@ -26,7 +26,7 @@ const char *full_path_of_typed(const char *path)
     const char *full = "/";
     FOR_EACH (const char *, name, names) {
         if (str_eq(*name, ".."))
-            full = str_or(path_parent(str_or(real_path(full), full)), "/");
+            full = str_or(path_parent(str_or(os_real_path(full), full)), "/");
         else if (!str_eq(*name, "."))
             full = path_join(full, *name);
     }

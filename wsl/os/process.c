@@ -205,7 +205,7 @@ void os_idle(int milliseconds)
         collect(child);
 }
 
-int processor_count(void)
+int os_processor_count(void)
 {
     cpu_set_t set;
     return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;

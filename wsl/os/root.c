@@ -1,8 +1,8 @@
 #include "wsl/os/linux.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/sudo.h"
-#include "wsl/os/variables.h"
 
 #include <pwd.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ void drop_callers_settings(void)
 {
     if (!sudo_user())
         return;
-    StrList variables = variables_of_process();
+    StrList variables = os_variables();
     passed_state_home = variable_in(variables, "XDG_STATE_HOME");
     FOR_EACH (const char *, variable, variables)
         if (!is_harmless(str_until(*variable, "=")))

@@ -26,16 +26,17 @@ static bool runs_through_loader(void)
 
 static const char *program_path(void)
 {
-    const char *path = runs_through_loader() ? NULL : real_path("/proc/self/exe");
+    const char *path = runs_through_loader() ? NULL : os_real_path("/proc/self/exe");
     if (!path)
-        path = real_path(strchr(program_name, '/') ? program_name
-                                                   : find_program(program_name, getenv("PATH")));
+        path =
+            os_real_path(strchr(program_name, '/') ? program_name
+                                                   : os_find_program(program_name, getenv("PATH")));
     return str_or(path, program_name);
 }
 
 StrList os_self_command(void)
 {
-    const char *loader = runs_through_loader() ? real_path("/proc/self/exe") : NULL;
+    const char *loader = runs_through_loader() ? os_real_path("/proc/self/exe") : NULL;
     return loader ? STRLIST(loader, program_path()) : STRLIST(program_path());
 }
 
@@ -107,4 +108,12 @@ void os_random(void *data, size_t size)
 _Noreturn void os_exit_at_once(int code)
 {
     _exit(code);
+}
+
+StrList os_variables(void)
+{
+    StrList variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        strlist_add(&variables, *variable);
+    return variables;
 }

@@ -109,7 +109,7 @@ static OsResult replace(const char *path, const struct stat *old, Bytes content,
 OsResult os_write_target(const char *path, OsWriteTarget *target)
 {
     struct stat status;
-    *target = (OsWriteTarget){real_path(path), false};
+    *target = (OsWriteTarget){os_real_path(path), false};
     if (!target->path || stat(target->path, &status) != 0)
         return target->path ? failed_look(LOOK_AT_NAME, path) : result_of_errno(errno);
     target->is_written_in_place = status.st_nlink > 1;
@@ -132,7 +132,7 @@ OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
         return replace(path, NULL, content, mode);
     if (lstat(path, &old) != 0)
         return errno == ENOENT ? replace(path, NULL, content, mode) : result_of_errno(errno);
-    const char *target = real_path(path);
+    const char *target = os_real_path(path);
     if (!target || stat(target, &old) != 0)
         return result_of_errno(errno);
     if (!S_ISREG(old.st_mode))
@@ -165,7 +165,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-OsResult remove_tree(const char *path)
+OsResult os_remove_tree(const char *path)
 {
     enum { OPEN_FOLDERS = 32 };
     first_failure_to_remove = 0;

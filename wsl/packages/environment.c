@@ -2,6 +2,7 @@
 
 #include "shared/base/size.h"
 #include "shared/os/console.h"
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
 #include "wsl/change/shell_settings.h"
@@ -114,7 +115,7 @@ static Error remove_tools_files(const char *root)
     if (error)
         return error;
     if (files.of_user.count == 0) {
-        OsResult result = remove_tree(root);
+        OsResult result = os_remove_tree(root);
         return result.code == OS_NOT_FOUND ? NULL : cannot_remove(root, result);
     }
     FOR_EACH (const char *, file, files.of_tools)

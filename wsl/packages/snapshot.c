@@ -1,8 +1,8 @@
 #include "wsl/packages/change.h"
 
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +14,7 @@ static StrList folders_of_packages(const char *root)
     bool is_of_conda = folder_exists(path_join(root, "conda-meta"));
     StrList listed = is_of_conda ? STRLIST("envs", "pkgs", OWN_FOLDER)
                                  : STRLIST("bin", "etc", "include", "lib", "lib64", "share");
-    StrList names = subfolder_names(root);
+    StrList names = os_subfolder_names(root);
     StrList folders = {0};
     FOR_EACH (const char *, name, names)
         if (strlist_has(listed, *name) != is_of_conda)
@@ -171,7 +171,7 @@ static void compare_rest(Comparison *comparison, PackageChange *change)
         if (index_find(&comparison->noted, *file) == INDEX_NONE && !is_untouched(comparison, *file))
             *LIST_ADD(rest.replaced) = record_file(comparison->old.root, *file);
     FOR_EACH (const char *, site, comparison->now.sites) {
-        StrList names = subfolder_names(path_join(comparison->now.root, *site));
+        StrList names = os_subfolder_names(path_join(comparison->now.root, *site));
         FOR_EACH (const char *, name, names)
             if (**name == '~')
                 note_unrecorded(comparison, &rest, STRLIST(path_join(*site, *name)));

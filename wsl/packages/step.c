@@ -2,11 +2,12 @@
 
 #include "shared/base/size.h"
 #include "shared/os/console.h"
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/working_files.h"
 #include "shared/plan/package_commands.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/change.h"
 #include "wsl/python/uv_indexes.h"
 #include "wsl/tree/tree.h"
@@ -18,7 +19,7 @@ Error packages_add_step(const char *root, CommandList commands, Steps *steps)
     struct stat status;
     if (sudo_user() && file_status(root, &status) && status.st_uid != 0)
         return str_format(TR("Run it without sudo, so that the packages in %s stay yours."), root);
-    if (needs_root(path_join(root, OWN_FOLDER)))
+    if (os_needs_root(path_join(root, OWN_FOLDER)))
         return str_format(TR("You cannot write to %s."), root);
     *LIST_ADD(*steps) = (Step){
         .kind = STEP_PACKAGES,
@@ -64,7 +65,7 @@ static const char *aside_of(const Step *step)
 
 static Error remove_if_there(const char *path)
 {
-    OsResult result = remove_tree(path);
+    OsResult result = os_remove_tree(path);
     return result.code == OS_NOT_FOUND ? NULL : cannot_remove(path, result);
 }
 
@@ -73,7 +74,7 @@ static Error forget(const Step *step, bool keeps_replaced)
 {
     const char *aside = aside_of(step);
     const char *kept = str_format("%s-kept", aside);
-    OsResult result = keeps_replaced ? os_rename(aside, kept) : remove_tree(aside);
+    OsResult result = keeps_replaced ? os_rename(aside, kept) : os_remove_tree(aside);
     if (result.code && result.code != OS_NOT_FOUND)
         return cannot_remove(aside, result);
     if (keeps_replaced && !result.code)
@@ -127,7 +128,7 @@ Error packages_change(const Step *step)
         return error;
     const PackageWork *work = step->context;
     Error failure = work ? work->run(work->context) : packages_run_commands(step->commands);
-    remove_tree(path_join(step->path, DOWNLOADS_FOLDER));
+    os_remove_tree(path_join(step->path, DOWNLOADS_FOLDER));
     PackageChange change;
     if ((error = snapshot_compare(step->path, step->id, false, &change)))
         return error;

@@ -220,7 +220,7 @@ static Error clear_folder(const PackageUndo *undo, const char *folder)
     for (folder = path_join(folder, "__pycache__"); *folder && !str_eq(folder, "include");
          folder = path_parent(folder)) {
         const char *path = path_join(undo->root, folder);
-        if (strlist_has(undo->now.sites, folder) || link_target(path) ||
+        if (strlist_has(undo->now.sites, folder) || os_link_target(path) ||
             folder_names(path).count > 0)
             break;
         OsResult result = os_remove_folder(path);

@@ -44,7 +44,7 @@ static const char *find_library(const Product *product, const char *root, const 
 /* A plain cp turns the links into copies, whose names tell less than the soname does. */
 static const char *version_by_name(const char *path)
 {
-    const char *version = str_behind(path_name(str_or(real_path(path), path)), ".so.");
+    const char *version = str_behind(path_name(str_or(os_real_path(path), path)), ".so.");
     return version ? version : str_behind(elf_read(path).soname, ".so.");
 }
 
@@ -67,7 +67,7 @@ static void look_at_parts(AddOn *cudnn)
             strlist_add(&cudnn->missing_parts, name);
         else if (!version_is_of(own, version_by_name(path)) &&
                  !version_is_of(version_by_name(path), own))
-            strlist_add(&cudnn->odd_parts, path_name(str_or(real_path(path), path)));
+            strlist_add(&cudnn->odd_parts, path_name(str_or(os_real_path(path), path)));
     }
 }
 
@@ -101,8 +101,8 @@ static AddOns probe(Surroundings *around, const Product *product)
     strlist_add_once(&roots, "/usr");
     strlist_add_once(&roots, "/usr/local");
     FOR_EACH (const char *, folder, around->loader.library_path)
-        if (real_path(*folder) && !str_contains(real_path(*folder), "x86_64-linux"))
-            strlist_add_once(&roots, path_parent(str_or(real_path(*folder), *folder)));
+        if (os_real_path(*folder) && !str_contains(os_real_path(*folder), "x86_64-linux"))
+            strlist_add_once(&roots, path_parent(str_or(os_real_path(*folder), *folder)));
     if (around->conda.count > 0)
         strlist_add_once(&roots, around->python->environment.root);
     FOR_EACH (const char *, site, around->python->sites)

@@ -2,7 +2,7 @@
 
 #include "shared/checks/checks.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/python/environment.h"
 #include "wsl/shell/script.h"
 #include "wsl/shell/sites.h"

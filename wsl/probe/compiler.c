@@ -3,10 +3,10 @@
 #include "shared/base/version.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/os/variables.h"
 #include "shared/probe/math_header.h"
 #include "shared/probe/toolkit_files.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static const char *chosen_by_variable(const Surroundings *around)
     if (str_empty(choice))
         return NULL;
     if (!strchr(choice, '/'))
-        return str_or(find_program(choice, around->search_path), choice);
+        return str_or(os_find_program(choice, around->search_path), choice);
     return folder_exists(choice) ? path_join(choice, "gcc") : choice;
 }
 
@@ -48,7 +48,7 @@ static const char *beside_nvcc(const Toolkit *toolkit)
 
 const char *compiler_version(const char *path, StrList variables, int timeout_seconds)
 {
-    const char *target = str_or(real_path(path), path);
+    const char *target = str_or(os_real_path(path), path);
     const char *dash = strrchr(path_name(target), '-');
     if (dash && version_is_valid(dash + 1))
         return dash + 1;
@@ -65,7 +65,7 @@ const char *compiler_version(const char *path, StrList variables, int timeout_se
 /* conda's compilers bring a glibc of their own. */
 static StrList math_functions_of(const char *compiler, const char *glibc)
 {
-    const char *path = compiler ? real_path(compiler) : NULL;
+    const char *path = compiler ? os_real_path(compiler) : NULL;
     if (!path || !str_starts(path_name(path), CONDA_TRIPLE))
         return glibc_math_functions("/", glibc);
     return glibc_math_functions(path_join(path_parent(path_parent(path)), CONDA_TRIPLE "/sysroot"),
@@ -78,13 +78,14 @@ HostCompiler probe_compiler(const Surroundings *around, int timeout_seconds)
     if (!toolkit || !around->shell->known)
         return (HostCompiler){0};
     const char *chosen = str_or(chosen_by_variable(around), beside_nvcc(toolkit));
-    HostCompiler compiler = {.path = str_or(chosen, find_program("gcc", around->search_path))};
+    HostCompiler compiler = {.path = str_or(chosen, os_find_program("gcc", around->search_path))};
     compiler.present = seen_if(compiler.path && file_is_executable(compiler.path));
     if (compiler.present == SEEN_YES) {
-        compiler.is_clang = str_contains(path_name(str_or(real_path(compiler.path), "")), "clang");
+        compiler.is_clang =
+            str_contains(path_name(str_or(os_real_path(compiler.path), "")), "clang");
         compiler.version =
             compiler_version(compiler.path, around->shell->variables, timeout_seconds);
-        compiler.lacks_cxx = !chosen && !find_program("g++", around->search_path);
+        compiler.lacks_cxx = !chosen && !os_find_program("g++", around->search_path);
     }
     compiler.clashes = toolkit_math_clashes(
         toolkit->root, math_functions_of(compiler.path, around->toolkits->glibc));

@@ -1,22 +1,22 @@
 #include "wsl/probe/software.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/dpkg.h"
 
 #define WSL_DRIVERS "/usr/lib/wsl/drivers/"
 
 static ContainerEngine find_engine(const char *search_path)
 {
-    const char *docker = find_program("docker", search_path);
+    const char *docker = os_find_program("docker", search_path);
     if (str_starts(docker, "/snap/"))
         return ENGINE_SNAP;
-    if (str_contains(real_path(docker), "/docker-desktop/"))
+    if (str_contains(os_real_path(docker), "/docker-desktop/"))
         return ENGINE_DESKTOP;
-    if (docker && find_program("dockerd", search_path))
+    if (docker && os_find_program("dockerd", search_path))
         return ENGINE_DOCKER;
-    if (find_program("podman", search_path))
+    if (os_find_program("podman", search_path))
         return ENGINE_PODMAN;
     /* Docker Desktop puts a script on Windows' PATH, also for distros that it does not serve. */
     return docker && !str_contains(docker, "/resources/bin/") ? ENGINE_CLIENT_ONLY : ENGINE_NONE;
@@ -58,8 +58,8 @@ DockerFacts probe_docker(const Surroundings *around)
                                                ".config/systemd/user/docker.service"));
     const Package *package = package_find(dpkg_packages(), "nvidia-container-toolkit");
     docker.toolkit_version = package ? str_until(package->version, "-~") : NULL;
-    docker.has_toolkit = package || find_program("nvidia-container-runtime-hook", path) ||
-                         find_program("nvidia-ctk", path);
+    docker.has_toolkit = package || os_find_program("nvidia-container-runtime-hook", path) ||
+                         os_find_program("nvidia-ctk", path);
     docker.no_cgroups = find_no_cgroups();
     read_cdi(&docker);
     return docker;

@@ -72,9 +72,9 @@ void dpkg_forget(void)
 Packages dpkg_packages(void)
 {
     if (!known.is_read) {
-        Bytes status = map_file("/var/lib/dpkg/status");
+        Bytes status = os_map_file("/var/lib/dpkg/status");
         known.packages = dpkg_parse(status);
-        unmap_file(status);
+        os_unmap_file(status);
     }
     known.is_read = true;
     return known.packages;

@@ -4,7 +4,7 @@
 
 #include "shared/checks/checks.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
@@ -24,7 +24,7 @@ static StrList roots_of_project(const char *folder)
         if (venv)
             strlist_add(&roots, path_parent(venv));
         const char *of_pixi = path_join(folder, ".pixi/envs");
-        StrList names = subfolder_names(of_pixi);
+        StrList names = os_subfolder_names(of_pixi);
         FOR_EACH (const char *, name, names)
             strlist_add(&roots, path_join(of_pixi, *name));
     }

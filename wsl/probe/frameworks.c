@@ -2,8 +2,8 @@
 #include "wsl/probe/software.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/probe/packages.h"
-#include "wsl/os/variables.h"
 
 /* Python puts the current folder ahead of every installed package. */
 static const char *find_shadow(const Surroundings *around, const GpuPackage *descriptor,

@@ -19,8 +19,8 @@ GpuProbe gpu_probe_start(Platform platform, int timeout_seconds)
     StrList environment = probe_environment(in_wsl);
     const char *folder = in_wsl ? WSL_LIB "/" : "";
     const char *smi = in_wsl ? WSL_LIB "/nvidia-smi"
-                             : str_or(find_program("nvidia-smi", os_variable("PATH")),
-                                      find_program("nvidia-smi", SYSTEM_PATH));
+                             : str_or(os_find_program("nvidia-smi", os_variable("PATH")),
+                                      os_find_program("nvidia-smi", SYSTEM_PATH));
     GpuProbe probe = {.in_wsl = in_wsl};
     probe.cuda = driver_probe_start("cuda", str_format("%slibcuda.so.1", folder), environment,
                                     timeout_seconds);
@@ -61,7 +61,7 @@ GpuFacts gpu_probe_finish(GpuProbe *probe, const ShellFacts *shell)
         gpu.wsl_folder = seen_if(folder_names(WSL_LIB).count > 0);
         gpu.libdxcore = probe_presence(WSL_LIB "/libdxcore.so");
         gpu.libcuda = probe_presence(WSL_LIB "/libcuda.so.1");
-        gpu.smi_on_system_path = seen_if(find_program("nvidia-smi", SYSTEM_PATH));
+        gpu.smi_on_system_path = seen_if(os_find_program("nvidia-smi", SYSTEM_PATH));
     }
     gpu.cuda = driver_probe_finish(&probe->cuda);
     if (gpu.cuda.outcome == RUN_REFUSED && gpu.cuda.code == CUDA_OUT_OF_MEMORY &&

@@ -85,7 +85,7 @@ Library resolve_library(Surroundings *around, const char *name, OwnFolders own)
 LoaderFacts probe_loader(Surroundings *around)
 {
     LoaderFacts facts = {.cache_read = seen_if(around->loader.cache.is_valid),
-                         .smi = real_path(find_program("nvidia-smi", around->search_path))};
+                         .smi = os_real_path(os_find_program("nvidia-smi", around->search_path))};
     facts.smi_package = facts.smi ? dpkg_owner(facts.smi) : NULL;
     StrList names = STRLIST("libcuda.so.1", "libcuda.so", "libnvidia-ml.so.1");
     strlist_extend(&names, loader_sonames(&around->loader, STRLIST("libcudart.so.", "libcublas.so.",

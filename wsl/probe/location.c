@@ -2,9 +2,9 @@
 #include "wsl/probe/software.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/cache_places.h"
 
 static const struct {
@@ -28,7 +28,7 @@ static void find_cache(LocationFacts *location, StrList variables, const char *o
             continue;
         const char *named = str_format("%s%s", value, str_after(*place, variable));
         bool is_own = !str_eq(variable, "HOME") && !str_eq(variable, "XDG_CACHE_HOME");
-        const char *folder = str_or(real_path(named), is_own ? real_path(value) : NULL);
+        const char *folder = str_or(os_real_path(named), is_own ? os_real_path(value) : NULL);
         if (!folder && is_own)
             folder = value;
         if (folder && mounts_on_drive(mounts_now(), folder))

@@ -1,17 +1,17 @@
 #include "wsl/probe/own_toolkits.h"
 
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/steps/journal.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/sudo.h"
-#include "wsl/os/variables.h"
 
 /* Most entries hold whole shell files, and parsing those would cost every status its time. */
 static bool may_have_tree(const JournalEntry *entry)
 {
-    Bytes content = map_file(entry->path);
+    Bytes content = os_map_file(entry->path);
     bool is_named = bytes_find(content, 0, "\"kind\": \"tree\"") < content.size;
-    unmap_file(content);
+    os_unmap_file(content);
     return is_named;
 }
 

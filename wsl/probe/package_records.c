@@ -5,8 +5,8 @@
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/probe/statements.h"
-#include "wsl/os/variables.h"
 
 #include <string.h>
 

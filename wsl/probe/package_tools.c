@@ -1,8 +1,8 @@
 #include "wsl/probe/package_tools.h"
 
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 
 void probe_package_tools(DistroFacts *distro, const Settings *settings)
@@ -14,5 +14,5 @@ void probe_package_tools(DistroFacts *distro, const Settings *settings)
     python->has_pip =
         seen_if(folder_exists(path_join(environment_site(&python->environment), "pip")));
     if (python->has_pip == SEEN_NO)
-        python->uv = str_or(find_program("uv", distro->shell.path), find_tool("uv"));
+        python->uv = str_or(os_find_program("uv", distro->shell.path), find_tool("uv"));
 }

@@ -5,8 +5,8 @@
 #include "shared/compat/toolkit.h"
 #include "shared/facts/described_package.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 
 static const DescribedPackage *user_of(const PackageRecords *records, const char *tool)
@@ -26,7 +26,7 @@ static Seen seen_on_path(const Surroundings *around, bool is_found)
 static bool has_program(const Surroundings *around, const char *name)
 {
     return str_contains(name, "/") ? file_is_executable(name)
-                                   : find_program(name, around->search_path) != NULL;
+                                   : os_find_program(name, around->search_path) != NULL;
 }
 
 static void look_for_c_compiler(const Surroundings *around, RunTimeTools *tools)
@@ -91,7 +91,7 @@ static const Toolkit *toolkit_with_nvvm(const ToolkitFacts *toolkits)
     if (!named)
         named = toolkit_pointer(toolkits, "CUDA_PATH");
     const Toolkit *candidates[] = {named ? toolkit_at(toolkits, named->root) : NULL,
-                                   toolkit_at(toolkits, real_path(DEFAULT_TOOLKIT)),
+                                   toolkit_at(toolkits, os_real_path(DEFAULT_TOOLKIT)),
                                    toolkit_at(toolkits, "/usr")};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         const Toolkit *toolkit = candidates[i];

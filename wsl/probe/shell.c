@@ -1,7 +1,8 @@
 #include "wsl/probe/probes.h"
 
-#include "wsl/os/home.h"
-#include "wsl/os/variables.h"
+#include "shared/os/home.h"
+#include "shared/os/os.h"
+#include "shared/os/variables.h"
 
 /* A carriage return at the end of some other folder costs no GPU anything. */
 static void find_carriage_returns(ShellFacts *shell)
@@ -46,7 +47,7 @@ ShellFacts shell_probe_finish(ShellProbe *probe)
 {
     Terminal terminal = {0};
     if (probe->source == SHELL_OF_CALLER)
-        terminal.variables = variables_of_process();
+        terminal.variables = os_variables();
     else if (probe->source == SHELL_NOT_AVAILABLE)
         terminal.error = TR("wslcuda was not started from it, and did not ask your login shell.");
     else
@@ -59,7 +60,7 @@ ShellFacts shell_probe_finish(ShellProbe *probe)
     if (!shell.known)
         return shell;
     if (probe->source == SHELL_OF_CALLER || sudo_user())
-        shell.folder = real_path(".");
+        shell.folder = os_real_path(".");
     shell_facts_take(&shell, terminal.variables);
     return shell;
 }

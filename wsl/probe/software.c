@@ -1,8 +1,9 @@
 #include "wsl/probe/software.h"
 
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/probe/packages.h"
-#include "wsl/os/home.h"
-#include "wsl/os/variables.h"
+#include "wsl/os/linux.h"
 #include "wsl/probe/package_records.h"
 #include "wsl/probe/probes.h"
 #include "wsl/python/environment.h"

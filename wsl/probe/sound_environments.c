@@ -1,8 +1,8 @@
 #include "wsl/probe/sound_environments.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/state_file.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 #include "wsl/python/watched.h"
 

@@ -2,10 +2,10 @@
 
 #include "shared/handshake/exchange.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/side.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 #include <pwd.h>
 #include <unistd.h>
@@ -53,7 +53,7 @@ static bool comes_with_terminal(const char *name)
 
 Login login_of_user(bool afresh, int timeout_seconds)
 {
-    StrList present = variables_of_process();
+    StrList present = os_variables();
     StrList variables = {0};
     FOR_EACH (const char *, variable, present)
         if (!afresh || comes_with_terminal(str_until(*variable, "=")))
@@ -145,7 +145,7 @@ static bool follow(const ShellAnswer *answer, Login *login, Terminal *terminal)
     program = str_or(program, "?");
     const char *path = str_contains(program, "/")
                            ? NULL
-                           : find_program(program, linux_search_path(terminal->variables));
+                           : os_find_program(program, linux_search_path(terminal->variables));
     login->shell = terminal->shell = str_or(path, program);
     login->variables = terminal->variables;
     terminal->handover = answer->handover_origin;
@@ -201,7 +201,7 @@ Terminal terminal_trace(Login login)
 
 Terminal terminal_trace_files(Login login, StrList files)
 {
-    login.shell = str_or(find_program("bash", SYSTEM_PATH), "/bin/bash");
+    login.shell = str_or(os_find_program("bash", SYSTEM_PATH), "/bin/bash");
     Terminal terminal = {.shell = login.shell};
     const char *mark = random_id();
     Task task = start(&login, question_of_files(login.shell, files, mark));

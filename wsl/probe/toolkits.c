@@ -2,8 +2,8 @@
 
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/probe/toolkit_files.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/probe/own_toolkits.h"
 #include "wsl/shell/stated.h"
@@ -29,7 +29,7 @@ static const char *whole_root(const char *root)
 /* Returns the resolved root if the folder is a toolkit, or NULL. */
 static const char *consider(Search *search, const char *folder)
 {
-    const char *root = whole_root(real_path(folder));
+    const char *root = whole_root(os_real_path(folder));
     if (!root || toolkit_at(&search->facts, root))
         return root;
     Toolkit toolkit = {
@@ -66,7 +66,7 @@ static void add_pointer(Search *search, const char *variable, const char *value,
 
 static void follow_nvcc(Search *search, const char *nvcc, bool is_before_system)
 {
-    const char *target = real_path(nvcc);
+    const char *target = os_real_path(nvcc);
     if (!target)
         return;
     /* A link to something else, such as ccache, is a wrapper. */
@@ -91,7 +91,7 @@ static void follow_path(Search *search)
     bool is_before_system = true;
     FOR_EACH (const char *, folder, folders) {
         is_before_system &= !strlist_has(of_system, *folder);
-        const char *nvcc = find_program("nvcc", *folder);
+        const char *nvcc = os_find_program("nvcc", *folder);
         if (nvcc)
             follow_nvcc(search, nvcc, is_before_system);
     }
@@ -106,7 +106,7 @@ static void follow_variable(Search *search, const char *variable, const char *va
 static void follow_library_path(Search *search)
 {
     FOR_EACH (const char *, folder, search->around->loader.library_path) {
-        const char *path = real_path(*folder);
+        const char *path = os_real_path(*folder);
         bool may_be_of_toolkit =
             (str_ends(path, "/lib") || str_ends(path, "/lib64")) && !str_eq(path, "/usr/lib");
         const char *root = may_be_of_toolkit ? consider(search, path_parent(path)) : NULL;

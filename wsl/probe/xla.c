@@ -5,8 +5,8 @@
 #include "shared/compat/frameworks.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 #define LIBDEVICE "nvvm/libdevice/libdevice.10.bc"
 
@@ -57,7 +57,7 @@ void probe_xla_files(const Surroundings *around, const GpuPackage *descriptor, F
     if (framework->finds_libdevice == SEEN_NO)
         framework->libdevice = str_or(first_holding(others, STRLIST(LIBDEVICE)),
                                       first_holding(others, STRLIST("lib/libdevice.10.bc")));
-    framework->finds_ptxas = seen_if(find_program("ptxas", around->search_path) ||
+    framework->finds_ptxas = seen_if(os_find_program("ptxas", around->search_path) ||
                                      first_holding(searched, STRLIST("bin/ptxas")));
     if (framework->finds_ptxas == SEEN_NO)
         framework->ptxas = first_holding(others, STRLIST("bin/ptxas"));

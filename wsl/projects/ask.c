@@ -1,5 +1,6 @@
 #include "wsl/projects/ask.h"
 
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
 #include "shared/side.h"
@@ -23,7 +24,7 @@ Error scratch_open(void)
 
 void scratch_close(void)
 {
-    remove_tree(scratch_folder());
+    os_remove_tree(scratch_folder());
 }
 
 const char *scratch_path(const char *name)

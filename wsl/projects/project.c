@@ -54,7 +54,7 @@ static Error take_existing(Project *project)
 Error project_choose_environment(Project *project, const char *usual)
 {
     const char *root = project->root = str_or(project->request->environment, usual);
-    if (needs_root(path_join(root, "bin")))
+    if (os_needs_root(path_join(root, "bin")))
         return error_refused(
             str_format(TR("You cannot write to %s. Name another folder with --env."), root));
     if (environment_may_go(root))
@@ -165,7 +165,7 @@ static const char *working_folder(const ProjectFile *file)
     if (file->kind != PROJECT_REQUIREMENTS || folder_is_package(file->folder))
         return file->folder;
     if (folder_is_package(here))
-        return str_or(real_path(here), here);
+        return str_or(os_real_path(here), here);
     bool is_subfolder = str_starts(path_name(file->folder), "requirements");
     return is_subfolder ? path_parent(file->folder) : file->folder;
 }
@@ -175,7 +175,7 @@ static StrList metadata_folders(const char *folder)
     StrList found = {0};
     StrList places = STRLIST(folder, path_join(folder, "src"));
     FOR_EACH (const char *, place, places) {
-        StrList names = subfolder_names(*place);
+        StrList names = os_subfolder_names(*place);
         FOR_EACH (const char *, name, names)
             if (str_ends(*name, ".egg-info"))
                 strlist_add(&found, path_join(*place, *name));
@@ -200,7 +200,7 @@ static Error plan_without_trace(Project *project)
     StrList after = metadata_folders(project->file.folder);
     FOR_EACH (const char *, folder, after)
         if (!strlist_has(before, *folder))
-            remove_tree(*folder);
+            os_remove_tree(*folder);
     return error;
 }
 

@@ -97,7 +97,7 @@ Error shadow_add_steps(const Shadow *shadow, Steps *steps)
     *LIST_ADD(*steps) = manifest;
     *LIST_ADD(*steps) = lock;
     FOR_EACH (const Step, step, *steps)
-        if (step->kind == STEP_TEXT && step_changes_something(step) && needs_root(step->path))
+        if (step->kind == STEP_TEXT && step_changes_something(step) && os_needs_root(step->path))
             return error_refused(str_format(TR("You cannot write to %s."), step->path));
     return NULL;
 }

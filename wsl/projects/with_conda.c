@@ -3,10 +3,10 @@
 #include "wsl/projects/pip_resolver.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/install/own_tools.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
@@ -24,8 +24,8 @@ typedef struct {
 static const char *folder_of_environments(const char *micromamba_default)
 {
     const char *conda = str_or(find_conda_program(), "");
-    const char *base = path_parent(path_parent(str_or(real_path(conda), "")));
-    if (folder_exists(path_join(base, "condabin")) && !needs_root(path_join(base, "envs/new")))
+    const char *base = path_parent(path_parent(str_or(os_real_path(conda), "")));
+    if (folder_exists(path_join(base, "condabin")) && !os_needs_root(path_join(base, "envs/new")))
         return path_join(base, "envs");
     return str_or(micromamba_default, path_join(user_home(), ".local/share/mamba/envs"));
 }
@@ -53,7 +53,7 @@ static StrList command_for(const CondaInstall *install, const char *verb, const 
 static Error resolve(CondaInstall *install)
 {
     const char *root = scratch_path("conda");
-    remove_tree(root);
+    os_remove_tree(root);
     Answer answer;
     Error error = ask_tool(conda_question_command(command_for(install, "create", root)),
                            (StrList){0}, &answer);

@@ -4,9 +4,9 @@
 
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/own_tools.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"

@@ -5,12 +5,12 @@
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/own_tools.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
-#include "wsl/os/tools.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
 #include "wsl/python/environment.h"
@@ -20,11 +20,11 @@
 static const char *usual_environment(const Project *project)
 {
     const Environment *active = &project->request->distro->python.environment;
-    const char *folder = str_or(real_path("."), project->file.folder);
+    const char *folder = str_or(os_real_path("."), project->file.folder);
     if (environment_is_fit_to_fill(active))
         return active->root;
     if (mounts_windows_path(mounts_now(), folder) || file_is_same(folder, user_home()) ||
-        needs_root(path_join(folder, ".venv")))
+        os_needs_root(path_join(folder, ".venv")))
         return str_format("%s/venvs/%s", user_home(),
                           file_is_same(folder, user_home()) ? "project" : path_name(folder));
     return path_join(folder, environment_at(path_join(folder, "venv")).root ? "venv" : ".venv");

@@ -2,7 +2,7 @@
 
 #include "shared/base/json.h"
 #include "shared/os/files.h"
-#include "wsl/os/variables.h"
+#include "shared/os/variables.h"
 #include "wsl/shell/script.h"
 #include "wsl/shell/words.h"
 

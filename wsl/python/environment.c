@@ -2,8 +2,8 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 /* Reads a line "key = value" of pyvenv.cfg. */
 static const char *setting_in(const char *text, const char *key)
@@ -27,7 +27,7 @@ const char *environment_python(const Environment *environment)
 
 const char *environment_base(const Environment *environment)
 {
-    const char *python = real_path(environment_python(environment));
+    const char *python = os_real_path(environment_python(environment));
     const char *prefix = python ? path_parent(path_parent(python)) : environment->root;
     /* A venv can hold a copy of the interpreter in place of a link. */
     const char *home = str_eq(prefix, environment->root) ? venv_setting(prefix, "home") : NULL;
@@ -40,9 +40,9 @@ static const char *python_version_at(const Environment *environment, const char 
     if (version_length(stated) >= 2)
         return version_major_minor(stated);
     const char *python = environment_python(environment);
-    const char *named = python ? str_after(link_target(python), "python") : NULL;
+    const char *named = python ? str_after(os_link_target(python), "python") : NULL;
     if (python && version_length(named) < 2)
-        named = str_after(path_name(str_or(real_path(python), "")), "python");
+        named = str_after(path_name(str_or(os_real_path(python), "")), "python");
     if (version_length(named) >= 2)
         return version_major_minor(named);
     for (int minor = NEWEST_MINOR_TO_TRY; minor > 1 && python; minor--)
@@ -64,7 +64,7 @@ Environment environment_at(const char *root)
         environment.kind = ENV_PYENV;
     else
         return environment;
-    environment.root = str_or(real_path(root), root);
+    environment.root = str_or(os_real_path(root), root);
     environment.python_version =
         python_version_at(&environment, str_or(setting_in(settings, "version"),
                                                setting_in(settings, "version_info")));
@@ -73,7 +73,7 @@ Environment environment_at(const char *root)
 
 static Environment system_python_at(const char *root)
 {
-    Environment environment = {.root = str_or(real_path(root), root), .kind = ENV_SYSTEM};
+    Environment environment = {.root = str_or(os_real_path(root), root), .kind = ENV_SYSTEM};
     environment.python_version = python_version_at(&environment, NULL);
     return environment;
 }
@@ -99,7 +99,7 @@ static Environment chosen_by_pyenv(const char *pyenv, StrList variables, const c
 static Environment environment_of_folder(const char *bin)
 {
     Environment environment = environment_at(path_parent(bin));
-    const char *python = real_path(first_existing(bin, STRLIST("python3", "python")));
+    const char *python = os_real_path(first_existing(bin, STRLIST("python3", "python")));
     if (environment.root || !python)
         return environment;
     const char *root = path_parent(path_parent(python));
@@ -203,6 +203,6 @@ StrList environment_sites(const Environment *environment, StrList variables)
     StrList existing = {0};
     FOR_EACH (const char *, site, sites)
         if (**site == '/' && folder_exists(*site))
-            strlist_add_once(&existing, str_or(real_path(*site), *site));
+            strlist_add_once(&existing, str_or(os_real_path(*site), *site));
     return existing;
 }

@@ -2,10 +2,11 @@
 #include "wsl/python/indexes.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
-#include "wsl/os/home.h"
-#include "wsl/os/variables.h"
+#include "wsl/os/linux.h"
 
 #include <string.h>
 

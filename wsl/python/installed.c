@@ -138,12 +138,12 @@ Installed installed_read(const char *root)
     FOR_EACH (const char *, entry, names)
         if (str_ends(*entry, ".json"))
             add_conda_package(&installed, *entry);
-    names = subfolder_names(path_join(root, "lib"));
+    names = os_subfolder_names(path_join(root, "lib"));
     FOR_EACH (const char *, python, names)
         if (str_starts(*python, "python"))
             strlist_add(&installed.sites, str_format("lib/%s/site-packages", *python));
     FOR_EACH (const char *, site, installed.sites) {
-        names = subfolder_names(path_join(root, *site));
+        names = os_subfolder_names(path_join(root, *site));
         FOR_EACH (const char *, entry, names)
             if (**entry != '~' && (str_ends(*entry, ".dist-info") || str_ends(*entry, ".egg-info")))
                 add_pip_package(&installed, *site, *entry);

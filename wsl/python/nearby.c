@@ -2,8 +2,8 @@
 #include "wsl/python/environment.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 /* Bounds the time that a crowded home folder costs. */
 enum { MOST_CHILDREN = 200 };
@@ -35,14 +35,14 @@ static void consider_project(Environments *found, const char *folder)
     const char *inner = first_existing(folder, STRLIST(".venv", "venv", "env"));
     if (inner)
         consider(found, inner);
-    StrList of_pixi = subfolder_names(path_join(folder, ".pixi/envs"));
+    StrList of_pixi = os_subfolder_names(path_join(folder, ".pixi/envs"));
     FOR_EACH (const char *, name, of_pixi)
         consider(found, str_format("%s/.pixi/envs/%s", folder, *name));
 }
 
 static void consider_children(Environments *found, const char *folder)
 {
-    StrList names = subfolder_names(folder);
+    StrList names = os_subfolder_names(folder);
     for (size_t i = 0; i < names.count && i < MOST_CHILDREN; i++)
         consider_project(found, path_join(folder, names.items[i]));
 }

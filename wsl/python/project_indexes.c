@@ -4,7 +4,7 @@
 #include "shared/base/requirement.h"
 #include "shared/base/toml.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
 #include "wsl/os/linux.h"
 
 #include <string.h>

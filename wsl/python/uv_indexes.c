@@ -2,8 +2,8 @@
 
 #include "shared/base/unicode.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/plan/package_commands.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/indexes.h"
 
 static StrList values_of(const char *option, const ToolIndexes *indexes)
@@ -75,5 +75,5 @@ StrList uv_variables_for(StrList command)
     for (size_t i = 1; i < command.count; i++)
         has_own_index |=
             str_eq(command.items[i - 1], "-r") && requirements_name_index(command.items[i]);
-    return uv_variables_from_pip(variables_of_process(), has_own_index);
+    return uv_variables_from_pip(os_variables(), has_own_index);
 }

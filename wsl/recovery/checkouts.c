@@ -2,8 +2,8 @@
 #include "wsl/recovery/environment_record.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/recovery/addresses.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/recovery.h"
 
@@ -37,13 +37,13 @@ static const char *commit_of(Watched *watched, const char *common, const char *r
     const char *file = path_join(common, "packed-refs");
     if (*loose || !watch(watched, file))
         return loose;
-    Bytes packed = map_file(file);
+    Bytes packed = os_map_file(file);
     size_t end = bytes_find(packed, 0, str_format(" %s\n", reference));
     size_t start = end;
     while (end < packed.size && start > 0 && packed.data[start - 1] != '\n')
         start--;
     const char *commit = start < end ? mem_copy(packed.data + start, end - start) : "";
-    unmap_file(packed);
+    os_unmap_file(packed);
     return commit;
 }
 

@@ -1,8 +1,9 @@
 /* What only the user can give: consent, and the addresses that a profile knows by their host. */
 #include "wsl/recovery/parts.h"
 
+#include "shared/os/os.h"
+#include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/indexes.h"
 
 #define VARIABLE "WSLCUDA_ADDRESSES"
@@ -18,8 +19,7 @@ static StrList listed_in(const Restoring *job, const char *name)
 static StrList own_indexes(const Restoring *job)
 {
     StrList lines = {0};
-    StrList variables[] = {variables_of_process(),
-                           job->facts->distros.items[0].facts.shell.variables};
+    StrList variables[] = {os_variables(), job->facts->distros.items[0].facts.shell.variables};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         UserIndexes indexes = user_indexes(variables[i]);
         strlist_extend(&lines, indexes.pip.of_variables);

@@ -2,7 +2,8 @@
 
 #include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
-#include "wsl/os/home.h"
+#include "shared/os/home.h"
+#include "wsl/os/linux.h"
 #include "wsl/recovery/recovery.h"
 
 static bool holds_project(Watched *watched, const char *folder)

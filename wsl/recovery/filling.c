@@ -4,6 +4,7 @@
 #include "shared/base/version.h"
 #include "shared/data/milestones.h"
 #include "shared/os/console.h"
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
 #include "shared/recovery/addresses.h"
@@ -121,7 +122,7 @@ static bool attempt(const Filling *filling, const Batch *batch, Picks picks, boo
     bool has_worked = !ctrl_c_was_pressed() && !packages_run_commands((CommandList){&argv, 1});
     /* The folder is empty before conda makes it, and conda takes none that is half made. */
     if (is_of_conda(batch) && !moment.is_made && (!has_worked || is_trial))
-        remove_tree(root);
+        os_remove_tree(root);
     return has_worked;
 }
 
@@ -292,7 +293,7 @@ static Error run_batches(const Filling *filling, bool of_conda)
     FOR_EACH (const Batch, batch, filling->batches)
         if (!error && !ctrl_c_was_pressed() && is_of_conda(batch) == of_conda)
             error = run_batch(filling, batch);
-    remove_tree(saved_links_folder());
+    os_remove_tree(saved_links_folder());
     return ctrl_c_was_pressed() ? TR("Interrupted.") : error;
 }
 

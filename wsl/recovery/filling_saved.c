@@ -58,7 +58,7 @@ Picks saved_picks_ready(const Batch *batch, Picks picks)
     FOR_EACH (const Pick, pick, picks)
         strlist_add(&files, pick->file);
     StrList errors = saved_files_check(files);
-    remove_tree(saved_links_folder());
+    os_remove_tree(saved_links_folder());
     Picks ready = {0};
     for (size_t i = 0; i < picks.count; i++) {
         const Pick *pick = &picks.items[i];

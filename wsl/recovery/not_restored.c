@@ -91,7 +91,7 @@ static void check_python(Restoring *job, const InventoryEnvironment *environment
                          StrList *sentences)
 {
     const char *python = path_join(restored_environment_folder(job, environment), "bin/python");
-    if (link_target(python) && !file_exists(python))
+    if (os_link_target(python) && !file_exists(python))
         strlist_add(sentences, str_format(TR("The Python of %s. Install Python %s, or move that "
                                              "folder away and run this again."),
                                           environment->folder, environment->python));

@@ -2,16 +2,16 @@
 
 #include "shared/base/requirement.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/plan/package_commands.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/profile_values.h"
 #include "shared/recovery/shortfall.h"
 #include "shared/recovery/store.h"
-#include "wsl/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/installed.h"
 #include "wsl/recovery/recovery.h"
 
@@ -171,7 +171,7 @@ static const char *if_binary(const char *program)
 /* micromamba is one file. Miniconda and Miniforge leave such a conda in their folder. */
 static const char *conda_in_one_file(void)
 {
-    const char *conda = real_path(str_or(find_conda_program(), ""));
+    const char *conda = os_real_path(str_or(find_conda_program(), ""));
     if (conda && str_eq(path_name(conda), "micromamba"))
         return if_binary(conda);
     const char *alone =
@@ -185,7 +185,7 @@ static void add_base_python(CopyPlan *plan, const Inventory *inventory,
                             const InventoryEnvironment *environment, SavedList *list)
 {
     const char *root = linux_path_of_typed(environment->folder);
-    const char *python = real_path(path_join(root, "bin/python"));
+    const char *python = os_real_path(path_join(root, "bin/python"));
     const char *base = python ? path_parent(path_parent(python)) : "/usr";
     const InventoryEnvironment *on_record =
         inventory_environment(inventory, folder_for_any_user(base));

@@ -2,13 +2,14 @@
 #include "wsl/recovery/parts.h"
 
 #include "shared/os/console.h"
+#include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/os/task.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
-#include "wsl/os/home.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/step.h"
 #include "wsl/recovery/saved_files.h"
 
@@ -118,10 +119,10 @@ static Error prepare_clone(Step *step)
 {
     const Clone *clone = step->context;
     const char *parent = path_parent(clone->draft);
-    remove_tree(clone->draft);
+    os_remove_tree(clone->draft);
     Error error = cannot_make(parent, folder_make_all(parent));
     if (error || (error = fill_draft(clone)))
-        remove_tree(clone->draft);
+        os_remove_tree(clone->draft);
     if (ctrl_c_was_pressed())
         raise(SIGINT);
     return error;
@@ -186,7 +187,7 @@ static Error what_it_waits_for(Restoring *job, const InventoryCheckout *checkout
 
 static Error why_not_here(const Restoring *job, const char *folder)
 {
-    if (needs_root(folder))
+    if (os_needs_root(folder))
         return str_format(TR("You cannot write to %s. Make that folder yours, and run this again."),
                           path_parent(folder));
     bool gets_git = job->request.is_dry_run && strlist_has(job->profile->inventory.apt, "git") &&

@@ -3,13 +3,13 @@
 
 #include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/recovery/places.h"
+#include "shared/tools/tools.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/own_tools.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/environment_record.h"
 #include "wsl/recovery/recovery.h"
@@ -34,8 +34,9 @@ const char *restored_environment_folder(const Restoring *job,
         return spare;
     if (environment_at(own).root)
         return own;
-    return environment->kind == ENV_PYENV || needs_root(own) || environment_at(spare).root ? spare
-                                                                                           : own;
+    return environment->kind == ENV_PYENV || os_needs_root(own) || environment_at(spare).root
+               ? spare
+               : own;
 }
 
 const InventoryEnvironment *environment_as_it_is(const Restoring *job,
@@ -200,11 +201,11 @@ static const char *python_at_hand(const EnvironmentPlan *plan)
 {
     const char *name = str_format("python%s", plan->environment->python);
     const char *python =
-        str_or(find_program(name, SYSTEM_PATH), python_for_venvs(plan->environment->python));
+        str_or(os_find_program(name, SYSTEM_PATH), python_for_venvs(plan->environment->python));
     FOR_EACH (const InventoryEnvironment, other, plan->job->profile->inventory.environments) {
         const char *root = restored_environment_folder(plan->job, other);
         if (!python && other->kind == ENV_CONDA)
-            python = find_program(name, path_join(root, "bin"));
+            python = os_find_program(name, path_join(root, "bin"));
     }
     return python;
 }

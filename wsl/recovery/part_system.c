@@ -3,14 +3,14 @@
 
 #include "shared/handshake/cache.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/recovery/addresses.h"
 #include "shared/side.h"
+#include "shared/tools/tools.h"
 #include "wsl/change/apt.h"
 #include "wsl/change/companion.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/probe/dpkg.h"
 #include "wsl/tree/record.h"
 
@@ -85,7 +85,7 @@ Error restore_wsl_conf(Restoring *job, const void *item, Steps *steps)
                      : steps_edit(steps, STEP_WSL_CONF, WSL_CONF, &error);
     if (!step)
         return error;
-    step->as_root = needs_root(WSL_CONF);
+    step->as_root = os_needs_root(WSL_CONF);
     step->description = STRLIST(TR("WSL reads this file when the distro next starts."));
     Conf now = conf_parse(CONF_WSL_CONF, step->before.content);
     name_withheld(job, &now);

@@ -1,10 +1,11 @@
 #include "wsl/recovery/parts.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/store.h"
 #include "wsl/install/mend_headers.h"
-#include "wsl/os/home.h"
+#include "wsl/os/linux.h"
 #include "wsl/recovery/saved_files.h"
 #include "wsl/tree/record.h"
 #include "wsl/tree/tree.h"

@@ -3,10 +3,11 @@
 #include "wsl/recovery/parts.h"
 
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
-#include "wsl/os/home.h"
-#include "wsl/os/private_addresses.h"
+#include "shared/tools/private_addresses.h"
+#include "wsl/os/linux.h"
 
 typedef struct {
     Restoring *job;

@@ -4,10 +4,10 @@
 #include "shared/base/requirement.h"
 #include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/plan/package_commands.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/recovery.h"
 
@@ -130,7 +130,7 @@ static bool add_compiled_build(Reading *reading, const NamedPackage *package)
     if (!known_package_of(package->name))
         return false;
     const char *store = path_join(user_home(), COMPILED_WHEELS);
-    StrList folders = subfolder_names(store);
+    StrList folders = os_subfolder_names(store);
     FOR_EACH (const char *, name, folders) {
         const char *folder = path_join(store, *name);
         if (add_wheel_in_folder(reading->record, package, folder, folder_names(folder)))
@@ -158,7 +158,7 @@ static void add_gap(Reading *reading, GapKind kind, const char *name, const char
 static void add_editable(Reading *reading, const char *name, const char *version,
                          const char *folder)
 {
-    const char *whole = str_or(real_path(folder), folder);
+    const char *whole = str_or(os_real_path(folder), folder);
     if (profile_value_problem("folder", whole) || !is_plain_word(name, "-._")) {
         add_gap(reading, GAP_NO_SOURCE, name, version);
         return;
@@ -261,9 +261,9 @@ static bool is_egg_of_conda(const char *site, const char *entry)
     StrList records = folder_names(meta);
     bool is_listed = false;
     for (size_t i = 0; i < records.count && !is_listed; i++) {
-        Bytes content = map_file(path_join(meta, records.items[i]));
+        Bytes content = os_map_file(path_join(meta, records.items[i]));
         is_listed = bytes_find(content, 0, str_format("site-packages/%s", entry)) < content.size;
-        unmap_file(content);
+        os_unmap_file(content);
     }
     return is_listed;
 }

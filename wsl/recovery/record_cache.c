@@ -48,10 +48,10 @@ static bool take_lines(char **rest, long long count, StrList *lines)
 RecordCache record_cache_load(void)
 {
     const char *path = state_file(CACHE_FILE);
-    Bytes mapped = path ? map_file(path) : (Bytes){0};
+    Bytes mapped = path ? os_map_file(path) : (Bytes){0};
     char *rest =
         mapped.size > 0 && mapped.size <= CACHE_LIMIT ? mem_copy(mapped.data, mapped.size) : NULL;
-    unmap_file(mapped);
+    os_unmap_file(mapped);
     StrList first = {0};
     Head head;
     RecordCache cache = {0};

@@ -3,12 +3,12 @@
 #include "shared/base/size.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/side.h"
+#include "shared/tools/tools.h"
 #include "wsl/download/digest.h"
 #include "wsl/download/fetch.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/recovery.h"
 #include "wsl/tree/record.h"
@@ -30,7 +30,7 @@ const char *saved_digest(const char *file)
 static void side_by_side(size_t count, Task (*start)(size_t, void *),
                          void (*end)(size_t, const Task *, void *), void *context)
 {
-    size_t width = (size_t)processor_count();
+    size_t width = (size_t)os_processor_count();
     Task *tasks = mem_alloc(width * sizeof *tasks);
     size_t *numbers = mem_alloc(width * sizeof *numbers); /* Counted from 1; 0 is a free place. */
     for (size_t started = 0, ended = 0; ended < count;) {
@@ -86,7 +86,7 @@ StrList saved_files_check(StrList files)
     enum { SHARES_OF_A_PROCESSOR = 4 };
     Checking checking = {files, strlist_from(files.items, files.count),
                          (size_t)size_min((long long)files.count,
-                                          (long long)SHARES_OF_A_PROCESSOR * processor_count())};
+                                          (long long)SHARES_OF_A_PROCESSOR * os_processor_count())};
     side_by_side(checking.processes, start_check, end_check, &checking);
     return checking.errors;
 }
@@ -258,7 +258,7 @@ static void link_namesakes(const char *example, const char *word, const char *fo
     folder_make_all(folder);
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(path_parent(example), *name);
-        const char *target = link_target(path);
+        const char *target = os_link_target(path);
         if (str_contains(*name, word) &&
             symlink(target && !strchr(target, '/') ? target : path, path_join(folder, *name)) != 0)
             print_error(TR("%s is left out, since the toolkit has a file of that name."), path);
@@ -281,7 +281,7 @@ static Error pack(const char *work, const char *archive, bool files)
     FOR_EACH (const char *, path, paths) {
         const char *name = path_join("cuda", *path);
         const char *full = path_join(work, name);
-        if (str_starts(link_target(full), "/") == files && (!files || file_exists(full)))
+        if (str_starts(os_link_target(full), "/") == files && (!files || file_exists(full)))
             buffer_add(&list, name, strlen(name) + 1);
     }
     OsResult result = os_write_file(path_join(work, "list"), buffer_bytes(&list), OS_WRITE_QUICK);
@@ -298,13 +298,13 @@ Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits
     const char *root = linux_path_of_typed(toolkit->folder);
     const char *work = path_join(side_state_folder(), "saving");
     const char *stage = path_join(work, "cuda");
-    remove_tree(work);
+    os_remove_tree(work);
     folder_make_all(path_parent(target));
     Error error = tree_link_part(root, stage);
     link_from_system(add_on_for(&toolkits->cudnn, root, toolkit->is_active), "cudnn", stage);
     link_from_system(add_on_for(&toolkits->nccl, root, toolkit->is_active), "nccl", stage);
     error = error ? error : pack(work, saved_draft(target), false);
     error = error ? error : pack(work, saved_draft(target), true);
-    remove_tree(work);
+    os_remove_tree(work);
     return finish(target, NULL, error);
 }

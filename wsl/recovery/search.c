@@ -2,13 +2,13 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/profile_values.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/os/state_file.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 
 #include <string.h>
@@ -58,7 +58,7 @@ static bool add_if_environment(StrList *roots, const char *folder)
 
 static StrList children_of(const char *folder)
 {
-    StrList paths = subfolder_names(folder);
+    StrList paths = os_subfolder_names(folder);
     FOR_EACH (const char *, path, paths)
         *path = path_join(folder, *path);
     return paths;
@@ -96,7 +96,7 @@ void note_environments_at_hand(const DistroFacts *distro)
 {
     if (environment_is_apart(&distro->python.environment))
         strlist_add_once(&found_here, distro->python.environment.root);
-    const char *here = real_path(".");
+    const char *here = os_real_path(".");
     if (here)
         add_of_project(&found_here, here);
     StrList seen = found_here.count > 0 ? seen_earlier() : (StrList){0};
@@ -214,7 +214,7 @@ StrList tool_commands(void)
                                            {".pixi/envs", "pixi global install"}};
     StrList commands = {0};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        StrList names = subfolder_names(path_join(user_home(), homes[i][0]));
+        StrList names = os_subfolder_names(path_join(user_home(), homes[i][0]));
         FOR_EACH (const char *, name, names)
             if (is_plain_word(*name, "-._"))
                 strlist_add(&commands, str_format("%s %s", homes[i][1], *name));

@@ -95,7 +95,7 @@ static bool reaches_gpu(Survey *survey, const char *path, int depth)
 /* Gives none for a package without GPU code. */
 static StrList values_of_record(Survey *survey, const char *path)
 {
-    Bytes record = map_file(path);
+    Bytes record = os_map_file(path);
     StrList listed = list_in(record, "files", is_of_use);
     StrList files = {0}, pip_names = {0}, values = {0};
     bool has_gpu_code = false;
@@ -115,7 +115,7 @@ static StrList values_of_record(Survey *survey, const char *path)
         FOR_EACH (const char *, depend, depends)
             strlist_add(&values, requirement_parse(*depend).name);
     }
-    unmap_file(record);
+    os_unmap_file(record);
     return values;
 }
 

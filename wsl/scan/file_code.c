@@ -46,7 +46,8 @@ static StrList folders_like(const char *pattern)
     StrList folders = {0};
     StrList names = str_contains(pattern, "*") ? folder_names(path_parent(pattern)) : STRLIST("");
     FOR_EACH (const char *, name, names) {
-        const char *folder = real_path(**name ? path_join(path_parent(pattern), *name) : pattern);
+        const char *folder =
+            os_real_path(**name ? path_join(path_parent(pattern), *name) : pattern);
         if (folder && (!**name || pattern_matches(path_name(pattern), *name)))
             strlist_add(&folders, folder);
     }

@@ -6,7 +6,7 @@
 #include "shared/compat/cuda_libraries.h"
 #include "shared/compat/frameworks.h"
 #include "shared/os/files.h"
-#include "wsl/os/variables.h"
+#include "shared/os/variables.h"
 #include "wsl/scan/entry_files.h"
 #include "wsl/scan/loaded_code.h"
 

@@ -39,7 +39,7 @@ static void add_recorded_files(Bytes record, StrList *files)
 static StrList requirements_in(const char *metadata)
 {
     static const char label[] = "Requires-Dist:";
-    Bytes text = map_file(metadata);
+    Bytes text = os_map_file(metadata);
     StrList lines = {0};
     for (size_t at = 0; at < text.size && text.data[at] != '\n' && text.data[at] != '\r';) {
         const char *line = text.data + at;
@@ -50,7 +50,7 @@ static StrList requirements_in(const char *metadata)
             strlist_add(&lines, str_trim(str_between(line + strlen(label), line + size)));
         at += size + 1;
     }
-    unmap_file(text);
+    os_unmap_file(text);
     return lines;
 }
 
@@ -65,7 +65,7 @@ static void add_files_in(const Distribution *package, const char *folder, int de
     FOR_EACH (const char *, name, names)
         if (is_library_name(*name) && files->count < MOST_FILES)
             strlist_add(files, path_join(folder, *name));
-    names = depth < DEEPEST_FOLDER && names.count > 0 ? subfolder_names(path) : (StrList){0};
+    names = depth < DEEPEST_FOLDER && names.count > 0 ? os_subfolder_names(path) : (StrList){0};
     FOR_EACH (const char *, name, names) {
         bool is_of_no_use = strchr(*name, '.') || str_eq(*name, "__pycache__") ||
                             str_eq(*name, "build") || str_eq(*name, "third_party");
@@ -106,12 +106,12 @@ static StrList native_files(const Distribution *package, const char *entry, cons
 {
     StrList files = {0};
     StrList folders = {0};
-    Bytes record = map_file(path_join(info, "RECORD"));
+    Bytes record = os_map_file(path_join(info, "RECORD"));
     if (record.size > 0)
         add_recorded_files(record, &files);
     else
         folders = unrecorded_folders(entry, info);
-    unmap_file(record);
+    os_unmap_file(record);
     const char *source = files.count == 0 ? editable_folder(info) : NULL;
     if (source)
         folders = STRLIST(source);

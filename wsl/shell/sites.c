@@ -86,7 +86,7 @@ LineEdit sites_edit(Assignments runs, const char *name, const char *item, StrLis
         Unlisted edit = site_without(site, statement_of(site->origin), STRLIST(item), variables);
         if (!edit.text || is_write_protected(site->origin.file))
             return LINE_CANNOT_BE_EDITED;
-        if (!edit.is_plain || needs_root(site->origin.file))
+        if (!edit.is_plain || os_needs_root(site->origin.file))
             worst = LINE_MUST_BE_NAMED;
     }
     return worst;

@@ -22,7 +22,7 @@ Seen syntax_is_valid(const char *path, Bytes content)
     enum { TIMEOUT_MS = 10000 };
     OsCommand command = {
         .argv = checker_of(path), .input = content, .environment = STRLIST("BASH_ENV")};
-    command.argv.items[0] = find_program(command.argv.items[0], SYSTEM_PATH);
+    command.argv.items[0] = os_find_program(command.argv.items[0], SYSTEM_PATH);
     if (!command.argv.items[0])
         return SEEN_UNKNOWN;
     Task task = task_start(&command, TIMEOUT_MS);

@@ -1,6 +1,6 @@
 #include "wsl/shell/unlist.h"
 
-#include "wsl/os/variables.h"
+#include "shared/os/variables.h"
 #include "wsl/shell/words.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "wsl/shell/words.h"
 
 #include "shared/base/bytes.h"
-#include "wsl/os/variables.h"
+#include "shared/os/variables.h"
 
 #include <string.h>
 

@@ -7,8 +7,8 @@
 #include "shared/os/task.h"
 #include "shared/steps/leftovers.h"
 #include "shared/steps/own_side.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/environment.h"
 #include "wsl/packages/step.h"
 #include "wsl/probe/dpkg.h"
@@ -27,7 +27,7 @@ enum { STEP_FORMAT = 1, STEP_LIMIT = 32 << 20 };
 static Error apply_link(const Step *step)
 {
     size_t mark = read_error_count();
-    const char *now = link_target(step->path);
+    const char *now = os_link_target(step->path);
     if (read_error_since(mark))
         return read_error_since(mark);
     OsResult result = os_result(OS_OK);
@@ -100,7 +100,7 @@ static Error apply_here(const Step *step)
 
 static Error apply_with_sudo(const Step *step)
 {
-    const char *sudo = find_program("sudo", SYSTEM_PATH);
+    const char *sudo = os_find_program("sudo", SYSTEM_PATH);
     if (!sudo)
         return TR("This step needs root, and sudo is not installed. Run it as root.");
     /* The journal's folder is private, and locked by this process. */
@@ -130,7 +130,7 @@ Error side_apply_step(const Step *step)
 bool side_step_is_done(const Step *step)
 {
     if (step->kind == STEP_LINK)
-        return str_eq(link_target(step->path), step->after.content.data);
+        return str_eq(os_link_target(step->path), step->after.content.data);
     return step_is_on_folder(step) ? folder_kinds[step->kind].is_done(step)
                                    : step_file_is_done(step);
 }

@@ -34,7 +34,7 @@ static Step *edit_wsl_conf(Planner *planner, Error *error)
     Step *step = steps_edit(planner->steps, STEP_WSL_CONF, WSL_CONF, error);
     if (!step)
         return NULL;
-    step->as_root = needs_root(WSL_CONF);
+    step->as_root = os_needs_root(WSL_CONF);
     step->description = STRLIST(TR("WSL reads this file when the distro next starts."));
     return step;
 }
@@ -66,14 +66,14 @@ static Error mend_wsl_conf(Planner *planner, const Action *repair)
 
 static void add_link(Planner *planner, const char *path, const char *target)
 {
-    if (file_exists(path) || link_target(path)) {
+    if (file_exists(path) || os_link_target(path)) {
         if (!file_is_same(path, target))
             strlist_add(planner->notes,
                         str_format(TR("%s exists already, and stays as it is."), path));
         return;
     }
     *LIST_ADD(*planner->steps) = (Step){.kind = STEP_LINK,
-                                        .as_root = needs_root(path),
+                                        .as_root = os_needs_root(path),
                                         .path = path,
                                         .after = {true, bytes_of(target)},
                                         .new_folders = missing_folders_of(path)};

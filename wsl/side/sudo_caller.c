@@ -3,12 +3,12 @@
 
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
 #include "shared/steps/leftovers.h"
-#include "wsl/os/home.h"
 #include "wsl/os/sudo.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/probes.h"
 
 #include <pwd.h>
@@ -65,7 +65,7 @@ Error side_fit_steps_to_caller(Steps steps)
     side_use_callers_rights(true);
     FOR_EACH (Step, step, steps) {
         if (step_is_on_file(step) || step->kind == STEP_LINK)
-            step->as_root |= step->argv.count > 0 || needs_root(step->path);
+            step->as_root |= step->argv.count > 0 || os_needs_root(step->path);
         else
             needs_callers_tools |= !step->as_root;
     }

@@ -148,7 +148,7 @@ const char *build_wheel(const Facts *facts, const BuildRecipe *recipe, StrList v
     Child child = {.argv = recipe->bazel, .variables = variables, .folder = recipe->checkout};
     bool has_worked = run_watched(facts, child, jobs, file);
     if (has_worked && recipe->packaging.count > 0) {
-        remove_tree(recipe->wheel_folder);
+        os_remove_tree(recipe->wheel_folder);
         child.argv = recipe->packaging;
         has_worked = run_watched(facts, child, jobs, file);
     }

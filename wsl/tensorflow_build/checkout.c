@@ -131,7 +131,7 @@ static Error why_no_checkout(const char *folder)
 
 Error probe_checkout(const char *folder, Checkout *checkout)
 {
-    folder = str_or(real_path(folder), folder);
+    folder = str_or(os_real_path(folder), folder);
     *checkout = (Checkout){.folder = folder, .version = version_of_checkout(folder)};
     if (!checkout->version || !file_exists(path_join(folder, "configure")))
         return why_no_checkout(folder);

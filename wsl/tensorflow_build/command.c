@@ -4,14 +4,14 @@
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/report/report.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
 #include "shared/steps/verdict.h"
 #include "wsl/os/child.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/recovery/recovery.h"
 #include "wsl/tensorflow_build/bazel.h"
 #include "wsl/tensorflow_build/configure.h"
@@ -132,7 +132,7 @@ static ExitCode dry_run(const SourceBuild *state)
 static Error make_work_folder(const BuildRecipe *recipe)
 {
     const char *bin = path_join(recipe->work, "bin");
-    remove_tree(bin);
+    os_remove_tree(bin);
     OsResult result = folder_make_all(bin);
     FOR_EACH (const char *, link, recipe->links)
         if (!result.code &&

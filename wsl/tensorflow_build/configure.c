@@ -4,10 +4,10 @@
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/os/variables.h"
 #include "shared/steps/runner.h"
 #include "wsl/os/child.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 
 #include <string.h>
 

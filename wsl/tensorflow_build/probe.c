@@ -3,15 +3,15 @@
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/os/task.h"
+#include "shared/os/variables.h"
 #include "shared/probe/file.h"
 #include "shared/tensorflow_build/obstacle.h"
 #include "shared/tensorflow_build/releases.h"
+#include "shared/tools/tools.h"
 #include "wsl/compile/machine.h"
-#include "wsl/os/home.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
-#include "wsl/os/variables.h"
 
 #include <string.h>
 
@@ -19,10 +19,10 @@
 static bool is_bazelisk(const char *path)
 {
     static const char mark[] = "BAZELISK_HOME";
-    Bytes program = map_file(path);
+    Bytes program = os_map_file(path);
     bool has_mark = program.size > 0 && memmem(program.data, program.size, mark, strlen(mark));
-    unmap_file(program);
-    return has_mark || str_contains(path_name(str_or(real_path(path), path)), "bazelisk");
+    os_unmap_file(program);
+    return has_mark || str_contains(path_name(str_or(os_real_path(path), path)), "bazelisk");
 }
 
 static const char *ask_bazel(const DistroFacts *distro, StrList argv, const char *label,
@@ -56,9 +56,9 @@ static Bazel probe_bazel(const DistroFacts *distro, int timeout_seconds)
     const char *needed = str_or(tensorflow_choices(NULL, distro).bazel, "");
     const char *path = build_search_path(distro);
     const char *candidates[] = {
-        find_program("bazel", str_format("%s/" OWN_BAZEL_FORMAT, user_home(), needed)),
-        find_program(str_format("bazel-%s", needed), path), find_program("bazel", path),
-        find_program("bazelisk", path)};
+        os_find_program("bazel", str_format("%s/" OWN_BAZEL_FORMAT, user_home(), needed)),
+        os_find_program(str_format("bazel-%s", needed), path), os_find_program("bazel", path),
+        os_find_program("bazelisk", path)};
     Bazel first = {0};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         Bazel bazel = candidates[i] ? bazel_at(distro, candidates[i], timeout_seconds) : (Bazel){0};
@@ -92,7 +92,7 @@ static Packages probe_packages(const DistroFacts *distro)
 
 static Seen probe_python_headers(const PythonFacts *python)
 {
-    const char *program = str_empty(python->python) ? NULL : real_path(python->python);
+    const char *program = str_empty(python->python) ? NULL : os_real_path(python->python);
     const char *prefix = program ? path_parent(path_parent(program)) : "";
     const char *name = str_format("python%s", str_or(python->environment.python_version, ""));
     /* A venv with a copy of its interpreter does not show where that came from. */
@@ -125,13 +125,14 @@ void probe_build(DistroFacts *distro, int timeout_seconds)
     build->output_folder = output_folder(distro->shell.variables);
     build->output_volume = probe_volume(build->output_folder);
     build->bazel = probe_bazel(distro, timeout_seconds);
-    if (build->checkout.uses_patchelf && !find_program("patchelf", path))
+    if (build->checkout.uses_patchelf && !os_find_program("patchelf", path))
         strlist_add(&build->lacking_tools, "patchelf");
     /* clang also looks beside itself. */
     const Compiler *compiler = tensorflow_choices(NULL, distro).compiler;
     if (build->checkout.links_with_lld && compiler &&
-        !find_program(
-            "ld.lld",
-            str_format("%s:%s", path_parent(str_or(real_path(compiler->cc), compiler->cc)), path)))
+        !os_find_program("ld.lld",
+                         str_format("%s:%s",
+                                    path_parent(str_or(os_real_path(compiler->cc), compiler->cc)),
+                                    path)))
         strlist_add(&build->lacking_tools, "ld.lld");
 }

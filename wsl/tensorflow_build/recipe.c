@@ -5,10 +5,10 @@
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/os/variables.h"
 #include "shared/tensorflow_build/obstacle.h"
 #include "shared/tensorflow_build/releases.h"
-#include "wsl/os/home.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 
 #define PIP_PACKAGE "tensorflow/tools/pip_package"

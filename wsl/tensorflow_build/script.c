@@ -3,7 +3,8 @@
 
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
-#include "wsl/os/variables.h"
+#include "shared/os/variables.h"
+#include "wsl/os/linux.h"
 
 /* Left over from another build, it would lead ./configure to another toolkit. */
 #define STALE_VARIABLE "CUDA_TOOLKIT_PATH"

@@ -2,8 +2,8 @@
 #include "wsl/tree/tree.h"
 
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/tree/leftovers.h"
 #include "wsl/tree/staging.h"
 
@@ -60,14 +60,14 @@ static Error enter_folder_of(Merge *merge, const char *place)
     const char *existing = folder;
     while (!file_exists(existing) && !str_eq(existing, merge->tree))
         existing = path_parent(existing);
-    const char *real = real_path(existing);
+    const char *real = os_real_path(existing);
     if (!real)
         return cannot_write(existing, result_of_errno(errno));
     if (!str_starts(str_format("%s/", real), str_format("%s/", merge->tree)))
         return str_format(TR("%s leads out of the toolkit's folder."),
                           path_join(merge->step->path, path_parent(place)));
     Error error = cannot_write(folder, folder_make_all(folder));
-    if (!error && !(merge->real_folder = real_path(folder)))
+    if (!error && !(merge->real_folder = os_real_path(folder)))
         error = cannot_write(folder, result_of_errno(errno));
     merge->folder = error ? NULL : folder;
     return error;

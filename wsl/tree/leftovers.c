@@ -32,7 +32,7 @@ Error tree_tidy_parts(const Step *step)
     FOR_EACH (const char *, place, places) {
         const char *parts =
             path_join(*place, str_format(".%s.wslcuda-parts", path_name(step->path)));
-        OsResult result = remove_tree(parts);
+        OsResult result = os_remove_tree(parts);
         if (result.code && result.code != OS_NOT_FOUND)
             return cannot_remove(parts, result);
     }

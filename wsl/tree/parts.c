@@ -3,8 +3,8 @@
 
 #include "shared/os/files.h"
 #include "shared/side.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/tree/record.h"
 
 #include <errno.h>
@@ -20,9 +20,9 @@ Error tree_make_parts_folder(const char *prefix, const char **folder)
     const char *near = path_parent(prefix);
     while (*near && !folder_exists(near))
         near = path_parent(near);
-    const char *work = path_join(needs_root(prefix) ? side_state_folder() : near,
+    const char *work = path_join(os_needs_root(prefix) ? side_state_folder() : near,
                                  str_format(".%s.wslcuda-parts", path_name(prefix)));
-    remove_tree(work);
+    os_remove_tree(work);
     *folder = path_join(work, "parts");
     OsResult result = folder_make_all(*folder);
     return cannot_make(*folder, result);
@@ -30,7 +30,7 @@ Error tree_make_parts_folder(const char *prefix, const char **folder)
 
 void tree_discard_parts(const Step *step)
 {
-    remove_tree(path_parent(step->source));
+    os_remove_tree(path_parent(step->source));
 }
 
 /* Goes by the names alone. A .. after a name could pass through another link, so it is refused. */
@@ -51,12 +51,12 @@ Error tree_accept_part(const char *unpacked, const char *part)
 {
     StrList tops = folder_names(unpacked);
     const char *top = tops.count == 1 ? path_join(unpacked, tops.items[0]) : NULL;
-    if (!top || link_target(top) || !folder_exists(top))
+    if (!top || os_link_target(top) || !folder_exists(top))
         return TR("It does not hold one top folder, as NVIDIA's archives do.");
     StrList files = files_below(top);
     FOR_EACH (const char *, file, files) {
         struct stat status;
-        const char *target = link_target(path_join(top, *file));
+        const char *target = os_link_target(path_join(top, *file));
         if (target ? !stays_inside(*file, target)
                    : lstat(path_join(top, *file), &status) != 0 || !S_ISREG(status.st_mode))
             return str_format(
@@ -76,7 +76,7 @@ static Error link_folder(const char *toolkit, const char *part, const char *fold
     for (size_t i = 0; i < names.count && !result.code && !error; i++) {
         const char *path = *folder ? path_join(folder, names.items[i]) : names.items[i];
         const char *original = path_join(toolkit, path);
-        const char *target = link_target(original);
+        const char *target = os_link_target(original);
         if (str_eq(path, OWN_FOLDER) || str_starts(path, "nsight") || str_eq(path, "samples") ||
             str_eq(path, "doc"))
             continue;
@@ -105,7 +105,7 @@ const char *tree_link_target(const char *root)
         record_read(root, &record) ? NULL : record_find(&record, LINKS_PART);
     for (size_t i = 0; links && i < links->files.count; i++) {
         const char *ending = str_format("/%s", links->files.items[i].path);
-        const char *target = link_target(str_format("%s%s", root, ending));
+        const char *target = os_link_target(str_format("%s%s", root, ending));
         if (str_starts(target, "/") && str_ends(target, ending))
             return mem_copy(target, strlen(target) - strlen(ending));
     }

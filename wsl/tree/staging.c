@@ -2,8 +2,8 @@
 
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/tree/record.h"
 
 #include <errno.h>
@@ -28,10 +28,10 @@ static const char *displaced(const Staging *staging)
 static const char *resolved(const char *path)
 {
     enum { MOST_LINKS = 40 };
-    const char *real = real_path(path);
+    const char *real = os_real_path(path);
     for (int i = 0; !real && i < MOST_LINKS; i++) {
-        const char *target = link_target(path);
-        const char *parent = str_or(real_path(path_parent(path)), path_parent(path));
+        const char *target = os_link_target(path);
+        const char *parent = str_or(os_real_path(path_parent(path)), path_parent(path));
         if (!target)
             return path_join(parent, path_name(path));
         path = *target == '/' ? target : path_join(parent, target);
@@ -127,7 +127,7 @@ Error staging_tidy(const Staging *staging)
     Error error = read_error_since(mark);
     StrList folders = STRLIST(staging->work, beside(staging->folder, "gone"));
     FOR_EACH (const char *, folder, folders)
-        if (!error && (result = remove_tree(*folder)).code && result.code != OS_NOT_FOUND)
+        if (!error && (result = os_remove_tree(*folder)).code && result.code != OS_NOT_FOUND)
             error = cannot_remove(*folder, result);
     return error;
 }

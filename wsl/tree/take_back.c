@@ -52,11 +52,11 @@ Error tree_plan_undo(Step *undo, StrList *kept)
 
 Error remove_empty_folders(const char *folder)
 {
-    StrList names = subfolder_names(folder);
+    StrList names = os_subfolder_names(folder);
     Error error = NULL;
     FOR_EACH (const char *, name, names) {
         const char *path = path_join(folder, *name);
-        if (error || link_target(path) || !folder_exists(path))
+        if (error || os_link_target(path) || !folder_exists(path))
             continue;
         if (!(error = remove_empty_folders(path)) && folder_names(path).count == 0)
             error = cannot_remove(path, os_remove_folder(path));
@@ -127,7 +127,7 @@ static bool leaves_nothing(const Step *step, const Record *record)
     FOR_EACH (const RecordedPart, part, record->parts)
         if (!goes(part, step->id))
             return false;
-    return !step->before.exists && !link_target(step->path) && tree_remains(step).count == 0 &&
+    return !step->before.exists && !os_link_target(step->path) && tree_remains(step).count == 0 &&
            files_below(path_join(step->path, OWN_FOLDER)).count == 1;
 }
 

@@ -1,8 +1,8 @@
 #include "wsl/tree/uninstall.h"
 
 #include "shared/os/files.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/python/installed.h"
 #include "wsl/tree/leftovers.h"
 #include "wsl/tree/staging.h"
@@ -16,7 +16,7 @@
 Step uninstall_step(const char *root, const Record *record)
 {
     Step step = {.kind = STEP_UNINSTALL,
-                 .as_root = needs_root(root),
+                 .as_root = os_needs_root(root),
                  .path = root,
                  .id = record->parts.items[0].change};
     FOR_EACH (const RecordedPart, part, record->parts)
@@ -28,7 +28,7 @@ Step uninstall_step(const char *root, const Record *record)
 Step uninstall_part_step(const char *root, const RecordedPart *part)
 {
     return (Step){.kind = STEP_UNINSTALL_PART,
-                  .as_root = needs_root(root),
+                  .as_root = os_needs_root(root),
                   .path = root,
                   .before.exists = true,
                   .keys = STRLIST(str_format("%s=%s", part->name, part->version)),
@@ -186,7 +186,7 @@ Error uninstall_tidy(const Step *step)
     if (error || !has_spare_copy(step))
         return error;
     const char *kept = uninstall_kept_folder(step);
-    return cannot_remove(kept, remove_tree(kept));
+    return cannot_remove(kept, os_remove_tree(kept));
 }
 
 Error uninstall_part_commit(const Step *step)

@@ -8,9 +8,9 @@
 #include "shared/data/milestones.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "shared/settings/settings.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/python/environment.h"
 
 #include <pwd.h>
@@ -270,7 +270,7 @@ static Trials trials_run(const DistroFacts *distro, int timeout_seconds)
             try_packages(&bench, &trials);
     }
     if (bench.folder)
-        remove_tree(bench.folder);
+        os_remove_tree(bench.folder);
     return trials;
 }
 
@@ -279,7 +279,7 @@ Trial trial_of_compiling(const DistroFacts *distro, const Toolkit *toolkit)
     Bench bench = {distro, settings_load(side_home()).verify_timeout, make_folder()};
     Trial trial = compile(&bench, toolkit, "squares");
     if (bench.folder)
-        remove_tree(bench.folder);
+        os_remove_tree(bench.folder);
     return trial;
 }
 

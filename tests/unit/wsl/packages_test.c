@@ -3,8 +3,8 @@
 
 #include "shared/os/files.h"
 #include "shared/steps/leftovers.h"
+#include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/tools.h"
 #include "wsl/packages/change.h"
 #include "wsl/packages/step.h"
 #include "wsl/python/tool_files.h"
@@ -138,7 +138,7 @@ TEST(undo_removes_nothing_once_the_old_packages_are_deleted)
 {
     const char *root = environment_with("put torch 1");
     Step step = changed(root, "put torch 22");
-    EXPECT(!remove_tree(set_aside_folder(root, step.id)).code);
+    EXPECT(!os_remove_tree(set_aside_folder(root, step.id)).code);
     EXPECT_PART(undone(&step), "so the present ones stay");
     EXPECT_TEXT(site_of(root), "torch torch-22");
 }

@@ -12,7 +12,7 @@ static void expect_round_trip(const char *shell, const char *(*quote)(const char
     for (int round = 0; round < 1000; round++)
         strlist_add(&words, chance_word(&chance));
     const char *script = str_format("printf '%%s|' %s", quote_all(words, quote));
-    const char *program = find_program(shell, SYSTEM_PATH);
+    const char *program = os_find_program(shell, SYSTEM_PATH);
     Task task = task_run(
         &(OsCommand){.argv = STRLIST(str_or(program, shell), test_file("script", script)),
                      .folder = test_folder(),

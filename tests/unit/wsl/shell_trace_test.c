@@ -2,8 +2,8 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/os/linux.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/terminal.h"
 #include "wsl/shell/syntax.h"
 
@@ -26,7 +26,7 @@ static void new_home(void)
 
 static Login login_with(const char *name)
 {
-    const char *shell = find_program(name, SYSTEM_PATH);
+    const char *shell = os_find_program(name, SYSTEM_PATH);
     return (Login){shell,
                    STRLIST(str_format("HOME=%s", home), str_format("SHELL=%s", shell),
                            str_format("PATH=%s", SYSTEM_PATH), "TERM=dumb", "LANG=C.UTF-8"),

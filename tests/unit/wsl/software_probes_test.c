@@ -1,8 +1,8 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/os/variables.h"
 #include "wsl/loader/elf.h"
-#include "wsl/os/variables.h"
 #include "wsl/probe/dpkg.h"
 #include "wsl/probe/software.h"
 #include "wsl/shell/script.h"

@@ -1,8 +1,8 @@
-#include "wsl/os/private_addresses.h"
+#include "shared/tools/private_addresses.h"
 
+#include "shared/os/ctrl_c.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile.h"
-#include "wsl/os/linux.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "wsl/os/linux.h"
+#include "shared/os/ctrl_c.h"
 
 #include <signal.h>
 
@@ -7,7 +7,8 @@ static void (*earlier_handler)(int);
 
 static void note_press(int signal_number)
 {
-    (void)signal_number;
+    /* Standard C, and Windows with it, forgets a handler once it has run. */
+    signal(signal_number, note_press);
     was_pressed = 1;
 }
 

@@ -1,13 +1,11 @@
-/* The user's home folder, and paths as the user types them. */
+/* The user's home folder, and paths as the user types them. Each side has its os/home.c. */
 #pragma once
 
 /* The home folder of the person at the terminal, also under sudo. May be empty. */
 const char *user_home(void);
 
-/* Takes a path as typed on either side: with ~ for the home, or as Windows spells it. */
-const char *linux_path_of_typed(const char *path);
-
-/* The same, made absolute, and without . or .. or a final slash. */
+/* Takes a path as typed, with ~ for the home. Gives it in full, without . or .. or a final slash.
+ */
 const char *full_path_of_typed(const char *path);
 
 /* For what only saves time. NULL under sudo, since the user could not replace root's files. */

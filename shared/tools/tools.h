@@ -1,4 +1,4 @@
-/* Finds and runs the distro's own programs. */
+/* Finds and runs this side's own programs. Each side's os/tool_places.c knows where they lie. */
 #pragma once
 
 #include "shared/base/str.h"
@@ -11,6 +11,8 @@ bool is_own_tool(const char *program);
 /* Finds a program on PATH, where its installer or wslcuda puts it, or in the system's folders. As
  * root, only there. */
 const char *find_tool(const char *name);
+
+const char *conda_in_usual_place(void);
 
 /* conda, mamba or micromamba; NULL if there is none. */
 const char *find_conda_program(void);
