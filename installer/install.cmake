@@ -31,4 +31,5 @@ install(FILES "${inih_source}/LICENSE.txt" DESTINATION "${licences}" RENAME inih
 install(FILES "${jansson_source}/../LICENSE" DESTINATION "${licences}" RENAME jansson.txt)
 if(WSLCUDA_WINDOWS)
     install(FILES "${WSLCUDA_DEPS}/curl-8.14.1/COPYING" DESTINATION "${licences}" RENAME curl.txt)
+    install(FILES "${WSLCUDA_DEPS}/zlib-1.3.1/LICENSE" DESTINATION "${licences}" RENAME zlib.txt)
 endif()

@@ -32,6 +32,9 @@ const char *side_home(void);
 /* Returns the folder of this side's own journal and lock, or NULL. */
 const char *side_state_folder(void);
 
+/* Returns this side's name for a path as Windows spells it, or NULL if it has none. */
+const char *side_path_of_windows(const char *path);
+
 /* "Windows", or the distro's name. */
 const char *side_name(void);
 

@@ -154,4 +154,4 @@ CommandFunction command_verify, command_inspect, command_install, command_uninst
 
 /* Only wslcuda.exe carries these out. */
 CommandFunction command_backup, command_restore_image, command_compact_on_windows,
-    command_compact_now;
+    command_compact_now, command_take_digest, command_unpack_zip;

@@ -243,6 +243,8 @@ const Command all_commands[] = {
     {"compact-for-distro", WHERE_WINDOWS, NULL, "", 0, 0, CHANGES_DISTRO | WITH(RESTART), NULL,
      NULL},
     {"compact-now", WHERE_WINDOWS, NULL, "DISTRO", 1, 1, WITH(RESTART), NULL, NULL},
+    {"take-digest", WHERE_WINDOWS, NULL, "FILE", 1, 1, 0, NULL, NULL},
+    {"unpack-zip", WHERE_WINDOWS, NULL, "FILE FOLDER", 2, 2, 0, NULL, NULL},
     {"stop-wsl", WHERE_ASKED, command_stop_wsl, "", 0, 0, 0, NULL, NULL},
     {"copy-downloads", WHERE_COMPANION, NULL, "FROM TO", 2, 2, 0, NULL, NULL},
     {"drop-copied-downloads", WHERE_COMPANION, NULL, "FROM TO [FOLDER]", 2, 3, 0, NULL, NULL},

@@ -37,7 +37,8 @@ static Error read_entry(const json_t *entry, Archive *archive)
     return NULL;
 }
 
-Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives *archives)
+Error manifest_parse(Bytes bytes, const char *platform, StrList components, const char *cuda,
+                     Archives *archives)
 {
     json_t *manifest = NULL;
     if (*str_trim(str_or(bytes.data, "")) == '<')
@@ -45,7 +46,7 @@ Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives
     Error error = json_parse_object(bytes, &manifest);
     FOR_EACH (const char *, name, components) {
         const json_t *component = error ? NULL : json_object_get(manifest, *name);
-        const json_t *entry = json_object_get(component, "linux-x86_64");
+        const json_t *entry = json_object_get(component, platform);
         if (entry && !json_object_get(entry, "relative_path"))
             entry = json_object_get(entry, str_format("cuda%lld", version_part(cuda, 0)));
         if (!entry)
@@ -75,7 +76,7 @@ Archives manifest_all_archives(Bytes bytes)
     json_t *component = NULL;
     json_object_foreach(manifest, name, component)
     {
-        json_t *entry = json_object_get(component, "linux-x86_64");
+        json_t *entry = json_object_get(component, LINUX_PLATFORM);
         add_if_archive(entry, &archives);
         const char *cuda = NULL;
         json_t *variant = NULL;

@@ -3,6 +3,9 @@
 
 #include "shared/base/json.h"
 
+#define LINUX_PLATFORM "linux-x86_64"
+#define WINDOWS_PLATFORM "windows-x86_64"
+
 enum { MANIFEST_LIMIT = 8 << 20 };
 
 /* One part of a toolkit, packed. */
@@ -18,9 +21,10 @@ typedef struct {
 
 typedef LIST(Archive) Archives;
 
-/* Adds the archives of those components that the manifest has for Linux. Where there is one for
- * each CUDA major, `cuda` picks it. Their files are still relative addresses. */
-Error manifest_parse(Bytes bytes, StrList components, const char *cuda, Archives *archives);
+/* Adds the archives of those components that the manifest has for the platform. Where there is one
+ * for each CUDA major, `cuda` picks it. Their files are still relative addresses. */
+Error manifest_parse(Bytes bytes, const char *platform, StrList components, const char *cuda,
+                     Archives *archives);
 
 /* Every archive for Linux, whatever its component and its CUDA. None if it is no manifest. */
 Archives manifest_all_archives(Bytes bytes);

@@ -42,10 +42,22 @@ const char *path_parent(const char *path)
     return str_between(path, end == path || is_root ? end : end - 1);
 }
 
+const char *path_relative(const char *folder, const char *path)
+{
+    const char *start = path_join(folder, "");
+    const char *rest = str_after(path_join(path, ""), start);
+    return rest ? str_join(str_split(rest, (const char[]){'/', os_path_separator, 0}), "/") : NULL;
+}
+
 bool path_is_windows_absolute(const char *path)
 {
     return str_starts(path, "\\\\") ||
            (char_is_letter(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/'));
+}
+
+bool is_cache_of_python(const char *path)
+{
+    return str_contains(path, "__pycache__/") && str_ends(path, ".pyc");
 }
 
 bool file_exists(const char *path)
@@ -125,7 +137,7 @@ static void add_files(const char *root, const char *folder, StrList *files)
     /* The listing tells most files from folders, which saves a look at each. */
     StrList folders = os_subfolder_names(path_join(root, folder));
     FOR_EACH (const char *, name, names) {
-        const char *path = *folder ? path_join(folder, *name) : *name;
+        const char *path = *folder ? str_format("%s/%s", folder, *name) : *name;
         if (strlist_has(folders, *name) && !os_is_link(path_join(root, path)) &&
             folder_exists(path_join(root, path)))
             add_files(root, path, files);

@@ -12,8 +12,15 @@ const char *path_name(const char *path);
 /* Returns "" for a root or a bare name. */
 const char *path_parent(const char *path);
 
+/* Returns "" for the folder itself, the rest with / for a path below it, and else NULL. It goes by
+ * the names alone. */
+const char *path_relative(const char *folder, const char *path);
+
 /* Whether it is a drive path such as D:\wsl or a network path, on either side. */
 bool path_is_windows_absolute(const char *path);
+
+/* Whether Python has made the file by itself, and would make it again. */
+bool is_cache_of_python(const char *path);
 
 bool file_exists(const char *path);
 bool file_is_executable(const char *path);
@@ -40,7 +47,7 @@ const char *first_existing(const char *folder, StrList names);
 /* Returns sorted names; none if the folder cannot be read. */
 StrList folder_names(const char *path);
 
-/* The relative paths of all files and links below the folder. */
+/* The relative paths of all files and links below the folder, with / on either side. */
 StrList files_below(const char *root);
 
 OsResult folder_make_all(const char *path);

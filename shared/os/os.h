@@ -28,8 +28,10 @@ extern const char os_path_separator;
 
 typedef struct {
     bool is_folder, is_executable;
+    bool is_link, is_special; /* Special is a device, a pipe or a socket. */
     long long size;
-    long long modified;   /* Unix time, by the clock of whoever serves the file. */
+    long long modified; /* Unix time, by the clock of whoever serves the file. */
+    long long modified_ns;
     long long changed_ns; /* Moves at any change of the file. 0 where that is not known. */
     unsigned long long volume, index; /* Together they identify the file; index 0 is unknown. */
 } OsFileInfo;
@@ -42,6 +44,9 @@ typedef enum {
 
 /* Follows links. */
 OsResult os_file_info(const char *path, OsFileInfo *info);
+
+/* The same of a link itself. */
+OsResult os_entry_info(const char *path, OsFileInfo *info);
 
 bool os_is_link(const char *path);
 
@@ -100,6 +105,9 @@ OsResult os_create_file(const char *path);
 OsResult os_remove_file(const char *path);
 OsResult os_rename(const char *from, const char *to);
 
+/* Gives a file a second name. Follows no link. */
+OsResult os_hard_link(const char *file, const char *name);
+
 /* Makes one level. An existing folder is success. */
 OsResult os_make_folder(const char *path);
 
@@ -142,6 +150,7 @@ typedef struct {
     StrList environment;   /* Changes only: "NAME=value" sets, "NAME" removes. */
     const char *user;      /* For root on Linux: run as this account. Else NULL. */
     bool prints_to_errors; /* With shared streams: keeps its output off standard output. */
+    bool is_worker;        /* On Windows: Ctrl-C passes it by, and it ends with this process. */
     bool shares_streams;   /* Else it gets no input or terminal, and its output is collected. */
     /* On Linux, without shared streams: */
     Bytes input;             /* Its input after all, of at most 1 MB. */

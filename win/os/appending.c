@@ -7,7 +7,7 @@ struct OsAppender {
 
 OsResult os_append_open(const char *path, OsAppender **appender, long long *size)
 {
-    HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE,
+    HANDLE file = CreateFileW(wide_path(path), GENERIC_WRITE,
                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                               OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE)

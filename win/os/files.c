@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BUSY_WAIT_MS = 2000, BUSY_RETRY_MS = 20 };
+enum { BUSY_WAIT_MS = 2000, FOLDER_WAIT_MS = 15000, BUSY_RETRY_MS = 20 };
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 #define KEPT_ATTRIBUTES                                                                            \
@@ -29,7 +29,7 @@ static bool worth_retrying(OsResult result, long long *deadline)
 
 static OsResult open_existing(const char *path, DWORD access, DWORD sharing, HANDLE *file)
 {
-    *file = CreateFileW(to_wide(path), access, sharing, NULL, OPEN_EXISTING,
+    *file = CreateFileW(wide_path(path), access, sharing, NULL, OPEN_EXISTING,
                         FILE_FLAG_BACKUP_SEMANTICS, NULL);
     return result_of_call(*file != INVALID_HANDLE_VALUE);
 }
@@ -67,26 +67,48 @@ static unsigned long long joined(DWORD high, DWORD low)
     return (unsigned long long)high << 32 | low;
 }
 
-OsResult os_file_info(const char *path, OsFileInfo *info)
+static OsFileInfo info_of(const char *path, const BY_HANDLE_FILE_INFORMATION *details)
 {
     static const long long ticks_per_second = 10000000;
-    static const long long seconds_from_1601_to_1970 = 11644473600;
+    static const long long ticks_from_1601_to_1970 = 116444736000000000;
+    long long ticks = (long long)joined(details->ftLastWriteTime.dwHighDateTime,
+                                        details->ftLastWriteTime.dwLowDateTime) -
+                      ticks_from_1601_to_1970;
+    return (OsFileInfo){.is_folder = details->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY,
+                        .is_executable = str_ends(str_lower(path), ".exe"),
+                        .size = (long long)joined(details->nFileSizeHigh, details->nFileSizeLow),
+                        .modified = ticks / ticks_per_second,
+                        .modified_ns = (long long)((unsigned long long)ticks * 100),
+                        .volume = details->dwVolumeSerialNumber,
+                        .index = joined(details->nFileIndexHigh, details->nFileIndexLow)};
+}
+
+OsResult os_file_info(const char *path, OsFileInfo *info)
+{
     BY_HANDLE_FILE_INFORMATION details = {0};
     OsResult result = inspect(path, &details, NULL);
-    long long ticks = (long long)joined(details.ftLastWriteTime.dwHighDateTime,
-                                        details.ftLastWriteTime.dwLowDateTime);
-    *info = (OsFileInfo){.is_folder = details.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY,
-                         .is_executable = str_ends(str_lower(path), ".exe"),
-                         .size = (long long)joined(details.nFileSizeHigh, details.nFileSizeLow),
-                         .modified = ticks / ticks_per_second - seconds_from_1601_to_1970,
-                         .volume = details.dwVolumeSerialNumber,
-                         .index = joined(details.nFileIndexHigh, details.nFileIndexLow)};
+    *info = info_of(path, &details);
     return result;
+}
+
+OsResult os_entry_info(const char *path, OsFileInfo *info)
+{
+    BY_HANDLE_FILE_INFORMATION details = {0};
+    HANDLE file = CreateFileW(wide_path(path), FILE_READ_ATTRIBUTES, SHARE_ALL, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    bool is_open = file != INVALID_HANDLE_VALUE;
+    OsResult result = result_of_call(is_open && GetFileInformationByHandle(file, &details));
+    if (is_open)
+        CloseHandle(file);
+    *info = info_of(path, &details);
+    info->is_link = details.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
+    info->is_folder &= !info->is_link;
+    return read_error_note(LOOK_AT_NAME, path, result);
 }
 
 bool os_is_link(const char *path)
 {
-    DWORD attributes = GetFileAttributesW(to_wide(path));
+    DWORD attributes = GetFileAttributesW(wide_path(path));
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
 }
 
@@ -180,7 +202,7 @@ static OsResult read_permissions(const char *path, void **descriptor)
     enum { LARGEST = 1 << 17 }; /* A list of rights has at most 64 KB. */
     DWORD size = 0;
     *descriptor = mem_alloc(LARGEST);
-    if (GetFileSecurityW(to_wide(path), DACL_SECURITY_INFORMATION, *descriptor, LARGEST, &size))
+    if (GetFileSecurityW(wide_path(path), DACL_SECURITY_INFORMATION, *descriptor, LARGEST, &size))
         return os_result(OS_OK);
     *descriptor = NULL;
     DWORD error = GetLastError();
@@ -194,7 +216,7 @@ static OsResult replace(const char *path, DWORD attributes, void *permissions, B
 {
     const char *temporary = temporary_beside(path);
     SECURITY_ATTRIBUTES security = {sizeof security, permissions, FALSE};
-    HANDLE file = CreateFileW(to_wide(temporary), GENERIC_WRITE, 0, &security, CREATE_NEW,
+    HANDLE file = CreateFileW(wide_path(temporary), GENERIC_WRITE, 0, &security, CREATE_NEW,
                               attributes ? attributes : FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return result_of_call(FALSE);
@@ -210,7 +232,7 @@ static bool must_stay_in_place(const char *target, const BY_HANDLE_FILE_INFORMAT
 {
     /* A link that could not be resolved must not be renamed over either. */
     return details->nNumberOfLinks > 1 ||
-           GetFileAttributesW(to_wide(target)) & FILE_ATTRIBUTE_REPARSE_POINT;
+           GetFileAttributesW(wide_path(target)) & FILE_ATTRIBUTE_REPARSE_POINT;
 }
 
 OsResult os_write_target(const char *path, OsWriteTarget *target)
@@ -227,7 +249,7 @@ OsResult os_create_file(const char *path)
     OsResult result;
     long long deadline = 0;
     do {
-        HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE, SHARE_ALL, NULL, CREATE_NEW,
+        HANDLE file = CreateFileW(wide_path(path), GENERIC_WRITE, SHARE_ALL, NULL, CREATE_NEW,
                                   FILE_ATTRIBUTE_NORMAL, NULL);
         if (file != INVALID_HANDLE_VALUE)
             return result_of_call(CloseHandle(file));
@@ -241,8 +263,8 @@ OsResult os_write_file(const char *path, Bytes content, OsWriteMode mode)
     BY_HANDLE_FILE_INFORMATION old = {0};
     const char *target = path;
     OsResult result = inspect(path, &old, &target);
-    bool is_broken_link =
-        result.code == OS_NOT_FOUND && GetFileAttributesW(to_wide(path)) != INVALID_FILE_ATTRIBUTES;
+    bool is_broken_link = result.code == OS_NOT_FOUND &&
+                          GetFileAttributesW(wide_path(path)) != INVALID_FILE_ATTRIBUTES;
     if (result.code == OS_NOT_FOUND && !is_broken_link)
         return replace(path, 0, NULL, content, mode);
     if (result.code)
@@ -268,19 +290,35 @@ OsResult os_remove_file(const char *path)
     OsResult result;
     long long deadline = 0;
     do
-        result = result_of_call(DeleteFileW(to_wide(path)));
+        result = result_of_call(DeleteFileW(wide_path(path)));
     while (worth_retrying(result, &deadline));
     return result;
 }
 
-OsResult os_rename(const char *from, const char *to)
+OsResult os_hard_link(const char *file, const char *name)
 {
     OsResult result;
     long long deadline = 0;
     do
-        result = result_of_call(MoveFileExW(to_wide(from), to_wide(to),
-                                            MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH));
+        result = result_of_call(CreateHardLinkW(wide_path(name), wide_path(file), NULL));
     while (worth_retrying(result, &deadline));
+    return result;
+}
+
+static OsResult move(const char *from, const char *to)
+{
+    return result_of_call(MoveFileExW(wide_path(from), wide_path(to),
+                                      MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH));
+}
+
+OsResult os_rename(const char *from, const char *to)
+{
+    OsResult result = move(from, to);
+    /* A folder has to wait for the scan of every new file in it. */
+    long long deadline =
+        result.code && folder_exists(from) ? os_monotonic_ms() + FOLDER_WAIT_MS : 0;
+    while (worth_retrying(result, &deadline))
+        result = move(from, to);
     return result;
 }
 
@@ -293,7 +331,7 @@ const char *os_absolute_path(const char *path)
 
 OsResult os_free_space(const char *folder, const char **volume, long long *bytes)
 {
-    const wchar_t *wide = to_wide(path_join(folder, ""));
+    const wchar_t *wide = wide_path(path_join(folder, ""));
     wchar_t root[MAX_PATH] = {0};
     ULARGE_INTEGER available = {0};
     if (!GetVolumePathNameW(wide, root, COUNT_OF(root) - 1) ||
@@ -319,7 +357,7 @@ static HANDLE last_lock;
 
 OsResult os_try_lock(const char *path)
 {
-    HANDLE file = CreateFileW(to_wide(path), GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_ALWAYS,
+    HANDLE file = CreateFileW(wide_path(path), GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_ALWAYS,
                               FILE_ATTRIBUTE_NORMAL, NULL);
     if (file != INVALID_HANDLE_VALUE)
         last_lock = file;

@@ -12,13 +12,13 @@ static bool is_real_folder(DWORD attributes)
 
 OsResult os_make_folder(const char *path)
 {
-    OsResult result = result_of_call(CreateDirectoryW(to_wide(path), NULL));
+    OsResult result = result_of_call(CreateDirectoryW(wide_path(path), NULL));
     return result.code && folder_exists(path) ? os_result(OS_OK) : result;
 }
 
 OsResult os_remove_folder(const char *path)
 {
-    return result_of_call(RemoveDirectoryW(to_wide(path)));
+    return result_of_call(RemoveDirectoryW(wide_path(path)));
 }
 
 void os_make_private(const char *path)
@@ -30,7 +30,7 @@ void os_make_private(const char *path)
 static OsResult list_folder(const char *path, bool folders_only, StrList *names)
 {
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(to_wide(path_join(path, "*")), &entry);
+    HANDLE search = FindFirstFileW(wide_path(path_join(path, "*")), &entry);
     if (search == INVALID_HANDLE_VALUE)
         return read_error_note(LOOK_INTO_FOLDER, path, result_of_call(FALSE));
     do {
@@ -59,11 +59,11 @@ StrList os_subfolder_names(const char *path)
 
 OsResult os_remove_tree(const char *path)
 {
-    DWORD attributes = GetFileAttributesW(to_wide(path));
+    DWORD attributes = GetFileAttributesW(wide_path(path));
     if (attributes == INVALID_FILE_ATTRIBUTES)
         return result_of_call(FALSE);
     if (attributes & FILE_ATTRIBUTE_READONLY)
-        SetFileAttributesW(to_wide(path), attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+        SetFileAttributesW(wide_path(path), attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
     if (!(attributes & FILE_ATTRIBUTE_DIRECTORY))
         return os_remove_file(path);
     StrList names = {0};

@@ -18,7 +18,7 @@ OsResult os_read_pieces(const char *path, OsPieceTaker *take, void *context)
     if (folder_exists(path))
         return os_result(OS_NOT_A_FILE);
     /* A log is often still being written. */
-    HANDLE file = CreateFileW(to_wide(path), GENERIC_READ,
+    HANDLE file = CreateFileW(wide_path(path), GENERIC_READ,
                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                               OPEN_EXISTING, FILE_FLAG_SEQUENTIAL_SCAN, NULL);
     if (file == INVALID_HANDLE_VALUE)

@@ -56,6 +56,8 @@ static void *environment_block(StrList changes)
  */
 static DWORD console_flags(const OsCommand *command)
 {
+    if (command->is_worker)
+        return DETACHED_PROCESS;
     if (!str_eq(command->argv.items[0], os_self_command().items[0]))
         return CREATE_NO_WINDOW;
     return GetConsoleCP() == 0 ? DETACHED_PROCESS : 0;
@@ -109,7 +111,7 @@ static OsResult create(const OsCommand *command, DWORD flags, HANDLE streams[3],
         command->folder ? to_wide(command->folder) : NULL, &startup.StartupInfo, &started));
     if (startup.lpAttributeList)
         DeleteProcThreadAttributeList(startup.lpAttributeList);
-    if (!result.code && flags & CREATE_NO_WINDOW)
+    if (!result.code && (flags & CREATE_NO_WINDOW || command->is_worker))
         end_with_this_process(started.hProcess);
     close_once(&started.hThread);
     *process = started.hProcess;

@@ -21,6 +21,18 @@ const char *from_wide(const wchar_t *text)
                           ENCODING_UTF16LE_BARE);
 }
 
+wchar_t *wide_path(const char *path)
+{
+    /* A folder must leave room for a short name. */
+    enum { LONGEST_PLAIN = MAX_PATH - 13 };
+    if (strlen(path) <= LONGEST_PLAIN || str_starts(path, "\\\\?\\"))
+        return to_wide(path);
+    const char *full = os_absolute_path(path);
+    if (str_starts(full, "\\\\"))
+        return to_wide(str_format("\\\\?\\UNC%s", full + 1));
+    return to_wide(str_format("\\\\?\\%s", full));
+}
+
 OsResult result_of_error(DWORD error)
 {
     switch (error) {
@@ -52,6 +64,16 @@ OsResult result_of_call(BOOL succeeded)
 {
     DWORD error = succeeded ? ERROR_SUCCESS : GetLastError();
     return !succeeded && error == ERROR_SUCCESS ? os_result(OS_FAILED) : result_of_error(error);
+}
+
+bool result_is_disk_full(OsResult result)
+{
+    enum { QUOTA_EXCEEDED = 1295 /* MinGW's headers lack it. */ };
+    static const DWORD errors[] = {ERROR_DISK_FULL, ERROR_HANDLE_DISK_FULL, QUOTA_EXCEEDED};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (str_eq(result.text, result_of_error(errors[i]).text))
+            return true;
+    return false;
 }
 
 const char *system_path(const char *name)

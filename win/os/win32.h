@@ -9,10 +9,15 @@
 wchar_t *to_wide(const char *text);
 const char *from_wide(const wchar_t *text);
 
+/* For the path of a file, which may then be longer than MAX_PATH. */
+wchar_t *wide_path(const char *path);
+
 OsResult result_of_error(DWORD error);
 
 /* OS_OK if the call succeeded, else its last error. */
 OsResult result_of_call(BOOL succeeded);
+
+bool result_is_disk_full(OsResult result);
 
 const char *system_path(const char *name);
 

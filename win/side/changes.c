@@ -50,6 +50,11 @@ Error side_fit_steps_to_caller(Steps steps)
     return NULL;
 }
 
+const char *side_path_of_windows(const char *path)
+{
+    return path;
+}
+
 const char *side_wslconfig_path(void)
 {
     const char *profile = profile_folder();

@@ -7,5 +7,7 @@ const SideCommand side_commands[] = {
     {"disk compact", command_compact_on_windows},
     {"compact-for-distro", command_compact_on_windows},
     {"compact-now", command_compact_now},
+    {"take-digest", command_take_digest},
+    {"unpack-zip", command_unpack_zip},
     {0},
 };

@@ -3,10 +3,10 @@
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/tree/record.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
-#include "wsl/tree/record.h"
-#include "wsl/tree/tree.h"
 
 #include <errno.h>
 #include <sys/stat.h>

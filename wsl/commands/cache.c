@@ -3,12 +3,12 @@
 #include "shared/base/size.h"
 #include "shared/base/wrap.h"
 #include "shared/download/cache.h"
+#include "shared/download/source.h"
 #include "shared/handshake/peer.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/probe/file.h"
 #include "shared/side.h"
-#include "wsl/download/source.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 

@@ -3,10 +3,10 @@
 #include "shared/cli/cli.h"
 
 #include "shared/download/cache.h"
+#include "shared/download/source.h"
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
 #include "shared/tools/tools.h"
-#include "wsl/download/source.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -4,11 +4,11 @@
 #include "shared/checks/software/toolkit_need.h"
 #include "shared/commands/findings.h"
 #include "shared/settings/settings.h"
+#include "shared/tree/record.h"
+#include "shared/tree/tree.h"
 #include "wsl/install/known_environments.h"
 #include "wsl/install/uninstall.h"
 #include "wsl/probe/software.h"
-#include "wsl/tree/record.h"
-#include "wsl/tree/tree.h"
 
 enum { NAME_COLUMN = 16 };
 

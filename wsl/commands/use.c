@@ -4,8 +4,8 @@
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/tree/record.h"
 
 /* Of several, the newest; of those, one that wslcuda made, since cuDNN may be only there. */
 static bool is_better(const Toolkit *toolkit, const Toolkit *best)

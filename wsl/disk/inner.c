@@ -2,16 +2,16 @@
 
 #include "shared/base/size.h"
 #include "shared/download/cache.h"
+#include "shared/download/source.h"
 #include "shared/os/files.h"
 #include "shared/side.h"
 #include "shared/steps/history.h"
 #include "shared/steps/unfinished.h"
+#include "shared/tree/record.h"
 #include "wsl/disk/caches.h"
-#include "wsl/download/source.h"
 #include "wsl/install/uninstall.h"
 #include "wsl/os/mounts.h"
 #include "wsl/os/space.h"
-#include "wsl/tree/record.h"
 
 #include <stdlib.h>
 

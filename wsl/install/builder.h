@@ -1,8 +1,8 @@
 /* Makes a Python environment and fills it, with whichever tool is there. */
 #pragma once
 
+#include "shared/download/source.h"
 #include "shared/plan/plan.h"
-#include "wsl/download/source.h"
 #include "wsl/packages/environment.h"
 
 typedef struct {

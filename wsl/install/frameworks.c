@@ -7,13 +7,13 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/compiling.h"
 #include "wsl/install/index_listing.h"
 #include "wsl/os/linux.h"
 #include "wsl/python/environment.h"
-#include "wsl/tree/record.h"
 
 typedef struct {
     InstallRequest *request;

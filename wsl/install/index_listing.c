@@ -3,9 +3,9 @@
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
+#include "shared/download/fetch.h"
+#include "shared/download/simple_index.h"
 #include "shared/plan/choices.h"
-#include "wsl/download/fetch.h"
-#include "wsl/download/simple_index.h"
 
 #include <string.h>
 

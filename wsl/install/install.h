@@ -1,9 +1,9 @@
 /* The two things that `install` makes: a toolkit, and a Python environment. Each adds its steps. */
 #pragma once
 
+#include "shared/download/source.h"
 #include "shared/plan/plan.h"
 #include "shared/steps/step.h"
-#include "wsl/download/source.h"
 
 typedef struct {
     const Facts *facts;

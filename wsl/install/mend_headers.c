@@ -5,8 +5,8 @@
 #include "shared/os/files.h"
 #include "shared/probe/math_header.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
 
 static const char *mending_text(StrList functions, const char *glibc)
 {

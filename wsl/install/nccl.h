@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "wsl/download/source.h"
+#include "shared/download/source.h"
 
 /* As source_resolve. It takes the wheel where no manifest is beyond doubt; that stays packed. */
 Error nccl_resolve(Source *source, const Order *order, const char **label, Archives *archives);

@@ -4,8 +4,8 @@
 #include "shared/data/milestones.h"
 #include "shared/os/files.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
 
 #include <string.h>
 #include <unistd.h>

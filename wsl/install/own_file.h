@@ -1,7 +1,7 @@
 /* What users download by hand, for --from. */
 #pragma once
 
-#include "wsl/download/source.h"
+#include "shared/download/source.h"
 
 typedef struct {
     Archive archive;  /* Its name is "cudnn", "nccl" or RUNFILE_PART. The version may be empty. */

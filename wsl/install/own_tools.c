@@ -5,13 +5,13 @@
 #include "shared/base/size.h"
 #include "shared/data/milestones.h"
 #include "shared/data/tools.h"
+#include "shared/download/fetch.h"
 #include "shared/os/files.h"
 #include "shared/plan/package_commands.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/tree.h"
 #include "wsl/download/bzip2.h"
-#include "wsl/download/fetch.h"
 #include "wsl/packages/environment.h"
-#include "wsl/tree/tree.h"
 
 typedef struct {
     const PinnedTool *tool;

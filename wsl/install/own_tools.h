@@ -3,8 +3,8 @@
  * `first`, unless they are in it, and the path is where it will be. */
 #pragma once
 
+#include "shared/download/source.h"
 #include "shared/steps/step.h"
-#include "wsl/download/source.h"
 
 /* conda, mamba or micromamba. */
 const char *need_conda(const Source *source, Steps *first);

@@ -9,10 +9,10 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/tree/tree.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/nccl.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
 
 static const OwnFile *own_file_for(const ToolkitInstall *install, const char *name)
 {

@@ -1,9 +1,9 @@
 /* One install of a toolkit or its add-ons, from the choice of its archives to its step. */
 #pragma once
 
+#include "shared/tree/record.h"
 #include "wsl/install/install.h"
 #include "wsl/install/own_file.h"
-#include "wsl/tree/record.h"
 
 typedef struct {
     InstallRequest *request;

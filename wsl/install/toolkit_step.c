@@ -1,11 +1,13 @@
 /* The step that puts a toolkit's parts into its folder. */
 #include "wsl/install/toolkit_install.h"
 
+#include "shared/download/unpacking.h"
 #include "shared/os/files.h"
+#include "shared/tree/tree.h"
 #include "wsl/install/mend_headers.h"
 #include "wsl/install/nccl.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
+#include "wsl/tree/links.h"
 
 #include <unistd.h>
 

@@ -6,11 +6,11 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/steps/history.h"
+#include "shared/tree/tree.h"
+#include "shared/tree/uninstall.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/known_environments.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
-#include "wsl/tree/uninstall.h"
 
 typedef struct {
     const char *word;

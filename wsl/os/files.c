@@ -83,21 +83,36 @@ const char *os_find_program(const char *name, const char *search_path)
     return NULL;
 }
 
+static OsResult info_of(const char *path, int failed, const struct stat *status, OsFileInfo *info)
+{
+    *info = (OsFileInfo){0};
+    if (failed)
+        return failed_look(LOOK_AT_NAME, path);
+    mode_t mode = status->st_mode;
+    *info =
+        (OsFileInfo){.is_folder = S_ISDIR(mode),
+                     .is_executable = (mode & 0111) != 0,
+                     .is_link = S_ISLNK(mode),
+                     .is_special = !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISLNK(mode),
+                     .size = status->st_size,
+                     .modified = status->st_mtime,
+                     .modified_ns = status->st_mtim.tv_sec * 1000000000LL + status->st_mtim.tv_nsec,
+                     .changed_ns = status->st_ctim.tv_sec * 1000000000LL + status->st_ctim.tv_nsec,
+                     .volume = status->st_dev,
+                     .index = status->st_ino};
+    return os_result(OS_OK);
+}
+
 OsResult os_file_info(const char *path, OsFileInfo *info)
 {
     struct stat status;
-    *info = (OsFileInfo){0};
-    if (stat(path, &status) != 0)
-        return failed_look(LOOK_AT_NAME, path);
-    *info =
-        (OsFileInfo){.is_folder = S_ISDIR(status.st_mode),
-                     .is_executable = (status.st_mode & 0111) != 0,
-                     .size = status.st_size,
-                     .modified = status.st_mtime,
-                     .changed_ns = status.st_ctim.tv_sec * 1000000000LL + status.st_ctim.tv_nsec,
-                     .volume = status.st_dev,
-                     .index = status.st_ino};
-    return os_result(OS_OK);
+    return info_of(path, stat(path, &status), &status, info);
+}
+
+OsResult os_entry_info(const char *path, OsFileInfo *info)
+{
+    struct stat status;
+    return info_of(path, lstat(path, &status), &status, info);
 }
 
 /* Stops once it has more than the limit. */

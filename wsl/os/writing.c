@@ -173,6 +173,11 @@ OsResult os_remove_tree(const char *path)
     return result_of_errno(status != 0 ? errno : first_failure_to_remove);
 }
 
+OsResult os_hard_link(const char *file, const char *name)
+{
+    return result_of_errno(link(file, name) == 0 ? 0 : errno);
+}
+
 OsResult os_rename(const char *from, const char *to)
 {
     /* On a Windows drive, EACCES also means that a virus scanner has the file open. */

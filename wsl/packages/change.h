@@ -2,8 +2,8 @@
  * kept, so an undo needs no network and brings back even a build that no index has. */
 #pragma once
 
+#include "shared/tree/record.h"
 #include "wsl/python/installed.h"
-#include "wsl/tree/record.h"
 
 typedef struct {
     const char *name;

@@ -3,9 +3,9 @@
 #include "wsl/packages/environment.h"
 
 #include "shared/os/files.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/change.h"
-#include "wsl/tree/tree.h"
 
 static bool is_in_use(const Step *step, const Installed *now)
 {

@@ -7,10 +7,10 @@
 #include "shared/os/working_files.h"
 #include "shared/plan/package_commands.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/change.h"
 #include "wsl/python/uv_indexes.h"
-#include "wsl/tree/tree.h"
 
 #include <signal.h>
 

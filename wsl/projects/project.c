@@ -3,6 +3,7 @@
 #include "shared/commands/findings.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/index_listing.h"
 #include "wsl/os/linux.h"
@@ -10,7 +11,6 @@
 #include "wsl/projects/ask.h"
 #include "wsl/projects/shadow.h"
 #include "wsl/python/environment.h"
-#include "wsl/tree/record.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -8,11 +8,6 @@
 
 enum { RECORD_LIMIT = 64 << 20 };
 
-bool is_cache_of_python(const char *path)
-{
-    return str_contains(path, "__pycache__/") && str_ends(path, ".pyc");
-}
-
 static const char *record_text(const char *root, const char *record)
 {
     const char *path = path_join(root, record);

@@ -33,6 +33,3 @@ const InstalledPackage *installed_owner(const Installed *installed, const char *
 const char *installed_site_entry(const Installed *installed, const char *path);
 
 Requirements installed_requirements(const Installed *installed, const InstalledPackage *package);
-
-/* Whether Python has made the file by itself, and would make it again. */
-bool is_cache_of_python(const char *path);

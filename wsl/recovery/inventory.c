@@ -9,12 +9,12 @@
 #include "shared/recovery/profile.h"
 #include "shared/recovery/shortfall.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/linux.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/record_cache.h"
 #include "wsl/recovery/search.h"
-#include "wsl/tree/record.h"
 
 #include <pwd.h>
 #include <string.h>

@@ -7,12 +7,12 @@
 #include "shared/recovery/addresses.h"
 #include "shared/side.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/record.h"
 #include "wsl/change/apt.h"
 #include "wsl/change/companion.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/linux.h"
 #include "wsl/probe/dpkg.h"
-#include "wsl/tree/record.h"
 
 #include <pwd.h>
 

@@ -1,14 +1,15 @@
 #include "wsl/recovery/parts.h"
 
+#include "shared/download/unpacking.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/store.h"
+#include "shared/tree/record.h"
+#include "shared/tree/tree.h"
 #include "wsl/install/mend_headers.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/saved_files.h"
-#include "wsl/tree/record.h"
-#include "wsl/tree/tree.h"
 
 static const InventoryToolkit *counterpart(const Restoring *job, const InventoryToolkit *toolkit)
 {

@@ -1,18 +1,19 @@
 #include "wsl/recovery/saved_files.h"
 
 #include "shared/base/size.h"
+#include "shared/download/fetch.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/side.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/record.h"
+#include "shared/tree/tree.h"
 #include "wsl/download/digest.h"
-#include "wsl/download/fetch.h"
 #include "wsl/os/linux.h"
 #include "wsl/python/environment.h"
 #include "wsl/recovery/recovery.h"
-#include "wsl/tree/record.h"
-#include "wsl/tree/tree.h"
+#include "wsl/tree/links.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "shared/download/source.h"
 #include "shared/facts/distro.h"
-#include "wsl/download/source.h"
 
 typedef struct {
     const char *target;

@@ -5,10 +5,10 @@
 #include "shared/recovery/store.h"
 #include "shared/side.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/record.h"
+#include "shared/tree/tree.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/saved_files.h"
-#include "wsl/tree/record.h"
-#include "wsl/tree/tree.h"
 
 #include <errno.h>
 

@@ -8,13 +8,13 @@
 #include "shared/steps/leftovers.h"
 #include "shared/steps/own_side.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/leftovers.h"
+#include "shared/tree/tree.h"
+#include "shared/tree/uninstall.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/environment.h"
 #include "wsl/packages/step.h"
 #include "wsl/probe/dpkg.h"
-#include "wsl/tree/leftovers.h"
-#include "wsl/tree/tree.h"
-#include "wsl/tree/uninstall.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -40,6 +40,11 @@ const char *side_home(void)
     return str_or(windows_link()->home, side_state_folder());
 }
 
+const char *side_path_of_windows(const char *path)
+{
+    return to_linux_path(path);
+}
+
 const char *side_wslconfig_path(void)
 {
     return NULL;

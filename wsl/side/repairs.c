@@ -3,13 +3,13 @@
 #include "shared/checks/config_lines.h"
 #include "shared/os/files.h"
 #include "shared/steps/own_side.h"
+#include "shared/tree/record.h"
 #include "wsl/change/apt.h"
 #include "wsl/change/lines.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/install.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/record.h"
 
 typedef struct {
     const Facts *facts;

@@ -6,8 +6,8 @@
 #include "shared/data/milestones.h"
 #include "shared/os/files.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/tree/record.h"
 #include "wsl/os/linux.h"
-#include "wsl/tree/record.h"
 
 static bool has_header(const char *root, const char *name)
 {

@@ -17,7 +17,8 @@
 FUZZ_TARGET(manifest)
 {
     Archives archives = {0};
-    if (manifest_parse(input, STRLIST("cuda_nvcc", "cudnn", "libnccl"), "12.6", &archives))
+    if (manifest_parse(input, LINUX_PLATFORM, STRLIST("cuda_nvcc", "cudnn", "libnccl"), "12.6",
+                       &archives))
         archives = manifest_all_archives(input);
     FOR_EACH (const Archive, archive, archives)
         REQUIRE(*archive->file != '/' && !str_contains(archive->file, "..") && archive->size > 0);

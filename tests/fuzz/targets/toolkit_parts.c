@@ -1,8 +1,8 @@
 /* What an install of a toolkit reads beside NVIDIA's manifests. */
 #include "tests/fuzz/fuzz.h"
 
+#include "shared/download/simple_index.h"
 #include "shared/probe/math_header.h"
-#include "wsl/download/simple_index.h"
 #include "wsl/download/zip.h"
 
 FUZZ_TARGET(math_header)

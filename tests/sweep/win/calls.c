@@ -139,6 +139,8 @@ WRAP(SetEndOfFile, BOOL, (HANDLE file), !fails_on(call, file, CHANGES) && REAL(S
 WRAP(FlushFileBuffers, BOOL, (HANDLE file), !fails_on(call, file, TAKES_SPACE))
 WRAP(MoveFileExW, BOOL, (LPCWSTR from, LPCWSTR to, DWORD flags),
      !fails(call, to, MAKES | TAKES_FILE) && REAL(MoveFileExW)(from, to, flags))
+WRAP(CreateHardLinkW, BOOL, (LPCWSTR name, LPCWSTR file, SECURITY_ATTRIBUTES *security),
+     !fails(call, name, MAKES) && REAL(CreateHardLinkW)(name, file, security))
 WRAP(CopyFileExW, BOOL,
      (LPCWSTR from, LPCWSTR to, LPPROGRESS_ROUTINE tell, void *context, BOOL *stops, DWORD flags),
      !fails(call, to, MAKES | TAKES_FILE) && REAL(CopyFileExW)(from, to, tell, context, stops, flags))

@@ -1,8 +1,8 @@
 #include "tests/unit/test.h"
 
 #include "shared/base/size.h"
-#include "wsl/download/progress.h"
-#include "wsl/download/source.h"
+#include "shared/download/progress.h"
+#include "shared/download/source.h"
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
 
@@ -12,7 +12,8 @@ static Error parse_entry(const char *path, const char *digest, const char *size,
         str_format("{\"cudnn\": {\"version\": \"9.5\", \"linux-x86_64\": {\"cuda12\": "
                    "{\"relative_path\": \"%s\", \"sha256\": \"%s\", \"size\": %s}}}}",
                    path, digest, size);
-    return manifest_parse(bytes_of(text), STRLIST("cudnn", "absent"), "12.6", archives);
+    return manifest_parse(bytes_of(text), LINUX_PLATFORM, STRLIST("cudnn", "absent"), "12.6",
+                          archives);
 }
 
 TEST(a_manifest_gives_the_variant_for_that_cuda)

@@ -2,7 +2,7 @@
 
 #include "shared/os/files.h"
 #include "shared/steps/journal.h"
-#include "wsl/tree/uninstall.h"
+#include "shared/tree/uninstall.h"
 
 TEST(a_stored_uninstall_still_leads_to_its_kept_files)
 {

@@ -1,6 +1,6 @@
 #include "tests/unit/test.h"
 
-#include "wsl/download/simple_index.h"
+#include "shared/download/simple_index.h"
 #include "wsl/download/zip.h"
 
 #define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"

@@ -51,6 +51,3 @@ bool source_is_in_doubt(Source *source, const Order *order, const char *label,
 /* Fetches, checks and unpacks each archive into folder/NAME, all overlapping. An archive's
  * file may have another name afterwards. */
 Error archives_unpack(Source *source, Archives archives, const char *folder);
-
-/* Says which program is missing for that, or returns NULL. */
-Error archives_lacking_tool(Archives archives);

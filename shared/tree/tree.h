@@ -21,10 +21,10 @@ void tree_discard_parts(const Step *step);
  * link that leaves it. */
 Error tree_accept_part(const char *unpacked, const char *part);
 
-/* Makes a part of links to each file of another toolkit. */
-Error tree_link_part(const char *toolkit, const char *part);
+/* For a link at that relative path. It goes by the names alone. */
+bool link_stays_inside(const char *path, const char *target);
 
-/* Returns the toolkit that a folder with such a part links to, or NULL. */
+/* Returns the toolkit that a folder with a LINKS_PART links to, or NULL. */
 const char *tree_link_target(const char *root);
 
 /* For a STEP_TREE. */

@@ -15,7 +15,7 @@ typedef struct {
 /* Only works out the names. */
 Staging staging_of(const char *folder);
 
-/* Makes the work folder afresh. */
+/* Makes the work folder afresh. Refuses while a program holds a file of the folder. */
 Error staging_open(const Staging *staging);
 
 /* Makes the tree, without a record. It is empty if there is no folder yet. */

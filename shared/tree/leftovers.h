@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/steps/step.h"
-#include "wsl/tree/record.h"
+#include "shared/tree/record.h"
 
 /* Whether the step of this id has a part on record. */
 bool record_has_change(const Record *record, const char *change);

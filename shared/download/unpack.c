@@ -1,21 +1,18 @@
 /* Each archive is downloaded, checked and unpacked in turn, and all archives side by side. */
-#include "wsl/download/source.h"
+#include "shared/download/source.h"
 
 #include "shared/base/size.h"
 #include "shared/download/cache.h"
+#include "shared/download/digest.h"
+#include "shared/download/progress.h"
+#include "shared/download/unpacking.h"
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
-#include "shared/tools/tools.h"
-#include "wsl/download/digest.h"
-#include "wsl/download/progress.h"
-#include "wsl/os/linux.h"
-#include "wsl/tree/tree.h"
+#include "shared/tree/own_side.h"
+#include "shared/tree/tree.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MOST_CHILDREN = 8, WAIT_MS = 5, FLUSH_INTERVAL_MS = 100 };
 
@@ -37,36 +34,6 @@ typedef struct {
     long long flushed_at;
 } Pipeline;
 
-static bool is_xz(const char *file)
-{
-    Bytes start;
-    return os_read_past(file, 0, &start).code ? str_ends(file, "xz")
-                                              : str_starts(start.data, "\xFD"
-                                                                       "7zXZ");
-}
-
-static const char *package_of(const char *tool)
-{
-    if (str_eq(tool, "xz"))
-        return "xz-utils";
-    return str_eq(tool, "sha256sum") ? "coreutils" : tool;
-}
-
-Error archives_lacking_tool(Archives archives)
-{
-    FOR_EACH (const Archive, archive, archives) {
-        StrList tools = STRLIST("tar", "sha256sum");
-        if (!str_ends(archive->file, ".tar"))
-            strlist_add(&tools, is_xz(archive->file) ? "xz" : "gzip");
-        FOR_EACH (const char *, tool, tools)
-            if (!find_tool(*tool))
-                return str_format(
-                    TR("Unpacking needs %s. Install it with: sudo apt-get install %s"), *tool,
-                    package_of(*tool));
-    }
-    return NULL;
-}
-
 static Error fetch(Pipeline *pipeline, ArchiveProgress *item)
 {
     if (pipeline->source->is_offline)
@@ -82,7 +49,7 @@ static Error fetch(Pipeline *pipeline, ArchiveProgress *item)
 
 static const char *raw_folder(const Pipeline *pipeline, const ArchiveProgress *item)
 {
-    return str_format("%s/.%s", pipeline->folder, item->archive->name);
+    return path_join(pipeline->folder, str_format(".%s", item->archive->name));
 }
 
 static void start_child(Pipeline *pipeline, ArchiveProgress *item)
@@ -96,17 +63,12 @@ static void start_child(Pipeline *pipeline, ArchiveProgress *item)
     if (item->stage == CHECKING)
         return;
     folder_make_all(raw_folder(pipeline, item));
-    StrList argv = STRLIST(find_tool("tar"), "--extract", "--force-local", "--no-same-owner",
-                           "--no-same-permissions", "--directory", raw_folder(pipeline, item),
-                           "--file", item->archive->file);
-    item->unpacking =
-        task_start(&(OsCommand){.argv = argv, .environment = STRLIST("LC_ALL=C", "TAR_OPTIONS")},
-                   LLONG_MAX / 2);
+    item->unpacking = unpacking_start(item->archive->file, raw_folder(pipeline, item));
 }
 
 static const char *complaint_of(const Task *task)
 {
-    return task->process ? str_or(str_until(task->state.errors.data, "\n"), TR("it was stopped"))
+    return task->process ? str_or(str_until(task->state.errors.data, "\r\n"), TR("it was stopped"))
                          : task->start.text;
 }
 
@@ -135,18 +97,17 @@ static Error after_check(Pipeline *pipeline, ArchiveProgress *item)
 static Error after_unpacking(Pipeline *pipeline, ArchiveProgress *item)
 {
     const char *name = path_name(item->archive->file);
-    const char *said = item->unpacking.state.errors.data;
+    UnpackingEnd end = unpacking_end(&item->unpacking);
     Error error = item->archive->sha256 ? after_check(pipeline, item) : NULL;
     if (error)
         return error;
-    if (str_contains(said, "Removing leading") || str_contains(said, "contains '..'"))
+    if (end == UNPACKING_ESCAPES)
         return str_format(TR("%s holds paths that leave its folder."), name);
-    if (str_contains(said, "Wrote only") || str_contains(said, "No space left") ||
-        str_contains(said, "quota exceeded"))
+    if (end == UNPACKING_FILLS_DISK)
         return str_format(TR("The disk filled up while %s was unpacked. Free some space, or name "
                              "another folder with --prefix."),
                           name);
-    if (!task_succeeded(&item->unpacking))
+    if (end == UNPACKING_FAILED)
         return str_format(TR("%s could not be unpacked: %s."), name,
                           complaint_of(&item->unpacking));
     item->stage = FINISHED;
@@ -221,7 +182,8 @@ static Progress measure(const Pipeline *pipeline, Progress progress)
     return progress;
 }
 
-/* Once only tar is at work, the disk can write meanwhile, and the last flush finds little to do. */
+/* Once only unpacking is left, the disk can write meanwhile, and the last flush finds little to do.
+ */
 static void flush_early(Pipeline *pipeline)
 {
     FOR_EACH (const ArchiveProgress, item, pipeline->items)
@@ -229,11 +191,7 @@ static void flush_early(Pipeline *pipeline)
             return;
     if (!pipeline->folder || os_monotonic_ms() < pipeline->flushed_at + FLUSH_INTERVAL_MS)
         return;
-    int folder = open(pipeline->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        syncfs(folder);
-        close(folder);
-    }
+    side_flush_folder(pipeline->folder);
     pipeline->flushed_at = os_monotonic_ms();
 }
 

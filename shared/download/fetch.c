@@ -1,4 +1,4 @@
-#include "wsl/download/fetch.h"
+#include "shared/download/fetch.h"
 
 #include "shared/base/quote.h"
 

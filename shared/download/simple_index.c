@@ -1,4 +1,4 @@
-#include "wsl/download/simple_index.h"
+#include "shared/download/simple_index.h"
 
 #include "shared/os/files.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shared/steps/step.h"
-#include "wsl/tree/record.h"
+#include "shared/tree/record.h"
 
 /* The step for every part. Their files go to a hidden folder beside this one. */
 Step uninstall_step(const char *root, const Record *record);

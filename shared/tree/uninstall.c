@@ -1,12 +1,11 @@
-#include "wsl/tree/uninstall.h"
+#include "shared/tree/uninstall.h"
 
 #include "shared/os/files.h"
-#include "shared/tools/tools.h"
-#include "wsl/os/linux.h"
-#include "wsl/python/installed.h"
-#include "wsl/tree/leftovers.h"
-#include "wsl/tree/staging.h"
-#include "wsl/tree/tree.h"
+#include "shared/os/read_errors.h"
+#include "shared/tree/leftovers.h"
+#include "shared/tree/own_side.h"
+#include "shared/tree/staging.h"
+#include "shared/tree/tree.h"
 
 /* It has no files, and stands for the change that has set another part aside. */
 #define UNINSTALLED_PART "uninstalled"
@@ -113,7 +112,8 @@ Error uninstall_commit(const Step *step)
         return str_format(TR("%s has got other files in the meantime."), step->path);
     if (of_user.count > 0)
         return part_from_user(&staging, &record, of_user, kept);
-    return cannot_remove(step->path, os_rename(step->path, kept));
+    error = side_refuse_files_in_use(step->path);
+    return error ? error : cannot_remove(step->path, os_rename(step->path, kept));
 }
 
 static bool is_in_place(const Step *step)
@@ -153,7 +153,7 @@ Error uninstall_take_back(const Step *step)
         return error;
     /* Links to the kept files, which stay whole until the swap. A file of the user's wins. */
     const char *links = path_join(staging.work, "kept");
-    error = run_tool(STRLIST("cp", "-al", "--", kept, links), (StrList){0});
+    error = side_copy_as_links(kept, links);
     StrList files = files_below(links);
     FOR_EACH (const char *, file, files)
         error = error ? error : file_put_back(links, staging.tree, *file);

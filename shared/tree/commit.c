@@ -1,16 +1,12 @@
 /* Merges the parts into a staging copy of the prefix, and swaps the two. */
-#include "wsl/tree/tree.h"
+#include "shared/tree/tree.h"
 
 #include "shared/os/files.h"
-#include "shared/tools/tools.h"
-#include "wsl/os/linux.h"
-#include "wsl/tree/leftovers.h"
-#include "wsl/tree/staging.h"
+#include "shared/tree/leftovers.h"
+#include "shared/tree/own_side.h"
+#include "shared/tree/staging.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     const Step *step;
@@ -62,13 +58,13 @@ static Error enter_folder_of(Merge *merge, const char *place)
         existing = path_parent(existing);
     const char *real = os_real_path(existing);
     if (!real)
-        return cannot_write(existing, result_of_errno(errno));
-    if (!str_starts(str_format("%s/", real), str_format("%s/", merge->tree)))
+        return cannot_write(existing, os_result(OS_FAILED));
+    if (!path_relative(merge->tree, real))
         return str_format(TR("%s leads out of the toolkit's folder."),
                           path_join(merge->step->path, path_parent(place)));
     Error error = cannot_write(folder, folder_make_all(folder));
     if (!error && !(merge->real_folder = os_real_path(folder)))
-        error = cannot_write(folder, result_of_errno(errno));
+        error = cannot_write(folder, os_result(OS_FAILED));
     merge->folder = error ? NULL : folder;
     return error;
 }
@@ -79,7 +75,7 @@ static Error merge_file(Merge *merge, RecordedPart *part, const char *source, co
     if (error)
         return error;
     const char *target = path_join(merge->real_folder, path_name(place));
-    const char *path = str_after(target, str_format("%s/", merge->tree));
+    const char *path = path_relative(merge->tree, target);
     if (!path || (error = set_aside(merge, path)) ||
         (error = cannot_write(target, os_rename(source, target))))
         return error;
@@ -132,29 +128,10 @@ static Error merge_part(Merge *merge, const char *parts, const char *key)
     bool is_whole_tree = str_eq(name, SAVED_PART) && !folder_exists(merge->step->path);
     if (!error)
         error = (is_whole_tree ? take_as_tree : merge_files)(merge, &part, folder);
-    /* nvcc passes only lib64 to the linker. */
-    if (!error && folder_exists(path_join(merge->tree, "lib"))) {
-        if (symlink("lib", path_join(merge->tree, "lib64")) == 0)
-            *LIST_ADD(part.files) = record_file(merge->tree, "lib64");
-        else if (errno != EEXIST)
-            error = cannot_write(path_join(merge->step->path, "lib64"), result_of_errno(errno));
-    }
+    if (!error)
+        error = side_complete_layout(merge->step, merge->tree, &part);
     *LIST_ADD(merge->record.parts) = part;
     return error;
-}
-
-/* Root takes a copy, so that it owns the files. */
-static Error own_parts(const Step *step, const Staging *staging, const char **parts)
-{
-    struct stat status;
-    *parts = step->source;
-    if (stat(step->source, &status) != 0)
-        return cannot_read(step->source, result_of_errno(errno));
-    if (status.st_uid == geteuid() && !step->as_root)
-        return NULL;
-    *parts = path_join(staging->work, "parts");
-    return run_tool(STRLIST("cp", "-RP", "--preserve=timestamps", "--", step->source, *parts),
-                    (StrList){0});
 }
 
 Error tree_commit(const Step *step)
@@ -168,7 +145,7 @@ Error tree_commit(const Step *step)
     Merge merge = {.step = step, .tree = staging.tree};
     const char *parts = NULL;
     if ((error = record_read(staging.folder, &merge.record)) ||
-        (error = own_parts(step, &staging, &parts)) || (error = staging_fill(&staging)) ||
+        (error = side_own_parts(step, &staging, &parts)) || (error = staging_fill(&staging)) ||
         (error = folder_unmark(staging.tree)))
         return error;
     FOR_EACH (const char *, key, step->keys)

@@ -1,18 +1,9 @@
-#include "wsl/tree/staging.h"
+#include "shared/tree/staging.h"
 
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
-#include "shared/tools/tools.h"
-#include "wsl/os/linux.h"
-#include "wsl/tree/record.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-enum { EXCHANGE = 2 /* RENAME_EXCHANGE, which old C libraries lack. */ };
+#include "shared/tree/own_side.h"
+#include "shared/tree/record.h"
 
 static const char *beside(const char *folder, const char *role)
 {
@@ -34,7 +25,8 @@ static const char *resolved(const char *path)
         const char *parent = str_or(os_real_path(path_parent(path)), path_parent(path));
         if (!target)
             return path_join(parent, path_name(path));
-        path = *target == '/' ? target : path_join(parent, target);
+        path =
+            *target == '/' || path_is_windows_absolute(target) ? target : path_join(parent, target);
     }
     return str_or(real, path);
 }
@@ -51,7 +43,8 @@ Staging staging_of(const char *folder)
 Error staging_open(const Staging *staging)
 {
     Error error = read_error_since(staging->read_errors_before);
-    if (error || (error = staging_tidy(staging)))
+    if (error || (error = staging_tidy(staging)) ||
+        (error = side_refuse_files_in_use(staging->folder)))
         return error;
     return cannot_write(staging->work, os_make_folder(staging->work));
 }
@@ -60,44 +53,27 @@ Error staging_fill(const Staging *staging)
 {
     if (!folder_exists(staging->folder))
         return cannot_write(staging->tree, os_make_folder(staging->tree));
-    Error error =
-        run_tool(STRLIST("cp", "-al", "--", staging->folder, staging->tree), (StrList){0});
+    Error error = side_copy_as_links(staging->folder, staging->tree);
     /* The record has two names now, and would be rewritten in place. */
     return error ? error : record_write(staging->tree, &(Record){0});
 }
 
-static OsResult flush_file_system(const char *path)
-{
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return result_of_errno(errno);
-    /* Not every file system can do it. */
-    int error = syncfs(folder) != 0 && (errno == EIO || errno == ENOSPC) ? errno : 0;
-    close(folder);
-    return result_of_errno(error);
-}
-
 static OsResult exchange(const Staging *staging)
 {
-    if (folder_names(staging->folder).count == 0 && rename(staging->tree, staging->folder) == 0)
-        return os_result(OS_OK);
     if (!file_exists(staging->folder))
         return os_rename(staging->tree, staging->folder);
-    if (syscall(SYS_renameat2, AT_FDCWD, staging->tree, AT_FDCWD, staging->folder, EXCHANGE) == 0)
-        return os_result(OS_OK);
-    if (errno == EIO || errno == ENOSPC || errno == EACCES)
-        return result_of_errno(errno);
-    /* A file system that cannot exchange. If it stops in between, staging_tidy puts the folder
-     * back.
-     */
-    OsResult result = os_rename(staging->folder, displaced(staging));
+    OsResult result;
+    if (side_exchange_folders(staging->tree, staging->folder, &result))
+        return result;
+    /* If it stops in between, staging_tidy puts the folder back. */
+    result = os_rename(staging->folder, displaced(staging));
     return result.code ? result : os_rename(staging->tree, staging->folder);
 }
 
 Error staging_swap(const Staging *staging)
 {
     Error error = read_error_since(staging->read_errors_before);
-    if (error || (error = cannot_write(staging->folder, flush_file_system(staging->tree))))
+    if (error || (error = cannot_write(staging->folder, side_flush_folder(staging->tree))))
         return error;
     return cannot_write(staging->folder, exchange(staging));
 }
@@ -105,7 +81,8 @@ Error staging_swap(const Staging *staging)
 Error staging_remove_folder(const Staging *staging)
 {
     Error error = read_error_since(staging->read_errors_before);
-    if (error || (error = staging_tidy(staging)))
+    if (error || (error = staging_tidy(staging)) ||
+        (error = side_refuse_files_in_use(staging->folder)))
         return error;
     OsResult result = os_rename(staging->folder, beside(staging->folder, "gone"));
     return cannot_remove(staging->folder, result);

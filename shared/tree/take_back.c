@@ -1,12 +1,10 @@
 /* Removes what one step put into a folder, as far as it is unchanged. */
-#include "wsl/tree/tree.h"
+#include "shared/tree/tree.h"
 
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
-#include "wsl/os/linux.h"
-#include "wsl/python/installed.h"
-#include "wsl/tree/leftovers.h"
-#include "wsl/tree/staging.h"
+#include "shared/tree/leftovers.h"
+#include "shared/tree/staging.h"
 
 enum { MOST_NAMED = 3 };
 

@@ -1,23 +1,24 @@
-#include "wsl/download/source.h"
+#include "shared/download/source.h"
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/compat/archives.h"
 #include "shared/download/cache.h"
+#include "shared/download/fetch.h"
 #include "shared/download/manifest.h"
 #include "shared/os/files.h"
 #include "shared/side.h"
-#include "wsl/download/fetch.h"
-#include "wsl/os/mounts.h"
 
 #include <string.h>
 
 Error cache_folder(const Settings *settings, const char **folder)
 {
     *folder = side_home() ? path_join(side_home(), "cache") : NULL;
-    if (settings->cache)
-        *folder = path_is_windows_absolute(settings->cache) ? to_linux_path(settings->cache)
-                                                            : settings->cache;
+    /* A folder inside a distro is out of Windows' reach. */
+    if (settings->cache && path_is_windows_absolute(settings->cache))
+        *folder = side_path_of_windows(settings->cache);
+    else if (settings->cache && !side_is_windows)
+        *folder = settings->cache;
     if (*folder)
         return NULL;
     return settings->cache ? str_format(TR("The cache, %s, is on a drive that is not mounted here. "
@@ -126,7 +127,8 @@ static Error read_manifest(const char *path, const Order *order, Archives *archi
     OsResult result = file_read(path, MANIFEST_LIMIT, &bytes);
     *archives = (Archives){0};
     return result.code ? str_format(TR("It cannot be read: %s."), result.text)
-                       : manifest_parse(bytes, order->components, order->cuda, archives);
+                       : manifest_parse(bytes, side_is_windows ? WINDOWS_PLATFORM : LINUX_PLATFORM,
+                                        order->components, order->cuda, archives);
 }
 
 /* Gives no archives if there is no such manifest. A manifest never changes, so a cached one counts.

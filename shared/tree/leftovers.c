@@ -1,10 +1,9 @@
-#include "wsl/tree/leftovers.h"
+#include "shared/tree/leftovers.h"
 
 #include "shared/os/files.h"
 #include "shared/side.h"
 #include "shared/steps/leftovers.h"
-#include "wsl/os/linux.h"
-#include "wsl/tree/staging.h"
+#include "shared/tree/staging.h"
 
 bool record_has_change(const Record *record, const char *change)
 {

@@ -1,8 +1,7 @@
-#include "wsl/tree/record.h"
+#include "shared/tree/record.h"
 
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
-#include "wsl/os/linux.h"
 
 enum { RECORD_FORMAT = 1, RECORD_LIMIT = 64 << 20 };
 
@@ -41,7 +40,8 @@ static Error unusable(const char *path, Error cause)
 Error record_check_paths(const char *path, RecordedFiles files)
 {
     FOR_EACH (const RecordedFile, file, files)
-        if (*file->path == '/' || strlist_has(str_split(file->path, "/"), ".."))
+        if (*file->path == '/' ||
+            strlist_has(str_split(file->path, (const char[]){'/', os_path_separator, 0}), ".."))
             return unusable(path, TR("It names a file outside its folder."));
     return NULL;
 }
@@ -126,15 +126,15 @@ RecordedPart *record_find(const Record *record, const char *name)
 
 RecordedFile record_file(const char *root, const char *path)
 {
-    struct stat status;
-    if (!file_status(path_join(root, path), &status))
+    OsFileInfo info;
+    if (os_entry_info(path_join(root, path), &info).code)
         return (RecordedFile){path, -1, 0};
     /* wslcuda itself edits these, and its undo brings back their bytes but not their time. */
     if (str_starts(path, "bin/activate"))
         return (RecordedFile){
-            path, status.st_size,
+            path, info.size,
             bytes_hash(bytes_of(str_or(file_text_noting_errors(path_join(root, path)), "")))};
-    return (RecordedFile){path, status.st_size, S_ISLNK(status.st_mode) ? 0 : status.st_mtime};
+    return (RecordedFile){path, info.size, info.is_link ? 0 : info.modified};
 }
 
 FileCondition record_condition(const char *root, const RecordedFile *file)
@@ -151,7 +151,7 @@ FileCondition record_condition(const char *root, const RecordedFile *file)
 
 const char *set_aside_folder(const char *root, const char *change)
 {
-    return str_format("%s/" OWN_FOLDER "/replaced/%s", root, change);
+    return path_join(path_join(path_join(root, OWN_FOLDER), "replaced"), change);
 }
 
 Error file_put_back(const char *aside, const char *root, const char *file)

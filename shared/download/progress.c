@@ -1,4 +1,4 @@
-#include "wsl/download/progress.h"
+#include "shared/download/progress.h"
 
 #include "shared/base/size.h"
 #include "shared/os/os.h"

@@ -1,7 +1,7 @@
 /* One page or file from any server, with the proxy, certificates and patience of every download. */
 #pragma once
 
-#include "wsl/download/source.h"
+#include "shared/download/source.h"
 
 /* Gets a page of at most 8 MB, such as an index's listing, and keeps it nowhere. That the server
  * has no such page is no error: its data is NULL then. It is an error if the source is offline or
