@@ -26,3 +26,12 @@ typedef struct {
 
 /* NULL on Linux: only wslcuda.exe runs wsl.exe. */
 extern const WslControl *const side_wsl_control;
+
+typedef struct {
+    Error (*read)(const char *name, FileState *value);
+    /* New terminals then have it. */
+    Error (*write)(const char *name, FileState value);
+} UserVariables;
+
+/* NULL on Linux, where they are lines in files. */
+extern const UserVariables *const side_user_variables;

@@ -5,6 +5,7 @@
 #include "shared/os/console.h"
 #include "shared/side.h"
 #include "shared/steps/diff.h"
+#include "shared/steps/variable.h"
 
 static StrList command_lines(const Step *step)
 {
@@ -40,6 +41,8 @@ static const char *action_text(const Step *step)
 
 static StrList changes_of(const Step *step)
 {
+    if (step->kind == STEP_VARIABLE)
+        return variable_changes(step);
     if (path_is_lock_file(step->path))
         return (StrList){0};
     StrList lines = diff_lines(step->before.content, step->after.content);

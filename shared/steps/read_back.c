@@ -2,6 +2,7 @@
 
 #include "shared/settings/settings.h"
 #include "shared/steps/leftovers.h"
+#include "shared/steps/variable.h"
 
 static const char *value_in(const Step *step, Bytes content, const char *key)
 {
@@ -34,6 +35,8 @@ Error steps_read_back(void *steps)
     StrList seen = {0};
     for (size_t i = all->count; i-- > 0;) {
         const Step *step = &all->items[i];
+        if (step->kind == STEP_VARIABLE && !variable_is_done(step))
+            return str_format(TR("Read back, %s is not what was written."), step->path);
         if (!step_is_on_file(step) || strlist_has(seen, step->path))
             continue;
         strlist_add(&seen, step->path);

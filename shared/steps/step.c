@@ -6,6 +6,7 @@
 #include "shared/os/working_files.h"
 #include "shared/settings/settings.h"
 #include "shared/steps/own_side.h"
+#include "shared/steps/variable.h"
 
 /* Two of them must fit into an entry of the journal. */
 enum { LOCK_FILE_LIMIT = 12 << 20 };
@@ -23,6 +24,7 @@ static const char *const kind_names[] = {[STEP_UNKNOWN] = "unknown",
                                          [STEP_PACKAGES] = "packages",
                                          [STEP_UNINSTALL] = "uninstall",
                                          [STEP_UNINSTALL_PART] = "uninstall_part",
+                                         [STEP_VARIABLE] = "variable",
                                          NULL};
 
 /* clang-format off */
@@ -155,6 +157,8 @@ bool step_changes_something(const Step *step)
 
 Error step_apply(const Step *step)
 {
+    if (step->kind == STEP_VARIABLE)
+        return variable_apply(step);
     return step->as_root || step->argv.count > 0 || step->kind == STEP_LINK ||
                    step_is_on_folder(step)
                ? side_apply_step(step)

@@ -19,6 +19,7 @@ typedef enum {
     STEP_PACKAGES,    /* What pip, uv or conda change in an environment that is there. */
     STEP_UNINSTALL,   /* Takes out all that wslcuda has put into a folder. */
     STEP_UNINSTALL_PART,
+    STEP_VARIABLE, /* One of the user's on Windows: see variable.h. */
 } StepKind;
 
 typedef struct {

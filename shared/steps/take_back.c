@@ -5,6 +5,7 @@
 #include "shared/settings/settings.h"
 #include "shared/steps/diff.h"
 #include "shared/steps/own_side.h"
+#include "shared/steps/variable.h"
 
 /* Returns the text that stands in the file for the key, or NULL. */
 static const char *literal_in(StepKind kind, Bytes content, const char *key)
@@ -91,6 +92,8 @@ Error step_plan_undo(const Step *done, Steps planned, Step *undo, StrList *kept)
     case STEP_LINK:
         *undo = step_reversed(done);
         return NULL;
+    case STEP_VARIABLE:
+        return variable_plan_undo(done, undo, kept);
     case STEP_TREE:
     case STEP_ENVIRONMENT:
     case STEP_PACKAGES:

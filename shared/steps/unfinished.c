@@ -83,7 +83,7 @@ Steps unfinished_rest(const Unfinished *work)
     bool has_begun = false;
     FOR_EACH (const Step, step, work->steps) {
         /* A file can rest on the command or folder before it. */
-        if (!step_is_on_file(step) && step->kind != STEP_LINK) {
+        if (!step_is_on_file(step) && step->kind != STEP_LINK && step->kind != STEP_VARIABLE) {
             has_begun = false;
             continue;
         }

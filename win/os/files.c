@@ -134,22 +134,33 @@ bool os_needs_root(const char *path)
     return false;
 }
 
+static OsResult map_whole(HANDLE file, Bytes *mapped)
+{
+    LARGE_INTEGER size = {0};
+    OsResult result = result_of_call(GetFileSizeEx(file, &size));
+    if (result.code || size.QuadPart == 0)
+        return result;
+    HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
+    const char *data = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0) : NULL;
+    result = result_of_call(data != NULL);
+    if (mapping)
+        CloseHandle(mapping);
+    if (data)
+        *mapped = (Bytes){data, (size_t)size.QuadPart};
+    return result;
+}
+
 Bytes os_map_file(const char *path)
 {
     HANDLE file = NULL;
-    if (read_error_note(LOOK_AT_CONTENT, path, open_existing(path, GENERIC_READ, SHARE_ALL, &file))
-            .code)
-        return (Bytes){0};
-    LARGE_INTEGER size = {0};
-    HANDLE mapping = GetFileSizeEx(file, &size)
-                         ? CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL)
-                         : NULL;
-    CloseHandle(file);
-    if (!mapping)
-        return (Bytes){0};
-    const char *data = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
-    CloseHandle(mapping);
-    return (Bytes){data, data ? (size_t)size.QuadPart : 0};
+    Bytes mapped = {0};
+    OsResult result = open_existing(path, GENERIC_READ, SHARE_ALL, &file);
+    if (!result.code) {
+        result = folder_exists(path) ? os_result(OS_NOT_A_FILE) : map_whole(file, &mapped);
+        CloseHandle(file);
+    }
+    read_error_note(LOOK_AT_CONTENT, path, result);
+    return mapped;
 }
 
 void os_unmap_file(Bytes mapped)

@@ -6,7 +6,6 @@
 #include "shared/steps/gate.h"
 #include "shared/steps/own_side.h"
 #include "win/change/disks.h"
-#include "win/link/wsl_exe.h"
 #include "win/os/win32.h"
 #include "win/probe/probes.h"
 
@@ -188,17 +187,4 @@ Error side_plan_repairs(const Facts *facts, Actions repairs, StrList allowed, St
         if (!error)
             error = plan_wsl_command(facts, repair, steps);
     return error;
-}
-
-Error side_apply_step(const Step *step)
-{
-    if (step->kind != STEP_COMMAND)
-        return TR("This step is one of a distro's.");
-    return wsl_run(step->argv, &(bool){false});
-}
-
-Error side_plan_folder_undo(Step *undo, StrList *kept)
-{
-    strlist_add(kept, str_format(TR("%s is in a distro."), undo->path));
-    return NULL;
 }

@@ -8,9 +8,8 @@
 #include "shared/steps/leftovers.h"
 #include "shared/steps/own_side.h"
 #include "shared/tools/tools.h"
+#include "shared/tree/folder_steps.h"
 #include "shared/tree/leftovers.h"
-#include "shared/tree/tree.h"
-#include "shared/tree/uninstall.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/environment.h"
 #include "wsl/packages/step.h"
@@ -46,36 +45,22 @@ static Error apply_link(const Step *step)
                : NULL;
 }
 
-typedef struct {
-    Error (*make)(const Step *step);
-    Error (*plan_undo)(Step *undo, StrList *kept);
-    Error (*take_back)(const Step *step);
-    bool (*is_done)(const Step *step);
-    bool (*has_leftovers)(const Step *step);
-    Error (*tidy)(const Step *step);
-} FolderKind;
+const FolderKind environment_kind = {environment_commit,        environment_plan_undo,
+                                     environment_take_back,     environment_is_done,
+                                     environment_has_leftovers, environment_tidy};
 
-static const FolderKind folder_kinds[] = {
-    [STEP_TREE] = {tree_commit, tree_plan_undo, tree_take_back, tree_is_done, tree_has_leftovers,
-                   tree_tidy},
-    [STEP_ENVIRONMENT] = {environment_commit, environment_plan_undo, environment_take_back,
-                          environment_is_done, environment_has_leftovers, environment_tidy},
-    [STEP_PACKAGES] = {packages_change, packages_plan_undo, packages_take_back, packages_are_done,
-                       packages_have_leftovers, packages_tidy},
-    [STEP_UNINSTALL] = {uninstall_commit, uninstall_plan_undo, uninstall_take_back,
-                        uninstall_is_done, uninstall_has_leftovers, uninstall_tidy},
-    [STEP_UNINSTALL_PART] = {uninstall_part_commit, uninstall_plan_undo, tree_take_back,
-                             tree_is_done, tree_has_leftovers, tree_tidy}};
+const FolderKind packages_kind = {packages_change,   packages_plan_undo,      packages_take_back,
+                                  packages_are_done, packages_have_leftovers, packages_tidy};
 
 Error side_plan_folder_undo(Step *undo, StrList *kept)
 {
-    return folder_kinds[undo->kind].plan_undo(undo, kept);
+    return folder_kind_of(undo)->plan_undo(undo, kept);
 }
 
 static Error tidy_here(const Step *step)
 {
     if (step_is_on_folder(step))
-        return folder_kinds[step->kind].tidy(step);
+        return folder_kind_of(step)->tidy(step);
     return step_is_on_file(step) ? step_tidy_file(step) : step_tidy_folders(step);
 }
 
@@ -86,8 +71,7 @@ static Error apply_here(const Step *step)
     if (step->kind == STEP_LINK)
         return apply_link(step);
     if (step_is_on_folder(step))
-        return step->takes_back ? folder_kinds[step->kind].take_back(step)
-                                : folder_kinds[step->kind].make(step);
+        return folder_step_apply(step);
     Error error = step->kind == STEP_COMMAND ? NULL : step_write_file(step);
     if (error || step->argv.count == 0)
         return error;
@@ -131,15 +115,14 @@ bool side_step_is_done(const Step *step)
 {
     if (step->kind == STEP_LINK)
         return str_eq(os_link_target(step->path), step->after.content.data);
-    return step_is_on_folder(step) ? folder_kinds[step->kind].is_done(step)
-                                   : step_file_is_done(step);
+    return step_is_on_folder(step) ? folder_kind_of(step)->is_done(step) : step_file_is_done(step);
 }
 
 Error side_tidy_step(const Step *step)
 {
     Error error = step->kind == STEP_TREE ? tree_tidy_parts(step) : NULL;
     bool has_leftovers = step_is_on_folder(step)
-                             ? folder_kinds[step->kind].has_leftovers(step)
+                             ? folder_kind_of(step)->has_leftovers(step)
                              : step_file_has_leftovers(step) ||
                                    (step->kind == STEP_LINK && step_made_folders_in_vain(step));
     if (has_leftovers && step->as_root && geteuid() != 0)

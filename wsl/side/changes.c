@@ -18,6 +18,7 @@
 const bool side_is_windows = false;
 
 const WslControl *const side_wsl_control = NULL;
+const UserVariables *const side_user_variables = NULL;
 const DistroPeer *const side_distro_peer = NULL;
 
 const char *side_name(void)

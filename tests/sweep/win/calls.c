@@ -122,6 +122,27 @@ WRAP(GetFileSecurityW, BOOL,
 WRAP(GetDiskFreeSpaceExW, BOOL,
      (LPCWSTR path, ULARGE_INTEGER *usable, ULARGE_INTEGER *total, ULARGE_INTEGER *unused),
      !fails(call, path, LOOKS) && REAL(GetDiskFreeSpaceExW)(path, usable, total, unused))
+WRAP(SetFileAttributesW, BOOL, (LPCWSTR path, DWORD attributes),
+     !fails(call, path, CHANGES) && REAL(SetFileAttributesW)(path, attributes))
+WRAP(GetFileSizeEx, BOOL, (HANDLE file, LARGE_INTEGER *size),
+     !fails_on(call, file, LOOKS) && REAL(GetFileSizeEx)(file, size))
+WRAP(CreateFileMappingW, HANDLE,
+     (HANDLE file, SECURITY_ATTRIBUTES *security, DWORD protection, DWORD high, DWORD low,
+      LPCWSTR name),
+     fails_on(call, file, LOOKS)
+         ? NULL
+         : REAL(CreateFileMappingW)(file, security, protection, high, low, name))
+/* To the program, a view that fails is a mapping that fails. */
+WRAP(MapViewOfFile, void *, (HANDLE mapping, DWORD access, DWORD high, DWORD low, SIZE_T size),
+     ((void)call, REAL(MapViewOfFile)(mapping, access, high, low, size)))
+WRAP(UnmapViewOfFile, BOOL, (const void *view), ((void)call, REAL(UnmapViewOfFile)(view)))
+WRAP(RegSetKeyValueW, LSTATUS,
+     (HKEY root, LPCWSTR key, LPCWSTR name, DWORD type, LPCVOID data, DWORD size),
+     fails(call, name, MAKES) ? ERROR_REGISTRY_IO_FAILED
+                              : REAL(RegSetKeyValueW)(root, key, name, type, data, size))
+WRAP(RegDeleteKeyValueW, LSTATUS, (HKEY root, LPCWSTR key, LPCWSTR name),
+     fails(call, name, CHANGES) ? ERROR_REGISTRY_IO_FAILED
+                                : REAL(RegDeleteKeyValueW)(root, key, name))
 WRAP(FindFirstFileW, HANDLE, (LPCWSTR path, WIN32_FIND_DATAW *entry),
      fails(call, path, LOOKS) ? INVALID_HANDLE_VALUE
                               : opened(REAL(FindFirstFileW)(path, entry), path))
