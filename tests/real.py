@@ -15,7 +15,7 @@ import unittest
 from pathlib import Path
 
 BUILD, CACHE = (Path(folder).resolve() for folder in sys.argv[1:3])
-PROGRAMS = Path(__file__).resolve().parents[1] / "wsl/verify/programs"
+PROGRAMS = Path(__file__).resolve().parents[1] / "shared/verify/programs"
 ENVIRONMENTS = {
     "nvcc12": ["cuda-nvcc=12.1"], "nvcc13": ["cuda-nvcc=13.2"],
     "torch": ["pytorch=2.10.0=cuda129*"], "torchcpu": ["pytorch=2.5.1=cpu*"],

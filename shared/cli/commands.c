@@ -232,7 +232,7 @@ const Command all_commands[] = {
               "what cannot be taken back. Each side takes back what was asked for there.")},
     {"answer", WHERE_ASKED, command_answer, "NONCE", 1, SIZE_MAX, 0, NULL, NULL},
     {"from-windows", WHERE_COMPANION, NULL, "WORD...", 1, SIZE_MAX, 0, NULL, NULL},
-    {"run-kernel", WHERE_COMPANION, NULL, "ORDINAL", 1, 1, 0, NULL, NULL},
+    {"run-kernel", WHERE_ASKED, command_run_kernel, "ORDINAL", 1, 1, 0, NULL, NULL},
     {"fix-here", WHERE_ASKED, command_fix_here, "[CHECK...]", 0, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | CHANGES, NULL, NULL},
     {"restore-here", WHERE_DISTRO_CHANGES, NULL, "PROFILE [NONCE]", 1, 2, RESTORES, NULL, NULL},

@@ -60,6 +60,13 @@ static void add_of_wheel(StrList *caveats, const Choice *wheel, const Constraint
     else if (wheel->build->unconfirmed.version || wheel->build->unconfirmed.cuda)
         strlist_add(caveats, str_format(TR("No first-hand source confirms this build of %s."),
                                         wheel->descriptor->title));
+    if (constraints->system == TARGET_WINDOWS &&
+        str_eq(wheel->build->version, last_release_for_windows(wheel->descriptor)))
+        strlist_add(caveats,
+                    str_format(TR("%s %s is the last that can use the GPU on Windows itself. For a "
+                                  "newer one WSL is the way: wslcuda up %s"),
+                               wheel->descriptor->title, version_major_minor(wheel->version),
+                               wheel->descriptor->name));
     FOR_ROWS (ReleaseCaveat, caveat, wheel->descriptor->caveats)
         if (caveat_applies(caveat, wheel, constraints))
             strlist_add(caveats, TR(caveat->text));

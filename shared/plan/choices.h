@@ -71,6 +71,9 @@ Error explain_clash(Wish wish, const Wishes *wishes, const Constraints *constrai
 /* Says why search_plan finds nothing. */
 Error explain_no_plan(const Wishes *wishes, const Constraints *constraints);
 
+/* NULL unless its later releases have left Windows itself. */
+const char *last_release_for_windows(const GpuPackage *descriptor);
+
 /* Says which driver a CUDA needs. */
 const char *driver_clash_text(const char *what, const char *cuda, const Constraints *constraints);
 

@@ -46,17 +46,44 @@ static const char *cudas_of_wheels(Candidates candidates, const char *version)
     return str_join(cudas, ", ");
 }
 
+const char *way_through_wsl(const char *name, const char *version)
+{
+    return str_format(TR("Use it in WSL, which this sets up: wslcuda up %s%s%s"), name,
+                      version ? "=" : "", str_or(version, ""));
+}
+
+const char *last_release_for_windows(const GpuPackage *descriptor)
+{
+    FOR_ROWS (FrameworkBuild, build, descriptor->builds)
+        if (build_exists_on(build, true))
+            return str_eq(build->version, descriptor->builds->version) ? NULL : build->version;
+    return NULL;
+}
+
 static const char *system_clash_text(const Choice *choice, const char *name)
 {
-    const FrameworkBuild *last = choice->descriptor->builds;
-    while (last->source && !build_exists_on(last, true))
-        last++;
-    if (last->source && version_compare(choice->version, last->version) > 0)
-        return str_format(TR("%s has no GPU support on Windows itself, where %s was the last to "
-                             "have it. Use it in WSL (--os wsl)."),
-                          name, version_major_minor(last->version));
-    return str_format(TR("%s has no GPU build for Windows itself. Use it in WSL (--os wsl)."),
-                      name);
+    const char *last = last_release_for_windows(choice->descriptor);
+    if (last && version_compare(choice->version, last) > 0)
+        return str_format(
+            TR("%s has no GPU support on Windows itself, where %s was the last to have it."), name,
+            version_major_minor(last));
+    return str_format(TR("%s has no GPU build for Windows itself."), name);
+}
+
+/* Last, since it ends with a command. */
+static void add_way_through_wsl(StrList *said, Wish wish, const Wishes *wishes,
+                                const Constraints *constraints)
+{
+    Constraints in_wsl = *constraints;
+    in_wsl.system = TARGET_WSL;
+    in_wsl.python = NULL;
+    in_wsl.listing = (IndexListing){0};
+    Constraints any_python = *constraints;
+    any_python.python = NULL;
+    if (constraints->system == TARGET_WINDOWS &&
+        !first_fitting(candidates_for(wish, wishes, &any_python, HEED_UNCONFIRMED)) &&
+        first_fitting(candidates_for(wish, wishes, &in_wsl, HEED_UNCONFIRMED)))
+        strlist_add(said, way_through_wsl(wish.descriptor->name, wish.version));
 }
 
 static StrList reasons(Wish wish, const Candidate *nearest, Candidates all, const Wishes *wishes,
@@ -148,5 +175,6 @@ Error explain_clash(Wish wish, const Wishes *wishes, const Constraints *constrai
             str_format(
                 TR("With everything else as it is, the nearest release that works is %s %s."),
                 wish.descriptor->title, other->version));
+    add_way_through_wsl(&said, wish, wishes, constraints);
     return str_join(said, " ");
 }

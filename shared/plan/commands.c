@@ -1,16 +1,14 @@
 /* A plan as commands to paste, and what to know about them. */
 #include "shared/plan/plan.h"
 
-#include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/frameworks/own_code.h"
 
-static const char *line(const Constraints *constraints, StrList words)
+const char *line_to_paste(TargetSystem system, StrList words)
 {
-    return constraints->system == TARGET_WINDOWS ? quote_all(words, quote_powershell)
-                                                 : command_to_paste(words);
+    return system == TARGET_WINDOWS ? command_for_powershell(words) : command_to_paste(words);
 }
 
 const char *plan_name(const Wishes *wishes, const VersionPlan *plan, bool has_versions)
@@ -28,14 +26,15 @@ const char *plan_name(const Wishes *wishes, const VersionPlan *plan, bool has_ve
 }
 
 /* Whether a whole toolkit is needed, and not just libraries. */
-static bool needs_toolkit(const Wishes *wishes, const VersionPlan *plan, const Recipe *recipe)
+static bool needs_toolkit(const Wishes *wishes, const VersionPlan *plan,
+                          const Constraints *constraints)
 {
     if (wishes->cuda.is_wanted || !wishes_name_a_framework(wishes))
         return true;
     const Choice *built = plan_choice_from_source(plan);
     if (built)
         return own_code_of(built->descriptor)->source_route->needs_toolkit(built->version);
-    return plan_choice_without_libraries(plan) && recipe->conda_packages.count == 0;
+    return plan_choice_needing_toolkit(plan, constraints);
 }
 
 static const char *runfile_of(const VersionPlan *plan)
@@ -71,7 +70,7 @@ static void add_runfile(StrList *commands, const VersionPlan *plan)
         strlist_add(commands, "tar -xf cudnn-*.t*z -C \"$CUDA_HOME\" --strip-components=1");
 }
 
-/* Returns the variable that then names the environment. */
+/* Returns the name of the variable that then names the environment. */
 static const char *add_environment(StrList *commands, const char *name, const VersionPlan *plan,
                                    const Constraints *constraints, StrList conda_packages)
 {
@@ -89,11 +88,12 @@ static const char *add_environment(StrList *commands, const char *name, const Ve
         strlist_extend(&packages, conda_packages);
         PackageTarget target = {.root = name, .conda = "conda", .sources = constraints->sources};
         strlist_add(commands,
-                    line(constraints, conda_command(&target, "create", packages, (StrList){0})));
+                    line_to_paste(constraints->system,
+                                  conda_command(&target, "create", packages, (StrList){0})));
         strlist_add(commands, str_format("conda activate %s", name));
-        return "$CONDA_PREFIX";
+        return "CONDA_PREFIX";
     }
-    return "$VIRTUAL_ENV";
+    return "VIRTUAL_ENV";
 }
 
 /* A framework from pip does not look into a conda environment by itself. */
@@ -106,6 +106,16 @@ static void add_conda_paths(StrList *commands, const char *name, const Constrain
                            "XLA_FLAGS=--xla_gpu_cuda_data_dir=\"$CONDA_PREFIX\"",
                            constraints->system == TARGET_WSL ? ":" WSL_LIB : ""));
     strlist_add(commands, str_format("conda activate %s", name));
+}
+
+static StrList settings_by_variable(const char *variable, const VersionPlan *plan,
+                                    const Constraints *constraints)
+{
+    bool on_windows = constraints->system == TARGET_WINDOWS;
+    const char *root = str_format(on_windows ? "$env:%s" : "$%s", variable);
+    const char *site = on_windows ? str_format("%s\\Lib\\site-packages", root)
+                                  : str_format("%s/lib/python%s/site-packages", root, plan->python);
+    return settings_to_paste(constraints->system, plan_settings(plan, constraints, root, site));
 }
 
 static void add_source_build(StrList *commands, const Choice *choice,
@@ -128,7 +138,7 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Const
     StrList commands = {0};
     StrList conda = {0};
     strlist_extend(&conda, recipe.conda_packages);
-    if (needs_toolkit(wishes, plan, &recipe)) {
+    if (needs_toolkit(wishes, plan, constraints)) {
         StrList toolkit = toolkit_from_conda(plan);
         strlist_extend(&conda, toolkit);
         if (toolkit.count == 0 && on_linux)
@@ -137,7 +147,7 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Const
             strlist_add(&commands, "start " CUDA_ARCHIVE_PAGE);
     }
     const char *name = plan_name(wishes, plan, true);
-    const char *root = add_environment(&commands, name, plan, constraints, conda);
+    const char *variable = add_environment(&commands, name, plan, constraints, conda);
     if (recipe.conda_packages.count > 0 && on_linux)
         add_conda_paths(&commands, name, constraints);
     if (plan->toolkit && !plan->toolkit_root && on_linux && !wishes->cuda.is_wanted)
@@ -147,16 +157,13 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan, const Const
     CommandList installs = pip_commands(
         &(PackageTarget){.python = "python", .sources = constraints->sources}, &recipe);
     FOR_EACH (const StrList, words, installs)
-        strlist_add(&commands, line(constraints, *words));
-    if (root && recipe.conda_packages.count == 0)
-        strlist_extend(&commands,
-                       settings_to_paste(plan_settings(
-                           plan, constraints, root,
-                           str_format("%s/lib/python%s/site-packages", root, plan->python))));
+        strlist_add(&commands, line_to_paste(constraints->system, *words));
+    if (variable && recipe.conda_packages.count == 0)
+        strlist_extend(&commands, settings_by_variable(variable, plan, constraints));
     if (plan->source_build)
         add_source_build(&commands, plan_choice_from_source(plan), constraints);
-    else if (on_linux)
-        strlist_add(&commands, "wslcuda verify");
+    else
+        strlist_add(&commands, on_linux ? "wslcuda verify" : "wslcuda verify --os windows");
     return commands;
 }
 
@@ -215,7 +222,6 @@ static void add_if_unknown(StrList *notes, const char *title, const char *wished
 
 StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints)
 {
-    Recipe recipe = plan_recipe(plan, constraints);
     StrList notes = {0};
     if (plan->source_build)
         strlist_add(&notes, source_build_note(plan_choice_from_source(plan), constraints));
@@ -223,7 +229,7 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constrai
         strlist_add(&notes, compilation_note(plan, constraints));
     else if (wishes_name_a_framework(wishes))
         strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled."));
-    if (needs_toolkit(wishes, plan, &recipe) && toolkit_from_conda(plan).count == 0)
+    if (needs_toolkit(wishes, plan, constraints) && toolkit_from_conda(plan).count == 0)
         add_download_notes(&notes, plan, constraints);
     strlist_extend(&notes, plan->caveats);
     const char *newest_cuda = newest_cuda_release()->cuda;

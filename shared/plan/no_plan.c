@@ -52,8 +52,8 @@ static Error hardest_clash(const PackageWish *wish, const KnownBuild *build, con
     unsigned clashes = known_build_clashes(build, cuda, attempt);
     const char *name = text_of(wish);
     if (clashes & CLASH_SYSTEM)
-        return str_format(TR("%s has no GPU build for Windows itself. Use it in WSL (--os wsl)."),
-                          name);
+        return str_format("%s %s", str_format(TR("%s has no GPU build for Windows itself."), name),
+                          way_through_wsl(wish->known->name, wish->version));
     if ((clashes & CLASH_GPU) && constraints->oldest_sm < build->lowest_sm)
         return str_format(TR("%s needs compute capability %s or later, and this GPU has %s."), name,
                           capability_of(build->lowest_sm), capability_of(constraints->oldest_sm));

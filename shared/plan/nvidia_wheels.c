@@ -43,3 +43,13 @@ const char *nvidia_wheel_folder(const char *library, const char *cuda)
                                            ? cuda_wheels_of(cuda)->nvcc_folder
                                            : wheel->folder);
 }
+
+const char *nvidia_wheel_dll_folder(const char *library, const char *cuda)
+{
+    const NvidiaWheel *wheel = wheel_with(library, cuda);
+    if (!wheel)
+        return NULL;
+    if (is_part_of_toolkit(wheel, cuda))
+        return str_format("nvidia\\%s\\bin\\x86_64", cuda_wheels_of(cuda)->nvcc_folder);
+    return str_format("nvidia\\%s\\bin", wheel->folder);
+}

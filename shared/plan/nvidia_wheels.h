@@ -12,3 +12,6 @@ const char *nvidia_wheel_of(const char *library, const char *cuda);
 
 /* Below site-packages, as "nvidia/cublas/lib". */
 const char *nvidia_wheel_folder(const char *library, const char *cuda);
+
+/* The same for the wheel's build for Windows. */
+const char *nvidia_wheel_dll_folder(const char *library, const char *cuda);

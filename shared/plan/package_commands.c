@@ -2,6 +2,7 @@
 
 #include "shared/base/quote.h"
 #include "shared/data/milestones.h"
+#include "shared/os/files.h"
 
 #define CONDA_FORGE "https://conda.anaconda.org/conda-forge"
 #define CONDA_FORGE_CN "https://mirrors.tuna.tsinghua.edu.cn/anaconda/cloud/conda-forge"
@@ -167,7 +168,7 @@ CommandList pip_commands(const PackageTarget *target, const Recipe *recipe)
     CommandList commands = {0};
     const char *downloads = NULL;
     if (recipe->removals.count > 0) {
-        downloads = str_format("%s/" DOWNLOADS_FOLDER, target->root);
+        downloads = path_join(target->root, DOWNLOADS_FOLDER);
         FOR_EACH (const PipInstall, install, installs)
             if (!install->is_late)
                 *LIST_ADD(commands) = download_command(target, install, downloads);
@@ -204,10 +205,10 @@ StrList conda_command(const PackageTarget *target, const char *verb, StrList pac
                       StrList channels)
 {
     StrList words = STRLIST(target->conda, verb);
+    bool is_path = str_contains(target->root, "/") || path_is_windows_absolute(target->root);
     /* With --yes, conda would replace a user's environment of that name unasked. */
-    strlist_extend(&words, str_contains(target->root, "/")
-                               ? STRLIST("--yes", "--prefix", target->root)
-                               : STRLIST("--name", target->root));
+    strlist_extend(&words, is_path ? STRLIST("--yes", "--prefix", target->root)
+                                   : STRLIST("--name", target->root));
     /* By its name, conda-forge follows the user's own .condarc. Anaconda's channels, whose terms
      * a fresh Miniconda stops to ask about, are never used. */
     const char *forge = conda_forge_address(&target->sources);
@@ -242,4 +243,11 @@ static const char *word_to_paste(const char *word)
 const char *command_to_paste(StrList words)
 {
     return quote_all(words, word_to_paste);
+}
+
+const char *command_for_powershell(StrList words)
+{
+    const char *line = quote_all(words, quote_powershell);
+    /* A program's path in quotes would only be printed. */
+    return *line == '\'' ? str_format("& %s", line) : line;
 }

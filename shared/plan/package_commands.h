@@ -14,6 +14,9 @@
 /* Below a venv: the Python from conda-forge that it rests on, where the distro has none for it. */
 #define INNER_PYTHON ".python"
 
+/* Below a venv on Windows: the CUDA libraries that only conda-forge has. */
+#define INNER_CUDA ".cuda"
+
 /* Below the home: a folder for each way in which a package was compiled, with its wheel. */
 #define COMPILED_WHEELS ".local/share/wslcuda/wheels"
 
@@ -87,3 +90,4 @@ StrList uv_venv_command(const PackageTarget *target, const char *python_version,
 
 /* For pasting into a shell, where a leading "~/" means the home folder. */
 const char *command_to_paste(StrList words);
+const char *command_for_powershell(StrList words);

@@ -2,6 +2,7 @@
 
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
+#include "shared/plan/bundled.h"
 #include "shared/plan/nvidia_wheels.h"
 
 /* The first release after all that is of this one: 1.27 for 1.26. */
@@ -87,6 +88,8 @@ typedef struct {
 
 static void add_libraries(Rounds *rounds, const PackageChoice *choice)
 {
+    if (bundled_dll_folder(rounds->plan, rounds->constraints, choice->cuda, choice->build->cudnn))
+        return;
     StrList libraries = package_libraries(choice);
     FOR_EACH (const char *, library, libraries)
         if (nvidia_wheel_of(*library, choice->cuda))
@@ -98,8 +101,6 @@ static void add_libraries(Rounds *rounds, const PackageChoice *choice)
     if (too_new)
         strlist_add_once(&rounds->plain,
                          str_format("%s<%s", nvidia_wheel_of("cudnn", choice->cuda), too_new));
-    if (package_run_time_tool(choice, "ninja"))
-        strlist_add_once(&rounds->plain, "ninja");
 }
 
 /* Whether it has the files of the chosen distribution under another name. */
@@ -258,6 +259,8 @@ void recipe_add_packages(Recipe *recipe, const VersionPlan *plan, StrList holds,
             continue;
         add_package(&rounds, *choice);
         add_libraries(&rounds, choice);
+        if (package_run_time_tool(choice, "ninja"))
+            strlist_add_once(&rounds.plain, "ninja");
     }
     protect_installed(&rounds);
     add_round(recipe, rounds.plain, holds);

@@ -173,6 +173,7 @@ bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, 
 /* Each returns the first such choice, or NULL. */
 const Choice *plan_choice_from_source(const VersionPlan *plan);
 const Choice *plan_choice_without_libraries(const VersionPlan *plan);
+const Choice *plan_choice_needing_toolkit(const VersionPlan *plan, const Constraints *constraints);
 const Choice *plan_choice_needing_library_path(const VersionPlan *plan);
 const PackageChoice *plan_package_to_compile(const VersionPlan *plan);
 
@@ -195,12 +196,18 @@ Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints);
 Recipe plan_recipe_for(const PythonFacts *python, const VersionPlan *plan,
                        const Constraints *constraints);
 
-/* NAME=value, for the activation of the environment with that root and site-packages. */
+/* NAME=value, for the environment with that site-packages. `root` is where conda puts its part. */
 StrList plan_settings(const VersionPlan *plan, const Constraints *constraints, const char *root,
                       const char *site);
 
-/* The same as lines for a shell. */
-StrList settings_to_paste(StrList settings);
+/* The same as lines for that system's shell. */
+StrList settings_to_paste(TargetSystem system, StrList settings);
+
+/* A command as that system's shell takes it. */
+const char *line_to_paste(TargetSystem system, StrList words);
+
+/* The sentence for what Windows itself cannot have. The version may be NULL. */
+const char *way_through_wsl(const char *name, const char *version);
 
 /* Commands to paste on any machine of the constraints' system, for a new environment. */
 StrList plan_commands(const Wishes *wishes, const VersionPlan *plan,

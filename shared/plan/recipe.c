@@ -4,6 +4,7 @@
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
+#include "shared/plan/bundled.h"
 
 static const char *pinned(const char *name, const char *version)
 {
@@ -156,6 +157,45 @@ static StrList wheel_libraries(const char *cuda, const char *cudnn)
     return words;
 }
 
+/* Windows gets the tested cuDNN itself, since later ones need a zlibwapi.dll as well. */
+static StrList conda_libraries_for_windows(const char *cuda, const char *cudnn)
+{
+    if (version_compare(cudnn, LIKELY_OLDEST_CUDNN_OF_CONDA_ON_WINDOWS) < 0)
+        return conda_libraries(cuda, cudnn);
+    return STRLIST(str_format("cudatoolkit=%s", cuda),
+                   str_format("cudnn=%s", version_major_minor(cudnn)));
+}
+
+static bool lacks_libraries(const VersionPlan *plan, const Constraints *constraints)
+{
+    return plan_choice_without_libraries(plan) &&
+           !bundled_dll_folder(plan, constraints, plan->cuda, plan->cudnn);
+}
+
+static bool conda_has_libraries(const VersionPlan *plan)
+{
+    return version_compare(plan->cuda, FIRST_CUDA_IN_CONDA_FORGE) >= 0;
+}
+
+const Choice *plan_choice_needing_toolkit(const VersionPlan *plan, const Constraints *constraints)
+{
+    return lacks_libraries(plan, constraints) && !conda_has_libraries(plan)
+               ? plan_choice_without_libraries(plan)
+               : NULL;
+}
+
+static void add_libraries(Recipe *recipe, const VersionPlan *plan, const Constraints *constraints)
+{
+    if (!lacks_libraries(plan, constraints) || !conda_has_libraries(plan))
+        return;
+    if (constraints->system == TARGET_WINDOWS) {
+        recipe->conda_packages = conda_libraries_for_windows(plan->cuda, plan->cudnn);
+    } else {
+        recipe->conda_packages = conda_libraries(plan->cuda, plan->cudnn);
+        recipe->wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
+    }
+}
+
 /* Named again in a later install, these keep pip from replacing a framework or its libraries. */
 static void add_holds(StrList *holds, Choices choices)
 {
@@ -180,11 +220,7 @@ Recipe plan_recipe(const VersionPlan *plan, const Constraints *constraints)
     FOR_EACH (const Choice, choice, plan->frameworks)
         if (!choice->from_source && !brings_libraries(choice))
             add_wheel(plan, choice, &recipe, &rest);
-    if (plan_choice_without_libraries(plan) &&
-        version_compare(plan->cuda, FIRST_CUDA_IN_CONDA_FORGE) >= 0) {
-        recipe.conda_packages = conda_libraries(plan->cuda, plan->cudnn);
-        recipe.wheel_packages = wheel_libraries(plan->cuda, plan->cudnn);
-    }
+    add_libraries(&recipe, plan, constraints);
     const char *too_new = first_cudnn_without(plan->cudnn, constraints->oldest_sm);
     if (too_new && !one_pins_libraries(plan) && rest.requirements.count > 0 &&
         recipe.conda_packages.count == 0)

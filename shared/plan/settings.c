@@ -5,6 +5,7 @@
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
+#include "shared/plan/bundled.h"
 #include "shared/plan/nvidia_wheels.h"
 
 static void add_library_folder(StrList *settings, const char *folder)
@@ -19,13 +20,18 @@ static void add_driver_folder(StrList *settings, const char *cudnn, const Constr
         add_library_folder(settings, WSL_LIB);
 }
 
-/* For a TensorFlow that does not find its libraries by itself. */
+/* Whether there is a TensorFlow that does not find its libraries by itself. */
+static bool framework_needs_path(const VersionPlan *plan, const Constraints *constraints)
+{
+    const Choice *needy = plan_choice_needing_library_path(plan);
+    return needy && !(constraints->installed &&
+                      python_framework(constraints->installed, needy->descriptor)->from_conda);
+}
+
 static void add_of_framework(StrList *settings, const VersionPlan *plan,
                              const Constraints *constraints, const char *root, const char *site)
 {
-    const Choice *needy = plan_choice_needing_library_path(plan);
-    if (!needy || (constraints->installed &&
-                   python_framework(constraints->installed, needy->descriptor)->from_conda))
+    if (!framework_needs_path(plan, constraints))
         return;
     add_driver_folder(settings, plan->cudnn, constraints);
     Recipe recipe = plan_recipe(plan, constraints);
@@ -50,7 +56,7 @@ static void add_of_package(StrList *settings, const PackageChoice *choice,
         if (package_choice_meets(choice, row->first, row->last) &&
             (!row->only_on_wsl || constraints->system == TARGET_WSL))
             strlist_add_once(settings, str_format("%s=%s", row->variable, row->value));
-    if (choice->is_kept)
+    if (choice->is_kept || constraints->system == TARGET_WINDOWS)
         return;
     add_driver_folder(settings, choice->build->cudnn, constraints);
     StrList libraries = package_libraries(choice);
@@ -60,13 +66,39 @@ static void add_of_package(StrList *settings, const PackageChoice *choice,
                 settings, str_format("%s/%s", site, nvidia_wheel_folder(*library, choice->cuda)));
 }
 
+static void add_dll_folder(StrList *settings, const char *parent, const char *folder)
+{
+    if (folder)
+        strlist_add_once(settings, str_format("PATH=%s\\%s", parent, folder));
+}
+
+static void add_dll_folders(StrList *settings, const VersionPlan *plan,
+                            const Constraints *constraints, const char *root, const char *site)
+{
+    if (framework_needs_path(plan, constraints)) {
+        add_dll_folder(settings, site,
+                       bundled_dll_folder(plan, constraints, plan->cuda, plan->cudnn));
+        if (plan_recipe(plan, constraints).conda_packages.count > 0)
+            add_dll_folder(settings, root, "Library\\bin");
+    }
+    FOR_EACH (const PackageChoice, choice, plan->packages) {
+        const char *bundled =
+            bundled_dll_folder(plan, constraints, choice->cuda, choice->build->cudnn);
+        StrList libraries = choice->is_kept ? (StrList){0} : package_libraries(choice);
+        FOR_EACH (const char *, library, libraries)
+            add_dll_folder(settings, site,
+                           str_or(bundled, nvidia_wheel_dll_folder(*library, choice->cuda)));
+    }
+}
+
 StrList plan_settings(const VersionPlan *plan, const Constraints *constraints, const char *root,
                       const char *site)
 {
     StrList settings = {0};
     if (constraints->system == TARGET_WINDOWS)
-        return settings;
-    add_of_framework(&settings, plan, constraints, root, site);
+        add_dll_folders(&settings, plan, constraints, root, site);
+    else
+        add_of_framework(&settings, plan, constraints, root, site);
     FOR_EACH (const Choice, choice, plan->frameworks) {
         FOR_ROWS (ReleaseCaveat, caveat, choice->descriptor->caveats)
             if (caveat->setting && caveat_applies(caveat, choice, constraints))
@@ -88,7 +120,20 @@ static const char *value_to_paste(const char *value)
                : quote_posix(value);
 }
 
-StrList settings_to_paste(StrList settings)
+static const char *line_for_powershell(const char *name, StrList values)
+{
+    const char *value = str_join(values, ";");
+    if (str_starts(value, "$env:"))
+        value = str_format("\"%s\"", value);
+    else if (str_eq(quote_powershell(value), value))
+        value = str_format("'%s'", value);
+    else
+        value = quote_powershell(value);
+    return str_format(str_eq(name, "PATH") ? "$env:%s = %s + \";$env:PATH\"" : "$env:%s = %s", name,
+                      value);
+}
+
+StrList settings_to_paste(TargetSystem system, StrList settings)
 {
     StrList names = {0};
     FOR_EACH (const char *, setting, settings)
@@ -99,6 +144,10 @@ StrList settings_to_paste(StrList settings)
         FOR_EACH (const char *, setting, settings)
             if (str_starts(*setting, str_format("%s=", *name)))
                 strlist_add(&values, str_behind(*setting, "="));
+        if (system == TARGET_WINDOWS) {
+            strlist_add(&lines, line_for_powershell(*name, values));
+            continue;
+        }
         const char *separator = list_variable_separator(*name);
         const char *value = value_to_paste(str_join(values, str_or(separator, "")));
         strlist_add(&lines, separator ? str_format("export %s=%s\"${%s:+%s$%s}\"", *name, value,

@@ -1,5 +1,6 @@
-/* Stands in for libcuda and NVML, on both sides. On Linux it runs kernels, with ptx.c. */
+/* Stands in for libcuda and NVML, on both sides. It runs kernels, with ptx.c. */
 #include "tests/doubles/gpu_state.h"
+#include "tests/doubles/ptx.h"
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
@@ -68,9 +69,6 @@ API(cuDeviceGetAttribute(int *value, int attribute, int device))
     *value = attribute == 75 ? state.gpus[device].major : state.gpus[device].minor;
     return attribute == 75 || attribute == 76 ? 0 : 1;
 }
-
-#ifndef _WIN32
-#include "tests/doubles/ptx.h"
 
 static int current_device = -1;
 
@@ -141,7 +139,6 @@ API(cuCtxSynchronize(void))
         SLEEP_FOR_EVER();
     return launch_error;
 }
-#endif
 
 API(nvmlInit_v2(void))
 {

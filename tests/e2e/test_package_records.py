@@ -13,7 +13,7 @@ from sim.software import TRAINED, Environment, full_toolkit, library
 from .case import PCTest
 
 ROOT = Path(__file__).resolve().parents[2]
-TRY_PACKAGE = ROOT / "wsl/verify/programs/try_package.py"
+TRY_PACKAGE = ROOT / "shared/verify/programs/try_package.py"
 
 
 class Settings(PCTest):

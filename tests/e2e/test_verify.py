@@ -12,7 +12,7 @@ from sim.software import Environment, full_toolkit
 
 from .case import PCTest
 
-PROGRAMS = Path(__file__).resolve().parents[2] / "wsl/verify/programs"
+PROGRAMS = Path(__file__).resolve().parents[2] / "shared/verify/programs"
 DONE = "wslcuda:device RTX 4070\nwslcuda:results 1\nwslcuda:wrong 0\nwslcuda:stage done"
 
 

@@ -68,7 +68,6 @@ TEST(packages_get_the_build_for_the_machine_and_for_each_other)
                     cases[i][3]);
     }
     EXPECT(!str_contains(planned("vllm", machine(TARGET_LINUX, "581.57", "8.6")), "PIN_MEMORY"));
-    EXPECT_PART(planned("vllm", machine(TARGET_WINDOWS, "581.57", "8.6")), "Use it in WSL");
 }
 
 TEST(every_descriptor_has_a_plan_and_no_pair_breaks_the_driver)

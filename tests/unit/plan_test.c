@@ -53,7 +53,7 @@ TEST(plans_and_clashes)
         {"tf", TARGET_WSL, "581.57", "6.1",
          "'tensorflow[and-cuda]==2.21.0' 'nvidia-cudnn-cu12<9.11'"},
         {"tf", TARGET_WINDOWS, "581.57", "8.6", "tensorflow=2.10.1"},
-        {"tf=2.15", TARGET_WINDOWS, "581.57", "8.6", "2.10 was the last to have it. Use it in WSL"},
+        {"tf=2.15", TARGET_WINDOWS, "581.57", "8.6", "2.10 was the last to have it."},
         {"jax", TARGET_WSL, "581.57", "8.9", "'jax[cuda13]==0.12.0.1'"},
         {"jax=0.12", TARGET_WSL, "581.57", "8.9", "AVX2 and FMA"},
         {"jax=0.12.1", TARGET_WSL, "581.57", "8.9", "No first-hand source confirms"},

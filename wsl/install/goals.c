@@ -11,10 +11,10 @@
 #include "shared/probe/toolkit_files.h"
 #include "shared/report/report.h"
 #include "shared/tools/tools.h"
+#include "shared/verify/verify.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
 #include "wsl/python/environment.h"
-#include "wsl/verify/verify.h"
 
 static bool fails_a_planned_package(const VersionPlan *plan, const Finding *finding)
 {

@@ -16,7 +16,6 @@ const SideCommand side_commands[] = {
     {"cache move", command_cache_move},
     {"setup", command_setup},
     {"from-windows", command_from_windows},
-    {"run-kernel", command_run_kernel},
     {"restore-here", command_restore_here},
     {"restore-system", command_restore_system},
     {"is-on-path", command_is_on_path},

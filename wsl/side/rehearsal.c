@@ -61,7 +61,8 @@ static void describe(const InstallRequest *request, const EnvironmentOutcome *ou
                 is_of_conda
                     ? str_format("%s activate %s", is_of_micromamba ? "micromamba" : "conda", root)
                     : str_format(". %s/bin/activate", root));
-    strlist_extend(&rehearsal->commands, settings_to_paste(outcome->settings));
+    strlist_extend(&rehearsal->commands,
+                   settings_to_paste(request->constraints.system, outcome->settings));
     strlist_add(&rehearsal->commands, "wslcuda verify");
     FOR_EACH (const char *, note, request->notes)
         if (str_contains(*note, "sudo "))

@@ -2,12 +2,12 @@
 
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
+#include "shared/verify/verify.h"
 #include "wsl/loader/elf.h"
 #include "wsl/probe/dpkg.h"
 #include "wsl/probe/software.h"
 #include "wsl/shell/script.h"
 #include "wsl/shell/words.h"
-#include "wsl/verify/verify.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Runs the kernel through the driver API, without its header. This runs only in the child. */
-#include "wsl/verify/verify.h"
+#include "shared/verify/verify.h"
 
 #include "shared/base/exit_code.h"
 #include "shared/compat/error_codes.h"
@@ -26,7 +26,7 @@ static OsFunction find(const char *name)
 {
     OsFunction function = os_find_function(driver, name);
     if (!function)
-        give_up(str_format(TR("libcuda lacks the function %s"), name));
+        give_up(str_format(TR("the driver library lacks the function %s"), name));
     return function;
 }
 

@@ -2,9 +2,9 @@
 
 #include "shared/base/version.h"
 #include "shared/commands/findings.h"
-
 #include "shared/side.h"
-#include "wsl/verify/verify.h"
+#include "shared/verify/own_side.h"
+#include "shared/verify/verify.h"
 
 ExitCode command_verify(const Invocation *invocation)
 {
@@ -18,8 +18,7 @@ ExitCode command_verify(const Invocation *invocation)
 
 ExitCode command_run_kernel(const Invocation *invocation)
 {
-    /* By its bare name, so that the user's settings decide which file that is. */
-    kernel_run("libcuda.so.1", embedded_black_scholes_ptx,
+    kernel_run(side_driver_library(), embedded_black_scholes_ptx,
                (int)version_part(invocation->operands.items[0], 0));
     os_exit_at_once(EXIT_DONE);
 }

@@ -1,6 +1,6 @@
 /* The CPU's answer, in doubles and by other formulas than the kernel's. The functions are written
  * out, since libm would be loaded at every start for this one use. */
-#include "wsl/verify/verify.h"
+#include "shared/verify/verify.h"
 
 enum { TERMS = 200 };
 
