@@ -182,3 +182,14 @@ bool fatbin_read(Section section, FatbinReach reach, KernelGroups *groups)
     }
     return true;
 }
+
+bool fatbin_read_of_file(Section section, unsigned long long file_size, FatbinReach reach,
+                         KernelGroups *groups)
+{
+    enum { LEAST_SHARE = 2000 };
+    bool is_read = fatbin_read(section, reach, groups);
+    /* cuFFT keeps its kernels elsewhere, and has one stray container in this section. */
+    if (groups->count == 1 && groups->items[0].count == 1 && section.size < file_size / LEAST_SHARE)
+        *groups = (KernelGroups){0};
+    return is_read;
+}

@@ -19,3 +19,7 @@ typedef enum {
 /* Gives the largest group first. Fails, and gives none, for a section that is cut or garbled, or
  * of a layout that is not known. */
 bool fatbin_read(Section section, FatbinReach reach, KernelGroups *groups);
+
+/* The same, but gives none for one tiny container in a large file, which tells nothing. */
+bool fatbin_read_of_file(Section section, unsigned long long file_size, FatbinReach reach,
+                         KernelGroups *groups);

@@ -7,54 +7,6 @@
 
 enum { ID_BYTES = 16 };
 
-static bool is_separator(char c)
-{
-    return c == '/' || c == os_path_separator;
-}
-
-const char *path_join(const char *folder, const char *name)
-{
-    size_t length = strlen(folder);
-    size_t name_size = strlen(name) + 1;
-    char *path = memcpy(mem_alloc(length + 1 + name_size), folder, length);
-    if (length == 0 || !is_separator(folder[length - 1]))
-        path[length++] = os_path_separator;
-    memcpy(path + length, name, name_size);
-    return path;
-}
-
-const char *path_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && !is_separator(name[-1]))
-        name--;
-    return name;
-}
-
-const char *path_parent(const char *path)
-{
-    const char *end = path + strlen(path);
-    while (end > path && is_separator(end[-1]))
-        end--;
-    while (end > path && !is_separator(end[-1]))
-        end--;
-    bool is_root = end == path + 1 || (end == path + 3 && path[1] == ':');
-    return str_between(path, end == path || is_root ? end : end - 1);
-}
-
-const char *path_relative(const char *folder, const char *path)
-{
-    const char *start = path_join(folder, "");
-    const char *rest = str_after(path_join(path, ""), start);
-    return rest ? str_join(str_split(rest, (const char[]){'/', os_path_separator, 0}), "/") : NULL;
-}
-
-bool path_is_windows_absolute(const char *path)
-{
-    return str_starts(path, "\\\\") ||
-           (char_is_letter(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/'));
-}
-
 bool is_cache_of_python(const char *path)
 {
     return str_contains(path, "__pycache__/") && str_ends(path, ".pyc");

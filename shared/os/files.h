@@ -6,6 +6,8 @@
 /* No file that wslcuda reads whole comes near this in real use. */
 enum { FILE_LIMIT = 1 << 20 };
 
+/* Onto a path of Windows it joins with backslashes, also within the name. A relative path keeps
+ * forward slashes on both sides. */
 const char *path_join(const char *folder, const char *name);
 const char *path_name(const char *path);
 
@@ -13,11 +15,21 @@ const char *path_name(const char *path);
 const char *path_parent(const char *path);
 
 /* Returns "" for the folder itself, the rest with / for a path below it, and else NULL. It goes by
- * the names alone. */
+ * the names alone, for Windows' paths without their letter case. */
 const char *path_relative(const char *folder, const char *path);
 
 /* Whether it is a drive path such as D:\wsl or a network path, on either side. */
 bool path_is_windows_absolute(const char *path);
+
+/* By this side's rule. */
+bool path_is_absolute(const char *path);
+
+/* For comparing with a pattern. Takes NULL. */
+const char *path_with_slashes(const char *path);
+
+/* A list like this side's PATH. */
+StrList path_list_items(const char *list);
+const char *path_list_text(StrList items);
 
 /* Whether Python has made the file by itself, and would make it again. */
 bool is_cache_of_python(const char *path);

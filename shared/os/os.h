@@ -227,6 +227,9 @@ StrList os_variables(void);
 
 long long os_monotonic_ms(void);
 long long os_unix_time(void);
+
+/* By the clock of changed_ns. 0 where that is not known. */
+long long os_unix_time_ns(void);
 void os_random(void *data, size_t size);
 
 /* Ends the process without running any library's exit handlers. */

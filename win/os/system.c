@@ -109,7 +109,7 @@ const char *os_program_folder(void)
 
 const char *os_find_program(const char *name, const char *search_path)
 {
-    StrList folders = str_split(str_replace(search_path, "\"", ""), ";");
+    StrList folders = path_list_items(search_path);
     FOR_EACH (const char *, folder, folders) {
         const char *path = path_join(*folder, str_format("%s.exe", name));
         if (path_is_windows_absolute(*folder) && file_is_executable(path))
@@ -146,14 +146,30 @@ const char *os_variable(const char *name)
     return from_wide(value);
 }
 
-StrList os_variables(void)
+StrList local_path_folders(const char *search_path)
+{
+    StrList all = path_list_items(search_path);
+    StrList local = {0};
+    FOR_EACH (const char *, folder, all)
+        if (path_is_windows_absolute(*folder) && !str_starts(*folder, "\\\\"))
+            strlist_add_once(&local, *folder);
+    return local;
+}
+
+StrList variables_of_block(const wchar_t *block)
 {
     StrList variables = {0};
-    wchar_t *block = GetEnvironmentStringsW();
     /* The hidden variables of cmd.exe start with "=". */
     for (const wchar_t *item = block; item && *item; item += wcslen(item) + 1)
         if (*item != L'=')
             strlist_add(&variables, from_wide(item));
+    return variables;
+}
+
+StrList os_variables(void)
+{
+    wchar_t *block = GetEnvironmentStringsW();
+    StrList variables = variables_of_block(block);
     FreeEnvironmentStringsW(block);
     return variables;
 }
@@ -161,6 +177,11 @@ StrList os_variables(void)
 long long os_monotonic_ms(void)
 {
     return (long long)GetTickCount64();
+}
+
+long long os_unix_time_ns(void)
+{
+    return 0;
 }
 
 long long os_unix_time(void)

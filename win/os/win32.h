@@ -19,6 +19,11 @@ OsResult result_of_call(BOOL succeeded);
 
 bool result_is_disk_full(OsResult result);
 
+/* Those of a PATH without network folders, which can take many seconds to answer. */
+StrList local_path_folders(const char *search_path);
+
+StrList variables_of_block(const wchar_t *block);
+
 const char *system_path(const char *name);
 
 /* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */

@@ -8,23 +8,13 @@
 #include "shared/os/os.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
+#include "win/os/win32.h"
 
 #include <cpuid.h>
 
 static const char *program_files(void)
 {
     return str_or(os_variable("ProgramW6432"), "C:\\Program Files");
-}
-
-/* A network folder can take many seconds to answer. */
-static StrList local_path_folders(void)
-{
-    StrList all = str_split(str_replace(str_or(os_variable("PATH"), ""), "\"", ""), ";");
-    StrList local = {0};
-    FOR_EACH (const char *, folder, all)
-        if (path_is_windows_absolute(*folder) && !str_starts(*folder, "\\\\"))
-            strlist_add_once(&local, *folder);
-    return local;
 }
 
 static const char *find_on_path(StrList folders, const char *name)
@@ -168,7 +158,7 @@ static void read_processor(NativeFacts *native)
 
 NativeFacts probe_native(const char *environment)
 {
-    StrList folders = local_path_folders();
+    StrList folders = local_path_folders(os_variable("PATH"));
     NativeFacts native = {.searched = true,
                           .cuda_path = os_variable("CUDA_PATH"),
                           .nvcc = find_on_path(folders, "nvcc.exe")};

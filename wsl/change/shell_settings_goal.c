@@ -7,10 +7,10 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "shared/settings/settings.h"
 #include "shared/side.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
 

@@ -5,6 +5,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "shared/report/report.h"
 #include "shared/steps/verdict.h"
 #include "wsl/install/goals.h"
@@ -12,7 +13,6 @@
 #include "wsl/os/linux.h"
 #include "wsl/packages/environment.h"
 #include "wsl/projects/project.h"
-#include "wsl/python/environment.h"
 
 static bool is_for_project(const Invocation *invocation)
 {

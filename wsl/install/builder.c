@@ -3,12 +3,12 @@
 #include "shared/base/version.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/own_tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/step.h"
-#include "wsl/python/environment.h"
 
 #define DEBIAN_WHEELS "/usr/share/python-wheels"
 

@@ -2,11 +2,11 @@
 
 #include "shared/os/files.h"
 #include "shared/plan/company.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/compile/machine.h"
 #include "wsl/install/builder.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 /* Only the distro's own Python comes without its headers. */
 static bool lacks_python_headers(const Environment *existing, const char *version)

@@ -6,6 +6,7 @@
 #include "shared/checks/software/package_advice.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
@@ -13,7 +14,6 @@
 #include "wsl/install/compiling.h"
 #include "wsl/install/index_listing.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 typedef struct {
     InstallRequest *request;

@@ -9,12 +9,12 @@
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/python/environment.h"
 #include "shared/report/report.h"
 #include "shared/tools/tools.h"
 #include "shared/verify/verify.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
-#include "wsl/python/environment.h"
 
 static bool fails_a_planned_package(const VersionPlan *plan, const Finding *finding)
 {

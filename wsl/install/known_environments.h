@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/facts/distro.h"
-#include "wsl/python/environment.h"
+#include "shared/python/environment.h"
 
 /* The active one, those that a status finds, and those on record; each once. */
 Environments known_environments(const DistroFacts *distro);

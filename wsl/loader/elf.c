@@ -106,25 +106,15 @@ static bool read_exactly(void *reader, void *data, size_t size, unsigned long lo
     return elf_read_at(reader, data, size, offset) == size;
 }
 
-/* cuFFT keeps its kernels elsewhere, and has one stray container in this section. */
-static bool is_stray(const ElfReader *reader, const Elf64_Shdr *section, KernelGroups groups)
-{
-    enum { LEAST_SHARE = 2000 };
-    return groups.count == 1 && groups.items[0].count == 1 &&
-           section->sh_size < reader->size / LEAST_SHARE;
-}
-
 bool elf_kernels(const char *path, FatbinReach reach, KernelGroups *groups)
 {
     ElfReader reader;
     ElfSections sections;
     *groups = (KernelGroups){0};
     bool is_read = elf_open(path, &reader) == ELF_USABLE && elf_sections(&reader, &sections) &&
-                   fatbin_read((Section){read_exactly, &reader, sections.fatbin.sh_offset,
-                                         sections.fatbin.sh_size},
-                               reach, groups);
-    if (is_read && is_stray(&reader, &sections.fatbin, *groups))
-        *groups = (KernelGroups){0};
+                   fatbin_read_of_file((Section){read_exactly, &reader, sections.fatbin.sh_offset,
+                                                 sections.fatbin.sh_size},
+                                       reader.size, reach, groups);
     elf_close(&reader);
     return is_read;
 }

@@ -2,8 +2,8 @@
  * kept, so an undo needs no network and brings back even a build that no index has. */
 #pragma once
 
+#include "shared/python/installed.h"
 #include "shared/tree/record.h"
-#include "wsl/python/installed.h"
 
 typedef struct {
     const char *name;

@@ -5,12 +5,12 @@
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/probe/file.h"
+#include "shared/python/environment.h"
+#include "shared/python/tool_files.h"
 #include "shared/tree/leftovers.h"
 #include "shared/tree/tree.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
-#include "wsl/python/tool_files.h"
 
 #include <signal.h>
 

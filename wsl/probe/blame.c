@@ -3,7 +3,7 @@
 #include "shared/checks/checks.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
-#include "wsl/python/environment.h"
+#include "shared/python/environment.h"
 #include "wsl/shell/script.h"
 #include "wsl/shell/sites.h"
 

@@ -5,11 +5,11 @@
 #include "shared/checks/checks.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/python/environment.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
 #include "wsl/probe/sound_environments.h"
-#include "wsl/python/environment.h"
 
 /* What was read of an environment's binaries is kept, so each status gets further. */
 enum { MOST_KEPT = 12, BUDGET_MS = 1500 };

@@ -1,9 +1,9 @@
 #include "wsl/probe/package_tools.h"
 
 #include "shared/os/files.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 void probe_package_tools(DistroFacts *distro, const Settings *settings)
 {

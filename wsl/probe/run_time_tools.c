@@ -6,8 +6,8 @@
 #include "shared/facts/described_package.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 static const DescribedPackage *user_of(const PackageRecords *records, const char *tool)
 {

@@ -3,10 +3,10 @@
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
 #include "shared/probe/packages.h"
+#include "shared/python/environment.h"
 #include "wsl/os/linux.h"
 #include "wsl/probe/package_records.h"
 #include "wsl/probe/probes.h"
-#include "wsl/python/environment.h"
 
 static void choose_environment(DistroFacts *facts, const char *name, const char *search_path)
 {

@@ -3,6 +3,7 @@
 #include "shared/commands/findings.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/python/environment.h"
 #include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/index_listing.h"
@@ -10,7 +11,6 @@
 #include "wsl/packages/environment.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/shadow.h"
-#include "wsl/python/environment.h"
 
 #include <errno.h>
 #include <unistd.h>

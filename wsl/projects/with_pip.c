@@ -6,6 +6,7 @@
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/install/builder.h"
 #include "wsl/install/own_tools.h"
@@ -13,7 +14,6 @@
 #include "wsl/os/mounts.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
-#include "wsl/python/environment.h"
 #include "wsl/python/uv_indexes.h"
 
 /* On a Windows drive an environment is many times slower. */

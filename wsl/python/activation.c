@@ -1,6 +1,5 @@
-#include "wsl/python/environment.h"
+#include "shared/python/layout.h"
 
-#include "shared/base/json.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "wsl/shell/script.h"
@@ -20,58 +19,10 @@ StrList activation_files(const Environment *environment)
     return files;
 }
 
-static StrList leave(const Environment *active, StrList variables)
-{
-    static const char *const names[] = {"PATH", "LD_LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH",
-                                        "XLA_FLAGS"};
-    variables =
-        variables_with(variables_with(variables, "VIRTUAL_ENV", NULL), "CONDA_PREFIX", NULL);
-    if (!active->root || active->kind == ENV_SYSTEM)
-        return variables;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        StrList items = str_split(variable_in(variables, names[i]), ":");
-        StrList kept = {0};
-        FOR_EACH (const char *, item, items)
-            if (!str_contains(str_format("%s/", *item), str_format("%s/", active->root)))
-                strlist_add(&kept, *item);
-        if (kept.count < items.count)
-            variables =
-                variables_with(variables, names[i], kept.count > 0 ? str_join(kept, ":") : NULL);
-    }
-    return variables;
-}
-
-/* What `conda env config vars set` has stored. */
-static StrList with_conda_state(const char *root, StrList variables, bool *unclear)
-{
-    enum { MOST_STORED = 1000 };
-    const char *text = file_text(path_join(root, "conda-meta/state"));
-    json_t *state = NULL;
-    if (!text || json_parse_object(bytes_of(text), &state))
-        return variables;
-    if (json_object_size(json_object_get(state, "env_vars")) > MOST_STORED) {
-        *unclear = true;
-        return variables;
-    }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(json_object_get(state, "env_vars"), name, value)
-    {
-        variables = variables_with(variables, name, json_string_value(value));
-    }
-    return variables;
-}
-
-StrList activation_apply(const Environment *environment, const Environment *active,
-                         StrList variables, bool *unclear)
+StrList activation_by_scripts(const Environment *environment, StrList variables, bool *unclear)
 {
     static const char *const followed[] = {"LD_LIBRARY_PATH", "LD_PRELOAD", "XLA_FLAGS", "CUDA_DIR",
                                            "CUDA_HOME",       "CUDA_PATH",  "PYTHONPATH"};
-    bool is_conda = environment->kind == ENV_CONDA;
-    variables = leave(active, variables);
-    if (is_conda || environment->kind == ENV_VENV || environment->kind == ENV_UV)
-        variables =
-            variables_with(variables, is_conda ? "CONDA_PREFIX" : "VIRTUAL_ENV", environment->root);
     ScriptReading reading = {.variables = variables};
     StrList files = activation_files(environment);
     FOR_EACH (const char *, file, files)
@@ -92,6 +43,5 @@ StrList activation_apply(const Environment *environment, const Environment *acti
             strlist_add_once(&path, *item);
     strlist_add_once(&path, path_join(environment->root, "bin"));
     strlist_extend(&path, before);
-    variables = variables_with(variables, "PATH", str_join(path, ":"));
-    return is_conda ? with_conda_state(environment->root, variables, unclear) : variables;
+    return variables_with(variables, "PATH", str_join(path, ":"));
 }

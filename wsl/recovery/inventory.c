@@ -4,6 +4,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/python/environment.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/known_folders.h"
 #include "shared/recovery/profile.h"
@@ -12,7 +13,6 @@
 #include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 #include "wsl/recovery/record_cache.h"
 #include "wsl/recovery/search.h"
 

@@ -4,6 +4,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/plan/package_commands.h"
+#include "shared/python/installed.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/profile_values.h"
@@ -12,7 +13,6 @@
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
-#include "wsl/python/installed.h"
 #include "wsl/recovery/recovery.h"
 
 #include <string.h>

@@ -4,12 +4,12 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "shared/recovery/places.h"
 #include "shared/recovery/profile_values.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/os/state_file.h"
-#include "wsl/python/environment.h"
 
 #include <string.h>
 

@@ -4,10 +4,10 @@
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/install/install.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 static bool names_toolkit(const Wishes *wishes)
 {

@@ -7,9 +7,9 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "shared/tensorflow_build/obstacle.h"
 #include "shared/tensorflow_build/releases.h"
-#include "wsl/python/environment.h"
 
 #define PIP_PACKAGE "tensorflow/tools/pip_package"
 

@@ -2,8 +2,8 @@
 
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
+#include "shared/python/environment.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/environment.h"
 
 #include <pwd.h>
 #include <stdlib.h>

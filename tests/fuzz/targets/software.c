@@ -9,9 +9,9 @@
 #include "shared/probe/driver.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/python/environment.h"
 #include "wsl/install/own_file.h"
 #include "wsl/probe/package_records.h"
-#include "wsl/python/environment.h"
 #include "wsl/recovery/environment_record.h"
 
 FUZZ_TARGET(manifest)

@@ -2,7 +2,7 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
-#include "wsl/python/environment.h"
+#include "shared/python/environment.h"
 #include "wsl/recovery/environment_record.h"
 
 #define SITE ".venv/lib/python3.11/site-packages/"

@@ -2,12 +2,12 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/python/tool_files.h"
 #include "shared/steps/leftovers.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/packages/change.h"
 #include "wsl/packages/step.h"
-#include "wsl/python/tool_files.h"
 
 #define SITE "lib/python3.11/site-packages"
 

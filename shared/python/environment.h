@@ -5,6 +5,15 @@
 
 typedef LIST(Environment) Environments;
 
+/* The folders lie below an environment's root. */
+typedef struct {
+    const char *python; /* The interpreter's file name. */
+    const char *programs, *conda_programs, *conda_libraries;
+    const char *home_variable, *conda_of_machine;
+} PythonLayout;
+
+extern const PythonLayout python_layout;
+
 /* Gives a zeroed one if the folder is no venv, uv, conda or pyenv environment. */
 Environment environment_at(const char *root);
 
@@ -16,6 +25,9 @@ Error environment_named(const char *name, Environments known, Environment *envir
 
 /* Those in the usual places, and in `folder`, which may be NULL. */
 Environments environments_nearby(StrList variables, const char *folder);
+
+/* The roots of the plain Pythons that Windows has on record. None in Linux. */
+StrList python_installations(void);
 
 /* Returns NULL if the interpreter is gone. */
 const char *environment_python(const Environment *environment);
@@ -29,7 +41,7 @@ const char *environment_site(const Environment *environment);
 /* All folders that it imports from, in order. */
 StrList environment_sites(const Environment *environment, StrList variables);
 
-/* The shell files that its activation reads. */
+/* The scripts that its activation reads. */
 StrList activation_files(const Environment *environment);
 
 /* Returns the variables as they would be after leaving the `active` environment for this one. A

@@ -2,7 +2,7 @@
  * that the user has saved there. */
 #pragma once
 
-#include "wsl/python/installed.h"
+#include "shared/python/installed.h"
 
 typedef struct {
     StrList of_tools, of_user; /* Relative paths. */

@@ -1,9 +1,9 @@
-#include "wsl/python/environment.h"
+#include "shared/python/environment.h"
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
-#include "wsl/os/linux.h"
+#include "shared/python/layout.h"
 
 /* Reads a line "key = value" of pyvenv.cfg. */
 static const char *setting_in(const char *text, const char *key)
@@ -15,40 +15,15 @@ static const char *setting_in(const char *text, const char *key)
     return NULL;
 }
 
-static const char *venv_setting(const char *root, const char *key)
+const char *venv_setting(const char *root, const char *key)
 {
     return setting_in(file_text(path_join(root, "pyvenv.cfg")), key);
 }
 
-const char *environment_python(const Environment *environment)
-{
-    return first_existing(environment->root, STRLIST("bin/python3", "bin/python"));
-}
-
-const char *environment_base(const Environment *environment)
-{
-    const char *python = os_real_path(environment_python(environment));
-    const char *prefix = python ? path_parent(path_parent(python)) : environment->root;
-    /* A venv can hold a copy of the interpreter in place of a link. */
-    const char *home = str_eq(prefix, environment->root) ? venv_setting(prefix, "home") : NULL;
-    return home ? path_parent(home) : prefix;
-}
-
 static const char *python_version_at(const Environment *environment, const char *stated)
 {
-    enum { NEWEST_MINOR_TO_TRY = 20 };
-    if (version_length(stated) >= 2)
-        return version_major_minor(stated);
-    const char *python = environment_python(environment);
-    const char *named = python ? str_after(os_link_target(python), "python") : NULL;
-    if (python && version_length(named) < 2)
-        named = str_after(path_name(str_or(os_real_path(python), "")), "python");
-    if (version_length(named) >= 2)
-        return version_major_minor(named);
-    for (int minor = NEWEST_MINOR_TO_TRY; minor > 1 && python; minor--)
-        if (folder_exists(str_format("%s/lib/python3.%d", environment->root, minor)))
-            return str_format("3.%d", minor);
-    return "";
+    return version_length(stated) >= 2 ? version_major_minor(stated)
+                                       : python_version_by_files(environment);
 }
 
 Environment environment_at(const char *root)
@@ -60,7 +35,7 @@ Environment environment_at(const char *root)
     else if (folder_exists(path_join(root, "conda-meta")))
         environment.kind = ENV_CONDA;
     else if (str_eq(path_name(path_parent(root)), "versions") &&
-             file_exists(path_join(root, "bin/python")))
+             environment_python(&(Environment){.root = root}))
         environment.kind = ENV_PYENV;
     else
         return environment;
@@ -71,7 +46,7 @@ Environment environment_at(const char *root)
     return environment;
 }
 
-static Environment system_python_at(const char *root)
+Environment system_python_at(const char *root)
 {
     Environment environment = {.root = str_or(os_real_path(root), root), .kind = ENV_SYSTEM};
     environment.python_version = python_version_at(&environment, NULL);
@@ -96,29 +71,31 @@ static Environment chosen_by_pyenv(const char *pyenv, StrList variables, const c
 }
 
 /* Follows a Python that is only a link into an environment. */
-static Environment environment_of_folder(const char *bin)
+static Environment environment_of_folder(const char *bin, const char *python)
 {
-    Environment environment = environment_at(path_parent(bin));
-    const char *python = os_real_path(first_existing(bin, STRLIST("python3", "python")));
-    if (environment.root || !python)
+    Environment environment =
+        environment_at(python ? str_or(root_of_python(python), bin) : path_parent(bin));
+    const char *root = python ? root_of_python(str_or(os_real_path(python), python)) : NULL;
+    if (environment.root || !root)
         return environment;
-    const char *root = path_parent(path_parent(python));
     environment = environment_at(root);
     return environment.root ? environment : system_python_at(root);
 }
 
 Environment environment_active(StrList variables, const char *search_path, const char *folder)
 {
-    StrList folders = str_split(search_path, ":");
+    StrList folders = path_list_items(search_path);
     FOR_EACH (const char *, bin, folders) {
         const char *root = path_parent(*bin);
+        if (!path_is_absolute(*bin))
+            continue;
+        const char *python = python_in_folder(*bin);
         /* A venv whose Python is gone is still the one that the user means. */
-        if (**bin != '/' || (!first_existing(*bin, STRLIST("python3", "python")) &&
-                             !str_eq(root, variable_in(variables, "VIRTUAL_ENV"))))
+        if (!python && !str_eq(root, variable_in(variables, "VIRTUAL_ENV")))
             continue;
         Environment environment = str_eq(path_name(*bin), "shims")
                                       ? chosen_by_pyenv(root, variables, folder)
-                                      : environment_of_folder(*bin);
+                                      : environment_of_folder(*bin, python);
         if (environment.root)
             return environment;
     }
@@ -131,16 +108,21 @@ Error environment_named(const char *name, Environments known, Environment *envir
 {
     const char *path = os_absolute_path(name);
     StrList roots = STRLIST(path, path_join(path, ".venv"), path_join(path, "venv"));
-    if (file_exists(path) && str_eq(path_name(path_parent(path)), "bin"))
+    bool is_python = file_is_executable(path) && str_starts(path_name(path), "python");
+    if (file_exists(path) && str_eq(path_name(path_parent(path)), python_layout.programs))
         strlist_add(&roots, path_parent(path_parent(path)));
+    else if (is_python && root_of_python(path))
+        strlist_add(&roots, root_of_python(path));
     FOR_EACH (const Environment, other, known)
         if (str_eq(path_name(other->root), name))
             strlist_add(&roots, other->root);
     FOR_EACH (const char *, root, roots)
         if ((*environment = environment_at(*root)).root)
             return NULL;
-    if (file_is_executable(path) && str_starts(path_name(path), "python")) {
-        *environment = system_python_at(path_parent(path_parent(path)));
+    /* On Windows a plain Python has a folder to itself. */
+    const char *python = is_python ? path : python_in_folder(path);
+    if (python && root_of_python(python) && (is_python || str_eq(root_of_python(python), path))) {
+        *environment = system_python_at(root_of_python(python));
         return NULL;
     }
     StrList names = {0};
@@ -156,53 +138,26 @@ Error environment_named(const char *name, Environments known, Environment *envir
                                          str_join(names, ", "));
 }
 
-static const char *site_under(const char *root, const char *version)
-{
-    /* A free-threaded Python has a t after its version. */
-    const char *usual = str_format("%s/lib/python%s/site-packages", root, version);
-    const char *free_threaded = str_format("%s/lib/python%st/site-packages", root, version);
-    return !folder_exists(usual) && folder_exists(free_threaded) ? free_threaded : usual;
-}
-
-const char *environment_site(const Environment *environment)
-{
-    return site_under(environment->root, environment->python_version);
-}
-
-static StrList system_sites(const char *root, const char *version)
-{
-    StrList sites = {0};
-    if (str_eq(root, "/usr"))
-        sites = STRLIST(str_format("/usr/local/lib/python%s/dist-packages", version),
-                        str_format("/usr/local/lib64/python%s/site-packages", version),
-                        site_under("/usr/local", version), "/usr/lib/python3/dist-packages",
-                        str_format("/usr/lib64/python%s/site-packages", version));
-    strlist_add(&sites, site_under(root, version));
-    return sites;
-}
-
 StrList environment_sites(const Environment *environment, StrList variables)
 {
     const char *version = environment->python_version;
     const char *base = environment->root;
-    StrList sites = str_split(variable_in(variables, "PYTHONPATH"), ":");
+    StrList sites = path_list_items(variable_in(variables, "PYTHONPATH"));
     if (environment->kind == ENV_VENV || environment->kind == ENV_UV) {
         strlist_add(&sites, environment_site(environment));
+        const char *home = str_or(venv_setting(base, "home"), "/usr/bin");
         base = str_eq_nocase(venv_setting(base, "include-system-site-packages"), "true")
-                   ? path_parent(str_or(venv_setting(base, "home"), "/usr/bin"))
+                   ? root_of_python(path_join(home, python_layout.python))
                    : NULL;
     }
     /* What pip --user installed comes before a conda environment's own packages. */
     if (base && str_empty(variable_in(variables, "PYTHONNOUSERSITE")))
-        strlist_add(&sites, site_under(str_or(variable_in(variables, "PYTHONUSERBASE"),
-                                              path_join(str_or(variable_in(variables, "HOME"), ""),
-                                                        ".local")),
-                                       version));
+        strlist_add(&sites, site_of_user(base, version, variables));
     if (base)
-        strlist_extend(&sites, system_sites(base, version));
+        strlist_extend(&sites, sites_of_installation(base, version));
     StrList existing = {0};
     FOR_EACH (const char *, site, sites)
-        if (**site == '/' && folder_exists(*site))
+        if (path_is_absolute(*site) && folder_exists(*site))
             strlist_add_once(&existing, str_or(os_real_path(*site), *site));
     return existing;
 }

@@ -1,36 +1,35 @@
-#include "wsl/python/tool_files.h"
+#include "shared/python/tool_files.h"
 
 #include "shared/os/files.h"
 #include "shared/plan/package_commands.h"
-#include "wsl/os/linux.h"
+#include "shared/python/environment.h"
 
 #include <string.h>
 
 static bool is_python_program(const char *name)
 {
     const char *version = str_after(name, "python");
-    return (version && !version[strspn(version, "0123456789.t")]) || str_eq(name, "\U0001D70Bthon");
+    const char *rest = version ? version + strspn(version, "0123456789.t") : name;
+    return (version && (!*rest || str_eq(rest, "exe"))) || str_eq(name, "\U0001D70Bthon");
 }
 
 /* The files of an empty environment are on no package's record. */
 static bool is_of_bare_environment(const char *root, const char *path)
 {
-    static const char *const names[] = {"pyvenv.cfg",       "lib64",
-                                        "CACHEDIR.TAG",     ".lock",
-                                        "bin/activate",     "bin/activate.bat",
-                                        "bin/activate.csh", "bin/activate.fish",
-                                        "bin/activate.nu",  "bin/activate.ps1",
-                                        "bin/activate.xsh", "bin/activate_this.py",
-                                        "bin/Activate.ps1", "bin/deactivate.bat",
-                                        "bin/pydoc.bat"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (str_eq(path, names[i]))
-            return true;
+    static const char *const scripts[] = {"activate",       "activate.bat",     "activate.csh",
+                                          "activate.fish",  "activate.nu",      "activate.ps1",
+                                          "activate.xsh",   "activate_this.py", "Activate.ps1",
+                                          "deactivate.bat", "pydoc.bat",        "pythonw.exe"};
+    static const char *const names[] = {"pyvenv.cfg", "lib64", "CACHEDIR.TAG", ".lock"};
     /* The tools' own ignores everything. */
     if (str_eq(path, ".gitignore"))
         return str_ends(str_format("\n%s", str_trim(str_or(file_text(path_join(root, path)), ""))),
                         "\n*");
-    return str_starts(path, "conda-meta/") || is_python_program(str_after(path, "bin/"));
+    const char *program = path_relative(python_layout.programs, path);
+    if (program)
+        return texts_have((Texts){scripts, COUNT_OF(scripts)}, program) ||
+               is_python_program(program);
+    return texts_have((Texts){names, COUNT_OF(names)}, path) || str_starts(path, "conda-meta/");
 }
 
 static bool is_of_wslcuda(const char *path)

@@ -1,16 +1,14 @@
 /* The places where people and tools keep Python environments. */
-#include "wsl/python/environment.h"
+#include "shared/python/layout.h"
 
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
-#include "wsl/os/linux.h"
 
 /* Bounds the time that a crowded home folder costs. */
 enum { MOST_CHILDREN = 200 };
 
-static bool consider(Environments *found, const char *root)
+static bool keep(Environments *found, Environment environment)
 {
-    Environment environment = environment_at(root);
     if (!environment.root)
         return false;
     FOR_EACH (const Environment, known, *found)
@@ -22,6 +20,11 @@ static bool consider(Environments *found, const char *root)
             strlist_add(&environment.frameworks, descriptor->name);
     *LIST_ADD(*found) = environment;
     return true;
+}
+
+static bool consider(Environments *found, const char *root)
+{
+    return keep(found, environment_at(root));
 }
 
 static void consider_children(Environments *found, const char *folder);
@@ -37,7 +40,7 @@ static void consider_project(Environments *found, const char *folder)
         consider(found, inner);
     StrList of_pixi = os_subfolder_names(path_join(folder, ".pixi/envs"));
     FOR_EACH (const char *, name, of_pixi)
-        consider(found, str_format("%s/.pixi/envs/%s", folder, *name));
+        consider(found, path_join(folder, path_join(".pixi/envs", *name)));
 }
 
 static void consider_children(Environments *found, const char *folder)
@@ -69,19 +72,26 @@ Environments environments_nearby(StrList variables, const char *folder)
                                               "repos",
                                               "git"};
     Environments found = {0};
-    const char *home = variable_in(variables, "HOME");
+    const char *home = variable_in(variables, python_layout.home_variable);
     /* The home's own .pixi holds programs. */
     if (folder && !str_eq(folder, home))
         consider_project(&found, folder);
-    if (!str_starts(home, "/"))
+    if (!home || !path_is_absolute(home))
         return found;
     StrList listed = str_split(file_text(path_join(home, ".conda/environments.txt")), "\r\n");
     FOR_EACH (const char *, root, listed)
-        if (**root == '/')
+        if (path_is_absolute(*root))
             consider(&found, *root);
     consider_children(&found, home);
     for (size_t i = 0; i < COUNT_OF(collections); i++)
         consider_children(&found, path_join(home, collections[i]));
-    consider_project(&found, "/opt/conda");
+    StrList further = further_collections();
+    FOR_EACH (const char *, collection, further)
+        consider_children(&found, *collection);
+    consider_project(&found, python_layout.conda_of_machine);
+    StrList installations = python_installations();
+    FOR_EACH (const char *, root, installations)
+        if (!consider(&found, *root))
+            keep(&found, system_python_at(*root));
     return found;
 }

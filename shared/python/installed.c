@@ -1,8 +1,9 @@
-#include "wsl/python/installed.h"
+#include "shared/python/installed.h"
 
 #include "shared/base/json.h"
 #include "shared/os/files.h"
-#include "wsl/os/linux.h"
+#include "shared/os/read_errors.h"
+#include "shared/python/layout.h"
 
 #include <string.h>
 
@@ -21,8 +22,9 @@ static const char *record_text(const char *root, const char *record)
 /* Returns the path without its ".." parts, or NULL if it leaves the root. */
 static const char *inside(const char *path)
 {
-    if (*path == '/')
+    if (*path == '/' || path_is_windows_absolute(path))
         return NULL;
+    path = path_with_slashes(path);
     if (!str_contains(path, "./") && !str_ends(path, "."))
         return path;
     StrList parts = str_split(path, "/");
@@ -133,10 +135,7 @@ Installed installed_read(const char *root)
     FOR_EACH (const char *, entry, names)
         if (str_ends(*entry, ".json"))
             add_conda_package(&installed, *entry);
-    names = os_subfolder_names(path_join(root, "lib"));
-    FOR_EACH (const char *, python, names)
-        if (str_starts(*python, "python"))
-            strlist_add(&installed.sites, str_format("lib/%s/site-packages", *python));
+    installed.sites = relative_sites(root);
     FOR_EACH (const char *, site, installed.sites) {
         names = os_subfolder_names(path_join(root, *site));
         FOR_EACH (const char *, entry, names)
