@@ -23,10 +23,10 @@ def help_of(*words):
 
 def options_by_command():
     listing = help_of().partition("Commands:\n")[2].partition("\n\n")[0]
-    names = re.findall(r"^  ((?:cache|config) [a-z]+|[a-z]+)", listing, re.MULTILINE)
+    names = re.findall(r"^  (disk compact|(?:cache|config) [a-z]+|[a-z]+)", listing, re.MULTILINE)
     return {name: set(re.findall(r"--[a-z-]+", "".join(
         re.findall(r"^  (?:-\w, )?--\S+", help_of(*name.split()), re.MULTILINE))))
-        for name in names}
+        for name in sorted(names, key=len, reverse=True)}
 
 
 def texts():

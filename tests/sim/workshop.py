@@ -72,8 +72,10 @@ class Workshop:
         return self.build / "windows/tests" / name
 
     def wine(self, *command, env=None, **options):
-        return subprocess.Popen(["wine", *command], env=self.wine_env | (env or {}), umask=0,
-                                **options)
+        """Without random addresses: once in some thousand starts, Linux would put the heap where
+        Windows has a fixed page, and Wine would exit with 1."""
+        return subprocess.Popen(["setarch", "-R", "wine", *command], umask=0,
+                                env=self.wine_env | (env or {}), **options)
 
     def wineserver(self, option):
         subprocess.run(["wineserver", option], env=self.wine_env, umask=0, check=False,
