@@ -14,6 +14,7 @@ typedef struct {
     const char *distro;      /* NULL for the usual choice. */
     const char *environment; /* A Python environment; NULL for the active one. */
     bool in_new_terminal;    /* Judge what a new terminal would see, and not this one. */
+    bool of_windows;         /* Windows itself, as the only half. Only wslcuda.exe takes this. */
 } StatusScope;
 
 /* Probes this side while it asks the other. The only error is a distro that does not exist. */

@@ -49,8 +49,9 @@ typedef struct {
 
 typedef struct {
     ActionKind kind;
-    bool is_a_choice; /* What it changes may be meant as it is, or there are several ways. */
-    bool was_named;   /* Set by `fix`. Mending then also guesses. */
+    bool is_a_choice;    /* What it changes may be meant as it is, or there are several ways. */
+    bool is_for_windows; /* What is for a distro is for Windows itself, and only to paste. */
+    bool was_named;      /* Set by `fix`. Mending then also guesses. */
     union {
         struct {
             const char *path;

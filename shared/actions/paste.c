@@ -124,8 +124,52 @@ static const char *install_arguments(const Action *action)
                       environment_option(action->install.environment));
 }
 
+/* Windows PowerShell has no &&. */
+static void add_powershell_commands(PasteLines *lines, CommandList commands)
+{
+    const char *line = NULL;
+    for (size_t i = commands.count; i-- > 0;) {
+        const char *text = command_for_powershell(commands.items[i]);
+        line = line ? str_format("%s; if ($?) { %s }", text, line) : text;
+    }
+    if (line)
+        add(lines, ON_WINDOWS, line);
+}
+
+static void add_with_target(PasteLines *lines, const char *arguments, const char *environment)
+{
+    const char *option = environment ? str_format(" --env %s", quote_powershell(environment)) : "";
+    add_wslcuda(lines, ON_WINDOWS, str_format("%s --os windows%s", arguments, option));
+}
+
+/* Any other kind has no meaning there. */
+static void add_for_windows(PasteLines *lines, const Action *action)
+{
+    if (action->kind == ACTION_SET_FOR_USER || action->kind == ACTION_SET_FOR_ENVIRONMENT)
+        add(lines, ON_WINDOWS,
+            str_format("$env:%s = %s", action->variable.name,
+                       quote_powershell_text(action->variable.value)));
+    else if (action->kind == ACTION_CHANGE_PACKAGES)
+        add_powershell_commands(lines,
+                                pip_commands(action->packages.target, action->packages.recipe));
+    else if (action->kind == ACTION_INSTALL)
+        add_with_target(
+            lines, str_format("install %s", quote_all(action->install.wishes, quote_powershell)),
+            action->install.environment);
+    else if (action->kind == ACTION_RUN_WSLCUDA && action->command.place == IN_DISTRO)
+        add_with_target(lines, action->command.text, NULL);
+    else if (action->kind == ACTION_RUN_WSLCUDA)
+        add_wslcuda(lines, ON_WINDOWS, action->command.text);
+    else if (action->kind == ACTION_RUN_COMMAND)
+        add(lines, ON_WINDOWS, action->command.text);
+}
+
 static void add_action(PasteLines *lines, const Action *action)
 {
+    if (action->is_for_windows) {
+        add_for_windows(lines, action);
+        return;
+    }
     switch (action->kind) {
     case ACTION_MEND_WSLCONFIG:
         add(lines, ON_WINDOWS,

@@ -29,9 +29,14 @@ bool bytes_have_zero(Bytes bytes)
 size_t bytes_find(Bytes bytes, size_t from, const char *text)
 {
     size_t length = strlen(text);
-    for (size_t at = from; at + length <= bytes.size; at++)
-        if (bytes.data[at] == text[0] && memcmp(bytes.data + at, text, length) == 0)
+    for (size_t at = from; length > 0 && at + length <= bytes.size; at++) {
+        const char *start = memchr(bytes.data + at, text[0], bytes.size - length - at + 1);
+        if (!start)
+            break;
+        at = (size_t)(start - bytes.data);
+        if (memcmp(start, text, length) == 0)
             return at;
+    }
     return bytes.size;
 }
 

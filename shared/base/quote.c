@@ -55,15 +55,18 @@ const char *quote_any_shell(const char *word)
     return is_plain_to_a_shell(word) ? word : str_format("'%s'", buffer_text(&quoted));
 }
 
-const char *quote_powershell(const char *word)
+const char *quote_powershell_text(const char *text)
 {
     /* PowerShell also ends a string at a typographic single quote. */
     static const char *const quotes[] = {"'", "\u2018", "\u2019", "\u201A", "\u201B"};
-    if (is_plain(word, "._-=/:\\"))
-        return word;
     for (size_t i = 0; i < COUNT_OF(quotes); i++)
-        word = str_replace(word, quotes[i], str_format("%s%s", quotes[i], quotes[i]));
-    return str_format("'%s'", word);
+        text = str_replace(text, quotes[i], str_format("%s%s", quotes[i], quotes[i]));
+    return str_format("'%s'", text);
+}
+
+const char *quote_powershell(const char *word)
+{
+    return is_plain(word, "._-=/:\\") ? word : quote_powershell_text(word);
 }
 
 const char *url_without_password(const char *word)

@@ -10,6 +10,9 @@ const char *quote_windows_argument(const char *word);
 const char *quote_posix(const char *word);
 const char *quote_powershell(const char *word);
 
+/* For an expression, where even a plain word needs its quotes. */
+const char *quote_powershell_text(const char *text);
+
 /* For a file that bash, zsh and fish all read. */
 const char *quote_any_shell(const char *word);
 

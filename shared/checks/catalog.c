@@ -2,7 +2,8 @@
 
 /* A row of CHECK_EACH_PACKAGE takes a descriptor's name, title and note for its three %s. */
 static const Check catalog[] = {
-    {"host.windows", check_host_windows, CHECK_HOST, TR_LATER("Windows is new enough"),
+    {"host.windows", check_host_windows, CHECK_HOST | CHECK_WINDOWS_TOO,
+     TR_LATER("Windows is new enough"),
      TR_LATER("Reads the Windows build number. WSL gets the GPU from build 19044 (Windows 10 21H2) "
               "and in every Windows 11. On an older build no driver helps.")},
     {"host.wsl", check_host_wsl, CHECK_HOST, TR_LATER("WSL is installed and its distros start"),
@@ -10,7 +11,8 @@ static const Check catalog[] = {
               "distros and their disks, and whether the distros that were asked did start. When "
               "one does not, it says whether its disk is still there, because reinstalling a "
               "distro deletes that disk.")},
-    {"host.driver", check_host_driver, CHECK_HOST, TR_LATER("Windows has a working NVIDIA driver"),
+    {"host.driver", check_host_driver, CHECK_HOST | CHECK_WINDOWS_TOO,
+     TR_LATER("Windows has a working NVIDIA driver"),
      TR_LATER("Lists NVIDIA's adapters and asks the driver (NVML) for its version, its mode and "
               "the highest CUDA that it runs. WSL uses this Windows driver and never one of its "
               "own. It needs version 495 or later and a card in WDDM mode; a card in TCC mode is "
@@ -26,11 +28,11 @@ static const Check catalog[] = {
      TR_LATER("Measures the free space on the drives that hold the distros and the swap. Both are "
               "files that grow, and df inside Linux does not show the drive filling. It warns "
               "below 10 GB or when the swap could not grow to its size, and fails below 1 GB.")},
-    {"host.toolkit", check_host_toolkit, CHECK_HOST,
+    {"host.toolkit", check_host_toolkit, CHECK_HOST | CHECK_WINDOWS_TOO,
      TR_LATER("CUDA for Windows itself fits together"),
      TR_LATER("Compares a toolkit on Windows with the driver, cuDNN, Visual Studio, the processor "
               "and the TensorFlow on PATH. TensorFlow 2.10 was the last to use the GPU there. WSL "
-              "needs none of this, so the check only warns.")},
+              "needs none of this, so the check can fail only with --os windows.")},
     {"distro.wsl2", check_distro_wsl2, CHECK_WSL_ONLY | CHECK_EITHER_HALF,
      TR_LATER("The distro runs on WSL2"),
      TR_LATER("Reads the kernel release. WSL1 has no GPU at all, and kernels before 5.10.43.3 have "
@@ -47,7 +49,7 @@ static const Check catalog[] = {
      TR_LATER("Runs nvidia-smi under a deadline; in WSL, the one in /usr/lib/wsl/lib. Some drivers "
               "crash it while CUDA works, which is only a warning. Never install nvidia-utils in "
               "WSL to get it.")},
-    {"gpu.cuda", check_gpu_cuda, 0, TR_LATER("The CUDA driver starts"),
+    {"gpu.cuda", check_gpu_cuda, CHECK_WINDOWS_TOO, TR_LATER("The CUDA driver starts"),
      TR_LATER("Loads libcuda.so.1 in a child process under a deadline, starts it and counts the "
               "GPUs; in WSL, from /usr/lib/wsl/lib alone. This is the first thing that every CUDA "
               "program does, and it needs no toolkit. It runs no kernel.")},
@@ -102,15 +104,18 @@ static const Check catalog[] = {
     {"nccl.installed", check_nccl_installed, 0, TR_LATER("NCCL is whole and in the right place"),
      TR_LATER("Compares NCCL's header with its library. WSL needs 2.12 or later. Only work on "
               "several GPUs needs NCCL at all.")},
-    {"python.%s", check_python_framework, CHECK_EACH_PACKAGE, TR_LATER("%s suits this machine"),
+    {"python.%s", check_python_framework, CHECK_EACH_PACKAGE | CHECK_WINDOWS_TOO,
+     TR_LATER("%s suits this machine"),
      TR_LATER("Reads the build from the files of the active environment, or of --env, without "
               "importing it. Compares it with the driver and the GPU, follows its libraries as the "
               "loader would, and checks the packages beside it. %s")},
-    {"python.packages", check_python_packages, 0, TR_LATER("The other GPU packages can run"),
+    {"python.packages", check_python_packages, CHECK_WINDOWS_TOO,
+     TR_LATER("The other GPU packages can run"),
      TR_LATER("Reads the binaries of every other package with GPU code, without importing it. "
               "Follows its libraries and symbols as the loader would, compares its CUDA with the "
               "driver and its kernels with the GPU, and checks its pins and its twins.")},
-    {"python.compilers", check_python_compilers, 0, TR_LATER("Packages find their compilers"),
+    {"python.compilers", check_python_compilers, CHECK_WINDOWS_TOO,
+     TR_LATER("Packages find their compilers"),
      TR_LATER("Some packages compile as they run. Triton, and so torch.compile, needs a C compiler "
               "and Python.h. FlashInfer, DeepSpeed and extensions need an nvcc of PyTorch's CUDA. "
               "Numba makes PTX, which must be no newer than the driver.")},
@@ -134,17 +139,19 @@ static const Check catalog[] = {
               "drive, from which wslcuda restore builds the set-up again. This notices a lost "
               "distro, warns of what could not be downloaded again, and tells what has changed "
               "since it last worked.")},
-    {"verify.kernel", check_verify_kernel, CHECK_TRIAL,
+    {"verify.kernel", check_verify_kernel, CHECK_TRIAL | CHECK_WINDOWS_TOO,
      TR_LATER("A kernel gives the right results"),
      TR_LATER("Part of wslcuda verify. Prices options by Black and Scholes on each GPU, through "
               "the driver alone, and compares every result with the CPU's.")},
-    {"verify.nvcc", check_verify_nvcc, CHECK_TRIAL, TR_LATER("A program compiled with nvcc runs"),
+    {"verify.nvcc", check_verify_nvcc, CHECK_TRIAL | CHECK_WINDOWS_TOO,
+     TR_LATER("A program compiled with nvcc runs"),
      TR_LATER("Part of wslcuda verify. Compiles a small program with the toolkit in use, runs it "
               "and checks its results.")},
-    {"verify.%s", check_verify_framework, CHECK_TRIAL | CHECK_EACH_PACKAGE, TR_LATER("%s trains"),
+    {"verify.%s", check_verify_framework, CHECK_TRIAL | CHECK_EACH_PACKAGE | CHECK_WINDOWS_TOO,
+     TR_LATER("%s trains"),
      TR_LATER("Part of wslcuda verify. Takes one training step of a small convolutional network on "
               "the GPU, in your own Python. %s")},
-    {"verify.packages", check_verify_packages, CHECK_TRIAL,
+    {"verify.packages", check_verify_packages, CHECK_TRIAL | CHECK_WINDOWS_TOO,
      TR_LATER("The other GPU packages use the GPU"),
      TR_LATER("Part of wslcuda verify. Makes the shortest real GPU call of each other package that "
               "wslcuda knows, and tries torch.compile. A silent fall-back to the CPU fails.")},

@@ -14,6 +14,7 @@ typedef enum {
     CHECK_WITHOUT_DISTRO = 32, /* Called once even if there is no distro. */
     CHECK_BUILD = 64,          /* Part of build, and not of the status. */
     CHECK_EACH_PACKAGE = 128,  /* One for each descriptor, whose name ends the id. */
+    CHECK_WINDOWS_TOO = 256,   /* Any other is skipped when Windows itself is judged. */
 } CheckTrait;
 
 typedef struct {

@@ -119,6 +119,9 @@ void advise(Finding *finding, const char *format, ...)
 
 static bool could_have_effect(const Action *action, const DistroHalf *half)
 {
+    /* `fix` does not work on Windows itself. */
+    if (half_is_windows(half))
+        return false;
     if (action->kind == ACTION_UNLIST)
         return action->unlist.origin.edit != LINE_CANNOT_BE_EDITED;
     if (action->kind == ACTION_MEND_LINE_ENDS)
@@ -146,6 +149,7 @@ void offer(Finding *finding, Action action)
 
 void advise_action(Finding *finding, Action action)
 {
+    action.is_for_windows = half_is_windows(finding->half);
     if (action_lines(&action).count > 0)
         *LIST_ADD(finding->advised) = action;
     else if (actions_have(finding->repairs, &action))
@@ -178,6 +182,13 @@ void advise_command(Finding *finding, Place place, const char *format, ...)
 {
     FORMAT_ONE_LINE(text, format);
     advise_action(finding, (Action){.kind = ACTION_RUN_COMMAND, .command = {place, text}});
+}
+
+void advise_program(Finding *finding, StrList words)
+{
+    advise_command(finding, IN_DISTRO, "%s",
+                   half_is_windows(finding->half) ? command_for_powershell(words)
+                                                  : command_to_paste(words));
 }
 
 void advise_wslcuda(Finding *finding, Place place, const char *format, ...)

@@ -92,6 +92,9 @@ void advise_fix(Finding *finding);
 void advise_command(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
 void advise_wslcuda(Finding *finding, Place place, const char *format, ...) PRINTF_LIKE(3);
 
+/* The same from its words, quoted for the shell of the finding's half. */
+void advise_program(Finding *finding, StrList words);
+
 /* Returns the command that makes the finding's repairs, or NULL if it has none. */
 const char *repair_command(const Finding *finding);
 

@@ -17,12 +17,25 @@ static bool skips_platform(const Check *check, const DistroFacts *distro, Findin
     return true;
 }
 
+static const char *reason_to_skip_on_windows(const Check *check)
+{
+    if (str_starts(check->id, "toolkit.") || str_starts(check->id, "cudnn."))
+        return TR("For Windows itself, see host.toolkit.");
+    if (str_eq(check->id, "python.environments"))
+        return TR("On Windows itself, only the active environment is judged, or that of --env.");
+    return TR("It does not apply to Windows itself.");
+}
+
 static Finding judge(const Check *check, const Subject *subject, const Contact *contact)
 {
     Finding finding = {.id = check->id,
                        .about_host = check->traits & CHECK_HOST,
                        .half = subject->half,
                        .summary = TR("Not measured.")};
+    if (facts_are_of_windows(subject->facts) && !(check->traits & CHECK_WINDOWS_TOO)) {
+        finding.summary = reason_to_skip_on_windows(check);
+        return finding;
+    }
     if (contact->freshness == FACTS_CACHED)
         finding.cached_at =
             finding.about_host ? subject->host->taken_at : subject->distro->taken_at;

@@ -35,7 +35,8 @@ bool cuda_works_somewhere(const Subject *subject)
 bool cuda_fails_everywhere(const Subject *subject)
 {
     FOR_EACH (const DistroHalf, half, subject->facts->distros)
-        if (half_is_live_wsl2(half) && driver_was_asked(&half->facts.gpu.cuda))
+        if ((half_is_live_wsl2(half) || half_is_windows(half)) &&
+            driver_was_asked(&half->facts.gpu.cuda))
             return !cuda_works_somewhere(subject);
     return false;
 }

@@ -5,6 +5,7 @@
 #include "shared/handshake/peer.h"
 #include "shared/os/os.h"
 #include "shared/side.h"
+#include "shared/software/named_file.h"
 
 CommandFunction *side_command(const char *name)
 {
@@ -57,9 +58,17 @@ static ExitCode send_to_distro(const Invocation *invocation, CommandFunction *pa
     return passing(&named);
 }
 
+static bool inspects_windows_binary(const Invocation *invocation)
+{
+    return str_eq(invocation->command->name, "inspect") &&
+           file_is_for_windows(named_file_path(invocation->operands.items[0], os_variable("PATH")));
+}
+
 static ExitCode route_on_windows(const Invocation *invocation)
 {
     const Command *command = invocation->command;
+    if (inspects_windows_binary(invocation))
+        return command_inspect(invocation);
     switch (route_of(invocation)) {
     case WHERE_ASKED:
     case WHERE_EITHER_SIDE:

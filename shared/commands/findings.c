@@ -15,6 +15,8 @@ static Error look(const StatusScope *scope, Facts *facts, PresentProfiles *profi
     FOR_EACH (const DistroHalf, half, gathered.distros)
         if (half->contact.freshness == FACTS_LIVE && !str_empty(half->facts.python.error))
             return error_refused(half->facts.python.error);
+    if (scope->of_windows)
+        return error_refused(facts_from_json(facts_to_json(&gathered), facts));
     /* Without Windows' answer no distro has a GUID, and the search for the home would be in vain.
      */
     bool has_home = gathered.host_contact.freshness == FACTS_LIVE || !side_windows_peer();
@@ -35,7 +37,7 @@ Error judge_and_record(const StatusScope *scope, Facts *facts, Findings *finding
     if (error)
         return error;
     *findings = checks_run(facts);
-    if (facts_live_host(facts))
+    if (facts_live_host(facts) && !scope->of_windows)
         used_swap_note(side_home(), facts);
     if (profiles.count > 0) {
         recovery_record(side_home(), profiles, *findings, facts);

@@ -22,7 +22,8 @@ Error status_findings(const Invocation *invocation, Facts *facts, Findings *find
 {
     StatusScope scope = {.local = has_option(invocation, OPTION_LOCAL),
                          .distro = option_value(invocation, OPTION_DISTRO),
-                         .environment = option_value(invocation, OPTION_ENV)};
+                         .environment = option_value(invocation, OPTION_ENV),
+                         .of_windows = targets_windows(invocation)};
     const char *saved = option_value(invocation, OPTION_REPLAY);
     if (!saved)
         return judge_and_record(&scope, facts, findings);
@@ -30,6 +31,9 @@ Error status_findings(const Invocation *invocation, Facts *facts, Findings *find
         return error_refused(
             TR("--env does not go with --replay: a saved report holds one environment."));
     Error error = error_refused(report_read_facts(saved, facts));
+    if (!error && scope.of_windows && !facts_are_of_windows(facts))
+        error = error_refused(str_format(
+            TR("%s was not made with --os windows, and a saved report keeps its target."), saved));
     if (!error && scope.distro)
         error = keep_only(facts, scope.distro);
     if (!error)

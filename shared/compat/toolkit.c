@@ -1,6 +1,7 @@
 #include "shared/compat/toolkit.h"
 
 #include "shared/base/version.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/data/compilers.h"
 
 const CudaRelease *cuda_release(const char *version)
@@ -97,8 +98,7 @@ const char *cuda_soname(const char *stem, const char *cuda)
 
 const char *windows_runtime_dll(const char *cuda)
 {
-    const char *ending = str_behind(cuda_soname("cudart", cuda), ".so.");
-    return str_format("cudart64_%s.dll", str_replace(str_or(ending, cuda), ".", ""));
+    return dll_of_soname(str_or(cuda_soname("cudart", cuda), str_format("libcudart.so.%s", cuda)));
 }
 
 const CudaWheels *cuda_wheels_of(const char *cuda)
@@ -163,6 +163,13 @@ const char *oldest_cudnn_for(const char *cuda)
         if (limit->oldest_cudnn && version_is_between(cuda, limit->cuda, NULL))
             oldest = limit->oldest_cudnn;
     return oldest;
+}
+
+bool cudnn_needs_zlibwapi(const char *version)
+{
+    return version_length(version) > 1 &&
+           version_compare(version, LIKELY_FIRST_CUDNN_WITH_ZLIBWAPI) >= 0 &&
+           version_compare(version, LIKELY_FIRST_CUDNN_WITH_ZLIB_BUILT_IN) < 0;
 }
 
 StrList cudnn_parts(const char *version)

@@ -62,5 +62,8 @@ const char *first_cudnn_without(const char *cudnn, int sm);
 /* The oldest cuDNN to build with together with that CUDA, or NULL for any in its range. */
 const char *oldest_cudnn_for(const char *cuda);
 
+/* Whether that cuDNN for Windows needs a DLL that does not come with it. Takes NULL. */
+bool cudnn_needs_zlibwapi(const char *version);
+
 /* The libraries that libcudnn opens, as in "ops" for libcudnn_ops.so.9. */
 StrList cudnn_parts(const char *version);

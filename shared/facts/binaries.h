@@ -39,6 +39,9 @@ typedef struct {
     const char *cuda; /* The major alone where no more is told. May be empty. */
     bool needs_torch; /* It is loaded into a process that has imported PyTorch. */
     bool is_assumed;  /* How it finds its libraries rests on unconfirmed data. */
+    /* On Windows: */
+    bool may_add_folders;    /* No descriptor tells where its Python code looks for DLLs. */
+    StrList missing_folders; /* It adds these to the search, and stops since they are not there. */
     /* CUDA's libraries, and any other that is missing or lacks a symbol. */
     Libraries libraries;
     LIST(MissingSymbol) missing_symbols;

@@ -10,7 +10,7 @@ const KnownPackage *described_known(const DescribedPackage *package)
     static const KnownPackage unknown = {
         .traits = &no_traits, .compiles = &no_tools, .settings = &no_settings};
     const KnownPackage *known = known_package_named(package->descriptor);
-    return known ? known : &unknown;
+    return known ? known_package_in(known, package->record.site) : &unknown;
 }
 
 bool described_is_host(const DescribedPackage *package)

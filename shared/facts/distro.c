@@ -20,11 +20,9 @@ bool swap_is_from_wsl(const SwapArea *area)
     return disk && !*disk;
 }
 
-static const char *const platform_names[] = {[PLATFORM_UNKNOWN] = "unknown",
-                                             [PLATFORM_LINUX] = "linux",
-                                             [PLATFORM_WSL1] = "wsl1",
-                                             [PLATFORM_WSL2] = "wsl2",
-                                             NULL};
+static const char *const platform_names[] = {
+    [PLATFORM_UNKNOWN] = "unknown", [PLATFORM_LINUX] = "linux",     [PLATFORM_WSL1] = "wsl1",
+    [PLATFORM_WSL2] = "wsl2",       [PLATFORM_WINDOWS] = "windows", NULL};
 static const char *const engine_names[] = {[ENGINE_UNKNOWN] = "unknown",
                                            [ENGINE_NONE] = "none",
                                            [ENGINE_CLIENT_ONLY] = "client_only",

@@ -9,7 +9,13 @@
 
 #define WSL_LIB "/usr/lib/wsl/lib"
 
-typedef enum { PLATFORM_UNKNOWN, PLATFORM_LINUX, PLATFORM_WSL1, PLATFORM_WSL2 } Platform;
+typedef enum {
+    PLATFORM_UNKNOWN,
+    PLATFORM_LINUX,
+    PLATFORM_WSL1,
+    PLATFORM_WSL2,
+    PLATFORM_WINDOWS, /* For --os windows: Windows itself stands in a distro's place. */
+} Platform;
 
 typedef struct {
     Seen device;     /* /dev/dxg, or /dev/nvidiactl on plain Linux. */

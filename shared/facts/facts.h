@@ -46,6 +46,12 @@ static inline bool half_is_live_wsl2(const DistroHalf *half)
     return half->contact.freshness == FACTS_LIVE && half->facts.platform == PLATFORM_WSL2;
 }
 
+/* Takes NULL. */
+static inline bool half_is_windows(const DistroHalf *half)
+{
+    return half && half->facts.platform == PLATFORM_WINDOWS;
+}
+
 /* WSL refuses to start a distro while it exports or converts it. */
 static inline bool half_is_being_copied(const DistroHalf *half)
 {
@@ -60,6 +66,12 @@ typedef struct {
     LIST(DistroHalf) distros;
     LostProfiles lost;
 } Facts;
+
+/* Whether Windows itself is what is judged, as with --os windows. It is then the only half. */
+static inline bool facts_are_of_windows(const Facts *facts)
+{
+    return facts->distros.count == 1 && half_is_windows(facts->distros.items);
+}
 
 /* Returns NULL unless Windows has just answered. */
 static inline const HostFacts *facts_live_host(const Facts *facts)

@@ -97,11 +97,14 @@ static const Schema native_toolkit_schema = SCHEMA(NativeToolkit,
     TEXT_FIELD(NativeToolkit, version),
     NUMBER_FIELD(NativeToolkit, oldest_msvc),
     NUMBER_FIELD(NativeToolkit, newest_msvc),
-    TEXT_FIELD(NativeToolkit, cudnn_header_version));
+    TEXT_FIELD(NativeToolkit, cudnn_header_version),
+    BOOL_FIELD(NativeToolkit, has_runtime),
+    BOOL_FIELD(NativeToolkit, lacks_nvcc));
 
 static const Schema visual_studio_schema = SCHEMA(VisualStudio,
     TEXT_FIELD(VisualStudio, folder),
-    NUMBER_FIELD(VisualStudio, msvc));
+    NUMBER_FIELD(VisualStudio, msvc),
+    TEXT_FIELD(VisualStudio, toolset));
 
 static const Schema native_schema = SCHEMA(NativeFacts,
     BOOL_FIELD(NativeFacts, searched),
@@ -114,7 +117,10 @@ static const Schema native_schema = SCHEMA(NativeFacts,
     SEEN_FIELD(NativeFacts, avx),
     SEEN_FIELD(NativeFacts, avx2),
     TEXT_FIELD(NativeFacts, python_root),
-    RECORD_FIELD(NativeFacts, tensorflow, framework_schema));
+    RECORD_FIELD(NativeFacts, tensorflow, framework_schema),
+    BOOL_FIELD(NativeFacts, has_gpu_packages),
+    TEXT_FIELD(NativeFacts, cudnn_version),
+    TEXT_FIELD(NativeFacts, new_cuda_path));
 
 const Schema host_facts_schema = SCHEMA(HostFacts,
     TEXT_FIELD(HostFacts, taken_at),

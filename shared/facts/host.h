@@ -87,11 +87,14 @@ typedef struct {
     const char *root, *version;
     long long oldest_msvc, newest_msvc; /* As _MSC_VER, by the toolkit's own header. */
     const char *cudnn_header_version;
+    bool has_runtime; /* The DLL of cudart. */
+    bool lacks_nvcc;  /* Only one of wslcuda's own can. */
 } NativeToolkit;
 
 typedef struct {
     const char *folder;
-    long long msvc; /* As _MSC_VER. */
+    long long msvc;      /* As _MSC_VER. */
+    const char *toolset; /* Its folder. */
 } VisualStudio;
 
 /* CUDA on Windows itself, which WSL neither needs nor uses. */
@@ -100,12 +103,16 @@ typedef struct {
     LIST(NativeToolkit) toolkits; /* The one in use comes first. */
     const char *cuda_path;
     const char *nvcc;             /* The one on PATH. */
-    StrList runtime_dlls;         /* cudart64_*.dll and cudnn64_*.dll, on PATH. */
+    StrList runtime_dlls;         /* cudart64_*.dll, cudnn64_*.dll and zlibwapi.dll, on PATH. */
     StrList cudnn_dlls;           /* In the toolkits and in cuDNN's own folder. */
     LIST(VisualStudio) compilers; /* One for each toolset. */
     Seen avx, avx2;
     const char *python_root;
     Framework tensorflow;
+    bool has_gpu_packages; /* That Python. */
+    /* Only for --os windows: */
+    const char *cudnn_version; /* Of the one on PATH, by its header. */
+    const char *new_cuda_path; /* As a new terminal would have it. */
 } NativeFacts;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "shared/facts/known_packages.h"
 
 #include "shared/base/version.h"
+#include "shared/os/files.h"
 
 #include <string.h>
 
@@ -50,6 +51,29 @@ const KnownPackage *known_package_of(const char *distribution)
             str_eq(known->cpu_distribution, distribution))
             return known;
     return NULL;
+}
+
+const WindowsPackage *windows_package(const char *name)
+{
+    static const WindowsPackage none;
+    FOR_ROWS (WindowsPackage, row, windows_packages)
+        if (str_eq(row->name, name))
+            return row;
+    return &none;
+}
+
+const KnownPackage *known_package_in(const KnownPackage *known, const char *site)
+{
+    if (!known || !site || !path_is_windows_absolute(site))
+        return known;
+    const WindowsPackage *row = windows_package(known->name);
+    KnownPackage *own = mem_copy(known, sizeof *known);
+    own->binaries = row->binaries;
+    own->optional_binaries = row->optional_binaries;
+    own->per_cuda_binary = row->per_cuda_binary;
+    own->gpu_build_sign = row->gpu_build_sign;
+    own->unconfirmed.optional_binaries = row->unconfirmed.optional_binaries;
+    return own;
 }
 
 const KnownTraits *known_trait_at(const KnownPackage *known, const char *version, size_t offset,

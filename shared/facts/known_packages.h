@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/data/known_packages.h"
+#include "shared/data/windows_packages.h"
 
 /* Whether the text has that form, in which * stands for any text, slashes included. */
 bool pattern_matches(const char *pattern, const char *text);
@@ -12,6 +13,13 @@ const KnownPackage *known_package_named(const char *name);
 
 /* By pip's normalised name for it, for its CPU build or for one of its parts; or NULL. */
 const KnownPackage *known_package_of(const char *distribution);
+
+/* By a descriptor's name. Never NULL: without a row, it is zeroed. */
+const WindowsPackage *windows_package(const char *name);
+
+/* Gives the descriptor with the names that its files have in that site, which may be Windows'.
+ * Takes NULL. */
+const KnownPackage *known_package_in(const KnownPackage *known, const char *site);
 
 /* Returns the first row of its traits that covers the release and sets that column, or NULL. */
 #define KNOWN_TRAIT(known, version, column)                                                        \

@@ -24,8 +24,8 @@ typedef LIST(Origin) Origins;
 typedef enum {
     ROUTE_UNKNOWN,
     ROUTE_PRELOAD,
-    ROUTE_OWN, /* RPATH or RUNPATH, or the program opens it by its path. */
-    ROUTE_LIBRARY_PATH,
+    ROUTE_OWN,          /* RPATH or RUNPATH, or the program opens it by its path. */
+    ROUTE_LIBRARY_PATH, /* On Windows, PATH. */
     ROUTE_CACHE,
     ROUTE_SYSTEM,
 } LoadRoute;
@@ -39,7 +39,7 @@ typedef struct {
     const char *toolkit; /* The version of the toolkit that holds it. */
     const char *package; /* Its owner, by dpkg, conda or pip. */
     bool is_stub;
-    bool is_damaged; /* No ELF file, so the loader stops at it with an error. */
+    bool is_damaged; /* No library, so the loader stops at it with an error. */
 } LibraryFile;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "shared/facts/python.h"
 
 #include "shared/base/version.h"
+#include "shared/os/files.h"
 
 const char *const environment_kind_names[] = {[ENV_UNKNOWN] = "unknown",
                                               [ENV_SYSTEM] = "system",
@@ -28,7 +29,7 @@ const Package *package_find(Packages packages, const char *name)
 bool package_is_of_environment(const PythonFacts *python, const char *folder)
 {
     return python->environment.kind != ENV_SYSTEM &&
-           str_starts(folder, str_format("%s/", python->environment.root));
+           !str_empty(path_relative(python->environment.root, folder));
 }
 
 const Package *package_find_wheel(Packages packages, const char *name, const char *cuda)

@@ -16,6 +16,14 @@ const Toolkit *toolkit_at(const ToolkitFacts *toolkits, const char *root)
     return NULL;
 }
 
+const Toolkit *toolkit_by_default(const ToolkitFacts *toolkits)
+{
+    FOR_EACH (const Toolkit, toolkit, toolkits->found)
+        if (toolkit->is_default)
+            return toolkit;
+    return NULL;
+}
+
 const ToolkitPointer *toolkit_pointer(const ToolkitFacts *toolkits, const char *variable)
 {
     FOR_EACH (const ToolkitPointer, pointer, toolkits->pointers)

@@ -78,6 +78,7 @@ typedef struct {
 bool toolkit_is_one_folder(const Toolkit *toolkit);
 
 const Toolkit *toolkit_at(const ToolkitFacts *toolkits, const char *root);
+const Toolkit *toolkit_by_default(const ToolkitFacts *toolkits);
 const ToolkitPointer *toolkit_pointer(const ToolkitFacts *toolkits, const char *variable);
 
 /* The one that a build would pick up: by PATH, by variable, the default, else the newest. */

@@ -39,6 +39,8 @@ Constraints constraints_measured(const HostFacts *host, const DistroFacts *distr
     Constraints constraints = {0};
     if (distro) {
         constraints.system = distro->platform == PLATFORM_LINUX ? TARGET_LINUX : TARGET_WSL;
+        if (distro->platform == PLATFORM_WINDOWS)
+            constraints.system = TARGET_WINDOWS;
         constraints.python_at_hand = distro->python.environment.python_version;
         constraints.sources = distro->python.sources;
         constraints.toolkits = &distro->toolkits;

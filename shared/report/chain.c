@@ -18,7 +18,11 @@ Parts report_chain(const Facts *facts, Findings findings, const DistroHalf *half
     const char *absence = distro->toolkits.searched ? TR("None") : NULL;
     Parts chain = {0};
     *LIST_ADD(chain) = gpu_part(facts, findings, half);
-    if (distro->platform == PLATFORM_LINUX) {
+    if (half_is_windows(half)) {
+        *LIST_ADD(chain) =
+            part_of(findings, half, "host.driver", TR("Driver"), host_driver_version(&facts->host));
+        *LIST_ADD(chain) = part_of(findings, half, "gpu.cuda", TR("Libraries"), driver);
+    } else if (distro->platform == PLATFORM_LINUX) {
         *LIST_ADD(chain) = part_of(findings, half, "gpu.cuda gpu.smi", TR("Driver"),
                                    distro_driver_version(distro));
         *LIST_ADD(chain) = part_of(findings, half, "gpu.shadowing", TR("Libraries"), driver);

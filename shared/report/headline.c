@@ -42,7 +42,7 @@ static Rating implied_rating(const Facts *facts, const Finding *finding)
     if (str_eq(finding->id, "host.driver") && facts->host_contact.freshness == FACTS_ABSENT &&
         facts->host_contact.obstacle != OBSTACLE_NO_WINDOWS)
         return (Rating){"Windows", STATUS_SKIP};
-    if (!half)
+    if (!half || half_is_windows(half))
         return (Rating){0};
     if (str_eq(finding->id, "gpu.shadowing") && is_skipped)
         return (Rating){str_empty(half->facts.shell.error) ? TR("the driver that programs load")
@@ -122,6 +122,11 @@ static const char *rated_as(const Tally *tally, Status status)
     return names_text(names, MOST_NAMES);
 }
 
+static const char *system_of(const Tally *tally)
+{
+    return facts_are_of_windows(tally->facts) ? "Windows" : "Linux";
+}
+
 /* Returns NULL unless the GPU is out of reach, or something worse is the matter. */
 static const char *grave_verdict(const Tally *tally)
 {
@@ -132,13 +137,14 @@ static const char *grave_verdict(const Tally *tally)
         return str_format(TR("Not ready: %s cannot use the GPU."),
                           tally->cut_off.count < tally->facts->distros.count
                               ? names_text(tally->cut_off, MOST_NAMES)
-                              : "Linux");
+                              : system_of(tally));
     if (has_status(next, STATUS_FAIL) && str_eq(next->id, "gpu.shadowing"))
         return TR("Not ready: programs in Linux do not get the right driver.");
     if (tally->cuda_starts || tally->kernel_works)
         return NULL;
-    return next ? TR("Not ready yet: Linux has not been seen to use the GPU.")
-                : TR("No problem was found, but the GPU was not tried from Linux.");
+    return str_format(next ? TR("Not ready yet: %s has not been seen to use the GPU.")
+                           : TR("No problem was found, but the GPU was not tried from %s."),
+                      system_of(tally));
 }
 
 /* Returns NULL unless something fails, or cannot use the GPU. */
@@ -164,12 +170,13 @@ static const char *verdict_on_the_rest(const Tally *tally, const char *unjudged)
                           unjudged);
     if (!tally->next)
         return tally->kernel_works ? TR("Verified: the GPU did real work, and got it right.")
-                                   : TR("Ready: Linux can use the GPU.");
+                                   : str_format(TR("Ready: %s can use the GPU."), system_of(tally));
     if (finding_advises_restore(tally->next))
         return TR("Linux can use the GPU, but your earlier set-up is not restored yet.");
     return tally->warnings == 1
-               ? TR("Linux can use the GPU, with 1 warning.")
-               : str_format(TR("Linux can use the GPU, with %zu warnings."), tally->warnings);
+               ? str_format(TR("%s can use the GPU, with 1 warning."), system_of(tally))
+               : str_format(TR("%s can use the GPU, with %zu warnings."), system_of(tally),
+                            tally->warnings);
 }
 
 Headline report_headline(const Facts *facts, Findings findings)

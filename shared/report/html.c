@@ -109,7 +109,7 @@ static void add_overview(Buffer *page, const Facts *facts, Findings findings,
                          const DistroHalf *half)
 {
     if (half)
-        add(page, "<h2>%s <small>%s</small></h2>\n", str_or(half->name, "Linux"),
+        add(page, "<h2>%s <small>%s</small></h2>\n", finding_group(&(Finding){.half = half}),
             half_caption(half));
     Parts chain = report_chain(facts, findings, half);
     /* The packages hang from the last link, which so has room to say where they are. */

@@ -53,7 +53,7 @@ static void add_overview(Buffer *page, const Facts *facts, Findings findings,
     Parts chain = report_chain(facts, findings, half);
     Gauges gauges = report_gauges(facts, findings, half);
     if (half)
-        add_line(page, "### %s\n\n%s\n", escaped(str_or(half->name, "Linux")),
+        add_line(page, "### %s\n\n%s\n", escaped(finding_group(&(Finding){.half = half})),
                  escaped(half_caption(half)));
     add_line(page, "| %s | %s | %s |\n|---|---|---|", TR("Part"), TR("Status"), TR("Measured"));
     FOR_EACH (const Part, link, chain)

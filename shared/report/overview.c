@@ -63,6 +63,13 @@ static const char *wsl_text(const Overview *overview, const HostFacts *host)
     return str_format(TR("%s on %s"), host->wsl.version, windows);
 }
 
+static void add_driver(Overview *overview, const HostFacts *host)
+{
+    add(overview, "host.driver", TR("Driver"),
+        str_or(driver_text(host_driver_version(host), host->nvml.cuda_version),
+               words_of(overview, "host.driver")));
+}
+
 Parts windows_overview(const Facts *facts, Findings findings)
 {
     const HostFacts *host = &facts->host;
@@ -70,9 +77,7 @@ Parts windows_overview(const Facts *facts, Findings findings)
     if (facts->host_contact.freshness == FACTS_ABSENT)
         return overview.parts;
     add_gpu(&overview, facts);
-    add(&overview, "host.driver", TR("Driver"),
-        str_or(driver_text(host_driver_version(host), host->nvml.cuda_version),
-               words_of(&overview, "host.driver")));
+    add_driver(&overview, host);
     add(&overview, "host.windows host.wsl host.disk", "WSL", wsl_text(&overview, host));
     add_if_judged(&overview, "host.toolkit", TR("Toolkit"));
     return overview.parts;
@@ -153,6 +158,14 @@ Parts distro_overview(const Facts *facts, Findings findings, const DistroHalf *h
     Overview overview = {.findings = findings, .half = half};
     if (half->contact.freshness == FACTS_ABSENT)
         return overview.parts;
+    if (half_is_windows(half)) {
+        add_gpu(&overview, facts);
+        add_driver(&overview, &facts->host);
+        add_cuda(&overview, distro);
+        add(&overview, "host.toolkit", TR("Toolkit"), words_of(&overview, "host.toolkit"));
+        add_python(&overview, &distro->python);
+        return overview.parts;
+    }
     if (facts->host_contact.freshness == FACTS_ABSENT)
         add_gpu(&overview, facts);
     add_cuda(&overview, distro);

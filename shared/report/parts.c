@@ -41,6 +41,8 @@ Part gpu_part(const Facts *facts, Findings findings, const DistroHalf *half)
 
 Part toolkit_part(Findings findings, const DistroHalf *half, const char *value)
 {
+    if (half_is_windows(half))
+        return part_of(findings, half, "host.toolkit", TR("Toolkit"), value);
     Part part = part_of(findings, half, "toolkit. cudnn. nccl.", TR("Toolkit"), value);
     const Finding *presence = finding_for(findings, half, "toolkit.installed");
     /* A wheel's own cuDNN says nothing of a toolkit that is not there. */

@@ -133,8 +133,10 @@ static const char *const least_urgent[] = {"python.location", "toolkit.installed
 
 static bool fits(const Rank *rank, const Facts *facts, const Finding *finding)
 {
-    bool is_of_check = !*rank->id || str_ends(rank->id, ".") ? str_starts(finding->id, rank->id)
-                                                             : str_eq(finding->id, rank->id);
+    /* Where Windows' toolkit counts, it has the place of a distro's. */
+    const char *id = str_eq(finding->id, "host.toolkit") ? "toolkit.path" : finding->id;
+    bool is_of_check =
+        !*rank->id || str_ends(rank->id, ".") ? str_starts(id, rank->id) : str_eq(id, rank->id);
     return is_of_check && !status_is_worse(rank->least, finding->status) &&
            (!rank->holds || rank->holds(facts, finding));
 }
@@ -142,7 +144,7 @@ static bool fits(const Rank *rank, const Facts *facts, const Finding *finding)
 static size_t rank_of(const Facts *facts, const Finding *finding)
 {
     for (size_t i = 0; i < COUNT_OF(least_urgent); i++)
-        if (str_eq(finding->id, least_urgent[i]))
+        if (str_eq(finding->id, least_urgent[i]) && !facts_are_of_windows(facts))
             return COUNT_OF(ranking) + i;
     size_t rank = 0;
     while (!fits(&ranking[rank], facts, finding))

@@ -17,12 +17,14 @@ const Finding *finding_for(Findings findings, const DistroHalf *half, const char
 
 bool findings_share_group(const Finding *a, const Finding *b)
 {
+    if (half_is_windows(a->half) || half_is_windows(b->half))
+        return true;
     return a->about_host == b->about_host && a->half == b->half;
 }
 
 const char *finding_group(const Finding *finding)
 {
-    return finding->about_host
+    return finding->about_host || half_is_windows(finding->half)
                ? "Windows"
                : unicode_visible(str_or(finding->half ? finding->half->name : NULL, "Linux"));
 }

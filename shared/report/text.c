@@ -176,7 +176,7 @@ static bool has_nothing_to_tell(Findings findings, const DistroHalf *half)
 /* A further distro in which all is well takes one row. */
 static void print_overview(const Facts *facts, Findings findings)
 {
-    if (facts->host_contact.obstacle != OBSTACLE_NO_WINDOWS)
+    if (facts->host_contact.obstacle != OBSTACLE_NO_WINDOWS && !facts_are_of_windows(facts))
         print_side(facts, NULL, windows_overview(facts, findings));
     Parts others = {0};
     FOR_EACH (const DistroHalf, half, facts->distros) {

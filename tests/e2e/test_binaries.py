@@ -200,7 +200,7 @@ class Inspect(BinariesTest):
         self.exits(self.pc.in_distro("inspect", "my tool/libk.so"), 1, "ARCHITECTURES=75")
 
     def test_what_is_no_binary(self):
-        for content, cause in [("#!/bin/sh\n", "is a script"), ("MZ\0\0", "for Windows"),
+        for content, cause in [("#!/bin/sh\n", "is a script"), ("MZ\0\0", "no program"),
                                ("", "no program"), (library("libk.so")[:999], "cut or garbled")]:
             self.distro.write("/home/me/file", content)
             self.exits(self.pc.in_distro("inspect", "file"), 2, cause)

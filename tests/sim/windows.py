@@ -56,13 +56,15 @@ class Windows:
         (self.system32 / "cmd.exe").chmod(0o777)
 
     def install_driver_files(self):
-        shutil.copy(self.workshop.windows_double("driver.dll"), self.system32 / "nvml.dll")
+        for name in ("nvml.dll", "nvcuda.dll"):
+            shutil.copy(self.workshop.windows_double("driver.dll"), self.system32 / name)
         (self.system32 / "lxss/lib").mkdir(parents=True, exist_ok=True)
         shutil.copy(self.workshop.linux_double("driver.so"),
                     self.system32 / "lxss/lib/libcuda.so.1")
 
     def remove_driver_files(self):
-        (self.system32 / "nvml.dll").unlink()
+        for name in ("nvml.dll", "nvcuda.dll"):
+            (self.system32 / name).unlink()
         shutil.rmtree(self.system32 / "lxss")
 
     @contextlib.contextmanager

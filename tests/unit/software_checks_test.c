@@ -139,7 +139,7 @@ TEST(cuda_for_windows_itself_only_warns)
     Sample *pc = healthy_pc();
     NativeFacts *native = &pc->host->native;
     *LIST_ADD(native->toolkits) = (NativeToolkit){.root = "C:\\cuda", .version = "12.1"};
-    *LIST_ADD(native->compilers) = (VisualStudio){"C:\\vs", 1939};
+    *LIST_ADD(native->compilers) = (VisualStudio){.folder = "C:\\vs", .msvc = 1939};
     EXPECT_TEXT(alarms_of(pc), "");
     native->compilers.items[0].msvc = 1940;
     EXPECT_TEXT(alarms_of(pc), "host.toolkit:warn");

@@ -3,12 +3,17 @@
 
 #include "shared/base/json.h"
 #include "shared/base/version.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/compat/toolkit.h"
+#include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
 #include "shared/os/os.h"
+#include "shared/os/variables.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
+#include "win/os/new_terminal.h"
 #include "win/os/win32.h"
+#include "win/probe/own_toolkits.h"
 
 #include <cpuid.h>
 
@@ -26,12 +31,13 @@ static const char *find_on_path(StrList folders, const char *name)
     return NULL;
 }
 
-static void consider_toolkit(NativeFacts *native, const char *root)
+static void consider_toolkit(NativeFacts *native, const char *root, bool is_own)
 {
-    if (str_empty(root) || !file_exists(path_join(root, "bin\\nvcc.exe")))
+    bool has_nvcc = !str_empty(root) && file_exists(path_join(root, "bin\\nvcc.exe"));
+    if (!has_nvcc && !(is_own && *toolkit_version(root)))
         return;
     FOR_EACH (const NativeToolkit, known, native->toolkits)
-        if (str_eq_nocase(path_join(known->root, ""), path_join(root, "")))
+        if (file_is_same(known->root, root) || str_eq_nocase(known->root, root))
             return;
     CompilerLimits limits = toolkit_compiler_limits(root);
     const char *by_name = str_after(path_name(root), "v");
@@ -39,6 +45,7 @@ static void consider_toolkit(NativeFacts *native, const char *root)
     *toolkit = (NativeToolkit){
         .root = root,
         .version = str_or(toolkit_version(root), version_is_valid(by_name) ? by_name : ""),
+        .lacks_nvcc = !has_nvcc,
         .oldest_msvc = limits.oldest_msvc,
         .newest_msvc = limits.newest_msvc};
     cudnn_header(root, &toolkit->cudnn_header_version);
@@ -57,10 +64,10 @@ static bool is_cudnn_dll(const char *path)
     return str_starts(path_name(path), "cudnn64_") && str_ends(path, ".dll");
 }
 
-static void find_runtime_dlls(NativeFacts *native, StrList folders)
+/* Listing every folder of PATH would be slow, so these names and the usual ones are tried in turn.
+ */
+static void find_runtime_dlls(NativeFacts *native, StrList folders, StrList names)
 {
-    /* Listing every folder of PATH would be slow, so the names are tried in turn. */
-    StrList names = {0};
     FOR_ROWS (CudnnMajor, cudnn, cudnn_majors)
         strlist_add(&names, str_format("cudnn64_%s.dll", cudnn->major));
     if (native->tensorflow.for_cuda == SEEN_YES && native->tensorflow.cuda) {
@@ -121,7 +128,8 @@ static void find_compilers(NativeFacts *native)
         FOR_EACH (const char *, toolset, toolsets)
             if (version_is_of(*toolset, MSVC_TOOLSET_MAJOR) && version_part(*toolset, 1) < 100)
                 *LIST_ADD(native->compilers) =
-                    (VisualStudio){*folder, MSVC_OF_FIRST_TOOLSET + version_part(*toolset, 1)};
+                    (VisualStudio){*folder, MSVC_OF_FIRST_TOOLSET + version_part(*toolset, 1),
+                                   path_join(path_join(*folder, "VC/Tools/MSVC"), *toolset)};
     }
 }
 
@@ -142,6 +150,9 @@ static void find_tensorflow(NativeFacts *native, const char *environment, StrLis
     const char *site = path_join(root, "Lib\\site-packages");
     Packages packages = {0};
     site_read(site, (Packages){0}, &packages, &(StrList){0});
+    FOR_EACH (const Package, package, packages)
+        native->has_gpu_packages |=
+            descriptor_of_package(package->name) || known_package_of(package->name);
     native->python_root = root;
     native->tensorflow = framework_read(descriptor_named("tensorflow"), STRLIST(site), packages);
 }
@@ -156,28 +167,71 @@ static void read_processor(NativeFacts *native)
         (registers[1] & bit_AVX2));
 }
 
+static NativeFacts find_toolkits(StrList folders, const char *cuda_path, StrList own)
+{
+    NativeFacts native = {
+        .searched = true, .cuda_path = cuda_path, .nvcc = find_on_path(folders, "nvcc.exe")};
+    consider_toolkit(&native, native.nvcc ? path_parent(path_parent(native.nvcc)) : NULL, false);
+    consider_toolkit(&native, cuda_path, strlist_has_nocase(own, str_or(cuda_path, "")));
+    StrList usual = children_of(path_join(program_files(), "NVIDIA GPU Computing Toolkit\\CUDA"));
+    for (size_t i = own.count; i-- > 0;)
+        consider_toolkit(&native, own.items[i], true);
+    for (size_t i = usual.count; i-- > 0;)
+        consider_toolkit(&native, usual.items[i], false);
+    return native;
+}
+
+static void find_companions(NativeFacts *native, StrList folders, StrList dlls)
+{
+    find_runtime_dlls(native, folders, dlls);
+    find_cudnn_below(native, path_join(program_files(), "NVIDIA\\CUDNN"), 4);
+    FOR_EACH (const NativeToolkit, toolkit, native->toolkits) {
+        find_cudnn_below(native, path_join(toolkit->root, "bin"), 0);
+        find_cudnn_below(native, path_join(toolkit->root, "bin/x64"), 0);
+    }
+    find_compilers(native);
+    read_processor(native);
+}
+
 NativeFacts probe_native(const char *environment)
 {
     StrList folders = local_path_folders(os_variable("PATH"));
-    NativeFacts native = {.searched = true,
-                          .cuda_path = os_variable("CUDA_PATH"),
-                          .nvcc = find_on_path(folders, "nvcc.exe")};
-    consider_toolkit(&native, native.nvcc ? path_parent(path_parent(native.nvcc)) : NULL);
-    consider_toolkit(&native, native.cuda_path);
-    StrList usual = children_of(path_join(program_files(), "NVIDIA GPU Computing Toolkit\\CUDA"));
-    for (size_t i = usual.count; i-- > 0;)
-        consider_toolkit(&native, usual.items[i]);
+    NativeFacts native = find_toolkits(folders, os_variable("CUDA_PATH"), (StrList){0});
     find_tensorflow(&native, environment, folders);
-    if (native.toolkits.count == 0)
-        return native;
-
     if (environment)
         strlist_add(&folders, path_join(environment, "Library\\bin"));
-    find_runtime_dlls(&native, folders);
-    find_cudnn_below(&native, path_join(program_files(), "NVIDIA\\CUDNN"), 4);
-    FOR_EACH (const NativeToolkit, toolkit, native.toolkits)
-        find_cudnn_below(&native, path_join(toolkit->root, "bin"), 0);
-    find_compilers(&native);
-    read_processor(&native);
+    if (native.toolkits.count > 0)
+        find_companions(&native, folders, (StrList){0});
+    return native;
+}
+
+const char *cudnn_root_of(const char *dll)
+{
+    const char *folder = path_parent(dll);
+    return path_parent(str_eq_nocase(path_name(folder), "x64") ? path_parent(folder) : folder);
+}
+
+NativeFacts probe_native_in_full(StrList variables)
+{
+    StrList folders = local_path_folders(variable_in(variables, "PATH"));
+    NativeFacts native =
+        find_toolkits(folders, variable_in(variables, "CUDA_PATH"), own_toolkit_folders());
+    StrList dlls = STRLIST(ZLIB_OF_CUDNN);
+    NativeToolkit *used = native.toolkits.items;
+    if (used && *used->version) {
+        const char *runtime = windows_runtime_dll(used->version);
+        used->has_runtime = first_existing(
+            used->root, STRLIST(path_join("bin/x64", runtime), path_join("bin", runtime)));
+        strlist_add(&dlls, runtime);
+    }
+    strlist_add(&folders, path_parent(system_path("x")));
+    find_companions(&native, folders, dlls);
+    FOR_EACH (const char *, dll, native.runtime_dlls) {
+        const char *version = NULL;
+        if (is_cudnn_dll(*dll) && cudnn_header(cudnn_root_of(*dll), &version) &&
+            version_is_of(version, cudnn_major_of(path_name(*dll))))
+            native.cudnn_version = version;
+    }
+    native.new_cuda_path = variable_in(variables_of_new_terminal(), "CUDA_PATH");
     return native;
 }

@@ -60,14 +60,19 @@ long long probe_windows_build(void)
     return 0;
 }
 
-void probe_system(HostFacts *host, const char *environment)
+void probe_pc(HostFacts *host)
 {
     host->windows_build = probe_windows_build();
     host->elevated = is_elevated();
     host->is_notebook = probe_notebook();
+    probe_adapters(host);
+}
+
+void probe_system(HostFacts *host, const char *environment)
+{
+    probe_pc(host);
     host->wsl_driver_files = probe_presence(system_path("lxss\\lib\\libcuda.so.1"));
     host->install_volume = probe_volume(str_or(os_variable("LOCALAPPDATA"), ""));
-    probe_adapters(host);
     host->stray_disks = probe_stray_disks(host->distros);
     host->native = probe_native(environment);
     host->docker_desktop_version =

@@ -3,6 +3,7 @@
 
 #include "shared/handshake/cache.h"
 #include "shared/os/console.h"
+#include "shared/software/package_tools.h"
 #include "win/link/ask_distro.h"
 #include "win/link/wsl_exe.h"
 #include "win/probe/probes.h"
@@ -88,12 +89,26 @@ static void await_distros(Inquiry *inquiry, DriverProbe *nvml, Facts *facts)
     }
 }
 
+static void gather_for_windows_itself(const StatusScope *scope, const Settings *settings,
+                                      Facts *facts)
+{
+    DistroHalf *half = LIST_ADD(facts->distros);
+    half->contact.freshness = FACTS_LIVE;
+    half->facts = probe_windows_itself(&facts->host, scope->environment, scope->in_new_terminal,
+                                       settings->probe_timeout);
+    probe_package_tools(&half->facts, settings);
+}
+
 Error side_gather_facts(const StatusScope *scope, Facts *facts)
 {
     *facts = (Facts){.from_windows = true, .host_contact.freshness = FACTS_LIVE};
     HostFacts *host = &facts->host;
     Inquiry inquiry = {
         .host = host, .home = side_home(), .settings = settings_load_and_tell(side_home())};
+    if (scope->of_windows) {
+        gather_for_windows_itself(scope, &inquiry.settings, facts);
+        return NULL;
+    }
     const char *own_environment =
         is_windows_environment(scope->environment) ? scope->environment : NULL;
     if (scope->environment && !own_environment)

@@ -10,10 +10,10 @@ typedef struct {
     size_t count;
 } Segments;
 
-ElfState elf_state(const char *path)
+BinaryState elf_state(const char *path)
 {
     ElfReader reader;
-    ElfState state = elf_open(path, &reader);
+    BinaryState state = elf_open(path, &reader);
     elf_close(&reader);
     return state;
 }
@@ -39,7 +39,7 @@ static const char *string_at(ElfWindow *strings, unsigned long long offset)
 }
 
 static void read_dynamic(ElfReader *reader, const Segments *segments, const Elf64_Phdr *dynamic,
-                         ElfFile *elf)
+                         BinaryFile *elf)
 {
     Elf64_Dyn entries[MOST_ENTRIES];
     size_t got = elf_read_at(reader, entries, sizeof entries, dynamic->p_offset) / sizeof *entries;
@@ -65,7 +65,7 @@ static void read_dynamic(ElfReader *reader, const Segments *segments, const Elf6
         elf->is_garbled |= !**name || str_has_control(*name);
 }
 
-static void read_segments(ElfReader *reader, ElfFile *elf)
+static void read_segments(ElfReader *reader, BinaryFile *elf)
 {
     Segments segments;
     size_t wanted = reader->header.e_phnum < MOST_SEGMENTS ? reader->header.e_phnum : MOST_SEGMENTS;
@@ -86,11 +86,11 @@ static void read_segments(ElfReader *reader, ElfFile *elf)
         read_dynamic(reader, &segments, dynamic, elf);
 }
 
-ElfFile elf_read(const char *path)
+BinaryFile elf_read(const char *path)
 {
     ElfReader reader;
-    ElfFile elf = {.state = elf_open(path, &reader)};
-    if (elf.state == ELF_USABLE) {
+    BinaryFile elf = {.state = elf_open(path, &reader)};
+    if (elf.state == BINARY_USABLE) {
         read_segments(&reader, &elf);
         ElfSections sections;
         elf.is_garbled |= !elf_sections(&reader, &sections);
@@ -111,7 +111,7 @@ bool elf_kernels(const char *path, FatbinReach reach, KernelGroups *groups)
     ElfReader reader;
     ElfSections sections;
     *groups = (KernelGroups){0};
-    bool is_read = elf_open(path, &reader) == ELF_USABLE && elf_sections(&reader, &sections) &&
+    bool is_read = elf_open(path, &reader) == BINARY_USABLE && elf_sections(&reader, &sections) &&
                    fatbin_read_of_file((Section){read_exactly, &reader, sections.fatbin.sh_offset,
                                                  sections.fatbin.sh_size},
                                        reader.size, reach, groups);

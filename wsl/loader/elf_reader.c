@@ -17,19 +17,20 @@ bool elf_holds(const ElfReader *reader, unsigned long long offset, unsigned long
     return offset <= reader->size && size <= reader->size - offset;
 }
 
-ElfState elf_open(const char *path, ElfReader *reader)
+BinaryState elf_open(const char *path, ElfReader *reader)
 {
     *reader = (ElfReader){.file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)};
     struct stat status;
     if (reader->file < 0 || fstat(reader->file, &status) != 0)
-        return ELF_ABSENT;
+        return BINARY_ABSENT;
     reader->size = S_ISREG(status.st_mode) ? (unsigned long long)status.st_size : 0;
     const Elf64_Ehdr *header = &reader->header;
     if (elf_read_at(reader, &reader->header, sizeof *header, 0) != sizeof *header ||
         memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-        return ELF_DAMAGED;
-    return header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_machine == EM_X86_64 ? ELF_USABLE
-                                                                                     : ELF_FOREIGN;
+        return BINARY_DAMAGED;
+    return header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_machine == EM_X86_64
+               ? BINARY_USABLE
+               : BINARY_FOREIGN;
 }
 
 void elf_close(ElfReader *reader)

@@ -13,7 +13,7 @@ typedef struct {
     Elf64_Ehdr header;
 } ElfReader;
 
-ElfState elf_open(const char *path, ElfReader *reader);
+BinaryState elf_open(const char *path, ElfReader *reader);
 void elf_close(ElfReader *reader);
 
 /* Returns the number of bytes that it got. */

@@ -19,7 +19,7 @@ static bool open_table(const char *path, Table *table)
 {
     *table = (Table){0};
     table->symbols.reader = table->strings.reader = table->other.reader = &table->reader;
-    if (elf_open(path, &table->reader) != ELF_USABLE ||
+    if (elf_open(path, &table->reader) != BINARY_USABLE ||
         !elf_sections(&table->reader, &table->sections))
         return false;
     table->count = table->sections.symbols.sh_size / sizeof(Elf64_Sym);

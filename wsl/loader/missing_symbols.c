@@ -2,13 +2,21 @@
  *
  * A symbol counts as found if any loaded file defines it, which is more than the loader allows. So
  * what is missing here is missing there. */
-#include "wsl/loader/process.h"
+#include "shared/loader/own_side.h"
 
 #include "shared/base/bytes.h"
+#include "wsl/loader/elf_symbols.h"
 
 #include <string.h>
 
-enum { MOST_MISSING = 20 };
+static const ElfSymbols *binary_symbols(Binary *binary)
+{
+    if (!binary->symbols) {
+        ElfSymbols symbols = elf_symbols(binary->path);
+        binary->symbols = mem_copy(&symbols, sizeof symbols);
+    }
+    return binary->symbols;
+}
 
 static bool has_fault_with(MissingSymbols missing, const char *library)
 {
@@ -75,8 +83,7 @@ static void note_symbol(const Process *process, const LoadedFile *file, const Ne
         *LIST_ADD(*missing) = (MissingSymbol){file->path, library, name, "", 1};
 }
 
-/* Fails if a file could not be read. */
-static bool find_missing(const Process *process, MissingSymbols *missing)
+bool find_missing_symbols(const Process *process, MissingSymbols *missing)
 {
     size_t count = 0;
     bool is_read = true;
@@ -92,7 +99,7 @@ static bool find_missing(const Process *process, MissingSymbols *missing)
                 wanted_symbols_add(&wanted, symbol->hash);
     for (const Process *each = process; each; each = each->base)
         FOR_EACH (LoadedFile *const, file, each->files)
-            if (wanted.count > 0 && (*file)->binary->elf.state == ELF_USABLE &&
+            if (wanted.count > 0 && (*file)->binary->head.state == BINARY_USABLE &&
                 !elf_supply_symbols((*file)->path, &wanted))
                 return false;
     FOR_EACH (LoadedFile *const, file, process->files)
@@ -100,42 +107,4 @@ static bool find_missing(const Process *process, MissingSymbols *missing)
             if (wanted_symbols_have(&wanted, symbol->hash))
                 note_symbol(process, *file, symbol, missing);
     return is_read;
-}
-
-/* The outcome depends on every loaded file, and names them by their paths. */
-static const char *key_of(const Process *process)
-{
-    unsigned digest = 0;
-    for (const Process *each = process; each; each = each->base) {
-        FOR_EACH (LoadedFile *const, file, each->files)
-            digest = (digest * 31 + bytes_hash(bytes_of((*file)->binary->identity))) * 31 +
-                     bytes_hash(bytes_of((*file)->path));
-    }
-    return str_format("symbols %s %08x", process->files.items[0]->binary->identity, digest);
-}
-
-MissingSymbols process_missing_symbols(const Process *process)
-{
-    MissingSymbols missing = {0};
-    if (process->files.count == 0 || !process_is_whole(process))
-        return missing;
-    FileCache *cache = process->loader->binaries->cache;
-    const char *key = key_of(process);
-    StrList values = {0};
-    if (file_cache_get(cache, key, &values)) {
-        while (values.count > 0) {
-            MissingSymbol *each = LIST_ADD(missing);
-            each->needed_by = values_take(&values);
-            each->library = values_take(&values);
-            each->symbol = values_take(&values);
-            each->version = values_take(&values);
-            each->count = values_take_number(&values);
-        }
-    } else if (find_missing(process, &missing)) {
-        FOR_EACH (const MissingSymbol, each, missing)
-            strlist_extend(&values, STRLIST(each->needed_by, each->library, each->symbol,
-                                            each->version, str_format("%lld", each->count)));
-        file_cache_put(cache, key, values, process->files.items[0]->path);
-    }
-    return missing;
 }

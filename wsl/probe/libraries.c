@@ -2,19 +2,19 @@
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
+#include "shared/settings/settings.h"
+#include "shared/side.h"
+#include "wsl/loader/cache.h"
+#include "wsl/loader/glibc.h"
 #include "wsl/os/linux.h"
+#include "wsl/probe/blame.h"
 #include "wsl/probe/dpkg.h"
-
-static bool lies_under(const char *path, const char *folder)
-{
-    return !str_empty(folder) && str_starts(str_after(path, folder), "/");
-}
 
 static const char *toolkit_holding(const ToolkitFacts *toolkits, const char *path)
 {
     FOR_EACH (const Toolkit, toolkit, toolkits->found) {
         const char *folder =
-            lies_under(path, toolkit->root) ? path_parent(str_after(path, toolkit->root)) : "";
+            path_relative(toolkit->root, path) ? path_parent(str_after(path, toolkit->root)) : "";
         if (strlist_has(
                 STRLIST("/lib", "/lib64", "/targets/x86_64-linux/lib", "/lib/x86_64-linux-gnu"),
                 folder))
@@ -23,55 +23,25 @@ static const char *toolkit_holding(const ToolkitFacts *toolkits, const char *pat
     return NULL;
 }
 
-/* Gives "cudnn" for libcudnn_ops.so.9, and "cublas" for libcublasLt.so.12. */
-static const char *component_of(const char *path)
+void describe_by_system(Surroundings *around, LibraryFile *file)
 {
-    const char *stem = str_lower(str_until(str_after(path_name(path), "lib"), "._"));
-    return str_eq(stem, "cublaslt") ? "cublas" : stem;
-}
-
-static const Package *owning_wheel(const PythonFacts *python, const LibraryFile *file)
-{
-    const char *component = component_of(file->path);
-    const char *name =
-        str_format("nvidia-%s", str_eq(component, "cudart") ? "cuda-runtime" : component);
-    const Package *owner = NULL;
-    FOR_EACH (const Package, package, python->packages) {
-        const char *ending = str_after(package->name, name);
-        if (!ending || (*ending && !version_is_valid(str_after(ending, "-cu"))) ||
-            !lies_under(file->target, path_join(package->site, "nvidia")))
-            continue;
-        /* Wheels for two CUDA majors can share one folder. */
-        if (!owner || version_part(package->version, 0) == version_part(file->version, 0))
-            owner = package;
-    }
-    return owner;
-}
-
-static const Package *owning_conda_package(const Surroundings *around, const LibraryFile *file)
-{
-    const char *component = component_of(file->path);
-    StrList names = STRLIST(str_format("lib%s", component), str_format("cuda-%s", component),
-                            component, "cudatoolkit");
-    if (!lies_under(file->target, around->python->environment.root) ||
-        str_contains(file->target, "/site-packages/") || file->is_stub)
-        return NULL;
-    FOR_EACH (const char *, name, names)
-        if (package_find(around->conda, *name))
-            return package_find(around->conda, *name);
-    return NULL;
-}
-
-void describe_library_file(Surroundings *around, LibraryFile *file)
-{
-    const Package *wheel = owning_wheel(around->python, file);
-    const Package *owner = wheel ? wheel : owning_conda_package(around, file);
-    file->package = owner ? owner->name : dpkg_owner(file->target);
-    if (wheel)
-        file->version = wheel->version;
+    if (!file->package)
+        file->package = dpkg_owner(file->target);
     file->toolkit = toolkit_holding(around->toolkits, file->target);
     if (file->route == ROUTE_CACHE)
         file->origin = loader_conf_origin(path_parent(file->path));
+}
+
+void add_unnamed_needs(Surroundings *around, Libraries *libraries)
+{
+    (void)around;
+    (void)libraries;
+}
+
+void find_lines_behind(const DistroFacts *facts, Libraries libraries)
+{
+    blame_lines_of_libraries(facts, libraries, SHELL_OF_CALLER,
+                             settings_load(side_state_folder()).probe_timeout);
 }
 
 Library resolve_library(Surroundings *around, const char *name, OwnFolders own)

@@ -42,9 +42,6 @@ typedef struct {
 ShellProbe shell_probe_start(ShellSource source, int timeout_seconds);
 ShellFacts shell_probe_finish(ShellProbe *probe);
 
-/* Fills the facts that come from variables. */
-void shell_facts_take(ShellFacts *shell, StrList variables);
-
 typedef struct {
     bool in_wsl;
     DriverProbe cuda, nvml, smi, smi_table;

@@ -166,14 +166,26 @@ static void advise_on_plain_linux(const GpuFacts *gpu, Finding *finding)
                   "it fails."));
 }
 
+static const char *driver_name(const Subject *subject)
+{
+    return half_is_windows(subject->half) ? TR("The CUDA driver (nvcuda.dll)")
+                                          : TR("The CUDA driver (libcuda.so.1)");
+}
+
 static void fail_cuda(const Subject *subject, Finding *finding)
 {
     const GpuFacts *gpu = &subject->distro->gpu;
-    fail(finding, "%s", failure_text(TR("The CUDA driver (libcuda.so.1)"), &gpu->cuda));
+    fail(finding, "%s", failure_text(driver_name(subject), &gpu->cuda));
     if (gpu->cuda.outcome == RUN_HUNG)
         note(finding, "%s",
              TR("If it is only slow, allow it more time: wslcuda config set "
                 "wslcuda.probeTimeout=30"));
+    if (half_is_windows(subject->half)) {
+        advise(finding, "%s",
+               TR("Reboot Windows. If that does not help, install the current NVIDIA driver."));
+        advise_wslcuda(finding, ON_WINDOWS, "driver");
+        return;
+    }
     if (!in_wsl(subject)) {
         advise_on_plain_linux(gpu, finding);
         return;
@@ -201,6 +213,20 @@ static void fail_cuda(const Subject *subject, Finding *finding)
     propose_restart(subject, finding);
 }
 
+static void advise_to_show_devices(Finding *finding)
+{
+    if (half_is_windows(finding->half)) {
+        advise(finding, "%s",
+               TR("Unless that is meant, remove it, also under \"Edit the system environment "
+                  "variables\"."));
+        advise_command(finding, ON_WINDOWS, "Remove-Item Env:CUDA_VISIBLE_DEVICES");
+    } else {
+        advise(finding, "%s",
+               TR("Unless that is meant, remove it from your shell's start-up files."));
+        advise_command(finding, IN_DISTRO, "unset CUDA_VISIBLE_DEVICES");
+    }
+}
+
 void check_gpu_cuda(const Subject *subject, Finding *finding)
 {
     const GpuFacts *gpu = &subject->distro->gpu;
@@ -213,16 +239,14 @@ void check_gpu_cuda(const Subject *subject, Finding *finding)
         if (driver_was_asked(cuda))
             fail_cuda(subject, finding);
         else
-            skip(finding, "%s", failure_text(TR("The CUDA driver (libcuda.so.1)"), cuda));
+            skip(finding, "%s", failure_text(driver_name(subject), cuda));
         return;
     }
     if (shell->limits_devices &&
         (str_empty(shell->cuda_visible_devices) || str_starts(shell->cuda_visible_devices, "-"))) {
         warn(finding, TR("CUDA_VISIBLE_DEVICES=%s hides every GPU from your programs."),
              shell->cuda_visible_devices);
-        advise(finding, "%s",
-               TR("Unless that is meant, remove it from your shell's start-up files."));
-        advise_command(finding, IN_DISTRO, "unset CUDA_VISIBLE_DEVICES");
+        advise_to_show_devices(finding);
     } else if (shell->limits_devices) {
         note(finding, TR("CUDA_VISIBLE_DEVICES=%s limits which GPUs your programs see."),
              shell->cuda_visible_devices);

@@ -6,10 +6,12 @@
 
 enum { DEVICE_DISABLED = 22 };
 
-static void advise_driver(Finding *finding)
+static void advise_driver(const Subject *subject, Finding *finding)
 {
     advise(finding, "%s",
-           TR("Install the current NVIDIA driver on Windows. Never install one inside WSL."));
+           facts_are_of_windows(subject->facts)
+               ? TR("Install the current NVIDIA driver.")
+               : TR("Install the current NVIDIA driver on Windows. Never install one inside WSL."));
     advise_wslcuda(finding, ON_WINDOWS, "driver");
 }
 
@@ -99,14 +101,14 @@ static void judge_health(const Subject *subject, Finding *finding, const char *v
                     str_format(TR("Driver %s does not work properly on Windows. %s"), version,
                                failure))) {
         advise(finding, "%s", TR("Reboot Windows. If that does not help:"));
-        advise_driver(finding);
+        advise_driver(subject, finding);
     }
     if (host->wsl_driver_files == SEEN_NO && host->wsl.installed == SEEN_YES &&
         !cuda_works_somewhere(subject) &&
         flag(finding, by_its_effect(subject),
              str_format(TR("Driver %s has put no files for WSL into System32\\lxss\\lib."),
                         version)))
-        advise_driver(finding);
+        advise_driver(subject, finding);
 }
 
 static void judge_absence(const Subject *subject, Finding *finding)
@@ -119,7 +121,7 @@ static void judge_absence(const Subject *subject, Finding *finding)
     } else if (host->adapters.count > 0) {
         fail(finding, "%s",
              TR("An NVIDIA card is fitted, but Windows has no NVIDIA driver for it."));
-        advise_driver(finding);
+        advise_driver(subject, finding);
     } else {
         fail(finding, "%s", TR("Windows sees no NVIDIA GPU, and CUDA runs on no other."));
         advise(finding,
@@ -142,11 +144,15 @@ void check_host_driver(const Subject *subject, Finding *finding)
     const char *measured = *cuda ? str_format(TR("%s, driver %s, for CUDA up to %s."),
                                               adapters_text(host), version, cuda)
                                  : str_format(TR("%s, driver %s."), adapters_text(host), version);
-    if (version_compare(version, WSL_FIRST_DRIVER) < 0) {
+    if (facts_are_of_windows(subject->facts)) {
+        /* Any mode serves, and the driver's age counts only against a toolkit or a package. */
+        judge_adapters(subject, finding);
+        judge_health(subject, finding, version);
+    } else if (version_compare(version, WSL_FIRST_DRIVER) < 0) {
         if (flag(finding, cuda_works_somewhere(subject) ? STATUS_WARN : STATUS_FAIL,
                  str_format(TR("Driver %s is too old: WSL needs %s or later."), version,
                             WSL_FIRST_DRIVER)))
-            advise_driver(finding);
+            advise_driver(subject, finding);
     } else {
         judge_adapters(subject, finding);
         judge_modes(subject, finding);

@@ -1,47 +1,46 @@
-/* CUDA for Windows itself. Nothing here fails, since WSL needs none of it. */
+/* CUDA for Windows itself. WSL needs none of it, so it fails only with --os windows. */
 #include "shared/checks/checks.h"
 
+#include "shared/base/quote.h"
 #include "shared/base/version.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
-#include "shared/data/compilers.h"
+#include "shared/compat/visual_studio.h"
+#include "shared/os/files.h"
 #include "shared/plan/plan.h"
 
-#include <string.h>
-
-/* The paths are Windows', and this runs on either side. */
 static const char *dll_named(StrList paths, const char *start)
 {
-    FOR_EACH (const char *, path, paths) {
-        const char *name = strrchr(*path, '\\');
-        if (str_starts(name ? name + 1 : *path, start))
+    FOR_EACH (const char *, path, paths)
+        if (str_starts(path_name(*path), start))
             return *path;
-    }
     return NULL;
 }
 
-static const char *visual_studio_text(long long msvc)
+static void judge_driver_and_gpu(const Subject *subject, Finding *finding, const char *cuda)
 {
-    const VisualStudioName *name = visual_studios;
-    while (name[1].source && name[1].msvc <= msvc)
-        name++;
-    return str_format("Visual Studio %s (MSVC %lld.%02lld)", name->year, msvc / 100, msvc % 100);
-}
-
-static void judge_driver_and_gpu(const HostFacts *host, Finding *finding, const char *cuda)
-{
-    Constraints constraints = constraints_measured(host, NULL);
+    Constraints constraints = constraints_measured(subject->host, NULL);
+    bool is_target = facts_are_of_windows(subject->facts);
+    bool is_certain = false;
     if (!driver_runs(&constraints, cuda)) {
-        warn(finding, TR("CUDA %s for Windows needs driver %s or later; this one is %s."), cuda,
-             str_or(driver_minimum_for(cuda, true), TR("the current one")), constraints.driver);
+        is_certain = cuda_is_beyond_driver(&constraints, cuda);
+        flag(finding, is_target && is_certain ? STATUS_FAIL : STATUS_WARN,
+             str_format(TR("CUDA %s for Windows needs driver %s or later; this one is %s."), cuda,
+                        str_or(driver_minimum_for(cuda, true), TR("the current one")),
+                        constraints.driver));
         advise(finding, "%s", TR("Update the driver, or use an older toolkit."));
         advise_wslcuda(finding, ON_WINDOWS, "driver");
     } else if (!cuda_serves_gpus(&constraints, cuda)) {
-        warn(finding, TR("CUDA %s for Windows cannot compile for compute capability %s."), cuda,
-             capabilities_text(&constraints));
+        is_certain = cuda_code_for(cuda_release(cuda), constraints.newest_sm) == CODE_NONE;
+        flag(finding, is_target && is_certain ? STATUS_FAIL : STATUS_WARN,
+             str_format(TR("CUDA %s for Windows cannot compile for compute capability %s."), cuda,
+                        capabilities_text(&constraints)));
         advise(finding, "%s", TR("This names the toolkit that fits:"));
         advise_wslcuda(finding, ON_WINDOWS, "plan cuda --os windows");
     }
+    if (is_target && is_certain)
+        rate(finding, TR("programs built with nvcc"), STATUS_FAIL);
 }
 
 static void judge_visual_studio(const NativeFacts *native, Finding *finding)
@@ -60,17 +59,26 @@ static void judge_visual_studio(const NativeFacts *native, Finding *finding)
         }
         strlist_add_once(&found, visual_studio_text(compiler->msvc));
     }
-    if (found.count == 0)
+    const char *cuda = toolkit->version;
+    if (found.count == 0) {
         note(finding, "%s",
              TR("Visual Studio's C++ tools were not found. Only compiling needs them."));
-    else if (newest == 0)
+        if (!str_empty(cuda))
+            note(finding, TR("This installs %s: %s"), visual_studio_wanted(cuda),
+                 visual_studio_command(cuda));
+    } else if (newest == 0) {
         note(finding, TR("Whether its nvcc accepts %s could not be read."), str_join(found, ", "));
-    else if (warn(finding, TR("CUDA %s for Windows accepts up to %s, but there is only %s."),
-                  toolkit->version, visual_studio_text(newest), str_join(found, ", ")))
+    } else if (warn(finding, TR("CUDA %s for Windows accepts up to %s, but there is only %s."),
+                    cuda, visual_studio_text(newest), str_join(found, ", "))) {
         advise(finding,
                TR("Add an MSVC toolset from 14.%02lld to 14.%02lld in the Visual Studio Installer, "
                   "or use another toolkit."),
                oldest > MSVC_OF_FIRST_TOOLSET ? oldest % 100 : 0, newest % 100);
+        if (release && release->newest_msvc > 0) {
+            advise(finding, TR("Or install %s beside it:"), visual_studio_wanted(cuda));
+            advise_command(finding, ON_WINDOWS, "%s", visual_studio_command(cuda));
+        }
+    }
 }
 
 static void judge_cudnn(const NativeFacts *native, Finding *finding)
@@ -145,6 +153,11 @@ static void judge_tensorflow(const NativeFacts *native, Finding *finding)
     } else if (tensorflow->for_cuda == SEEN_YES && !str_empty(tensorflow->cuda)) {
         judge_tensorflow_libraries(native, finding);
     }
+}
+
+static void judge_processor(const NativeFacts *native, const Framework *tensorflow,
+                            Finding *finding)
+{
     if (native->avx == SEEN_NO &&
         version_compare(tensorflow->version, LIKELY_FIRST_TENSORFLOW_WITH_AVX) >= 0) {
         if (warn(finding,
@@ -161,33 +174,124 @@ static void judge_tensorflow(const NativeFacts *native, Finding *finding)
     }
 }
 
+static void judge_zlib(const NativeFacts *native, Finding *finding)
+{
+    if (cudnn_needs_zlibwapi(native->cudnn_version) &&
+        !dll_named(native->runtime_dlls, ZLIB_OF_CUDNN) &&
+        warn(
+            finding,
+            TR("cuDNN %s needs " ZLIB_OF_CUDNN ", which does not come with it and is not on PATH."),
+            native->cudnn_version)) {
+        advise(finding, "%s", TR("A later cuDNN of the same major has it built in."));
+        advise_wslcuda(finding, ON_WINDOWS, "install cudnn=%lld --os windows",
+                       version_part(native->cudnn_version, 0));
+    }
+}
+
+static bool is_same_folder(const char *a, const char *b)
+{
+    const char *rest = path_relative(a, b);
+    return rest && !*rest;
+}
+
+static void advise_to_use(Finding *finding, const NativeToolkit *toolkit)
+{
+    advise_wslcuda(
+        finding, ON_WINDOWS, "use %s --os windows",
+        quote_powershell(str_format("cuda=%s", str_or(toolkit->version, toolkit->root))));
+}
+
+/* Whether the terminal leads to the toolkit, and to its DLLs. */
+static void judge_selection(const NativeFacts *native, Finding *finding)
+{
+    const NativeToolkit *used = native->toolkits.items;
+    bool is_named = is_same_folder(used->root, native->cuda_path);
+    const char *runtime = str_empty(used->version) ? NULL : windows_runtime_dll(used->version);
+    if (!str_empty(native->new_cuda_path) &&
+        !is_same_folder(native->new_cuda_path, native->cuda_path)) {
+        note(finding, TR("A new terminal has another CUDA_PATH than this one: %s."),
+             native->new_cuda_path);
+    } else if (str_empty(native->nvcc) && !is_named) {
+        note(finding, "%s",
+             TR("Neither PATH nor CUDA_PATH leads to a toolkit. wslcuda use --os windows selects "
+                "one."));
+    } else if (runtime && used->has_runtime && !dll_named(native->runtime_dlls, runtime) &&
+               warn(
+                   finding,
+                   TR("%s of CUDA %s is not on PATH, so programs that need its DLLs do not start."),
+                   runtime, used->version)) {
+        advise(finding, "%s",
+               TR("Put the toolkit's bin\\x64 and bin on PATH, then open a new terminal."));
+        advise_to_use(finding, used);
+    }
+}
+
+static void judge_cuda_path(const Subject *subject, Finding *finding)
+{
+    const NativeFacts *native = &subject->host->native;
+    if (str_empty(native->nvcc) || str_empty(native->cuda_path) ||
+        is_same_folder(native->toolkits.items->root, native->cuda_path))
+        return;
+    if (warn(finding, TR("CUDA_PATH is %s, but the nvcc on PATH is %s."), native->cuda_path,
+             native->nvcc))
+        advise(finding, "%s",
+               TR("Make both name one toolkit, under \"Edit the system environment variables\"."));
+}
+
+static void judge_toolkits(const Subject *subject, Finding *finding)
+{
+    const NativeFacts *native = &subject->host->native;
+    const NativeToolkit *used = native->toolkits.items;
+    StrList all = {0};
+    FOR_EACH (const NativeToolkit, toolkit, native->toolkits) {
+        const char *text =
+            str_format(TR("CUDA %s in %s"), str_or(toolkit->version, "?"), toolkit->root);
+        const char *cudnn =
+            str_or(toolkit->cudnn_header_version, toolkit == used ? native->cudnn_version : NULL);
+        strlist_add(&all,
+                    str_empty(cudnn) ? text : str_format(TR("%s, with cuDNN %s"), text, cudnn));
+    }
+    pass(finding, "%s.", str_join(all, "; "));
+    if (!str_empty(used->version) && !has_failed(subject, "host.driver"))
+        judge_driver_and_gpu(subject, finding, used->version);
+    if (!facts_are_of_windows(subject->facts)) {
+        judge_tensorflow(native, finding);
+        judge_processor(native, &native->tensorflow, finding);
+    }
+    if (!used->lacks_nvcc)
+        judge_visual_studio(native, finding);
+    judge_cudnn(native, finding);
+    judge_cuda_path(subject, finding);
+}
+
+/* Its packages have their own checks. */
+static void judge_as_target(const Subject *subject, Finding *finding)
+{
+    const NativeFacts *native = &subject->host->native;
+    const PythonFacts *python = &subject->facts->distros.items->facts.python;
+    if (native->toolkits.count == 0) {
+        pass(finding, "%s",
+             TR("None. PyTorch needs none, and python.packages tells if another package does."));
+    } else {
+        judge_toolkits(subject, finding);
+        judge_selection(native, finding);
+    }
+    judge_zlib(native, finding);
+    judge_processor(native, python_framework(python, descriptor_named("tensorflow")), finding);
+}
+
 void check_host_toolkit(const Subject *subject, Finding *finding)
 {
     const NativeFacts *native = &subject->host->native;
-    if (native->toolkits.count == 0) {
+    if (facts_are_of_windows(subject->facts)) {
+        judge_as_target(subject, finding);
+    } else if (native->toolkits.count > 0) {
+        judge_toolkits(subject, finding);
+    } else {
         if (native->searched)
             skip(finding, "%s",
                  TR("Windows has no CUDA toolkit of its own, and WSL needs none there."));
         if (is_too_new_for_windows(&native->tensorflow))
             note(finding, "%s", too_new_text(native));
-        return;
     }
-    const NativeToolkit *used = native->toolkits.items;
-    StrList all = {0};
-    FOR_EACH (const NativeToolkit, toolkit, native->toolkits)
-        strlist_add(&all,
-                    str_format(TR("CUDA %s in %s"), str_or(toolkit->version, "?"), toolkit->root));
-    pass(finding, "%s.", str_join(all, "; "));
-    if (!str_empty(used->version) && !has_failed(subject, "host.driver"))
-        judge_driver_and_gpu(subject->host, finding, used->version);
-    judge_tensorflow(native, finding);
-    judge_visual_studio(native, finding);
-    judge_cudnn(native, finding);
-    if (!str_empty(native->nvcc) && !str_empty(native->cuda_path) &&
-        !str_eq_nocase(str_join(str_split(native->cuda_path, "\\/"), "\\"),
-                       str_join(str_split(used->root, "\\/"), "\\")) &&
-        warn(finding, TR("CUDA_PATH is %s, but the nvcc on PATH is %s."), native->cuda_path,
-             native->nvcc))
-        advise(finding, "%s",
-               TR("Make both name one toolkit, under \"Edit the system environment variables\"."));
 }

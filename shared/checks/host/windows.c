@@ -7,7 +7,7 @@ void check_host_windows(const Subject *subject, Finding *finding)
     long long build = subject->host->windows_build;
     if (build <= 0) {
         skip(finding, "%s", TR("The Windows build number could not be read."));
-    } else if (build >= FIRST_WINDOWS_BUILD_WITH_GPU) {
+    } else if (build >= FIRST_WINDOWS_BUILD_WITH_GPU || facts_are_of_windows(subject->facts)) {
         pass(finding, TR("Windows %d, build %lld."), build >= FIRST_WINDOWS_11_BUILD ? 11 : 10,
              build);
     } else {

@@ -170,7 +170,7 @@ static const char *release_text(const WslInstall *wsl)
     return wsl->is_inbox ? TR("The WSL built into Windows") : "WSL";
 }
 
-void check_host_wsl(const Subject *subject, Finding *finding)
+static void judge_wsl(const Subject *subject, Finding *finding)
 {
     const HostFacts *host = subject->host;
     StrList names = {0};
@@ -213,4 +213,15 @@ void check_host_wsl(const Subject *subject, Finding *finding)
     }
     if (!is_problem(finding->status))
         pass(finding, TR("%s, with %s."), release_text(&host->wsl), str_join(names, ", "));
+}
+
+void check_host_wsl(const Subject *subject, Finding *finding)
+{
+    const HostFacts *host = subject->host;
+    judge_wsl(subject, finding);
+    if (subject->facts->distros.count == 0 &&
+        (host->native.toolkits.count > 0 || host->native.has_gpu_packages))
+        note(finding, "%s",
+             TR("This PC has CUDA software on Windows itself, which needs no WSL. To judge that: "
+                "wslcuda status --os windows"));
 }

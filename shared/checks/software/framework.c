@@ -7,6 +7,7 @@
 #include "shared/checks/software/package_advice.h"
 #include "shared/compat/toolkit.h"
 #include "shared/frameworks/own_code.h"
+#include "shared/plan/choices.h"
 
 static void note_other_environments(const PythonFacts *python, Finding *finding,
                                     const GpuPackage *descriptor)
@@ -17,10 +18,41 @@ static void note_other_environments(const PythonFacts *python, Finding *finding,
             strlist_add(&roots, other->root);
     if (roots.count > 0)
         skip(finding, TR("%s For another environment that has it, add --env %s"), finding->summary,
-             quote_posix(roots.items[0]));
+             (half_is_windows(finding->half) ? quote_powershell : quote_posix)(roots.items[0]));
     if (roots.count > 1)
         note(finding, TR("It is also in %s."),
              str_join((StrList){roots.items + 1, roots.count - 1}, ", "));
+}
+
+/* Returns whether no build of that release has the GPU on Windows itself. */
+static bool judge_lack_of_windows_build(const Subject *subject, Finding *finding,
+                                        const GpuPackage *descriptor)
+{
+    const PythonFacts *python = &subject->distro->python;
+    const Framework *framework = python_framework(python, descriptor);
+    const char *name = framework_text(subject, descriptor);
+    const char *last = version_major_minor(last_release_for_windows(descriptor));
+    bool has_ended = !build_exists_on(descriptor->builds, true);
+    if (!half_is_windows(subject->half) || framework->for_cuda == SEEN_YES || !has_ended ||
+        (!str_empty(last) && version_is_between(framework->version, NULL, last)))
+        return false;
+    if (!str_empty(last)) {
+        warn(finding, TR("%s cannot use the GPU: %s was the last to do so on Windows itself."),
+             name, last);
+        advise(finding,
+               TR("For a later one WSL is the way, which wslcuda up sets up. Or give %s a new "
+                  "environment:"),
+               last);
+        propose(finding, action_install(str_format("%s=%s", descriptor->name, last),
+                                        new_environment_beside(&python->environment)));
+    } else {
+        warn(finding, TR("%s cannot use the GPU: it has no such build for Windows itself."), name);
+        advise(finding, "%s", TR("Use it in WSL."));
+        advise_wslcuda(finding, ON_WINDOWS, "up %s", descriptor->name);
+    }
+    mark_fault(finding, FAULT_CPU_BUILD);
+    rate(finding, name, STATUS_FAIL);
+    return true;
 }
 
 /* Returns whether there is a build for CUDA to judge further. */
@@ -46,6 +78,8 @@ static bool judge_presence(const Subject *subject, Finding *finding, const GpuPa
              TR("%s has a record, but no files in %s: it is installed from a source tree, or "
                 "damaged."),
              name, python->environment.root);
+    } else if (judge_lack_of_windows_build(subject, finding, descriptor)) {
+        return false;
     } else if (framework->for_cuda == SEEN_NO) {
         warn(finding,
              framework->for_rocm

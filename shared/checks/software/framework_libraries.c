@@ -3,6 +3,7 @@
 
 #include "shared/base/version.h"
 #include "shared/checks/software/package_advice.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
 
@@ -16,8 +17,10 @@ static void judge_cudnn_version(const Subject *subject, Finding *finding,
 {
     const Framework *framework = python_framework(&subject->distro->python, descriptor);
     const FrameworkBuild *build = framework_build(descriptor, framework->version, framework->cuda);
-    const LibraryFile *cudnn = library_winner(
-        library_find(framework->libraries, str_format("libcudnn.so.%s", framework->cudnn)));
+    const LibraryFile *cudnn = NULL;
+    FOR_EACH (const Library, library, framework->libraries)
+        if (!str_empty(framework->cudnn) && str_eq(cudnn_major_of(library->name), framework->cudnn))
+            cudnn = library_winner(library);
     if (descriptor->pins_libraries || framework->from_conda || !build || !cudnn ||
         version_length(cudnn->version) < 2 || !version_is_of(build->cudnn, framework->cudnn) ||
         version_compare(cudnn->version, build->cudnn) >= 0)
@@ -96,7 +99,8 @@ void judge_framework_libraries(const Subject *subject, Finding *finding,
     judge_xla(subject, finding, descriptor);
     FOR_EACH (const Library, library, framework->libraries)
         if (!is_problem(finding->status) &&
-            strlist_has(STRLIST("libcudart", "libcublas", "libcudnn", "libnccl"),
-                        str_until(library->name, ".")))
+            strlist_has(STRLIST("libcudart", "libcublas", "libcudnn", "libnccl", "cudart64",
+                                "cublas64", "cudnn64"),
+                        str_until(library->name, is_dll_name(library->name) ? "_" : ".")))
             note_resolution(finding, library);
 }

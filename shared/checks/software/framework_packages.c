@@ -134,11 +134,11 @@ static void judge_hidden_copy(const Subject *subject, Finding *finding,
 {
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, descriptor);
-    const char *own = str_format("%s/", python->environment.root);
-    if (python->environment.kind != ENV_CONDA || str_starts(framework->folder, own))
+    const char *own = python->environment.root;
+    if (python->environment.kind != ENV_CONDA || path_relative(own, framework->folder))
         return;
     FOR_EACH (const Package, package, python->packages) {
-        if (package_belongs_to(package->name, descriptor) && str_starts(package->site, own) &&
+        if (package_belongs_to(package->name, descriptor) && path_relative(own, package->site) &&
             !str_empty(framework->folder)) {
             if (warn(finding,
                      TR("Python imports %s from %s, in place of the environment's own %s."),

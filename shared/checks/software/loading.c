@@ -24,6 +24,8 @@ static const char *folder_at_hand(const Library *library)
 /* cudnn.installed has warned of it. */
 static bool is_known_need(const Judging *judging, const Library *library)
 {
+    if (judged_is_on_windows(judging))
+        return false;
     FOR_EACH (const PackageNeed, need, judging->subject->distro->python.needs)
         if (str_eq(need->package, judging->name) && str_eq(need->library.name, library->name))
             return str_empty(library->bundled.path);
@@ -52,7 +54,7 @@ static Missing find_missing(Judging *judging)
             continue;
         }
         missing.is_any_certain |= !library->is_assumed;
-        if (*library->name == '/' && str_empty(library->needed_by)) {
+        if (!str_eq(path_name(library->name), library->name) && str_empty(library->needed_by)) {
             strlist_add(&missing.own_files, library->name);
         } else if (!judging->framework && is_torch_library(library->name)) {
             strlist_add(&missing.of_torch, library->name);
@@ -156,6 +158,13 @@ static void judge_missing(Judging *judging)
         judge_absent(judging, status, missing.absent);
     if (missing.unreachable.count == 0)
         return;
+    if (judging->code.may_add_folders) {
+        judging->doubt = str_format(TR("%s finds %s only if its own code adds %s to the search for "
+                                       "DLLs. Import it to see."),
+                                    judging->name, str_join(missing.unreachable, ", "),
+                                    str_join(missing.folders, ", "));
+        return;
+    }
     bool advises = flag_code(judging, judging->code.is_assumed ? STATUS_WARN : status,
                              str_format(TR("%s does not find %s, although they are installed."),
                                         judging->name, str_join(missing.unreachable, ", ")));
@@ -164,8 +173,8 @@ static void judge_missing(Judging *judging)
 
 static bool is_older(const LibraryFile *winner, const LibraryFile *bundled, const char *cuda)
 {
-    if (str_starts(path_name(winner->path), "libcudnn") ||
-        str_starts(path_name(winner->path), "libnccl") || str_empty(winner->toolkit) ||
+    if (is_part_of_library(path_name(winner->path), "cudnn") ||
+        is_part_of_library(path_name(winner->path), "nccl") || str_empty(winner->toolkit) ||
         version_length(cuda) < 2)
         return version_length(winner->version) > 1 && version_length(bundled->version) > 1 &&
                version_compare(version_major_minor(winner->version),
@@ -193,15 +202,21 @@ static bool lacks_symbols(const Judging *judging, const Library *library)
     return false;
 }
 
+static const char *dead_end_text(const Judging *judging, const LibraryFile *winner)
+{
+    if (winner->is_stub)
+        return TR("%s loads the stub %s, which does nothing.");
+    if (judged_is_on_windows(judging))
+        return TR("%s stops at %s, which is no DLL.");
+    return TR("%s stops at %s, which is no library: a link was probably copied as a file.");
+}
+
 static void judge_winner(Judging *judging, const Library *library)
 {
     const LibraryFile *winner = library_winner(library);
     if (winner->is_damaged || winner->is_stub) {
         const char *summary =
-            str_format(winner->is_stub ? TR("%s loads the stub %s, which does nothing.")
-                                       : TR("%s stops at %s, which is no library: a link was "
-                                            "probably copied as a file."),
-                       judging->name, library_file_text(winner));
+            str_format(dead_end_text(judging, winner), judging->name, library_file_text(winner));
         if (flag_code(judging, STATUS_FAIL, summary))
             advise_to_unshadow(judging->finding, winner);
         offer_to_unshadow(judging->finding, winner);
@@ -226,7 +241,7 @@ static const char *symbol_summary(const Judging *judging, const MissingSymbol *m
 {
     const char *asker = path_name(missing->needed_by);
     const char *lack = str_or(missing->symbol, missing->version);
-    if (str_starts(missing->library, "libtorch") && !judging->framework)
+    if (is_symbol_of_torch(missing) && !judging->framework)
         return str_format(TR("%s is built for another PyTorch than %s, which lacks a symbol that "
                              "%s needs."),
                           judging->name, torch_text(judging), asker);
@@ -241,7 +256,11 @@ static void judge_symbol(Judging *judging, const MissingSymbol *missing)
     const char *summary = symbol_summary(judging, missing);
     bool advises = flag_code(judging, STATUS_FAIL, summary);
     if (!str_empty(missing->symbol) && !str_contains(summary, missing->symbol))
-        note(judging->finding, TR("The error is \"undefined symbol: %s\"."), missing->symbol);
+        note(judging->finding,
+             judged_is_on_windows(judging)
+                 ? TR("The error is \"The specified procedure could not be found\", for %s.")
+                 : TR("The error is \"undefined symbol: %s\"."),
+             missing->symbol);
     const Library *library = library_find(judging->code.libraries, missing->library);
     if (library_winner(library) && loses_own_copy(judging, library))
         note(judging->finding, TR("It has come before its own %s."), library->bundled.path);
@@ -267,8 +286,21 @@ static void note_side_matters(const Judging *judging)
     note_idle_files(judging);
 }
 
+static void judge_missing_folders(Judging *judging)
+{
+    StrList folders = judging->code.missing_folders;
+    if (folders.count > 0 &&
+        flag_code(
+            judging, STATUS_FAIL,
+            str_format(
+                TR("%s cannot be imported: CUDA_PATH makes it search %s, which is not there."),
+                judging->name, folders.items[0])))
+        advise_on_cuda_path(judging);
+}
+
 void judge_loading(Judging *judging)
 {
+    judge_missing_folders(judging);
     judge_missing(judging);
     FOR_EACH (const MissingSymbol, missing, judging->code.missing_symbols)
         judge_symbol(judging, missing);

@@ -5,6 +5,7 @@
 #include "shared/binary/kernels.h"
 #include "shared/checks/software/package_advice.h"
 #include "shared/checks/software/remedies.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
 #include "shared/os/files.h"
@@ -28,13 +29,13 @@ void judge_cuda_major(Judging *judging)
                              judging->name, cuda, constraints.driver_cuda));
     mark_fault(judging->finding, FAULT_DRIVER);
     if (advises)
-        advise_newer_driver(judging, driver_minimum_for(cuda, constraints.system == TARGET_WSL));
+        advise_newer_driver(judging, driver_minimum_for(cuda, constraints.system != TARGET_LINUX));
     mend_by_other_build(judging, advises);
 }
 
 static bool is_of_cudnn(const Judging *judging, const KernelFile *file)
 {
-    return str_starts(path_name(file->path), "libcudnn") &&
+    return is_part_of_library(path_name(file->path), "cudnn") &&
            !str_eq(path_name(file->path), judging->name);
 }
 
@@ -95,7 +96,7 @@ static void advise_other_cudnn(const Judging *judging, const KernelFile *file, i
         !(framework && framework->pins_libraries)) {
         advise(judging->finding, TR("Install cuDNN %s, built for CUDA %s."), cudnn, cuda);
         const char *wheel = str_format("nvidia-cudnn-cu%lld==%s.*", version_part(cuda, 0), cudnn);
-        if (str_contains(file->path, "/nvidia/cudnn/"))
+        if (str_contains(path_with_slashes(file->path), "/nvidia/cudnn/"))
             propose_packages(judging->subject, judging->finding,
                              recipe_of_requirements(STRLIST(wheel)));
     } else if (framework) {

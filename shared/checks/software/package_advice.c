@@ -112,7 +112,8 @@ static Constraints constraints_for_mending(const Subject *subject, const char *b
     return constraints;
 }
 
-/* Only `install` compiles, gets a toolkit, and asks an index. */
+/* Only `install` compiles, gets a toolkit, and asks an index. On Windows itself, only it has an
+ * undo. */
 static bool takes_install(const VersionPlan *plan)
 {
     FOR_EACH (const Choice, choice, plan->frameworks)
@@ -137,7 +138,7 @@ void advise_other_build(const Subject *subject, Finding *finding, const GpuPacka
         return;
     }
     advise(finding, TR("Replace it with the build for CUDA %s."), plan.cuda);
-    if (takes_install(&plan)) {
+    if (takes_install(&plan) || half_is_windows(subject->half)) {
         propose(finding, action_install(str_format("%s=%s", descriptor->name, release),
                                         python->environment.root));
         return;
@@ -185,7 +186,8 @@ bool propose_suitable_build(const Subject *subject, Finding *finding, const char
     Recipe recipe = plan_recipe_for(python, &plan, &constraints);
     advise(finding, TR("Install the build of %s that suits this environment."), known->title);
     /* Several steps are one command for `install`, which also tries the result. */
-    if (takes_install(&plan) || settings.count > 0 || recipe.removals.count > 0)
+    if (takes_install(&plan) || settings.count > 0 || recipe.removals.count > 0 ||
+        half_is_windows(subject->half))
         propose(finding, action_install(known->name, python->environment.root));
     else
         propose_packages(subject, finding, recipe);

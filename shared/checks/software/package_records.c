@@ -199,7 +199,8 @@ static void judge_setting(const Subject *subject, Finding *finding, const Descri
 {
     const DistroFacts *distro = subject->distro;
     const char *wanted = str_format("%s=%s", setting->variable, setting->value);
-    if (!distro->shell.known || (setting->only_on_wsl && distro->platform == PLATFORM_LINUX) ||
+    if (!distro->shell.known ||
+        (setting->only_on_wsl && subject_constraints(subject).system != TARGET_WSL) ||
         strlist_has(distro->python.records.variables, wanted) ||
         (setting->alternative &&
          strlist_has(distro->python.records.variables, setting->alternative)))

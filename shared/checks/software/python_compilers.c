@@ -232,20 +232,12 @@ static const ToolkitPointer *pointer_to_nvcc(const ToolkitFacts *toolkits)
     return pointer;
 }
 
-static const Toolkit *default_toolkit(const ToolkitFacts *toolkits)
-{
-    FOR_EACH (const Toolkit, toolkit, toolkits->found)
-        if (toolkit->is_default)
-            return toolkit;
-    return NULL;
-}
-
 static void judge_nvcc(const Subject *subject, Finding *finding, Needs needs)
 {
     const ToolkitFacts *toolkits = &subject->distro->toolkits;
     const ToolkitPointer *pointer = pointer_to_nvcc(toolkits);
     const Toolkit *toolkit =
-        pointer ? toolkit_at(toolkits, pointer->root) : default_toolkit(toolkits);
+        pointer ? toolkit_at(toolkits, pointer->root) : toolkit_by_default(toolkits);
     bool is_on_path = pointer && str_eq(pointer->variable, "PATH");
     const char *cuda = torch_of(subject->distro)->cuda;
     const char *problem = NULL;

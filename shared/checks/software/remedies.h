@@ -19,7 +19,20 @@ void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymb
 /* Follows the offer of a setting for the environment. */
 void advise_setting(Finding *finding);
 
+/* For one that names a folder that is gone. */
+void advise_on_cuda_path(const Judging *judging);
+
+bool judged_is_on_windows(const Judging *judging);
+bool is_symbol_of_torch(const MissingSymbol *missing);
+
 /* For the files of these remedies. */
+
+/* Those for Windows itself only advise. The first returns whether it knows that DLL. */
+bool advise_on_system_dll(const Judging *judging, const char *name);
+void advise_on_unreachable_dlls(const Judging *judging, StrList folders);
+
+/* Returns false for a package that `install` does not know. */
+bool advise_install_with_dlls(const Judging *judging);
 
 const PythonFacts *judged_python(const Judging *judging);
 bool judged_is_from_conda(const Judging *judging);

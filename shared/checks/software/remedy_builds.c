@@ -26,7 +26,7 @@ void advise_conda(const Judging *judging, StrList packages)
     FOR_EACH (const char *, word, all)
         if (!str_eq(*word, "--yes"))
             strlist_add(&words, *word);
-    advise_command(judging->finding, IN_DISTRO, "%s", command_to_paste(words));
+    advise_program(judging->finding, words);
 }
 
 /* conda chooses by the CUDA, and knows nothing of the GPU. */
@@ -52,8 +52,7 @@ static void advise_other_conda_build(const Judging *judging)
     }
     advise(judging->finding, "%s",
            TR("Take another of conda's builds, or compile it here. This lists them:"));
-    advise_command(judging->finding, IN_DISTRO, "%s",
-                   command_to_paste(STRLIST("conda", "search", name)));
+    advise_program(judging->finding, STRLIST("conda", "search", name));
 }
 
 static const char *same_release(const ScannedPackage *package)

@@ -26,6 +26,11 @@ static void offer_library_path(const Judging *judging, const char *folder)
 
 void mend_unreachable_libraries(const Judging *judging, bool advises, StrList folders)
 {
+    if (judged_is_on_windows(judging)) {
+        if (advises)
+            advise_on_unreachable_dlls(judging, folders);
+        return;
+    }
     if (!judging->framework && !judging->package) {
         if (!advises)
             return;
@@ -66,7 +71,7 @@ static void advise_for_framework(const Judging *judging)
     const GpuPackage *descriptor = judging->framework;
     const Environment *environment = &judged_python(judging)->environment;
     const Framework *framework = python_framework(judged_python(judging), descriptor);
-    if (install_rule(descriptor, framework->version)->extra &&
+    if (!judged_is_on_windows(judging) && install_rule(descriptor, framework->version)->extra &&
         offer_to_complete(subject, judging->finding, descriptor, true))
         return;
     advise(judging->finding, "%s", TR("Install the right ones for this environment."));
@@ -93,6 +98,8 @@ static bool mends_by_wheels(const Judging *judging, bool advises, StrList names)
 {
     const PythonFacts *python = judged_python(judging);
     const char *cuda = judging->code.cuda;
+    if (judged_is_on_windows(judging))
+        return advises && advise_install_with_dlls(judging);
     StrList wheels = {0}, folders = {0};
     if (!judging->package || str_empty(cuda) ||
         !package_is_of_environment(python, judging->package->site))
@@ -123,9 +130,13 @@ void advise_toolkit(const Judging *judging, StrList names)
     const char *cuda = judging->code.cuda;
     Action install = action_install(
         str_empty(cuda) ? "cuda" : str_format("cuda=%lld", version_part(cuda, 0)), NULL);
+    /* The user's PATH would not reach a module. */
+    if (judged_is_on_windows(judging) && judging->package &&
+        environment_is_apart(&judged_python(judging)->environment))
+        install.install.environment = judged_python(judging)->environment.root;
     FOR_EACH (const char *, name, names) {
         const char *stem = cuda_library_of(*name)->stem;
-        const char *major = str_behind(*name, ".so.");
+        const char *major = version_in_library_name(*name);
         if (str_eq(stem, "cudnn") || str_eq(stem, "nccl"))
             strlist_add_once(&install.install.wishes,
                              major ? str_format("%s=%s", stem, major) : stem);
@@ -175,9 +186,15 @@ static void mend_system_library(const Judging *judging, bool advises, const char
 void mend_absent_libraries(const Judging *judging, bool advises, StrList names)
 {
     StrList of_cuda = {0};
-    FOR_EACH (const char *, name, names)
+    bool has_advice = false;
+    FOR_EACH (const char *, name, names) {
         if (cuda_library_of(*name))
             strlist_add(&of_cuda, *name);
+        else if (advises && !has_advice)
+            has_advice = advise_on_system_dll(judging, *name);
+    }
+    if (of_cuda.count == 0 && has_advice)
+        return;
     if (of_cuda.count == 0) {
         mend_system_library(judging, advises, names.items[0]);
         return;

@@ -53,6 +53,11 @@ static bool is_put_first_by_user(const Library *library)
            (winner->route == ROUTE_LIBRARY_PATH || winner->route == ROUTE_PRELOAD);
 }
 
+bool is_symbol_of_torch(const MissingSymbol *missing)
+{
+    return str_starts(missing->library, "libtorch") || is_torch_library(missing->library);
+}
+
 void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymbol *missing)
 {
     const Library *library = library_find(judging->code.libraries, missing->library);
@@ -60,21 +65,26 @@ void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymb
     const PythonFacts *python = judged_python(judging);
     bool is_in_environment = winner && package_is_of_environment(python, winner->path);
     bool is_condas = is_in_environment && python->environment.kind == ENV_CONDA &&
-                     !str_contains(winner->target, "/site-packages/");
+                     !str_contains(path_with_slashes(winner->target), "/site-packages/");
     bool is_of_cuda = cuda_library_of(missing->library);
-    const char *wheel = is_of_cuda && is_in_environment && !is_condas
-                            ? pin_on_wheel(judging, missing->library)
-                            : NULL;
+    const char *wheel =
+        is_of_cuda && is_in_environment && !is_condas && !judged_is_on_windows(judging)
+            ? pin_on_wheel(judging, missing->library)
+            : NULL;
     if (is_put_first_by_user(library)) {
         mend_shadowed_library(judging, advises, library);
     } else if (winner && !is_in_environment && !str_empty(library->bundled.path)) {
         mend_unreachable_libraries(judging, advises, STRLIST(path_parent(library->bundled.path)));
     } else if (wheel) {
         mend_old_wheel(judging, advises, wheel);
-    } else if (str_starts(missing->library, "libtorch")) {
+    } else if (is_symbol_of_torch(missing)) {
         (judging->framework ? mend_by_reinstalling : mend_by_other_build)(judging, advises);
     } else if (!advises) {
         return;
+    } else if (winner && winner->route == ROUTE_SYSTEM && system_dll_of(missing->library)) {
+        advise_on_system_dll(judging, missing->library);
+    } else if (winner && system_dll_of(missing->library)) {
+        advise_to_unshadow(judging->finding, winner);
     } else if (is_condas && str_starts(missing->library, "libstdc++")) {
         advise_newer_libstdcxx(judging, missing->version);
     } else if (python->environment.kind == ENV_CONDA && str_starts(missing->symbol, "iJIT_")) {

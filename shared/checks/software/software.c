@@ -42,14 +42,17 @@ const char *library_file_text(const LibraryFile *file)
                                          [ROUTE_LIBRARY_PATH] = "LD_LIBRARY_PATH",
                                          [ROUTE_CACHE] = "ldconfig",
                                          [ROUTE_SYSTEM] = NULL};
+    const char *route = routes[file->route];
+    if (file->route == ROUTE_LIBRARY_PATH && path_is_windows_absolute(str_or(file->path, "")))
+        route = "PATH";
     StrList parts = {0};
     const char *origin = origin_text(&file->origin);
     if (!str_empty(file->package))
         strlist_add(&parts, str_format(TR("package %s"), file->package));
-    if (routes[file->route] && origin)
-        strlist_add(&parts, str_format(TR("through %s, from %s"), routes[file->route], origin));
-    else if (routes[file->route])
-        strlist_add(&parts, str_format(TR("through %s"), routes[file->route]));
+    if (route && origin)
+        strlist_add(&parts, str_format(TR("through %s, from %s"), route, origin));
+    else if (route)
+        strlist_add(&parts, str_format(TR("through %s"), route));
     return parts.count > 0 ? str_format("%s (%s)", file->path, str_join(parts, "; ")) : file->path;
 }
 
@@ -84,7 +87,16 @@ void advise_to_unshadow(Finding *finding, const LibraryFile *file)
 {
     const char *origin = origin_text(&file->origin);
     Action action = unshadowing(file);
-    if (file->route == ROUTE_CACHE && origin) {
+    if (half_is_windows(finding->half)) {
+        if (file->route == ROUTE_LIBRARY_PATH)
+            advise(finding,
+                   TR("Take %s off PATH, under \"Edit the system environment variables\", then "
+                      "open a new terminal."),
+                   path_parent(file->path));
+        else
+            advise(finding, TR("Move %s out of the way, or install again what it came with."),
+                   file->path);
+    } else if (file->route == ROUTE_CACHE && origin) {
         advise(finding, TR("Remove %s, then renew the loader's cache."), origin);
         advise_action(finding, action);
     } else if (file->route != ROUTE_PRELOAD && file->route != ROUTE_LIBRARY_PATH) {
@@ -133,6 +145,12 @@ void propose_apt_install(Finding *finding, const char *package)
 
 void advise_newer_driver_or_else(const Subject *subject, Finding *finding, const char *driver)
 {
+    if (half_is_windows(subject->half)) {
+        advise(finding,
+               TR("Update the driver to %s or later: wslcuda driver gives the link. Or keep it:"),
+               driver);
+        return;
+    }
     advise(
         finding,
         subject_constraints(subject).system == TARGET_LINUX

@@ -3,7 +3,8 @@
 
 #include "shared/binary/kernels.h"
 #include "shared/os/files.h"
-#include "wsl/scan/scan.h"
+#include "shared/scan/scan.h"
+#include "wsl/loader/elf.h"
 
 #include <string.h>
 
@@ -63,7 +64,7 @@ FUZZ_TARGET(file_cache)
 {
     Buffer stored = {0};
     buffer_add_text(&stored,
-                    str_format("wslcuda " WSLCUDA_VERSION " binaries 1 %08x\n", bytes_hash(input)));
+                    str_format("wslcuda " WSLCUDA_VERSION " binaries 2 %08x\n", bytes_hash(input)));
     buffer_add_bytes(&stored, input);
     machine_add_file(
         str_format("/home/me/.cache/wslcuda/binaries/%08x", bytes_hash(bytes_of("/env"))),

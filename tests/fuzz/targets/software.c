@@ -10,8 +10,8 @@
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
 #include "shared/python/environment.h"
+#include "shared/software/package_records.h"
 #include "wsl/install/own_file.h"
-#include "wsl/probe/package_records.h"
 #include "wsl/recovery/environment_record.h"
 
 FUZZ_TARGET(manifest)

@@ -1,7 +1,7 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
-#include "wsl/probe/package_records.h"
+#include "shared/software/package_records.h"
 
 typedef struct {
     const char *folder;

@@ -3,6 +3,7 @@
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "shared/verify/verify.h"
+#include "wsl/loader/cache.h"
 #include "wsl/loader/elf.h"
 #include "wsl/probe/dpkg.h"
 #include "wsl/probe/software.h"
@@ -87,8 +88,8 @@ TEST(the_real_loader_cache_and_every_cut_of_it)
 
 TEST(files_that_are_no_libraries)
 {
-    EXPECT_NUMBER(elf_read(test_file("link", "libcudnn.so.8.5.0")).state, ELF_DAMAGED);
-    EXPECT_NUMBER(elf_read("/nonexistent").state, ELF_ABSENT);
+    EXPECT_NUMBER(elf_read(test_file("link", "libcudnn.so.8.5.0")).state, BINARY_DAMAGED);
+    EXPECT_NUMBER(elf_read("/nonexistent").state, BINARY_ABSENT);
     Bytes start = bytes_of("");
     os_read_past("/bin/sh", 100, &start);
     const char *cut = test_file("cut", "");
