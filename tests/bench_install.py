@@ -1,7 +1,10 @@
-"""Usage: bench_install.py BUILD_FOLDER [saved]. Times `install cuda` from a mirror on loopback
-against curl, sha256sum and tar for one archive after another, an offline `restore` against tar
-alone, and that of a saved toolkit against its checksum and tar. All run on two cores."""
+"""Usage: bench_install.py BUILD_FOLDER [saved|windows]. Times `install cuda` from a mirror on
+loopback against curl, sha256sum and tar for one archive after another, an offline `restore` against
+tar alone, and that of a saved toolkit against its checksum and tar. Under Wine, wslcuda.exe's own
+checksum and unpacking take the place of those tools. All run on two cores."""
 
+import contextlib
+import functools
 import json
 import os
 import random
@@ -14,7 +17,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from sim.mirror import Mirror
+from sim.mirror import Mirror, pack_zip, windows_toolkit_parts
+from sim.pc import PC
+from sim.workshop import Workshop
 
 RUNS = 5
 # Megabytes unpacked, in about the proportions of CUDA 13's libraries.
@@ -25,6 +30,12 @@ while read -r url digest; do
     curl -fsSo archive.tar.xz "$url"
     echo "$digest  archive.tar.xz" | sha256sum --quiet -c
     tar -xf archive.tar.xz -C cuda --strip-components=1
+done"""
+BY_HAND_ON_WINDOWS = """set -e; mkdir by-hand
+while read -r url digest; do
+    curl -fsSo archive.zip "$url"
+    wine "$0" take-digest archive.zip </dev/null | grep -q "$digest"
+    wine "$0" unpack-zip archive.zip "by-hand/$digest" </dev/null
 done"""
 
 
@@ -45,26 +56,71 @@ def archive(name, megabytes):
         return subprocess.check_output(["tar", "-cI", "xz -0 -T1", "top"], cwd=folder)
 
 
-def run(command, given="", state=""):
+def timed(start, given=""):
     """Returns the seconds, and the most memory in MiB that the process itself has held."""
-    home, peak = tempfile.mkdtemp(), 0
+    peak = 0
     os.sync()
     began = time.perf_counter()
-    variables = {"HOME": home, "PATH": "/usr/bin:/bin", "XDG_STATE_HOME": state}
-    process = subprocess.Popen(command, cwd=home, env=variables, stdin=subprocess.PIPE,
-                               stdout=subprocess.DEVNULL, text=True)
+    process = start(stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
     with process.stdin:
         process.stdin.write(given)
     while process.poll() is None:
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
         peak = int(found[1]) / 1024 if found else peak
         time.sleep(0.02)
-    seconds = time.perf_counter() - began
-    shutil.rmtree(home)
     # Without a GPU, the status that ends a whole restore fails.
-    if process.returncode not in ((0, 1) if "restore" in command else (0,)):
-        sys.exit(f"{command[0]} failed")
-    return seconds, peak
+    if process.returncode not in ((0, 1) if "restore" in process.args else (0,)):
+        sys.exit(f"{process.args[0]} failed")
+    return time.perf_counter() - began, peak
+
+
+def run(command, given="", state=""):
+    with tempfile.TemporaryDirectory() as home:
+        variables = {"HOME": home, "PATH": "/usr/bin:/bin", "XDG_STATE_HOME": state}
+        return timed(functools.partial(subprocess.Popen, command, cwd=home, env=variables), given)
+
+
+def download_lines(mirror, manifest, platform):
+    entries = [manifest[name][platform] for name in SIZES]
+    packed = sum(int(entry["size"]) for entry in entries) >> 20
+    print(f"{len(SIZES)} archives, {packed} MB packed, {sum(SIZES.values())} MB unpacked")
+    return "".join(f"{mirror.url}/cuda/redist/{entry['relative_path']} {entry['sha256']}\n"
+                   for entry in entries)
+
+
+def print_ratio(tools, runs):
+    by_hand, ours, memory = (statistics.median(column) for column in zip(*runs))
+    print(f"{tools} {by_hand:.1f} s; wslcuda {ours:.1f} s, "
+          f"{by_hand / ours:.2f} times as fast (medians of {RUNS})")
+    return memory
+
+
+def time_windows(build):
+    def zipped(name, megabytes):
+        files = windows_toolkit_parts("12.6").get(name, {})
+        return pack_zip("top", files | {f"bin/{name}.dll": random.randbytes(megabytes << 19).hex()})
+
+    with Workshop(build) as workshop, contextlib.closing(Mirror()) as mirror:
+        parts = {name: zipped(name, megabytes) for name, megabytes in SIZES.items()}
+        lines = download_lines(mirror, mirror.publish("cuda", "12.6.3", parts, system="windows"),
+                               "windows-x86_64")
+
+        def one_of_each(*options):
+            with contextlib.closing(PC()) as pc:
+                pc.make_bare()
+                pc.windows.sync([])
+                by_hand = timed(functools.partial(
+                    subprocess.Popen, ["sh", "-c", BY_HAND_ON_WINDOWS, pc.windows.exe],
+                    cwd=pc.windows.profile, env=workshop.wine_env), lines)[0]
+                ours = timed(functools.partial(
+                    pc.start_on_windows, "install", "cuda=12.6.3", "--os", "windows", "--yes",
+                    "--mirror", mirror.url, *options))
+                pc.on_windows("undo", "--yes")
+                return by_hand, *ours
+        memory = print_ratio("Under Wine: download, checksum and unpacking in turn",
+                             [one_of_each() for _ in range(RUNS)])
+        print(f"Its memory with Wine's: {memory:.1f} MiB; with --minimal "
+              f"{one_of_each('--minimal')[2]:.1f} MiB")
 
 
 def time_restore(install):
@@ -105,25 +161,22 @@ def main(build, part=None):
     random.seed(1)
     if part == "saved":
         return time_saved_restore(f"{Path(build).resolve()}/bin/wslcuda")
+    if part == "windows":
+        return time_windows(build)
     mirror = Mirror()
     install = [f"{Path(build).resolve()}/bin/wslcuda", "install", "cuda=12.6.3", "--yes",
                "--mirror", mirror.url]
     manifest = mirror.publish("cuda", "12.6.3", {name: archive(name, megabytes)
                                                  for name, megabytes in SIZES.items()})
-    entries = [manifest[name]["linux-x86_64"] for name in SIZES]
-    lines = "".join(f"{mirror.url}/cuda/redist/{entry['relative_path']} {entry['sha256']}\n"
-                    for entry in entries)
-    pairs = [(run(["sh", "-c", BY_HAND], lines)[0], *run(install)) for _ in range(RUNS)]
-    by_hand, ours, memory = (statistics.median(column) for column in zip(*pairs))
-    packed = sum(int(entry["size"]) for entry in entries) >> 20
-    print(f"{len(SIZES)} archives, {packed} MB packed, {sum(SIZES.values())} MB unpacked")
-    print(f"curl, sha256sum and tar {by_hand:.1f} s; wslcuda {ours:.1f} s, "
-          f"{by_hand / ours:.2f} times as fast (medians of {RUNS})")
+    lines = download_lines(mirror, manifest, "linux-x86_64")
+    memory = print_ratio("curl, sha256sum and tar", [
+        (run(["sh", "-c", BY_HAND], lines)[0], *run(install)) for _ in range(RUNS)])
     print(f"wslcuda's own memory: {memory:.1f} MiB; with --minimal "
           f"{run([*install, '--minimal'])[1]:.1f} MiB")
     time_restore(install)
     time_saved_restore(install[0])
     mirror.close()
+    time_windows(build)
 
 
 if __name__ == "__main__":

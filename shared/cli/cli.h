@@ -143,13 +143,13 @@ CommandFunction command_up, command_status, command_report, command_explain, com
     command_config_show, command_config_set, command_config_unset, command_config_recommend,
     command_undo, command_plan, command_fix, command_fix_here, command_save_list, command_restore,
     command_disk, command_disk_compact, command_measure_space, command_stop_wsl, command_answer,
-    command_ask_driver, command_verify, command_run_kernel;
+    command_ask_driver, command_verify, command_install, command_uninstall, command_list,
+    command_use, command_cache_list, command_cache_clean, command_run_kernel;
 
 /* Only the companion carries these out. */
-CommandFunction command_inspect, command_install, command_uninstall, command_list, command_use,
-    command_cache_list, command_cache_clean, command_cache_move, command_cache_transfer,
-    command_apply_step, command_save, command_restore_here, command_restore_system,
-    command_is_on_path, command_build, command_run, command_setup, command_from_windows;
+CommandFunction command_inspect, command_cache_move, command_cache_transfer, command_apply_step,
+    command_save, command_restore_here, command_restore_system, command_is_on_path, command_build,
+    command_run, command_setup, command_from_windows;
 
 /* Only wslcuda.exe carries these out. */
 CommandFunction command_backup, command_restore_image, command_compact_on_windows,

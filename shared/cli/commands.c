@@ -109,7 +109,7 @@ const Command all_commands[] = {
               "WSL, a distro, its user, the build tools, the packages and verify. With no name it "
               "restores a lost distro, or else installs torch. After a restart or a failure the "
               "same command goes on.")},
-    {"verify", WHERE_DISTRO, NULL, "", 0, 0,
+    {"verify", WHERE_DISTRO, command_verify, "", 0, 0,
      WITH(DISTRO) | WITH(OS) | WITH(ENV) | WITH(VERBOSE) | WITH(STRICT) | WITH(JSON),
      TR_LATER("Prove it with real work on the GPU"),
      TR_LATER(
@@ -126,21 +126,21 @@ const Command all_commands[] = {
      TR_LATER(
          "Shows the changes, asks, makes them and checks again. Without a name it makes only the "
          "safe repairs, and lists those that must be named. WSL is stopped only with --restart.")},
-    {"install", WHERE_DISTRO_CHANGES, NULL, "NAME[=VERSION]...", 0, SIZE_MAX, WITH(OS) | INSTALLS,
-     TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
+    {"install", WHERE_DISTRO_CHANGES, command_install, "NAME[=VERSION]...", 0, SIZE_MAX,
+     WITH(OS) | INSTALLS, TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
          "NCCL go into one folder in your home, without root. No driver is ever installed.")},
-    {"list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(OS) | WITH(JSON),
+    {"list", WHERE_DISTRO, command_list, "", 0, 0, WITH(DISTRO) | WITH(OS) | WITH(JSON),
      TR_LATER("Show the toolkits, add-ons and GPU environments"),
      TR_LATER("It says which are in use, and which wslcuda has installed.")},
-    {"uninstall", WHERE_DISTRO_CHANGES, NULL, "PART[=VERSION]...", 1, SIZE_MAX,
+    {"uninstall", WHERE_DISTRO_CHANGES, command_uninstall, "PART[=VERSION]...", 1, SIZE_MAX,
      WITH(OS) | CHANGES_DISTRO, TR_LATER("Remove a cuda, cudnn or nccl that wslcuda installed"),
      TR_LATER(
          "Its shell settings go with it, and files that you changed or added stay. A toolkit's "
          "folder may stand for the version. The files are kept for undo until you delete them.")},
-    {"use", WHERE_DISTRO_CHANGES, NULL, "cuda=X.Y", 1, 1, WITH(OS) | WITH(ENV) | CHANGES_DISTRO,
-     TR_LATER("Choose the toolkit for new terminals"),
+    {"use", WHERE_DISTRO_CHANGES, command_use, "cuda=X.Y", 1, 1,
+     WITH(OS) | WITH(ENV) | CHANGES_DISTRO, TR_LATER("Choose the toolkit for new terminals"),
      TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone.")},
     {"run", WHERE_DISTRO_DIRECTLY, NULL, "-- COMMAND...", 1, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | WITH(CUDA) | WITH(CD) | WITH(DRY_RUN),
@@ -171,10 +171,11 @@ const Command all_commands[] = {
      TR_LATER(
          "Stops the distro, after asking. An earlier backup of it is replaced only by one that has "
          "been checked, and any other backup there is kept under a new name.")},
-    {"cache list", WHERE_DISTRO, NULL, "", 0, 0, WITH(DISTRO) | WITH(JSON),
+    {"cache list", WHERE_DISTRO, command_cache_list, "", 0, 0, WITH(DISTRO) | WITH(OS) | WITH(JSON),
      TR_LATER("Show the downloads that are kept"),
      TR_LATER("In WSL they are on the Windows drive, so that they outlive the distro.")},
-    {"cache clean", WHERE_DISTRO_CHANGES, NULL, "", 0, 0, CHANGES_DISTRO, TR_LATER("Delete them"),
+    {"cache clean", WHERE_DISTRO_CHANGES, command_cache_clean, "", 0, 0, WITH(OS) | CHANGES_DISTRO,
+     TR_LATER("Delete them"),
      TR_LATER("Nothing that is installed needs them, but install --offline does.")},
     {"cache move", WHERE_DISTRO_CHANGES, NULL, "DIR", 1, 1, CHANGES_DISTRO,
      TR_LATER("Keep them in another folder"),

@@ -120,7 +120,8 @@ static ExitCode route_on_linux(const Invocation *invocation)
     case WHERE_COMPANION:
         break;
     }
-    return side_command(command->name)(invocation);
+    CommandFunction *own = side_command(command->name);
+    return own ? own(invocation) : command->run(invocation);
 }
 
 static Error check_target(const Invocation *invocation)

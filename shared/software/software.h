@@ -62,3 +62,6 @@ void find_lines_behind(const DistroFacts *facts, Libraries libraries);
 
 /* Looks for a C compiler and for Python.h. */
 void probe_c_tools(const Surroundings *around, RunTimeTools *tools);
+
+/* Each side's whole probe of what follows the choice of facts->python.environment. */
+void probe_in_environment(DistroFacts *facts, int timeout_seconds);

@@ -29,6 +29,8 @@ extern const WslControl *const side_wsl_control;
 
 typedef struct {
     Error (*read)(const char *name, FileState *value);
+    /* Refuses a value that Windows has no room for. */
+    Error (*check)(const char *name, FileState value);
     /* New terminals then have it. */
     Error (*write)(const char *name, FileState value);
 } UserVariables;

@@ -126,6 +126,11 @@ Step *steps_edit_variable(Steps *steps, const char *name, Error *error)
     return *error ? NULL : step;
 }
 
+Error variable_check(const Step *step)
+{
+    return side_user_variables->check(name_of(step), step->after);
+}
+
 StrList variable_changes(const Step *step)
 {
     return is_path(step) ? entry_changes(step->before, step->after)
@@ -141,7 +146,8 @@ Error variable_apply(const Step *step)
     if (!file_state_eq(now, step->before))
         return str_format(TR("Another program changed %s in the meantime. Run the command again."),
                           step->path);
-    return side_user_variables->write(name_of(step), step->after);
+    error = variable_check(step);
+    return error ? error : side_user_variables->write(name_of(step), step->after);
 }
 
 bool variable_is_done(const Step *step)

@@ -16,6 +16,9 @@ FileState path_of_entries(StrList entries);
 /* Makes the change from one Path to another in a third, whose other entries stay as they are. */
 FileState path_changed_alike(FileState from, FileState to, FileState now);
 
+/* Refuses what could not be applied. */
+Error variable_check(const Step *step);
+
 /* The lines of the preview. */
 StrList variable_changes(const Step *step);
 

@@ -41,6 +41,9 @@ static const char *place_of(const Merge *merge, const char *part, const char *pa
     const char *in_lib = str_or(str_after(path, "lib/"), str_after(path, "lib64/"));
     if (has_own_layout(part))
         return path;
+    /* nvcc seeks Windows' import libraries only there, and older zips have them one folder up. */
+    if (str_ends(in_lib, ".lib") && !strchr(in_lib, '/'))
+        return path_join("lib/x64", in_lib);
     if (in_lib)
         return path_join(folder_exists(path_join(merge->tree, "lib64")) ? "lib64" : "lib", in_lib);
     bool is_licence = !strchr(path, '/') && (str_starts(path, "LICENSE") || str_ends(path, ".txt"));

@@ -59,9 +59,9 @@ class PCTest(unittest.TestCase):
         self.assertEqual(self.windows.wslconfig.read_bytes(), expected)
 
     @contextlib.contextmanager
-    def held_open(self, windows_path):
-        holder = self.windows.start([self.pc.workshop.windows_double("hold.exe"), windows_path],
-                                    stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def held_open(self, windows_path, *how):
+        holder = self.windows.start([self.pc.workshop.windows_double("hold.exe"), windows_path,
+                                     *how], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.assertTrue(holder.stdout.readline())
         try:
             yield

@@ -7,6 +7,7 @@ import json
 import re
 import tarfile
 import threading
+import zipfile
 from pathlib import Path
 
 from .software import cudnn_sonames, defines, library
@@ -28,6 +29,37 @@ def pack(top, files, compression="xz"):
             entry.size, entry.mode = len(data), 0o755
             archive.addfile(entry, io.BytesIO(data))
     return packed.getvalue()
+
+
+def pack_zip(top, files, zip64=False):
+    """As pack."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name[1:] if name[0] == "!" else f"{top}/{name}")
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            if isinstance(content, Path):
+                entry.external_attr, content = 0o120777 << 16, str(content)
+            with archive.open(entry, "w", force_zip64=zip64) as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+    return packed.getvalue()
+
+
+def windows_toolkit_parts(version):
+    major, minor = map(int, version.split(".")[:2])
+    dlls = "bin/x64" if major >= 13 else "bin"
+    return {
+        "cuda_nvcc": {"bin/": "", "bin/nvcc.exe": "MZ", "LICENSE": "nvcc"},
+        "cuda_cudart": {"include/cuda.h": f"#define CUDA_VERSION {major * 1000 + minor * 10}\n",
+                        f"{dlls}/cudart64_{major}.dll": "MZ", "lib/x64/cudart.lib": "!<arch>"},
+        "libcublas": {f"{dlls}/cublas64_{major}.dll":
+                      toolkit_parts(version)["libcublas"]["include/cublas.h"]}}
+
+
+def windows_cudnn_files(version, dll="MZ"):
+    return {"include/cudnn.h": "",
+            "include/cudnn_version.h": cudnn_files(version)["include/cudnn_version.h"],
+            f"bin/cudnn64_{version.split('.')[0]}.dll": dll, "lib/cudnn.lib": "!<arch>"}
 
 
 def toolkit_parts(version):
@@ -102,17 +134,18 @@ class Mirror(http.server.ThreadingHTTPServer):
     def handle_error(self, *_):
         """A client that hangs up is part of the tests."""
 
-    def publish(self, product, label, parts, variant=None):
+    def publish(self, product, label, parts, variant=None, system="linux"):
         """Each part is a dictionary of files, or a finished archive. Returns the manifest."""
         manifest = {"release_date": "2025-01-01"}
+        platform = f"{system}-x86_64"
+        packer, ending = (pack, "tar.xz") if system == "linux" else (pack_zip, "zip")
         for name, files in parts.items():
-            top = f"{name}-linux-x86_64-{label}{f'_{variant}' if variant else ''}-archive"
-            data = files if isinstance(files, bytes) else pack(top, files)
-            entry = {"relative_path": f"{name}/linux-x86_64/{top}.tar.xz", "size": str(len(data)),
+            top = f"{name}-{platform}-{label}{f'_{variant}' if variant else ''}-archive"
+            data = files if isinstance(files, bytes) else packer(top, files)
+            entry = {"relative_path": f"{name}/{platform}/{top}.{ending}", "size": str(len(data)),
                      "sha256": hashlib.sha256(data).hexdigest()}
             self.files[f"/{product}/redist/{entry['relative_path']}"] = data
-            manifest[name] = {"version": label,
-                              "linux-x86_64": {variant: entry} if variant else entry}
+            manifest[name] = {"version": label, platform: {variant: entry} if variant else entry}
         self.put_manifest(product, label, manifest)
         return manifest
 

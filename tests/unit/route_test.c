@@ -16,6 +16,8 @@ TEST(each_command_has_a_function_on_the_side_that_carries_it_out)
         test_context(command->name);
         if (command->where == WHERE_ASKED || command->where == WHERE_EITHER_SIDE)
             EXPECT(command->run != NULL);
+        else if (command->options & WITH(OS))
+            EXPECT(command->run || side_command(command->name));
         else
             EXPECT_NUMBER(side_command(command->name) != NULL,
                           side_is_windows == (command->where == WHERE_WINDOWS));

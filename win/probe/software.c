@@ -62,6 +62,13 @@ Surroundings surroundings_of(const DistroFacts *facts)
                           .conda = str_empty(root) ? (Packages){0} : conda_packages(root)};
 }
 
+void probe_in_environment(DistroFacts *facts, int timeout_seconds)
+{
+    (void)timeout_seconds;
+    Surroundings around = probe_environment_records(facts);
+    probe_environment_packages(&around, &facts->python);
+}
+
 void describe_by_system(Surroundings *around, LibraryFile *file)
 {
     FOR_EACH (const Toolkit, toolkit, around->toolkits->found)

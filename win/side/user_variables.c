@@ -82,12 +82,19 @@ static void announce(void)
              BROADCAST_TIMEOUT_MS, NULL);
 }
 
+static const char *text_of(FileState value)
+{
+    return mem_copy(str_or(value.content.data, ""), value.content.size);
+}
+
+static Error check_variable(const char *name, FileState value)
+{
+    return wcslen(to_wide(text_of(value))) >= CAPACITY ? too_long(name) : NULL;
+}
+
 static Error write_variable(const char *name, FileState value)
 {
-    const char *text = mem_copy(str_or(value.content.data, ""), value.content.size);
-    if (wcslen(to_wide(text)) >= CAPACITY)
-        return too_long(name);
-    LSTATUS status = value.exists ? store(name, text)
+    LSTATUS status = value.exists ? store(name, text_of(value))
                                   : RegDeleteKeyValueW(HKEY_CURRENT_USER, KEY, to_wide(name));
     if (status == ERROR_SUCCESS)
         announce();
@@ -95,4 +102,4 @@ static Error write_variable(const char *name, FileState value)
 }
 
 const UserVariables *const side_user_variables =
-    &(const UserVariables){read_variable, write_variable};
+    &(const UserVariables){read_variable, check_variable, write_variable};

@@ -1,7 +1,7 @@
 /* Sees to the compilers of a plan whose packages are compiled here, or compile as they run. */
 #pragma once
 
-#include "wsl/install/install.h"
+#include "shared/install/install.h"
 
 /* Adds the steps that get the plan's toolkit, and notes its folder in the plan. Refuses to begin a
  * build that lacks what only root can install. `existing` is NULL for a new environment. */

@@ -1,5 +1,5 @@
 /* Plans `install` for frameworks and the other GPU packages. */
-#include "wsl/install/install.h"
+#include "shared/install/install.h"
 
 #include "shared/base/version.h"
 #include "shared/checks/checks.h"

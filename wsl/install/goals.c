@@ -4,7 +4,9 @@
 #include "shared/base/version.h"
 #include "shared/checks/checks.h"
 #include "shared/checks/software/package_advice.h"
+#include "shared/commands/install.h"
 #include "shared/compat/messages.h"
+#include "shared/install/own_side.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
@@ -13,7 +15,6 @@
 #include "shared/report/report.h"
 #include "shared/tools/tools.h"
 #include "shared/verify/verify.h"
-#include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
 
 static bool fails_a_planned_package(const VersionPlan *plan, const Finding *finding)
@@ -165,7 +166,8 @@ static Error compile_a_program(const InstallRequest *request)
     return NULL;
 }
 
-Error toolkit_goal_measure(void *context)
+/* Its nvcc must also compile. If there is no host compiler that it accepts, that is only said. */
+Error side_measure_toolkit(void *context)
 {
     const InstallRequest *request = context;
     const char *lacking = NULL;
@@ -177,10 +179,8 @@ Error toolkit_goal_measure(void *context)
         lacking = "libnccl.so";
     if (lacking)
         return str_format(TR("%s has no %s."), request->toolkit, lacking);
-    StrList settings = STRLIST(str_format("CUDA_HOME=%s", request->toolkit));
-    Error error =
-        request->environment
-            ? shell_settings_hold_for_environment(&request->distro->python.environment, settings)
-            : shell_settings_hold_for_user(settings);
+    Selection selection = selection_of(request);
+    Goal goal = side_selection_goal(&selection);
+    Error error = goal.measure(goal.context);
     return error || !request->wishes.cuda.is_wanted ? error : compile_a_program(request);
 }

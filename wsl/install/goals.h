@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/checks/finding.h"
-#include "wsl/install/install.h"
+#include "shared/install/install.h"
 
 typedef struct {
     const char *root;
@@ -13,9 +13,3 @@ typedef struct {
 /* Takes the FrameworkGoal. Each framework of the plan is there, and trains on the GPU as a new
  * terminal would run it. Prints verify's report. */
 Error framework_goal_measure(void *context);
-
-void tell_how_to_activate(const char *root);
-
-/* Takes the InstallRequest. The toolkit has what was asked for, a new terminal gets it, and its
- * nvcc compiles. If there is no host compiler that it accepts, that is only said. */
-Error toolkit_goal_measure(void *context);

@@ -1,7 +1,7 @@
 /* Asks a framework's index which builds it has. */
 #pragma once
 
-#include "wsl/install/install.h"
+#include "shared/install/install.h"
 
 /* Adds the builds for that CUDA which the index's page of one distribution links to. */
 void listing_add_page(IndexListing *listing, const char *distribution, const char *cuda,

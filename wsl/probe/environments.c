@@ -6,6 +6,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/python/environment.h"
+#include "shared/software/software.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"

@@ -2,6 +2,7 @@
 
 #include "shared/os/home.h"
 #include "shared/probe/packages.h"
+#include "shared/software/software.h"
 #include "wsl/os/linux.h"
 #include "wsl/probe/probes.h"
 

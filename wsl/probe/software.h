@@ -8,9 +8,6 @@
  * which that environment is active. */
 void probe_software(DistroFacts *facts, const char *environment, int timeout_seconds);
 
-/* The part of that which follows the choice of facts->python.environment. */
-void probe_in_environment(DistroFacts *facts, int timeout_seconds);
-
 /* After all other probes. */
 OtherEnvironments probe_other_environments(const DistroFacts *facts, int timeout_seconds);
 LocationFacts probe_location(const DistroFacts *facts);

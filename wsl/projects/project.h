@@ -2,7 +2,7 @@
  * builds for this GPU. */
 #pragma once
 
-#include "wsl/install/install.h"
+#include "shared/install/install.h"
 #include "wsl/projects/project_file.h"
 #include "wsl/projects/suit.h"
 

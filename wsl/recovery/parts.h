@@ -2,10 +2,10 @@
  * planner prints nothing and asks nothing: it leaves notes and questions in the job. */
 #pragma once
 
+#include "shared/install/install.h"
 #include "shared/recovery/profile.h"
 #include "shared/recovery/saved_list.h"
 #include "shared/steps/runner.h"
-#include "wsl/install/install.h"
 #include "wsl/recovery/filling.h"
 
 typedef struct {

@@ -2,17 +2,10 @@
 #include "shared/cli/cli.h"
 
 const SideCommand side_commands[] = {
-    {"verify", command_verify},
     {"inspect", command_inspect},
-    {"install", command_install},
-    {"uninstall", command_uninstall},
-    {"list", command_list},
-    {"use", command_use},
     {"run", command_run},
     {"build", command_build},
     {"save", command_save},
-    {"cache list", command_cache_list},
-    {"cache clean", command_cache_clean},
     {"cache move", command_cache_move},
     {"setup", command_setup},
     {"from-windows", command_from_windows},

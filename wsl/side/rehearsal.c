@@ -2,11 +2,11 @@
 #include "shared/commands/rehearsal.h"
 
 #include "shared/base/quote.h"
+#include "shared/install/install.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
-#include "wsl/install/install.h"
 #include "wsl/os/linux.h"
 
 static bool names_toolkit(const Wishes *wishes)

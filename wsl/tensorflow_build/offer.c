@@ -2,6 +2,7 @@
 
 #include "shared/base/quote.h"
 #include "shared/commands/findings.h"
+#include "shared/commands/install.h"
 #include "shared/compile/choices.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"

@@ -5,13 +5,13 @@
 #include "shared/base/version.h"
 #include "shared/compat/messages.h"
 #include "shared/download/manifest.h"
+#include "shared/install/own_file.h"
 #include "shared/os/files.h"
 #include "shared/probe/driver.h"
 #include "shared/probe/packages.h"
 #include "shared/probe/toolkit_files.h"
 #include "shared/python/environment.h"
 #include "shared/software/package_records.h"
-#include "wsl/install/own_file.h"
 #include "wsl/recovery/environment_record.h"
 
 FUZZ_TARGET(manifest)

@@ -1,18 +1,16 @@
 /* Plans `install cuda cudnn nccl`. */
-#include "wsl/install/toolkit_install.h"
+#include "shared/install/toolkit_install.h"
 
 #include "shared/base/version.h"
 #include "shared/checks/software/toolkit_need.h"
 #include "shared/compat/archives.h"
 #include "shared/compat/driver.h"
 #include "shared/compat/toolkit.h"
+#include "shared/install/own_side.h"
+#include "shared/install/target.h"
 #include "shared/os/files.h"
-#include "shared/os/home.h"
 #include "shared/probe/toolkit_files.h"
 #include "shared/tree/tree.h"
-#include "wsl/change/shell_settings.h"
-#include "wsl/install/nccl.h"
-#include "wsl/os/linux.h"
 
 static const OwnFile *own_file_for(const ToolkitInstall *install, const char *name)
 {
@@ -110,6 +108,18 @@ static const char *reason_for_choice(const char *cuda, const char *driver_cuda)
     return str_format(TR("CUDA %s is the newest that this driver and GPU can use."), cuda);
 }
 
+static Error lack_of_archives(const CudaRelease *release)
+{
+    if (side_is_windows)
+        return str_format(TR("NVIDIA has no zips of CUDA %s. Its installer, which needs an "
+                             "administrator, is at " CUDA_ARCHIVE_PAGE
+                             ". TensorFlow needs neither: wslcuda install tensorflow --os windows"),
+                          release->cuda);
+    return str_format(TR("NVIDIA has no archives of CUDA %s. Download %s from " CUDA_ARCHIVE_PAGE
+                         ", and add --from with that file."),
+                      release->cuda, release->runfile);
+}
+
 static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
 {
     InstallRequest *request = install->request;
@@ -133,10 +143,7 @@ static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
     const CudaRelease *release = cuda_release(install->cuda);
     if (request->wishes.cuda.is_wanted && release && release->runfile &&
         !own_file_for(install, RUNFILE_PART))
-        return error_refused(
-            str_format(TR("NVIDIA has no archives of CUDA %s. Download %s from " CUDA_ARCHIVE_PAGE
-                          ", and add --from with that file."),
-                       install->cuda, release->runfile));
+        return error_refused(lack_of_archives(release));
     FOR_EACH (const OwnFile, file, install->own_files)
         if (file->cuda &&
             (version_part(file->cuda, 0) != version_part(install->cuda, 0) ||
@@ -150,24 +157,23 @@ static Error choose_versions(ToolkitInstall *install, VersionPlan *plan)
 static Error choose_prefix(ToolkitInstall *install)
 {
     const InstallRequest *request = install->request;
-    install->prefix = str_format(
-        "%s/cuda-%s", request->for_system ? "/usr/local" : path_join(user_home(), ".local"),
-        install->cuda);
+    install->prefix = side_usual_prefix(install);
     if (request->prefix)
         install->prefix = request->prefix;
     else if (install->base && record_exists(install->base->root) && !request->for_system &&
              !os_needs_root(install->base->root))
         install->prefix = install->base->root;
-    if (str_contains(install->prefix, ":") || str_contains(install->prefix, " "))
-        return error_refused(
-            str_format(TR("nvcc does not work in a path with a space or a colon, such as %s. "
-                          "Name another with --prefix."),
-                       install->prefix));
+    Error error = side_refuse_prefix(install->prefix);
+    if (error)
+        return error_refused(error);
     if (!record_exists(install->prefix) && !folder_is_free(install->prefix))
-        return error_refused(
-            str_format(TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
-                          "name another folder with --prefix."),
-                       install->prefix));
+        return error_refused(str_format(
+            side_is_windows
+                ? TR("%s is not empty, and wslcuda did not make it. Name another folder with "
+                     "--prefix.")
+                : TR("%s is not empty, and wslcuda did not make it. Leave out --system, or "
+                     "name another folder with --prefix."),
+            install->prefix));
     if (os_needs_root(install->prefix) && !request->for_system)
         return error_refused(
             str_format(TR("You cannot write to %s. Add --system to use sudo, or name another "
@@ -195,12 +201,12 @@ static bool is_in_place(const ToolkitInstall *install, const Archive *archive)
 static Error resolve(Source *source, const Order *order, const char **label, Archives *found)
 {
     if (str_eq(order->product, "nccl"))
-        return nccl_resolve(source, order, label, found);
+        return side_linux_extras->resolve_nccl(source, order, label, found);
     Error error = source_resolve(source, order, label, found);
     if (!error && str_eq(order->product, "cuda") &&
         (found->count < 2 || !str_eq(found->items[0].name, "cuda_nvcc")))
-        return str_format(TR("The manifest of CUDA %s lacks the compiler for Linux x86_64."),
-                          *label);
+        return str_format(TR("The manifest of CUDA %s lacks the compiler for %s x86_64."), *label,
+                          side_is_windows ? "Windows" : "Linux");
     return error;
 }
 
@@ -280,6 +286,17 @@ static Error gather_archives(ToolkitInstall *install, const VersionPlan *plan)
     return error;
 }
 
+Selection selection_of(const InstallRequest *request)
+{
+    return (Selection){.distro = request->distro,
+                       .environment =
+                           request->environment ? &request->distro->python.environment : NULL,
+                       .root = request->toolkit,
+                       .cuda = request->cuda,
+                       .is_add_on = !request->wishes.cuda.is_wanted &&
+                                    !file_exists(path_join(request->toolkit, target_nvcc()))};
+}
+
 Error install_toolkit(InstallRequest *request, Steps *steps)
 {
     ToolkitInstall *install = mem_alloc(sizeof *install);
@@ -296,11 +313,9 @@ Error install_toolkit(InstallRequest *request, Steps *steps)
     error = gather_archives(install, &plan);
     if (!error)
         error = add_toolkit_step(install, steps);
-    StrList settings = STRLIST(str_format("CUDA_HOME=%s", install->prefix));
+    request->cuda = install->cuda;
+    Selection selection = selection_of(request);
     if (!error && !request->leaves_selection)
-        error = request->environment ? shell_settings_for_environment(
-                                           steps, &request->distro->python.environment, settings)
-                                     : shell_settings_for_user(steps, request->distro->shell.shell,
-                                                               settings, &request->notes);
+        error = side_plan_selection(&selection, steps, &request->notes);
     return error;
 }

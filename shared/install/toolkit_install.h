@@ -1,9 +1,9 @@
 /* One install of a toolkit or its add-ons, from the choice of its archives to its step. */
 #pragma once
 
+#include "shared/install/install.h"
+#include "shared/install/own_file.h"
 #include "shared/tree/record.h"
-#include "wsl/install/install.h"
-#include "wsl/install/own_file.h"
 
 typedef struct {
     InstallRequest *request;

@@ -1,9 +1,8 @@
-#include "wsl/install/known_environments.h"
+#include "shared/install/known_environments.h"
 
 #include "shared/os/home.h"
 #include "shared/recovery/known_folders.h"
 #include "shared/side.h"
-#include "wsl/os/linux.h"
 
 Environments known_environments(const DistroFacts *distro)
 {
@@ -14,9 +13,11 @@ Environments known_environments(const DistroFacts *distro)
         strlist_add(&folders, other->python.environment.root);
     FOR_EACH (const Environment, other, distro->python.others)
         strlist_add(&folders, other->root);
-    StrList on_record = side_home() ? known_folders(side_home()).folders : (StrList){0};
+    /* Those are the distros'. */
+    StrList on_record =
+        side_home() && !side_is_windows ? known_folders(side_home()).folders : (StrList){0};
     FOR_EACH (const char *, folder, on_record)
-        strlist_add(&folders, linux_path_of_typed(*folder));
+        strlist_add(&folders, full_path_of_typed(*folder));
     Environments all = {0};
     StrList seen = {0};
     FOR_EACH (const char *, folder, folders) {

@@ -1,16 +1,16 @@
-#include "wsl/install/uninstall.h"
+#include "shared/install/uninstall.h"
 
 #include "shared/base/quote.h"
 #include "shared/base/size.h"
 #include "shared/base/version.h"
+#include "shared/install/own_side.h"
+#include "shared/install/target.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/os/read_errors.h"
 #include "shared/steps/history.h"
 #include "shared/tree/tree.h"
 #include "shared/tree/uninstall.h"
-#include "wsl/change/shell_settings.h"
-#include "wsl/install/known_environments.h"
-#include "wsl/os/linux.h"
 
 typedef struct {
     const char *word;
@@ -20,13 +20,17 @@ typedef struct {
 
 /* One of the things that a target can mean. */
 typedef struct {
-    const Toolkit *toolkit;
+    const char *root;
     Record record;
-    const RecordedPart *part; /* NULL for the whole toolkit. */
+    const RecordedPart *part; /* NULL for the whole folder. */
 } Match;
+
+typedef LIST(Toolkit) Places;
 
 const char *uninstall_freeing_command(const char *folder)
 {
+    if (side_is_windows)
+        return str_format("Remove-Item -Recurse -LiteralPath %s", quote_powershell(folder));
     return str_format("%srm -r %s", os_needs_root(folder) ? "sudo " : "", quote_posix(folder));
 }
 
@@ -71,10 +75,10 @@ static Error read_target(const char *word, Target *target)
     return NULL;
 }
 
-static bool is_meant(const Target *target, const Toolkit *toolkit, const char *version)
+static bool is_meant(const Target *target, const char *root, const char *version)
 {
     if (target->folder)
-        return file_is_same(target->folder, toolkit->root);
+        return file_is_same(target->folder, root);
     /* A toolkit tells only two numbers of its version. */
     return !target->version || version_is_of(version, target->version) ||
            (str_eq(target->name, "cuda") && version_is_of(target->version, version));
@@ -83,7 +87,7 @@ static bool is_meant(const Target *target, const Toolkit *toolkit, const char *v
 static Error refuse_foreign(const Target *target, const ToolkitFacts *toolkits)
 {
     FOR_EACH (const Toolkit, toolkit, toolkits->found) {
-        if (!str_eq(target->name, "cuda") || !is_meant(target, toolkit, toolkit->version))
+        if (!str_eq(target->name, "cuda") || !is_meant(target, toolkit->root, toolkit->version))
             continue;
         const char *refusal = str_format(
             TR("wslcuda did not install CUDA %s in %s, and removes only what it has installed."),
@@ -92,8 +96,8 @@ static Error refuse_foreign(const Target *target, const ToolkitFacts *toolkits)
             return refusal;
         return str_format(TR("%s It came with the package %s."), refusal, toolkit->package);
     }
-    return str_format(TR("wslcuda has not installed %s. wslcuda list shows what there is."),
-                      target->word);
+    return str_format(TR("wslcuda has not installed %s. wslcuda list%s shows what there is."),
+                      target->word, target_option());
 }
 
 static bool was_uninstalled(const Target *target)
@@ -105,23 +109,39 @@ static bool was_uninstalled(const Target *target)
     return false;
 }
 
-/* The match has no toolkit if an earlier run has done the job. */
+/* On Windows cuDNN can have a folder to itself, which then has no version of CUDA. */
+static Places places_of(const Target *target, const ToolkitFacts *toolkits)
+{
+    Places places = {0};
+    FOR_EACH (const Toolkit, toolkit, toolkits->found)
+        *LIST_ADD(places) = *toolkit;
+    FOR_EACH (const AddOn, cudnn, toolkits->cudnn.found)
+        if (side_is_windows && str_eq(target->name, "cudnn") && !cudnn->in_environment &&
+            !toolkit_at(toolkits, cudnn->root))
+            *LIST_ADD(places) = (Toolkit){.root = cudnn->root};
+    return places;
+}
+
+/* The match has no root if an earlier run has done the job. */
 static Error find(const Target *target, const ToolkitFacts *toolkits, Match *match)
 {
     bool is_whole = str_eq(target->name, "cuda");
     StrList choices = {0};
     *match = (Match){0};
-    FOR_EACH (const Toolkit, toolkit, toolkits->found) {
-        Match each = {.toolkit = toolkit};
-        Error error = record_read(toolkit->root, &each.record);
-        if (error && is_meant(target, toolkit, toolkit->version))
+    Places places = places_of(target, toolkits);
+    FOR_EACH (const Toolkit, place, places) {
+        Match each = {.root = place->root};
+        Error error = record_read(place->root, &each.record);
+        if (error && is_meant(target, place->root, place->version))
             return error;
         each.part = is_whole ? NULL : record_find(&each.record, target->name);
         if (error || (is_whole ? each.record.parts.count == 0 : !each.part) ||
-            !is_meant(target, toolkit, each.part ? each.part->version : toolkit->version))
+            !is_meant(target, place->root, each.part ? each.part->version : place->version))
             continue;
         *match = each;
-        strlist_add(&choices, quote_posix(str_format("%s=%s", target->name, toolkit->root)));
+        if (!toolkit_at(toolkits, place->root))
+            match->part = NULL;
+        strlist_add_once(&choices, target_quoted(str_format("%s=%s", target->name, place->root)));
     }
     if (choices.count > 1)
         return error_refused(str_format(TR("%s can mean more than one. Name one of these: %s"),
@@ -142,20 +162,9 @@ static Error refuse_if_linked_to(const char *root, const ToolkitFacts *toolkits,
     return NULL;
 }
 
-static Error remove_settings(const DistroFacts *distro, const char *root, Uninstall *plan)
-{
-    Error error =
-        shell_settings_remove_for_user(&plan->steps, distro->shell.shell, root, &plan->notes);
-    Environments environments = known_environments(distro);
-    FOR_EACH (const Environment, environment, environments)
-        if (!error)
-            error = shell_settings_remove_for_environment(&plan->steps, environment, root);
-    return error;
-}
-
 static Step step_for(const Match *match)
 {
-    const char *root = match->toolkit->root;
+    const char *root = match->root;
     Step step =
         match->part ? uninstall_part_step(root, match->part) : uninstall_step(root, &match->record);
     long long bytes = 0;
@@ -197,17 +206,17 @@ Error uninstall_plan(const DistroFacts *distro, StrList words, Uninstall *plan)
         Error error = error_refused(read_target(*word, &target));
         if (error || (error = find(&target, &distro->toolkits, &match)))
             return error;
-        if (!match.toolkit)
+        if (!match.root)
             strlist_add(&plan->notes, str_format(TR("%s is uninstalled already."), *word));
         else
             *LIST_ADD(matches) = match;
-        if (match.toolkit && !match.part)
-            strlist_add_once(&plan->roots, match.toolkit->root);
+        if (match.root && !match.part)
+            strlist_add_once(&plan->roots, match.root);
     }
     /* The settings go first, so that none ever leads to a toolkit that is gone. */
     FOR_EACH (const char *, root, plan->roots) {
         Error error = refuse_if_linked_to(*root, &distro->toolkits, plan);
-        if (error || (error = remove_settings(distro, *root, plan)))
+        if (error || (error = side_plan_deselection(distro, *root, &plan->steps, &plan->notes)))
             return error;
     }
     FOR_EACH (const Match, match, matches) {

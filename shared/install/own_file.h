@@ -12,8 +12,8 @@ typedef struct {
  * for an archive whose name tells nothing; it may be NULL. */
 Error own_file_identify(const char *path, const char *fallback, OwnFile *file);
 
-/* Has NVIDIA's runfile install the toolkit alone into the part's folder. */
-Error runfile_install(const Archive *runfile, const char *part);
+/* Returns the dotted number that follows the first of the marks in a file's name, or NULL. */
+const char *version_behind(const char *name, StrList marks);
 
 /* Whether an unpacked part is what its name says. */
 Error own_file_check(const Archive *archive, const char *part);

@@ -1,15 +1,12 @@
 /* The step that puts a toolkit's parts into its folder. */
-#include "wsl/install/toolkit_install.h"
+#include "shared/install/toolkit_install.h"
 
 #include "shared/download/unpacking.h"
+#include "shared/install/own_side.h"
+#include "shared/install/target.h"
 #include "shared/os/files.h"
+#include "shared/tree/own_side.h"
 #include "shared/tree/tree.h"
-#include "wsl/install/mend_headers.h"
-#include "wsl/install/nccl.h"
-#include "wsl/os/linux.h"
-#include "wsl/tree/links.h"
-
-#include <unistd.h>
 
 void leave_out_add_on(InstallRequest *request, const char *name, Error cause)
 {
@@ -17,24 +14,15 @@ void leave_out_add_on(InstallRequest *request, const char *name, Error cause)
     (is_nccl ? &request->wishes.nccl : &request->wishes.cudnn)->is_wanted = false;
     strlist_add(&request->left_out,
                 str_format(TR("%s is left out. %s To add it later: wslcuda install %s"),
-                           is_nccl ? "NCCL" : "cuDNN", cause, name));
-}
-
-static bool needs_links(const ToolkitInstall *install)
-{
-    return install->base && !record_exists(install->prefix);
-}
-
-static bool is_runfile(const Archive *archive)
-{
-    return str_eq(archive->name, RUNFILE_PART);
+                           is_nccl ? "NCCL" : "cuDNN", cause,
+                           str_format("%s%s", name, target_option())));
 }
 
 static Archives packed_archives(const ToolkitInstall *install)
 {
     Archives packed = {0};
     FOR_EACH (const Archive, archive, install->archives)
-        if (!is_runfile(archive))
+        if (!str_eq(archive->name, RUNFILE_PART))
             *LIST_ADD(packed) = *archive;
     return packed;
 }
@@ -50,7 +38,7 @@ static Error finish_part(const Archive *archive, const char *parts)
     if (archive->error)
         return archive->error;
     if (archive->stays_packed)
-        return nccl_unpack_wheel(archive->file, part);
+        return side_linux_extras->unpack_wheel(archive->file, part);
     return archive->url ? NULL : own_file_check(archive, part);
 }
 
@@ -86,32 +74,20 @@ static Error prepare(Step *step)
     Error error = tree_make_parts_folder(install->prefix, &step->source);
     if (error)
         return error;
-    if (needs_links(install))
-        error = tree_link_part(install->base->root, path_join(step->source, LINKS_PART));
-    FOR_EACH (const Archive, archive, install->archives)
-        if (!error && is_runfile(archive) &&
-            !(error = runfile_install(archive, path_join(step->source, RUNFILE_PART))))
-            error = finish_part(archive, step->source);
+    if (side_linux_extras)
+        error = side_linux_extras->make_parts(install, step);
     if (!error)
         error = unpack(install, step);
-    if (!error)
-        error = mend_headers(step, install->request->distro->toolkits.glibc);
+    if (!error && side_linux_extras)
+        error = side_linux_extras->mend(step, install->request->distro->toolkits.glibc);
     if (error)
         tree_discard_parts(step);
     return error ? str_format(TR("%s Nothing was installed."), error) : NULL;
 }
 
-static const char *mending_line(const ToolkitInstall *install)
-{
-    const char *glibc = install->request->distro->toolkits.glibc;
-    if (install->brings_compiler)
-        return mending_foreseen(install->cuda, glibc);
-    return mending_needed(needs_links(install) ? install->base->root : install->prefix, glibc);
-}
-
 Error add_toolkit_step(ToolkitInstall *install, Steps *steps)
 {
-    const char *mending = mending_line(install);
+    const char *mending = side_linux_extras ? side_linux_extras->mending_line(install) : NULL;
     bool has_archives = install->archives.count > 0 || install->lacks_manifest;
     if (!has_archives && !mending)
         return NULL;
@@ -124,18 +100,10 @@ Error add_toolkit_step(ToolkitInstall *install, Steps *steps)
                  .id = random_id(),
                  .prepare = prepare,
                  .context = install};
-    if (needs_links(install)) {
-        strlist_add(&step.keys, str_format(LINKS_PART "=%s", install->cuda));
-        strlist_add(&step.description,
-                    str_format(TR("Links to CUDA %s in %s, which stays as it is."), install->cuda,
-                               install->base->root));
-    }
-    FOR_EACH (const Archive, archive, install->archives) {
+    if (side_linux_extras)
+        side_linux_extras->plan_parts(install, &step);
+    FOR_EACH (const Archive, archive, install->archives)
         strlist_add(&step.keys, key_of(archive));
-        if (is_runfile(archive) && geteuid() == 0)
-            step.lasting =
-                TR("the file that NVIDIA's runfile, run as root, writes to /etc/ld.so.conf.d.");
-    }
     if (mending)
         strlist_add(&step.description, mending);
     if (has_archives)
@@ -147,5 +115,7 @@ Error add_toolkit_step(ToolkitInstall *install, Steps *steps)
     *LIST_ADD(*steps) = step;
     if (install->request->is_dry_run)
         return NULL;
+    /* It would stop the step as well, but only after the downloads. */
+    error = str_or(error, side_refuse_files_in_use(install->prefix));
     return error ? error : archives_lacking_tool(packed_archives(install));
 }

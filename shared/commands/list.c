@@ -3,12 +3,13 @@
 #include "shared/base/wrap.h"
 #include "shared/checks/software/toolkit_need.h"
 #include "shared/commands/findings.h"
+#include "shared/install/known_environments.h"
+#include "shared/install/target.h"
+#include "shared/install/uninstall.h"
 #include "shared/settings/settings.h"
+#include "shared/software/software.h"
 #include "shared/tree/record.h"
 #include "shared/tree/tree.h"
-#include "wsl/install/known_environments.h"
-#include "wsl/install/uninstall.h"
-#include "wsl/probe/software.h"
 
 enum { NAME_COLUMN = 16 };
 
@@ -142,7 +143,7 @@ static void list_kept_files(Listing *listing)
 ExitCode command_list(const Invocation *invocation)
 {
     Facts facts;
-    Error error = gather_facts(&(StatusScope){.local = true}, &facts);
+    Error error = gather_facts(target_scope((StatusScope){.local = true}), &facts);
     if (error)
         return exit_with(error);
     const DistroFacts *distro = &facts.distros.items[0].facts;
@@ -150,13 +151,15 @@ ExitCode command_list(const Invocation *invocation)
                        json_array(), json_array()};
     print_heading(&listing, str_format(TR("Toolkits and add-ons in %s"), side_name()));
     list_toolkits(&listing, &distro->toolkits);
-    print_if_none(&listing, listing.toolkits, TR("No toolkit. wslcuda install cuda gets one."));
+    print_if_none(&listing, listing.toolkits,
+                  str_format(TR("No toolkit. wslcuda install cuda%s gets one."), target_option()));
     list_add_ons(&listing, &distro->toolkits.cudnn, "cudnn", "cuDNN");
     list_add_ons(&listing, &distro->toolkits.nccl, "nccl", "NCCL");
     print_heading(&listing, TR("Python environments with GPU packages"));
     list_environments(&listing, distro, settings_load(side_home()).probe_timeout);
-    print_if_none(&listing, listing.environments,
-                  TR("None was found. wslcuda install torch makes one."));
+    print_if_none(
+        &listing, listing.environments,
+        str_format(TR("None was found. wslcuda install torch%s makes one."), target_option()));
     list_kept_files(&listing);
     if (listing.as_json)
         print_json(json_pack("{sisososososo}", "schema", 1, "distro", json_text(side_name()),
