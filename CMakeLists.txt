@@ -6,7 +6,7 @@ option(WSLCUDA_TESTS "Build the unit tests and the stand-ins" OFF)
 option(WSLCUDA_SANITIZE "Build for Linux with ASan and UBSan" OFF)
 option(WSLCUDA_WERROR "Treat warnings as errors" OFF)
 set(WSLCUDA_DEPS "${CMAKE_BINARY_DIR}/deps" CACHE PATH
-    "Folder with the source of inih, Jansson, curl and zlib; what is missing there is fetched")
+    "Folder with the source of inih, Jansson, curl, zlib and bzip2; what is missing there is fetched")
 set(WSLCUDA_BIN "${CMAKE_BINARY_DIR}/bin" CACHE PATH "Folder for the programs")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -62,7 +62,8 @@ set_target_properties(wslcuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WSLCUDA_BIN
 if(WIN32)
     include(cmake/curl.cmake)
     include(cmake/zlib.cmake)
-    target_link_libraries(core PUBLIC curl minizip)
+    include(cmake/bzip2.cmake)
+    target_link_libraries(core PUBLIC curl minizip bzip2)
     target_link_options(wslcuda PRIVATE -municode)
     include(installer/windows.cmake)
 elseif(WSLCUDA_WINDOWS)

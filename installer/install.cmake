@@ -32,4 +32,5 @@ install(FILES "${jansson_source}/../LICENSE" DESTINATION "${licences}" RENAME ja
 if(WSLCUDA_WINDOWS)
     install(FILES "${WSLCUDA_DEPS}/curl-8.14.1/COPYING" DESTINATION "${licences}" RENAME curl.txt)
     install(FILES "${WSLCUDA_DEPS}/zlib-1.3.1/LICENSE" DESTINATION "${licences}" RENAME zlib.txt)
+    install(FILES "${WSLCUDA_DEPS}/bzip2-1.0.8/LICENSE" DESTINATION "${licences}" RENAME bzip2.txt)
 endif()

@@ -14,6 +14,10 @@ const char *find_tool(const char *name);
 
 const char *conda_in_usual_place(void);
 
+/* The files that each reads for every environment. A later one wins. */
+StrList usual_settings_of_pip(void);
+StrList usual_settings_of_uv(void);
+
 /* conda, mamba or micromamba; NULL if there is none. */
 const char *find_conda_program(void);
 

@@ -2,6 +2,7 @@
 
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
+#include "shared/python/pth_file.h"
 
 enum { RECORD_FORMAT = 1, RECORD_LIMIT = 64 << 20 };
 
@@ -130,7 +131,7 @@ RecordedFile record_file(const char *root, const char *path)
     if (os_entry_info(path_join(root, path), &info).code)
         return (RecordedFile){path, -1, 0};
     /* wslcuda itself edits these, and its undo brings back their bytes but not their time. */
-    if (str_starts(path, "bin/activate"))
+    if (str_starts(path, "bin/activate") || str_eq(path_name(path), PTH_FILE))
         return (RecordedFile){
             path, info.size,
             bytes_hash(bytes_of(str_or(file_text_noting_errors(path_join(root, path)), "")))};

@@ -7,8 +7,6 @@
 #include "shared/tree/leftovers.h"
 #include "win/link/wsl_exe.h"
 
-const FolderKind environment_kind, packages_kind;
-
 Error side_apply_step(const Step *step)
 {
     if (step_is_on_folder(step))

@@ -31,9 +31,6 @@ Goal shell_settings_goal(const Environment *environment, StrList settings);
 /* Those that the environment has now. */
 StrList shell_settings_of_environment(const Environment *environment);
 
-/* Whether it has an activation that could load such a file. */
-bool environment_takes_shell_settings(const Environment *environment);
-
 /* Begins or continues a step on a text file, with sudo if the user cannot write it. */
 Step *steps_edit_text(Steps *steps, const char *path, Error *error);
 

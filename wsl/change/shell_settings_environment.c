@@ -7,16 +7,11 @@
 #include "wsl/change/loaders.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
+#include "shared/packages/environment.h"
 
 #include <string.h>
 
 #define LEAVE "_wslcuda_leave"
-
-bool environment_takes_shell_settings(const Environment *environment)
-{
-    return environment->kind == ENV_CONDA || environment->kind == ENV_VENV ||
-           environment->kind == ENV_UV;
-}
 
 typedef struct {
     Buffer saving, setting, leaving;
@@ -143,7 +138,7 @@ StrList shell_settings_of_environment(const Environment *environment)
 Error shell_settings_for_environment(Steps *steps, const Environment *environment, StrList settings)
 {
     const char *root = environment->root;
-    if (!environment_takes_shell_settings(environment))
+    if (!environment_takes_settings(environment))
         return str_format(TR("The Python in %s has no activation that could hold a setting. Use a "
                              "venv or a conda environment."),
                           root);

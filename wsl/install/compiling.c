@@ -5,7 +5,7 @@
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/compile/machine.h"
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 #include "wsl/os/linux.h"
 
 /* Only the distro's own Python comes without its headers. */

@@ -10,7 +10,7 @@
 #include "shared/tools/tools.h"
 #include "shared/tree/record.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 #include "wsl/install/compiling.h"
 #include "wsl/install/index_listing.h"
 #include "wsl/os/linux.h"
@@ -179,7 +179,7 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
     bool is_named = request->environment && file_is_same(request->environment, found->root);
     const Environment *existing = is_named ? found : NULL;
     if (existing &&
-        (!environment_takes_shell_settings(existing) || str_empty(existing->python_version)))
+        (!environment_takes_settings(existing) || str_empty(existing->python_version)))
         return error_refused(str_format(TR("%s is no venv, uv or conda environment with "
                                            "a Python. Name a new folder with --env."),
                                         existing->root));

@@ -10,7 +10,7 @@
 #include "shared/plan/package_commands.h"
 #include "wsl/download/zip.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/indexes.h"
+#include "shared/indexes/indexes.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -28,3 +28,16 @@ const char *conda_in_usual_place(void)
     return first_existing(user_home(), STRLIST("miniforge3/bin/conda", "miniconda3/bin/conda",
                                                "anaconda3/bin/conda"));
 }
+
+StrList usual_settings_of_pip(void)
+{
+    return STRLIST("/etc/xdg/pip/pip.conf", "/etc/pip.conf",
+                                 path_join(user_home(), ".pip/pip.conf"),
+                                 path_join(user_home(), ".config/pip/pip.conf"));
+}
+
+StrList usual_settings_of_uv(void)
+{
+    return STRLIST("/etc/uv/uv.toml", "/etc/xdg/uv/uv.toml",
+                                 path_join(user_home(), ".config/uv/uv.toml"));
+}

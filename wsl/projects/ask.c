@@ -5,7 +5,7 @@
 #include "shared/os/task.h"
 #include "shared/side.h"
 #include "wsl/os/linux.h"
-#include "wsl/python/uv_indexes.h"
+#include "shared/indexes/uv_indexes.h"
 
 #include <limits.h>
 

@@ -8,7 +8,7 @@
 #include "wsl/change/shell_settings.h"
 #include "wsl/install/index_listing.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/environment.h"
+#include "shared/packages/environment.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/shadow.h"
 
@@ -38,7 +38,7 @@ static Error take_existing(Project *project)
         return error;
     const Environment *environment = &python->environment;
     const char *wished = project->request->wishes.python;
-    if (!environment_takes_shell_settings(environment) || str_empty(python->python) ||
+    if (!environment_takes_settings(environment) || str_empty(python->python) ||
         python->python_is_missing)
         return error_refused(str_format(TR("%s is no venv, uv or conda environment with "
                                            "a Python. Name a new folder with --env."),

@@ -5,9 +5,9 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/tools/tools.h"
-#include "wsl/install/own_tools.h"
+#include "shared/install/own_tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/environment.h"
+#include "shared/packages/environment.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
 

@@ -8,13 +8,13 @@
 #include "shared/os/home.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
-#include "wsl/install/builder.h"
-#include "wsl/install/own_tools.h"
+#include "shared/install/builder.h"
+#include "shared/install/own_tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/projects/ask.h"
 #include "wsl/projects/pythons.h"
-#include "wsl/python/uv_indexes.h"
+#include "shared/indexes/uv_indexes.h"
 
 /* On a Windows drive an environment is many times slower. */
 static const char *usual_environment(const Project *project)

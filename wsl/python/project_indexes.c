@@ -1,82 +1,20 @@
-/* The indexes that a project's files name. */
-#include "wsl/python/indexes.h"
+#include "wsl/python/project_indexes.h"
 
 #include "shared/base/requirement.h"
-#include "shared/base/toml.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "wsl/os/linux.h"
+#include "shared/indexes/indexes.h"
+#include "shared/indexes/toml_indexes.h"
 
 #include <string.h>
 
 enum { LOCK_LIMIT = 64 << 20 };
 
-/* Gives NULL for a file that its own tool would refuse too. */
-static const json_t *table_of(const char *text)
-{
-    json_t *table = NULL;
-    return text && !toml_parse(text, &table) ? table : NULL;
-}
-
-static const char *text_at(const json_t *table, const char *key)
-{
-    return json_string_value(json_object_get(table, key));
-}
-
-/* The value is a text, or a list of texts or of tables with a url or a path. */
-static void add_values(StrList *lines, const char *option, const json_t *value, const char *base)
-{
-    add_option(lines, option, json_string_value(value), base);
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        const json_t *item = json_array_get(value, i);
-        add_option(
-            lines, option,
-            str_or(json_string_value(item), str_or(text_at(item, "url"), text_at(item, "path"))),
-            base);
-    }
-}
-
-static void add_plain_keys(StrList *lines, const json_t *table, const char *base)
-{
-    static const char *const keys[][2] = {{"index-url", "index-url"},
-                                          {"extra-index-url", "extra-index-url"},
-                                          {"extra-index-urls", "extra-index-url"},
-                                          {"find-links", "find-links"},
-                                          {"allow-insecure-host", "trusted-host"}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        add_values(lines, keys[i][1], json_object_get(table, keys[i][0]), base);
-}
-
-static bool is_flat(const json_t *index)
-{
-    return str_eq(text_at(index, "format"), "flat");
-}
-
-static StrList uv_options(const json_t *uv, const char *base)
-{
-    StrList lines = {0};
-    add_plain_keys(&lines, uv, base);
-    add_plain_keys(&lines, json_object_get(uv, "pip"), base);
-    const json_t *indexes = json_object_get(uv, "index");
-    for (size_t i = 0; i < json_array_size(indexes); i++) {
-        const json_t *index = json_array_get(indexes, i);
-        const char *option =
-            json_is_true(json_object_get(index, "default")) ? "index-url" : "extra-index-url";
-        if (!json_is_true(json_object_get(index, "explicit")))
-            add_option(&lines, is_flat(index) ? "find-links" : option, text_at(index, "url"), base);
-    }
-    return lines;
-}
-
-StrList uv_toml_options(const char *text, const char *folder)
-{
-    return uv_options(table_of(text), folder);
-}
-
 static const json_t *item_with(const json_t *list, const char *key, const char *value)
 {
     for (size_t i = 0; value && i < json_array_size(list); i++)
-        if (str_eq(text_at(json_array_get(list, i), key), value))
+        if (str_eq(table_text(json_array_get(list, i), key), value))
             return json_array_get(list, i);
     return NULL;
 }
@@ -103,9 +41,9 @@ static void add_uv_sources(ProjectIndexes *found, const json_t *uv, const char *
     {
         const json_t *only = json_array_size(source) == 1 ? json_array_get(source, 0) : source;
         const json_t *index =
-            item_with(json_object_get(uv, "index"), "name", text_at(only, "index"));
+            item_with(json_object_get(uv, "index"), "name", table_text(only, "index"));
         add_for_package(found, (PackageIndex){.package = name},
-                        is_flat(index) ? "find-links" : "index-url", text_at(index, "url"), base);
+                        index_is_flat(index) ? "find-links" : "index-url", table_text(index, "url"), base);
     }
 }
 
@@ -114,13 +52,13 @@ static void add_poetry_sources(StrList *lines, const json_t *sources)
     bool has_main = false;
     for (size_t i = 0; i < json_array_size(sources); i++) {
         const json_t *source = json_array_get(sources, i);
-        const char *priority = str_or(text_at(source, "priority"), "primary");
+        const char *priority = str_or(table_text(source, "priority"), "primary");
         /* The first primary source takes the place of PyPI, which may itself be one, with no url.
          */
         bool is_main = !has_main && (str_eq(priority, "primary") || str_eq(priority, "default"));
         has_main |= is_main;
         if (!str_eq(priority, "explicit"))
-            add_option(lines, is_main ? "index-url" : "extra-index-url", text_at(source, "url"),
+            add_option(lines, is_main ? "index-url" : "extra-index-url", table_text(source, "url"),
                        NULL);
     }
 }
@@ -199,21 +137,21 @@ static StrList flat_indexes(const ProjectIndexes *found, const json_t *uv)
     StrList lines = strlist_from(found->of_uv.items, found->of_uv.count);
     const json_t *indexes = json_object_get(uv, "index");
     for (size_t i = 0; i < json_array_size(indexes); i++)
-        if (is_flat(json_array_get(indexes, i)))
-            add_option(&lines, "find-links", text_at(json_array_get(indexes, i), "url"), NULL);
+        if (index_is_flat(json_array_get(indexes, i)))
+            add_option(&lines, "find-links", table_text(json_array_get(indexes, i), "url"), NULL);
     return lines;
 }
 
 ProjectIndexes project_indexes(Watched *watched, const char *folder)
 {
     const json_t *tool = json_object_get(
-        table_of(watched_text(watched, path_join(folder, "pyproject.toml"))), "tool");
+        settings_table(watched_text(watched, path_join(folder, "pyproject.toml"))), "tool");
     const json_t *uv = json_object_get(tool, "uv");
-    const json_t *pixi = table_of(watched_text(watched, path_join(folder, "pixi.toml")));
-    ProjectIndexes found = {.of_uv = uv_options(uv, folder)};
+    const json_t *pixi = settings_table(watched_text(watched, path_join(folder, "pixi.toml")));
+    ProjectIndexes found = {.of_uv = uv_table_options(uv, folder)};
     strlist_extend(&found.of_uv, options_of_nearest_uv_toml(watched, folder));
     add_poetry_sources(&found.general, json_object_get(json_object_get(tool, "poetry"), "source"));
-    add_plain_keys(&found.general,
+    add_index_keys(&found.general,
                    json_object_get(pixi ? pixi : json_object_get(tool, "pixi"), "pypi-options"),
                    folder);
     add_of_requirements(&found.general,

@@ -4,7 +4,7 @@
 #include "shared/os/os.h"
 #include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
-#include "wsl/python/indexes.h"
+#include "shared/indexes/indexes.h"
 
 #define VARIABLE "WSLCUDA_ADDRESSES"
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "shared/facts/inventory.h"
-#include "wsl/python/indexes.h"
+#include "shared/indexes/indexes.h"
+#include "wsl/python/project_indexes.h"
 
 typedef struct {
     InventoryEnvironment listed;

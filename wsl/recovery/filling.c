@@ -10,7 +10,7 @@
 #include "shared/python/environment.h"
 #include "shared/recovery/addresses.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/step.h"
+#include "shared/packages/step.h"
 
 #include <string.h>
 

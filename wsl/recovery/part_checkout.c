@@ -10,7 +10,7 @@
 #include "shared/recovery/places.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/step.h"
+#include "shared/packages/step.h"
 #include "wsl/recovery/saved_files.h"
 
 #include <signal.h>

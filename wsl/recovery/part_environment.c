@@ -8,8 +8,8 @@
 #include "shared/recovery/places.h"
 #include "shared/tools/tools.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/install/builder.h"
-#include "wsl/install/own_tools.h"
+#include "shared/install/builder.h"
+#include "shared/install/own_tools.h"
 #include "wsl/os/linux.h"
 #include "wsl/recovery/environment_record.h"
 #include "wsl/recovery/recovery.h"
@@ -443,7 +443,7 @@ static Error plan_missing_settings(const EnvironmentPlan *plan, Steps *steps)
 {
     Environment found = environment_at(plan->root);
     StrList recorded = restored_settings(plan);
-    if (recorded.count == 0 || !found.root || !environment_takes_shell_settings(&found))
+    if (recorded.count == 0 || !found.root || !environment_takes_settings(&found))
         return NULL;
     StrList present = shell_settings_of_environment(&found);
     StrList missing = {0};

@@ -11,8 +11,6 @@
 #include "shared/tree/folder_steps.h"
 #include "shared/tree/leftovers.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/environment.h"
-#include "wsl/packages/step.h"
 #include "wsl/probe/dpkg.h"
 
 #include <errno.h>
@@ -44,13 +42,6 @@ static Error apply_link(const Step *step)
                ? str_format(TR("The link %s cannot be changed: %s."), step->path, result.text)
                : NULL;
 }
-
-const FolderKind environment_kind = {environment_commit,        environment_plan_undo,
-                                     environment_take_back,     environment_is_done,
-                                     environment_has_leftovers, environment_tidy};
-
-const FolderKind packages_kind = {packages_change,   packages_plan_undo,      packages_take_back,
-                                  packages_are_done, packages_have_leftovers, packages_tidy};
 
 Error side_plan_folder_undo(Step *undo, StrList *kept)
 {

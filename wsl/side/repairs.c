@@ -8,7 +8,7 @@
 #include "wsl/change/apt.h"
 #include "wsl/change/lines.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 #include "wsl/os/linux.h"
 
 typedef struct {

@@ -9,7 +9,7 @@
 #include "shared/steps/preview.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 #include "wsl/install/goals.h"
 
 #include <unistd.h>
@@ -45,7 +45,7 @@ static Error plan_installation(const DistroFacts *distro, const char *wheel, Ste
     if (error)
         return error;
     StrList settings = is_hermetic ? (StrList){0} : toolkit_settings(distro);
-    return settings.count > 0 && environment_takes_shell_settings(environment)
+    return settings.count > 0 && environment_takes_settings(environment)
                ? shell_settings_for_environment(steps, environment, settings)
                : NULL;
 }

@@ -10,7 +10,7 @@
 #include "shared/steps/journal.h"
 #include "shared/steps/unfinished.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"

@@ -6,7 +6,7 @@
 #include "shared/base/quote.h"
 #include "shared/checks/software/software.h"
 #include "shared/steps/own_side.h"
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 
 static void add_package(PythonFacts *python, const char *name, const char *version, const char *pin)
 {

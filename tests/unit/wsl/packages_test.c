@@ -6,8 +6,8 @@
 #include "shared/steps/leftovers.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "wsl/packages/change.h"
-#include "wsl/packages/step.h"
+#include "shared/packages/change.h"
+#include "shared/packages/step.h"
 
 #define SITE "lib/python3.11/site-packages"
 

@@ -4,7 +4,7 @@
 #include "shared/os/files.h"
 #include "shared/steps/journal.h"
 #include "wsl/change/shell_settings.h"
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
 
 #define TOOLKIT "fixtures/format-1/toolkit"
 #define SITE "/home/me/ml/lib/python3.11/site-packages/nvidia/"

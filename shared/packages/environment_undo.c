@@ -1,11 +1,11 @@
 /* Takes back a new environment. One that the user has put packages into stays in working order, and
  * loses only those of wslcuda's packages that nothing later needs. */
-#include "wsl/packages/environment.h"
+#include "shared/packages/environment.h"
 
 #include "shared/os/files.h"
 #include "shared/tree/tree.h"
-#include "wsl/os/linux.h"
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
+#include "shared/os/read_errors.h"
 
 static bool is_in_use(const Step *step, const Installed *now)
 {
@@ -87,7 +87,8 @@ Error environment_take_back(const Step *step)
     Error error = plan_for_packages(step, &packages);
     if (error || !packages.change)
         return error ? error : tree_take_back(step);
-    if ((error = package_undo_apply(&packages)) || (error = folder_mark_vacated(step->path)))
+    if ((error = snapshot_refuse_files_in_use(step->path)) ||
+ (error = package_undo_apply(&packages)) || (error = folder_mark_vacated(step->path)))
         return error;
     return record_write(step->path, &(Record){0});
 }

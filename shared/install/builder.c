@@ -1,16 +1,12 @@
-#include "wsl/install/builder.h"
+#include "shared/install/builder.h"
 
 #include "shared/base/version.h"
 #include "shared/os/files.h"
-#include "shared/os/home.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
-#include "wsl/change/shell_settings.h"
-#include "wsl/install/own_tools.h"
-#include "wsl/os/linux.h"
-#include "wsl/packages/step.h"
-
-#define DEBIAN_WHEELS "/usr/share/python-wheels"
+#include "shared/install/own_tools.h"
+#include "shared/packages/step.h"
+#include "shared/side.h"
 
 const char *pip_version_in(const char *folder)
 {
@@ -36,7 +32,7 @@ static bool newer_pip_would_help(const PackageTarget *target, const char *python
 
 bool environment_is_fit_to_fill(const Environment *environment)
 {
-    return environment_takes_shell_settings(environment) &&
+    return environment_takes_settings(environment) &&
            !str_empty(environment->python_version) &&
            !folder_exists(path_join(environment->root, "condabin"));
 }
@@ -67,42 +63,6 @@ Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Step
     return packages_add_step(target.root, commands, steps);
 }
 
-static const char *ensurepip_of(const char *python)
-{
-    const char *program = str_or(os_real_path(python), python);
-    return str_format("%s/lib/%s/ensurepip", path_parent(path_parent(program)), path_name(program));
-}
-
-/* Debian keeps what venv needs for pip in a package of its own. */
-static bool can_make_venvs(const char *python)
-{
-    return file_exists(python) && folder_exists(ensurepip_of(python));
-}
-
-const char *pip_wheel_folder(const char *python)
-{
-    const char *bundled = path_join(ensurepip_of(python), "_bundled");
-    return folder_exists(bundled) ? bundled : DEBIAN_WHEELS;
-}
-
-const char *python_for_venvs(const char *version)
-{
-    const char *name = str_format("python%s", version);
-    StrList folders =
-        str_split(str_format("%s:" SYSTEM_PATH, str_or(os_variable("PATH"), "")), ":");
-    FOR_EACH (const char *, folder, folders)
-        if (**folder == '/' && can_make_venvs(path_join(*folder, name)))
-            return path_join(*folder, name);
-    /* pyenv's shims do not tell what they start. */
-    const char *versions = path_join(user_home(), ".pyenv/versions");
-    StrList installed = folder_names(versions);
-    FOR_EACH (const char *, each, installed)
-        if (version_is_of(*each, version) &&
-            can_make_venvs(str_format("%s/%s/bin/%s", versions, *each, name)))
-            return str_format("%s/%s/bin/%s", versions, *each, name);
-    return NULL;
-}
-
 static void use_uv(const Blueprint *blueprint, const char *uv, Build *build)
 {
     build->target.uv = uv;
@@ -127,6 +87,7 @@ static void use_conda(const Blueprint *blueprint, Build *build)
         strlist_extend(&packages, recipe->conda_packages);
     build->work.making = conda_command(&build->target, "create", packages, recipe->conda_channels);
     build->work.is_of_conda = true;
+    build->target.python = python_of_new(blueprint->root, true);
     build->kind = ENV_CONDA;
 }
 
@@ -139,21 +100,63 @@ static void use_inner_python(const Blueprint *blueprint, Build *build)
     build->work.making = conda_command(
         &inner, "create", STRLIST(str_format("python=%s", blueprint->python)), (StrList){0});
     *LIST_ADD(build->work.readying) =
-        STRLIST(path_join(inner.root, "bin/python"), "-m", "venv", blueprint->root);
+        STRLIST(python_of_new(inner.root, true), "-m", "venv", blueprint->root);
     build->kind = ENV_VENV;
     if (newer_pip_would_help(&build->target, blueprint->python, &blueprint->recipe))
         *LIST_ADD(build->work.readying) = pip_upgrade_command(&build->target);
 }
 
+const char *conda_prefix_of(const Environment *environment)
+{
+    return side_is_windows && environment->kind != ENV_CONDA
+               ? path_join(environment->root, INNER_CUDA)
+               : environment->root;
+}
+
+static StrList inner_cuda_command(const char *root, const char *verb, const Recipe *recipe,
+                                  const Source *source, Steps *first)
+{
+    PackageTarget inner = {.root = path_join(root, INNER_CUDA),
+                           .conda = need_conda(source, first),
+                           .sources = source_of_packages(source)};
+    return conda_command(&inner, verb, recipe->conda_packages, recipe->conda_channels);
+}
+
+Error builder_plan_inner_cuda(const Environment *environment, const Source *source, Recipe *recipe,
+                              Steps *steps)
+{
+    const char *folder = conda_prefix_of(environment);
+    if (!recipe_needs_conda(recipe) || str_eq(folder, environment->root))
+        return NULL;
+    bool is_new = environment_may_go(folder);
+    if (!is_new && environment_at(folder).kind != ENV_CONDA)
+        return error_refused(str_format(TR("%s is not empty."), folder));
+    StrList command =
+        inner_cuda_command(environment->root, is_new ? "create" : "install", recipe, source, steps);
+    const char *key = recipe->conda_packages.items[0];
+    recipe->conda_packages = (StrList){0};
+    if (!is_new)
+        return packages_add_step(folder, (CommandList){mem_copy(&command, sizeof command), 1},
+                                 steps);
+    Step step = environment_step(
+        folder, environment->python_version,
+        (EnvironmentWork){.is_of_conda = true, .waits_its_turn = true, .making = command});
+    step.keys = STRLIST(key);
+    step.description = STRLIST(TR("CUDA's libraries, for this environment alone."));
+    *LIST_ADD(*steps) = step;
+    return NULL;
+}
+
 Error builder_plan_new(const Blueprint *blueprint, Build *build)
 {
-    bool only_conda_serves = recipe_needs_conda(&blueprint->recipe);
+    bool needs_conda = recipe_needs_conda(&blueprint->recipe);
+    bool only_conda_serves = needs_conda && !side_is_windows;
     const char *python = only_conda_serves ? NULL : python_for_venvs(blueprint->python);
     const char *uv = find_tool("uv");
     if (only_conda_serves || version_compare(blueprint->python, LIKELY_OLDEST_PYTHON_OF_UV) < 0)
         uv = NULL;
     build->target = (PackageTarget){.root = blueprint->root,
-                                    .python = path_join(blueprint->root, "bin/python"),
+                                    .python = python_of_new(blueprint->root, false),
                                     .sources = source_of_packages(blueprint->source)};
     /* The Pythons that uv downloads obey none of wslcuda's mirrors, so only the user's uv does. */
     if (uv && (python ? !blueprint->prefers_venv : !is_own_tool(uv))) {
@@ -169,6 +172,9 @@ Error builder_plan_new(const Blueprint *blueprint, Build *build)
             use_inner_python(blueprint, build);
         }
     }
+    if (needs_conda && build->kind != ENV_CONDA)
+        *LIST_ADD(build->work.readying) = inner_cuda_command(
+            blueprint->root, "create", &blueprint->recipe, blueprint->source, &build->first);
     build->work.waits_its_turn = build->first.count > 0;
     build->work.filling = pip_commands(&build->target, &blueprint->recipe);
     if (build->first.count > 0 && blueprint->source->is_offline)

@@ -1,10 +1,10 @@
-#include "wsl/python/uv_indexes.h"
+#include "shared/indexes/uv_indexes.h"
 
 #include "shared/base/unicode.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "shared/plan/package_commands.h"
-#include "wsl/python/indexes.h"
+#include "shared/indexes/indexes.h"
 
 static StrList values_of(const char *option, const ToolIndexes *indexes)
 {
@@ -53,7 +53,7 @@ static bool names_index(const char *file, int levels_left)
         const char *value = words.items[1];
         if (strlist_has(STRLIST("-i", "--index-url"), words.items[0]) ||
             (strlist_has(STRLIST("-r", "--requirement"), words.items[0]) &&
-             names_index(*value == '/' ? value : path_join(path_parent(file), value),
+             names_index(path_is_absolute(value) ? value : path_join(path_parent(file), value),
                          levels_left - 1)))
             return true;
     }

@@ -2,7 +2,8 @@
  * counts as made once the mark beside it is gone. */
 #pragma once
 
-#include "wsl/packages/step.h"
+#include "shared/packages/step.h"
+#include "shared/facts/python.h"
 
 typedef struct {
     bool is_of_conda;
@@ -10,11 +11,14 @@ typedef struct {
     StrList making;       /* It makes the empty environment, or the Python for it. */
     CommandList readying; /* What else it takes before packages can go in. */
     CommandList filling;
-    StrList settings;       /* For its activation. */
+    StrList settings;       /* For side_plan_environment_settings. */
     PackageWork make, fill; /* If given, they run in place of `making` and `filling`. */
 } EnvironmentWork;
 
 Step environment_step(const char *root, const char *python, EnvironmentWork work);
+
+/* Whether it is a venv, uv's or conda's, and so can have settings of its own. */
+bool environment_takes_settings(const Environment *environment);
 
 /* Whether the folder is what a killed build has left. */
 bool environment_was_interrupted(const char *root);

@@ -1,35 +1,53 @@
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
 
 #include "shared/os/files.h"
-#include "shared/tools/tools.h"
-#include "wsl/os/linux.h"
+#include "shared/packages/own_side.h"
+#include "shared/side.h"
+#include "shared/tree/own_side.h"
+#include "shared/os/read_errors.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+static bool is_of_conda(const char *root)
+{
+    return folder_exists(path_join(root, "conda-meta"));
+}
 
 /* A venv can share its folder with a project, and conda's base holds the other environments. */
 static StrList folders_of_packages(const char *root)
 {
-    bool is_of_conda = folder_exists(path_join(root, "conda-meta"));
-    StrList listed = is_of_conda ? STRLIST("envs", "pkgs", OWN_FOLDER)
-                                 : STRLIST("bin", "etc", "include", "lib", "lib64", "share");
+    bool has_all = is_of_conda(root);
+    StrList listed = has_all ? STRLIST("envs", "pkgs", OWN_FOLDER) : side_venv_folders();
     StrList names = os_subfolder_names(root);
     StrList folders = {0};
     FOR_EACH (const char *, name, names)
-        if (strlist_has(listed, *name) != is_of_conda)
+        if ((side_is_windows ? strlist_has_nocase : strlist_has)(listed, *name) != has_all)
             strlist_add(&folders, *name);
     return folders;
 }
 
-static Error keep_file(const char *file, const char *second)
+static StrList files_of_packages(const char *root)
 {
-    if (linkat(AT_FDCWD, file, AT_FDCWD, second, 0) == 0)
-        return NULL;
-    /* Linux lets nobody link a file of root's, as `sudo pip` leaves them. */
-    if (errno == EPERM || errno == EXDEV)
-        return run_tool(STRLIST("cp", "-Pp", "--", file, second), (StrList){0});
-    return cannot_write(second, result_of_errno(errno));
+    StrList files = {0};
+    StrList folders = folders_of_packages(root);
+    FOR_EACH (const char *, folder, folders) {
+        StrList below = files_below(path_join(root, *folder));
+        FOR_EACH (const char *, file, below)
+            strlist_add(&files, path_join(*folder, *file));
+    }
+    /* On Windows, conda has Python itself and its DLLs at the top. */
+    StrList names = side_is_windows && is_of_conda(root) ? folder_names(root) : (StrList){0};
+    FOR_EACH (const char *, name, names)
+        if (!folder_exists(path_join(root, *name)))
+            strlist_add(&files, *name);
+    return files;
+}
+
+Error snapshot_refuse_files_in_use(const char *root)
+{
+    StrList folders = is_of_conda(root) ? STRLIST("") : folders_of_packages(root);
+    Error error = NULL;
+    FOR_EACH (const char *, folder, folders)
+        error = error ? error : side_refuse_files_in_use(path_join(root, *folder));
+    return error;
 }
 
 Error snapshot_take(const char *root, const char *id)
@@ -38,19 +56,15 @@ Error snapshot_take(const char *root, const char *id)
     const char *draft = path_join(root, SNAPSHOT_DRAFT);
     Error error = cannot_make(draft, folder_make_all(draft));
     const char *made = NULL;
-    StrList folders = folders_of_packages(root);
-    FOR_EACH (const char *, folder, folders) {
-        StrList files = files_below(path_join(root, *folder));
-        for (size_t i = 0; i < files.count && !error; i++) {
-            const char *path = path_join(*folder, files.items[i]);
-            const char *second = path_join(draft, path);
-            if (!str_eq(made, path_parent(second))) {
-                made = path_parent(second);
-                error = cannot_make(made, folder_make_all(made));
-            }
-            if (!error)
-                error = keep_file(path_join(root, path), second);
+    StrList files = files_of_packages(root);
+    for (size_t i = 0; i < files.count && !error; i++) {
+        const char *second = path_join(draft, files.items[i]);
+        if (!str_eq(made, path_parent(second))) {
+            made = path_parent(second);
+            error = cannot_make(made, folder_make_all(made));
         }
+        if (!error)
+            error = side_keep_file(path_join(root, files.items[i]), second);
     }
     const char *aside = set_aside_folder(root, id);
     if (error || (error = read_error_since(read_errors_before)) ||
@@ -66,11 +80,11 @@ typedef struct {
 
 static bool is_untouched(const Comparison *comparison, const char *path)
 {
-    struct stat old;
-    struct stat now;
-    return file_status(path_join(comparison->old.root, path), &old) &&
-           file_status(path_join(comparison->now.root, path), &now) && old.st_size == now.st_size &&
-           old.st_mtim.tv_sec == now.st_mtim.tv_sec && old.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
+    OsFileInfo old;
+    OsFileInfo now;
+    return !os_entry_info(path_join(comparison->old.root, path), &old).code &&
+           !os_entry_info(path_join(comparison->now.root, path), &now).code &&
+           old.size == now.size && old.modified_ns == now.modified_ns;
 }
 
 static void note_file(Comparison *comparison, ChangedPackage *package, const char *path)

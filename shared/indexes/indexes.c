@@ -1,20 +1,22 @@
 /* The indexes of the system, the user and the shell. */
-#include "wsl/python/indexes.h"
+#include "shared/indexes/indexes.h"
 
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
-#include "wsl/os/linux.h"
+#include "shared/indexes/toml_indexes.h"
+#include "shared/tools/tools.h"
 
 #include <string.h>
 
 static const char *file_address(const char *path)
 {
     Buffer address = {0};
-    buffer_add_text(&address, "file://");
-    for (const char *c = path; *c; c++) {
+    bool has_drive = char_is_letter(*path);
+    buffer_add_text(&address, has_drive ? str_format("file:///%.2s", path) : "file://");
+    for (const char *c = has_drive ? path_with_slashes(path + 2) : path; *c; c++) {
         bool is_plain = char_is_letter(*c) || char_is_digit(*c) || strchr("/-._~+", *c);
         buffer_add_text(&address,
                         is_plain ? mem_copy(c, 1) : str_format("%%%02X", (unsigned char)*c));
@@ -32,7 +34,7 @@ void add_option(StrList *lines, const char *option, const char *value, const cha
             return;
     } else if (!str_contains(value, "://") && !strpbrk(value, "@$")) {
         /* With a password or a variable in it, it is an address that will be withheld. */
-        bool is_whole = *value == '/' || str_starts(value, "~/");
+        bool is_whole = path_is_absolute(value) || str_starts(value, "~/");
         if (!is_whole && !base)
             return;
         value = file_address(full_path_of_typed(is_whole ? value : path_join(base, value)));
@@ -97,9 +99,9 @@ static StrList named_files(StrList variables, const char *name, const char *own_
     FOR_EACH (const char *, folder, folders)
         if (**folder == '/')
             strlist_add(&files, path_join(*folder, name));
-    const char *own = linux_path_of_typed(str_or(variable_in(variables, own_variable), ""));
-    if (*own == '/')
-        strlist_add(&files, own);
+    const char *own = str_or(variable_in(variables, own_variable), "");
+    if (path_is_absolute(own) || path_is_windows_absolute(own) || str_starts(own, "~/"))
+        strlist_add(&files, full_path_of_typed(own));
     return files;
 }
 
@@ -120,9 +122,7 @@ static StrList options_in_files(StrList files)
 static ToolIndexes indexes_of_pip(StrList variables)
 {
     ToolIndexes indexes = {
-        options_in_files(STRLIST("/etc/xdg/pip/pip.conf", "/etc/pip.conf",
-                                 path_join(user_home(), ".pip/pip.conf"),
-                                 path_join(user_home(), ".config/pip/pip.conf"))),
+        options_in_files(usual_settings_of_pip()),
         options_in_files(named_files(variables, "pip/pip.conf", "PIP_CONFIG_FILE"))};
     static const char *const names[][2] = {{"PIP_INDEX_URL", "index-url"},
                                            {"PIP_EXTRA_INDEX_URL", "extra-index-url"},
@@ -147,8 +147,7 @@ static const char *without_names(const char *list)
 static ToolIndexes indexes_of_uv(StrList variables)
 {
     ToolIndexes indexes = {
-        options_in_files(STRLIST("/etc/uv/uv.toml", "/etc/xdg/uv/uv.toml",
-                                 path_join(user_home(), ".config/uv/uv.toml"))),
+        options_in_files(usual_settings_of_uv()),
         options_in_files(named_files(variables, "uv/uv.toml", "UV_CONFIG_FILE"))};
     static const char *const names[][2] = {{"UV_INDEX_URL", "index-url"},
                                            {"UV_DEFAULT_INDEX", "index-url"},

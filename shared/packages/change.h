@@ -23,6 +23,9 @@ Error package_change_write(const char *root, const char *id, const PackageChange
 
 #define SNAPSHOT_DRAFT OWN_FOLDER "/snapshot"
 
+/* Names a file of a package that a running program holds, as only Windows lets it. */
+Error snapshot_refuse_files_in_use(const char *root);
+
 /* Before the tool runs: gives each file that it could replace a second name. That takes no space,
  * and the tools never write into a file that is there. */
 Error snapshot_take(const char *root, const char *id);

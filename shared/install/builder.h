@@ -3,7 +3,8 @@
 
 #include "shared/download/source.h"
 #include "shared/plan/plan.h"
-#include "wsl/packages/environment.h"
+#include "shared/packages/environment.h"
+#include "shared/install/tools_of_side.h"
 
 typedef struct {
     const char *root;
@@ -19,12 +20,6 @@ typedef struct {
     PackageTarget target;
     Steps first; /* They get a tool that is needed, and go before builder_step's. */
 } Build;
-
-/* Returns a Python of this version that can make a venv with pip, or NULL. */
-const char *python_for_venvs(const char *version);
-
-/* The folder with the wheel from which that Python's venvs get pip. */
-const char *pip_wheel_folder(const char *python);
 
 /* The folder holds pip's wheel, or its record. NULL if it has neither. */
 const char *pip_version_in(const char *folder);
@@ -45,3 +40,11 @@ void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList s
 
 /* Adds the step that carries out a recipe in the environment that these facts are of. */
 Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Steps *steps);
+
+/* Where conda puts CUDA's libraries. On Windows a venv has a folder of its own for them. */
+const char *conda_prefix_of(const Environment *environment);
+
+/* Adds the steps that fill that folder of a venv that is there, and takes their part out of the
+ * recipe. */
+Error builder_plan_inner_cuda(const Environment *environment, const Source *source, Recipe *recipe,
+                              Steps *steps);

@@ -1,7 +1,7 @@
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
 
 #include "shared/os/files.h"
-#include "wsl/os/linux.h"
+#include "shared/os/read_errors.h"
 
 static const ChangedPackage *changed_named(const PackageUndo *undo, const char *name)
 {
@@ -217,7 +217,7 @@ static Error clear_folder(const PackageUndo *undo, const char *folder)
         if (error)
             return error;
     }
-    for (folder = path_join(folder, "__pycache__"); *folder && !str_eq(folder, "include");
+    for (folder = path_join(folder, "__pycache__"); *folder && !str_eq_nocase(folder, "include");
          folder = path_parent(folder)) {
         const char *path = path_join(undo->root, folder);
         if (strlist_has(undo->now.sites, folder) || os_link_target(path) ||

@@ -1,4 +1,4 @@
-#include "wsl/packages/step.h"
+#include "shared/packages/step.h"
 
 #include "shared/base/size.h"
 #include "shared/os/console.h"
@@ -8,24 +8,31 @@
 #include "shared/plan/package_commands.h"
 #include "shared/tools/tools.h"
 #include "shared/tree/tree.h"
-#include "wsl/os/linux.h"
-#include "wsl/packages/change.h"
-#include "wsl/python/uv_indexes.h"
+#include "shared/packages/change.h"
+#include "shared/indexes/uv_indexes.h"
+#include "shared/packages/own_side.h"
+#include "shared/tree/folder_steps.h"
+#include "shared/os/read_errors.h"
 
 #include <signal.h>
 
+/* The tools would move a loaded DLL aside and then fail to delete it, halfway through. */
+static Error refuse_files_in_use(Step *step)
+{
+    return snapshot_refuse_files_in_use(step->path);
+}
+
 Error packages_add_step(const char *root, CommandList commands, Steps *steps)
 {
-    struct stat status;
-    if (sudo_user() && file_status(root, &status) && status.st_uid != 0)
-        return str_format(TR("Run it without sudo, so that the packages in %s stay yours."), root);
-    if (os_needs_root(path_join(root, OWN_FOLDER)))
-        return str_format(TR("You cannot write to %s."), root);
+    Error error = side_refuse_environment(root);
+    if (error)
+        return error;
     *LIST_ADD(*steps) = (Step){
         .kind = STEP_PACKAGES,
         .path = root,
         .id = random_id(),
         .commands = commands,
+        .prepare = refuse_files_in_use,
         .description = STRLIST(TR("What this replaces is kept, so that undo needs no network."))};
     return NULL;
 }
@@ -168,7 +175,8 @@ Error packages_take_back(const Step *step)
 {
     PackageChange change;
     Error error = package_change_read(step->path, step->id, &change);
-    if (error || !is_on_record(step) || (error = snapshot_trim(step->path, step->id, &change)))
+    if (error || !is_on_record(step) || (error = snapshot_refuse_files_in_use(step->path)) ||
+        (error = snapshot_trim(step->path, step->id, &change)))
         return error;
     return undo_change(step, &change);
 }
@@ -222,3 +230,6 @@ Error packages_tidy(const Step *step)
         return error;
     return folder_names(own).count == 0 ? cannot_remove(own, os_remove_folder(own)) : NULL;
 }
+
+const FolderKind packages_kind = {packages_change,   packages_plan_undo,      packages_take_back,
+                                  packages_are_done, packages_have_leftovers, packages_tidy};

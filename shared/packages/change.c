@@ -1,4 +1,4 @@
-#include "wsl/packages/change.h"
+#include "shared/packages/change.h"
 
 #include "shared/os/files.h"
 
@@ -19,7 +19,7 @@ static const Schema change_schema = SCHEMA(PackageChange,
 
 const char *package_change_path(const char *root, const char *id)
 {
-    return str_format("%s/" OWN_FOLDER "/packages-%s.json", root, id);
+    return path_join(root, str_format(OWN_FOLDER "/packages-%s.json", id));
 }
 
 Error package_change_read(const char *root, const char *id, PackageChange *change)
