@@ -62,12 +62,18 @@ static Error read_python(const char *typed, const Wishes *wishes, Constraints *c
                : NULL;
 }
 
+/* Whether this very program would carry out the install. */
+static bool is_for_own_side(const Invocation *invocation)
+{
+    return !side_is_windows || targets_windows(invocation);
+}
+
 /* Returns NULL unless --env names one. A path to nothing is the folder for a new one. */
 static const char *existing_environment(const Invocation *invocation)
 {
     const char *typed = option_value(invocation, OPTION_ENV);
-    bool is_new = !side_is_windows && str_contains(typed, "/") && *typed != '~' &&
-                  folder_names(typed).count == 0 && !file_exists(typed);
+    bool is_new = is_for_own_side(invocation) && str_contains(path_with_slashes(typed), "/") &&
+                  *typed != '~' && folder_names(typed).count == 0 && !file_exists(typed);
     return is_new ? NULL : typed;
 }
 
@@ -80,6 +86,7 @@ static const DistroFacts *live_distro(const Facts *facts)
 static Error measure(const Invocation *invocation, Facts *facts, Constraints *constraints)
 {
     StatusScope scope = {.local = !side_is_windows || !has_option(invocation, OPTION_ENV),
+                         .of_windows = side_is_windows && targets_windows(invocation),
                          .environment = existing_environment(invocation)};
     Error error = gather_facts(&scope, facts);
     if (error)
@@ -202,8 +209,9 @@ static Error make_plan(const Invocation *invocation, const Facts *facts, Wishes 
                               ? NULL
                               : wishes_match_environment(wishes, live_distro(facts), &constraints);
         notes = why ? STRLIST(why) : notes;
-        if (side_rehearse_install(facts, wishes, &constraints, option_value(invocation, OPTION_ENV),
-                                  made)) {
+        if (is_for_own_side(invocation) &&
+            rehearse_install(facts, wishes, &constraints, option_value(invocation, OPTION_ENV),
+                             made)) {
             strlist_extend(&notes, plan_notes(wishes, &made->plan, &made->constraints));
             strlist_extend(&notes, made->notes);
             made->notes = notes;
@@ -220,8 +228,11 @@ static Error make_plan(const Invocation *invocation, const Facts *facts, Wishes 
     strlist_extend(&notes, plan_notes(wishes, &made->plan, &constraints));
     if (wishes_name_a_framework(wishes) && !made->plan.source_build)
         strlist_add(&notes,
-                    TR("In Linux, wslcuda install carries this plan out, with the tools that "
-                       "it finds there."));
+                    constraints.system == TARGET_WINDOWS
+                        ? TR("On that PC, wslcuda install --os windows carries this plan out, with "
+                             "the tools that it finds there.")
+                        : TR("In Linux, wslcuda install carries this plan out, with the tools that "
+                             "it finds there."));
     made->notes = notes;
     constraints.installed = NULL;
     made->commands = plan_commands(wishes, &made->plan, &constraints);

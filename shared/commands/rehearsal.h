@@ -1,4 +1,3 @@
-/* What `plan` asks of each side. win/side/ and wsl/side/ each provide it. */
 #pragma once
 
 #include "shared/plan/plan.h"
@@ -11,6 +10,6 @@ typedef struct {
 } Rehearsal;
 
 /* Uses no network. `environment` is the value of --env, or NULL. Returns false if `install` would
- * not carry out a plan for these wishes, as it does not on Windows. */
-bool side_rehearse_install(const Facts *facts, const Wishes *wishes, const Constraints *constraints,
-                           const char *environment, Rehearsal *rehearsal);
+ * not carry out a plan for these wishes. */
+bool rehearse_install(const Facts *facts, const Wishes *wishes, const Constraints *constraints,
+                      const char *environment, Rehearsal *rehearsal);

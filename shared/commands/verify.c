@@ -9,6 +9,7 @@
 ExitCode command_verify(const Invocation *invocation)
 {
     StatusScope scope = {.distro = option_value(invocation, OPTION_DISTRO),
+                         .of_windows = side_is_windows,
                          .environment = option_value(invocation, OPTION_ENV)};
     Facts facts = {0};
     Error error = verify_facts(&scope, &facts);

@@ -1,12 +1,12 @@
 /* The indexes of the system, the user and the shell. */
 #include "shared/indexes/indexes.h"
 
+#include "shared/indexes/toml_indexes.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/profile_values.h"
-#include "shared/indexes/toml_indexes.h"
 #include "shared/tools/tools.h"
 
 #include <string.h>

@@ -20,10 +20,10 @@ static void add_values(StrList *lines, const char *option, const json_t *value, 
     add_option(lines, option, json_string_value(value), base);
     for (size_t i = 0; i < json_array_size(value); i++) {
         const json_t *item = json_array_get(value, i);
-        add_option(
-            lines, option,
-            str_or(json_string_value(item), str_or(table_text(item, "url"), table_text(item, "path"))),
-            base);
+        add_option(lines, option,
+                   str_or(json_string_value(item),
+                          str_or(table_text(item, "url"), table_text(item, "path"))),
+                   base);
     }
 }
 
@@ -54,7 +54,8 @@ StrList uv_table_options(const json_t *uv, const char *base)
         const char *option =
             json_is_true(json_object_get(index, "default")) ? "index-url" : "extra-index-url";
         if (!json_is_true(json_object_get(index, "explicit")))
-            add_option(&lines, index_is_flat(index) ? "find-links" : option, table_text(index, "url"), base);
+            add_option(&lines, index_is_flat(index) ? "find-links" : option,
+                       table_text(index, "url"), base);
     }
     return lines;
 }

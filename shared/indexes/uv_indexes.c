@@ -1,10 +1,10 @@
 #include "shared/indexes/uv_indexes.h"
 
 #include "shared/base/unicode.h"
+#include "shared/indexes/indexes.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "shared/plan/package_commands.h"
-#include "shared/indexes/indexes.h"
 
 static StrList values_of(const char *option, const ToolIndexes *indexes)
 {

@@ -1,12 +1,14 @@
 #include "shared/install/builder.h"
 
 #include "shared/base/version.h"
-#include "shared/os/files.h"
-#include "shared/python/environment.h"
-#include "shared/tools/tools.h"
 #include "shared/install/own_tools.h"
+#include "shared/install/target.h"
+#include "shared/os/files.h"
+#include "shared/os/home.h"
 #include "shared/packages/step.h"
+#include "shared/python/environment.h"
 #include "shared/side.h"
+#include "shared/tools/tools.h"
 
 const char *pip_version_in(const char *folder)
 {
@@ -32,8 +34,7 @@ static bool newer_pip_would_help(const PackageTarget *target, const char *python
 
 bool environment_is_fit_to_fill(const Environment *environment)
 {
-    return environment_takes_settings(environment) &&
-           !str_empty(environment->python_version) &&
+    return environment_takes_settings(environment) && !str_empty(environment->python_version) &&
            !folder_exists(path_join(environment->root, "condabin"));
 }
 
@@ -197,4 +198,18 @@ void builder_add_steps(const Blueprint *blueprint, const Build *build, StrList s
     FOR_EACH (const Step, step, build->first)
         *LIST_ADD(*steps) = *step;
     *LIST_ADD(*steps) = builder_step(blueprint, build, settings);
+}
+
+const char *usual_folder_for(const char *name)
+{
+    return path_join(path_join(user_home(), "venvs"), name);
+}
+
+Error refusal_of_unready(const Choice *choice)
+{
+    return error_check_failed(str_format(TR("%s %s cannot be installed from ready packages on this "
+                                            "machine. wslcuda plan %s=%s shows the way."),
+                                         choice->descriptor->title, choice->version,
+                                         choice->descriptor->name,
+                                         str_format("%s%s", choice->version, target_option())));
 }

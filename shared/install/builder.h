@@ -2,9 +2,9 @@
 #pragma once
 
 #include "shared/download/source.h"
-#include "shared/plan/plan.h"
-#include "shared/packages/environment.h"
 #include "shared/install/tools_of_side.h"
+#include "shared/packages/environment.h"
+#include "shared/plan/plan.h"
 
 typedef struct {
     const char *root;
@@ -48,3 +48,9 @@ const char *conda_prefix_of(const Environment *environment);
  * recipe. */
 Error builder_plan_inner_cuda(const Environment *environment, const Source *source, Recipe *recipe,
                               Steps *steps);
+
+/* Where an environment of that name goes if no folder is named. */
+const char *usual_folder_for(const char *name);
+
+/* For a framework that only a build from source or an installed toolkit can give. */
+Error refusal_of_unready(const Choice *choice);

@@ -5,15 +5,15 @@
 #include "shared/base/size.h"
 #include "shared/data/milestones.h"
 #include "shared/data/tools.h"
+#include "shared/download/bzip2.h"
 #include "shared/download/fetch.h"
+#include "shared/install/tools_of_side.h"
 #include "shared/os/files.h"
+#include "shared/packages/environment.h"
 #include "shared/plan/package_commands.h"
+#include "shared/side.h"
 #include "shared/tools/tools.h"
 #include "shared/tree/tree.h"
-#include "shared/download/bzip2.h"
-#include "shared/packages/environment.h"
-#include "shared/install/tools_of_side.h"
-#include "shared/side.h"
 
 typedef struct {
     const char *name;

@@ -4,15 +4,15 @@
 #include "shared/os/console.h"
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/packages/own_side.h"
 #include "shared/probe/file.h"
 #include "shared/python/environment.h"
 #include "shared/python/tool_files.h"
-#include "shared/tree/leftovers.h"
-#include "shared/tree/tree.h"
-#include "shared/os/read_errors.h"
-#include "shared/packages/own_side.h"
 #include "shared/side.h"
 #include "shared/tree/folder_steps.h"
+#include "shared/tree/leftovers.h"
+#include "shared/tree/tree.h"
 
 #include <signal.h>
 
@@ -253,9 +253,11 @@ Step environment_step(const char *root, const char *python, EnvironmentWork work
     FOR_EACH (const char *, setting, work.settings)
         strlist_add_once(&names, str_until(*setting, "="));
     if (names.count > 0)
-        strlist_add(
-            &step.description,
-            str_format(side_is_windows ? TR("A .pth file in it points these at its CUDA: %s.") : TR("Its activation points these at its CUDA: %s."), str_join(names, ", ")));
+        strlist_add(&step.description,
+                    str_format(side_is_windows
+                                   ? TR("A .pth file in it points these at its CUDA: %s.")
+                                   : TR("Its activation points these at its CUDA: %s."),
+                               str_join(names, ", ")));
     strlist_add(&step.description,
                 str_format(TR("A framework with its libraries takes several GB; %s is free there."),
                            size_text(probe_volume(root).free_bytes)));

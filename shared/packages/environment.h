@@ -2,8 +2,8 @@
  * counts as made once the mark beside it is gone. */
 #pragma once
 
-#include "shared/packages/step.h"
 #include "shared/facts/python.h"
+#include "shared/packages/step.h"
 
 typedef struct {
     bool is_of_conda;

@@ -3,9 +3,9 @@
 #include "shared/packages/environment.h"
 
 #include "shared/os/files.h"
-#include "shared/tree/tree.h"
-#include "shared/packages/change.h"
 #include "shared/os/read_errors.h"
+#include "shared/packages/change.h"
+#include "shared/tree/tree.h"
 
 static bool is_in_use(const Step *step, const Installed *now)
 {
@@ -88,7 +88,7 @@ Error environment_take_back(const Step *step)
     if (error || !packages.change)
         return error ? error : tree_take_back(step);
     if ((error = snapshot_refuse_files_in_use(step->path)) ||
- (error = package_undo_apply(&packages)) || (error = folder_mark_vacated(step->path)))
+        (error = package_undo_apply(&packages)) || (error = folder_mark_vacated(step->path)))
         return error;
     return record_write(step->path, &(Record){0});
 }

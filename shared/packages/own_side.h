@@ -1,4 +1,4 @@
-/* What differs between the sides when an environment is changed. wsl/packages/ and win/packages/
+/* What differs between the sides when an environment is changed. shared/packages/ and win/packages/
  * provide these. */
 #pragma once
 

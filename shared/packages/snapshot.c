@@ -1,10 +1,10 @@
 #include "shared/packages/change.h"
 
 #include "shared/os/files.h"
+#include "shared/os/read_errors.h"
 #include "shared/packages/own_side.h"
 #include "shared/side.h"
 #include "shared/tree/own_side.h"
-#include "shared/os/read_errors.h"
 
 static bool is_of_conda(const char *root)
 {

@@ -1,18 +1,18 @@
 #include "shared/packages/step.h"
 
 #include "shared/base/size.h"
+#include "shared/indexes/uv_indexes.h"
 #include "shared/os/console.h"
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
+#include "shared/os/read_errors.h"
 #include "shared/os/working_files.h"
+#include "shared/packages/change.h"
+#include "shared/packages/own_side.h"
 #include "shared/plan/package_commands.h"
 #include "shared/tools/tools.h"
-#include "shared/tree/tree.h"
-#include "shared/packages/change.h"
-#include "shared/indexes/uv_indexes.h"
-#include "shared/packages/own_side.h"
 #include "shared/tree/folder_steps.h"
-#include "shared/os/read_errors.h"
+#include "shared/tree/tree.h"
 
 #include <signal.h>
 

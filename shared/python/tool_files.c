@@ -35,8 +35,7 @@ static bool is_of_bare_environment(const char *root, const char *path)
 static bool is_of_wslcuda(const char *path)
 {
     return str_starts(path, ".wslcuda/") || str_starts(path, INNER_PYTHON "/") ||
- str_starts(path, INNER_CUDA "/") ||
-           str_starts(path, "bin/wslcuda-settings.") ||
+           str_starts(path, INNER_CUDA "/") || str_starts(path, "bin/wslcuda-settings.") ||
            (str_starts(path, "etc/conda/") && str_contains(path_name(path), "wslcuda."));
 }
 

@@ -3,16 +3,17 @@
 #include "shared/base/quote.h"
 #include "shared/base/unicode.h"
 #include "shared/os/console.h"
+#include "shared/plan/package_commands.h"
 #include "shared/side.h"
 #include "shared/steps/diff.h"
 #include "shared/steps/variable.h"
-#include "shared/plan/package_commands.h"
 
 static StrList command_lines(const Step *step)
 {
     StrList lines = {0};
     FOR_EACH (const StrList, argv, step->commands)
-        strlist_add(&lines, side_is_windows ? command_for_powershell(*argv) : quote_all(*argv, quote_posix));
+        strlist_add(&lines, side_is_windows ? command_for_powershell(*argv)
+                                            : quote_all(*argv, quote_posix));
     if (step->argv.count > 0 && side_is_windows)
         strlist_add(&lines, str_format("wsl %s", quote_all(step->argv, quote_powershell)));
     else if (step->argv.count > 0)

@@ -6,6 +6,7 @@
 #include "shared/checks/software/described.h"
 #include "shared/compile/choices.h"
 #include "shared/data/milestones.h"
+#include "shared/loader/own_side.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/settings/settings.h"
@@ -184,12 +185,11 @@ static Trial try_package_in_way(const Bench *bench, const DescribedPackage *pack
     const KnownPackage *known = described_known(package);
     StrList argv = STRLIST(bench->distro->python.python, script, known->name, known->module, way);
     /* conda builds for other CUDAs than the wheels, of which the rows tell. */
-    bool rows_tell =
-        searches_only_the_system(package) && !package->record.from_conda && !side_is_windows;
+    bool rows_tell = searches_only_the_system(package) && !package->record.from_conda;
     FOR_ROWS (LibraryByName, row, known->opens)
         if (rows_tell && version_is_between(package->record.version, row->first, row->last) &&
             !row->is_optional && !row->unconfirmed.library && !str_contains(row->library, "{"))
-            strlist_add(&argv, row->library);
+            strlist_add(&argv, library_name_here(row->library));
     return attempt(bench, described_text(package), argv);
 }
 

@@ -36,10 +36,12 @@ static const char *in_folder_of(const char *variable, const char *file)
 
 StrList usual_settings_of_pip(void)
 {
-    return STRLIST(in_folder_of("PROGRAMDATA", "pip/pip.ini"), path_join(user_home(), "pip/pip.ini"), in_folder_of("APPDATA", "pip/pip.ini"));
+    return STRLIST(in_folder_of("PROGRAMDATA", "pip/pip.ini"),
+                   path_join(user_home(), "pip/pip.ini"), in_folder_of("APPDATA", "pip/pip.ini"));
 }
 
 StrList usual_settings_of_uv(void)
 {
-    return STRLIST(in_folder_of("PROGRAMDATA", "uv/uv.toml"), in_folder_of("APPDATA", "uv/uv.toml"));
+    return STRLIST(in_folder_of("PROGRAMDATA", "uv/uv.toml"),
+                   in_folder_of("APPDATA", "uv/uv.toml"));
 }

@@ -22,7 +22,8 @@ Error side_keep_file(const char *file, const char *second)
     OsResult result = os_hard_link(file, second);
     /* FAT and exFAT have no links. */
     if (result.code)
-        result = result_of_call(CopyFileW(wide_path(file), wide_path(second), TRUE));
+        result = result_of_call(CopyFileExW(wide_path(file), wide_path(second), NULL, NULL, NULL,
+                                            COPY_FILE_FAIL_IF_EXISTS));
     return cannot_write(second, result);
 }
 

@@ -4,10 +4,10 @@
 #include "shared/actions/action.h"
 #include "shared/base/quote.h"
 #include "shared/os/files.h"
+#include "shared/packages/environment.h"
 #include "wsl/change/loaders.h"
 #include "wsl/shell/stated.h"
 #include "wsl/shell/syntax.h"
-#include "shared/packages/environment.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@ Error bzip2_find(Decompress **decompress)
     OsResult loaded = os_load_library("libbz2.so.1", &library);
     *decompress =
         loaded.code ? NULL : (Decompress *)os_find_function(library, "BZ2_bzBuffToBuffDecompress");
-    return *decompress
-               ? NULL
-               : TR("Unpacking needs libbz2.so.1. Install it with: sudo apt-get install libbz2-1.0");
+    return *decompress ? NULL
+                       : TR("Unpacking needs libbz2.so.1. Install it with: sudo apt-get install "
+                            "libbz2-1.0");
 }

@@ -1,11 +1,11 @@
-#include "wsl/install/compiling.h"
+#include "shared/install/compiling.h"
 
+#include "shared/install/builder.h"
 #include "shared/os/files.h"
 #include "shared/plan/company.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "wsl/compile/machine.h"
-#include "shared/install/builder.h"
 #include "wsl/os/linux.h"
 
 /* Only the distro's own Python comes without its headers. */

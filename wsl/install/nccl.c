@@ -4,13 +4,13 @@
 #include "shared/base/version.h"
 #include "shared/download/fetch.h"
 #include "shared/download/simple_index.h"
+#include "shared/indexes/indexes.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
 #include "shared/plan/nvidia_wheels.h"
 #include "shared/plan/package_commands.h"
 #include "wsl/download/zip.h"
 #include "wsl/os/linux.h"
-#include "shared/indexes/indexes.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -32,12 +32,12 @@ const char *conda_in_usual_place(void)
 StrList usual_settings_of_pip(void)
 {
     return STRLIST("/etc/xdg/pip/pip.conf", "/etc/pip.conf",
-                                 path_join(user_home(), ".pip/pip.conf"),
-                                 path_join(user_home(), ".config/pip/pip.conf"));
+                   path_join(user_home(), ".pip/pip.conf"),
+                   path_join(user_home(), ".config/pip/pip.conf"));
 }
 
 StrList usual_settings_of_uv(void)
 {
     return STRLIST("/etc/uv/uv.toml", "/etc/xdg/uv/uv.toml",
-                                 path_join(user_home(), ".config/uv/uv.toml"));
+                   path_join(user_home(), ".config/uv/uv.toml"));
 }

@@ -1,8 +1,8 @@
 #include "wsl/projects/shadow.h"
 
 #include "shared/os/files.h"
+#include "shared/projects/ask.h"
 #include "wsl/os/linux.h"
-#include "wsl/projects/ask.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -2,11 +2,8 @@
  * All else is linked, so that relative paths lead where they do in the project. */
 #pragma once
 
+#include "shared/projects/project_file.h"
 #include "shared/steps/step.h"
-#include "wsl/projects/project_file.h"
-
-/* In the scratch folder. Below it, the project has its own full path. */
-#define SHADOW_FOLDER "project"
 
 typedef struct {
     Step manifest, lock; /* From the project's files as they were first read. */

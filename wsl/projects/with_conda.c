@@ -1,15 +1,16 @@
 /* An environment.yml. micromamba serves whichever conda the user has, since only it takes further
  * packages beside the file, and never stops for Anaconda's terms. */
-#include "wsl/projects/pip_resolver.h"
+#include "shared/projects/pip_resolver.h"
 
+#include "shared/install/own_tools.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
-#include "shared/tools/tools.h"
-#include "shared/install/own_tools.h"
-#include "wsl/os/linux.h"
 #include "shared/packages/environment.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/pythons.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/pythons.h"
+#include "shared/tools/tools.h"
+#include "wsl/os/linux.h"
+#include "wsl/projects/managers.h"
 
 typedef struct {
     Project *project;

@@ -1,15 +1,15 @@
 /* A project of uv's or pixi's. The tool changes the manifest and the lock file in a shadow of the
  * folder, and those changes become steps, so that the next `uv run` or `pixi run` keeps them. */
-#include "wsl/projects/project.h"
+#include "wsl/projects/managers.h"
 
 #include "shared/base/quote.h"
-#include "shared/os/files.h"
-#include "shared/tools/tools.h"
 #include "shared/install/builder.h"
 #include "shared/install/own_tools.h"
+#include "shared/os/files.h"
 #include "shared/packages/environment.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/pythons.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/pythons.h"
+#include "shared/tools/tools.h"
 #include "wsl/projects/shadow.h"
 
 #include <stdlib.h>

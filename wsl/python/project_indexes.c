@@ -1,11 +1,11 @@
 #include "wsl/python/project_indexes.h"
 
 #include "shared/base/requirement.h"
+#include "shared/indexes/indexes.h"
+#include "shared/indexes/toml_indexes.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "wsl/os/linux.h"
-#include "shared/indexes/indexes.h"
-#include "shared/indexes/toml_indexes.h"
 
 #include <string.h>
 
@@ -43,7 +43,8 @@ static void add_uv_sources(ProjectIndexes *found, const json_t *uv, const char *
         const json_t *index =
             item_with(json_object_get(uv, "index"), "name", table_text(only, "index"));
         add_for_package(found, (PackageIndex){.package = name},
-                        index_is_flat(index) ? "find-links" : "index-url", table_text(index, "url"), base);
+                        index_is_flat(index) ? "find-links" : "index-url", table_text(index, "url"),
+                        base);
     }
 }
 

@@ -1,10 +1,10 @@
 /* What only the user can give: consent, and the addresses that a profile knows by their host. */
 #include "wsl/recovery/parts.h"
 
+#include "shared/indexes/indexes.h"
 #include "shared/os/os.h"
 #include "shared/os/variables.h"
 #include "shared/recovery/addresses.h"
-#include "shared/indexes/indexes.h"
 
 #define VARIABLE "WSLCUDA_ADDRESSES"
 

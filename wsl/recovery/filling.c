@@ -7,10 +7,10 @@
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/packages/step.h"
 #include "shared/python/environment.h"
 #include "shared/recovery/addresses.h"
 #include "wsl/os/linux.h"
-#include "shared/packages/step.h"
 
 #include <string.h>
 

@@ -6,11 +6,11 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/task.h"
+#include "shared/packages/step.h"
 #include "shared/recovery/addresses.h"
 #include "shared/recovery/places.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "shared/packages/step.h"
 #include "wsl/recovery/saved_files.h"
 
 #include <signal.h>

@@ -1,6 +1,7 @@
 /* Turns a distro's repairs into steps. */
 
 #include "shared/checks/config_lines.h"
+#include "shared/install/builder.h"
 #include "shared/install/install.h"
 #include "shared/os/files.h"
 #include "shared/steps/own_side.h"
@@ -8,7 +9,6 @@
 #include "wsl/change/apt.h"
 #include "wsl/change/lines.h"
 #include "wsl/change/shell_settings.h"
-#include "shared/install/builder.h"
 #include "wsl/os/linux.h"
 
 typedef struct {

@@ -4,13 +4,13 @@
 #include "shared/commands/findings.h"
 #include "shared/commands/install.h"
 #include "shared/compile/choices.h"
+#include "shared/install/builder.h"
+#include "shared/install/framework_goal.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/steps/preview.h"
 #include "wsl/change/shell_settings.h"
 #include "wsl/compile/machine.h"
-#include "shared/install/builder.h"
-#include "wsl/install/goals.h"
 
 #include <unistd.h>
 

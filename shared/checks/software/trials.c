@@ -6,6 +6,10 @@
 
 enum { SIGNAL_OF_KILL = 9, SIGNAL_OF_BAD_INSTRUCTION = 4 };
 
+/* Windows ends a program with such a code, where Linux has a signal. */
+#define FIRST_EXCEPTION 0xC0000000LL
+#define EXCEPTION_OF_BAD_INSTRUCTION 0xC000001DLL
+
 static const char *stage_text(const char *stage)
 {
     if (str_eq(stage, "import"))
@@ -29,6 +33,9 @@ static const char *failure_of(const char *name, const Trial *trial)
                           stage);
     if (known)
         return str_format(TR("%s failed %s. %s"), name, stage, TR(known->cause));
+    if (trial->outcome == RUN_CRASHED && trial->code >= FIRST_EXCEPTION)
+        return str_format(TR("%s crashed %s (exception %s)."), name, stage,
+                          str_format("0x%llX", trial->code));
     if (trial->outcome == RUN_CRASHED)
         return str_format(TR("%s crashed %s (signal %lld)."), name, stage, trial->code);
     return str_format(TR("%s failed %s: %.300s"), name, stage,
@@ -74,7 +81,8 @@ static void advise_on_failure(const Subject *subject, Finding *finding, const Tr
     } else if (trial->outcome == RUN_CRASHED && trial->code == SIGNAL_OF_KILL) {
         advise(finding, "%s",
                TR("It was killed, most likely for lack of memory. See wslcuda config recommend."));
-    } else if (trial->outcome == RUN_CRASHED && trial->code == SIGNAL_OF_BAD_INSTRUCTION) {
+    } else if (trial->outcome == RUN_CRASHED && (trial->code == SIGNAL_OF_BAD_INSTRUCTION ||
+                                                 trial->code == EXCEPTION_OF_BAD_INSTRUCTION)) {
         advise(
             finding, "%s",
             TR("It uses instructions, such as AVX, that this processor lacks. Use another build."));
@@ -134,6 +142,12 @@ void check_verify_nvcc(const Subject *subject, Finding *finding)
                                                      : STRLIST("toolkit.driver", "toolkit.gpu");
     if (!used || used->is_dependency)
         skip(finding, "%s", TR("There is no toolkit."));
+    else if (subject->distro->platform == PLATFORM_WINDOWS &&
+             subject->distro->toolkits.compiler.present != SEEN_YES)
+        skip(finding,
+             TR("There is no Visual Studio whose cl.exe %s accepts: see host.toolkit in wslcuda "
+                "status --os windows."),
+             toolkit_text(used));
     else if (!skip_if_kernel_failed(subject, finding, trial) && trial->outcome != RUN_NOT_TRIED &&
              judge_trial(subject, finding, TR("The program for nvcc"), trial, causes, STATUS_FAIL))
         pass(finding, TR("A program compiled with %s ran on %s."), toolkit_text(used),
@@ -166,8 +180,11 @@ void check_verify_framework(const Subject *subject, Finding *finding)
             warn(finding, TR("%s trains on %s, but cannot pin memory: %.200s"), name, trial->device,
                  trial->pinned_error))
             advise(finding, "%s",
-                   TR("WSL limits pinned memory; nothing is broken. Use pin_memory=False, at some "
-                      "cost in speed."));
+                   subject->distro->platform == PLATFORM_WINDOWS
+                       ? TR("Use pin_memory=False, at some cost in speed.")
+                       : TR("WSL limits pinned memory; nothing is broken. Use pin_memory=False, at "
+                            "some "
+                            "cost in speed."));
     }
     StrList noise = known_noise_in(trial->output);
     if (noise.count > 0 && finding->status == STATUS_OK)

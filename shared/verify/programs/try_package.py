@@ -168,6 +168,14 @@ def import_after_preloading(module: str) -> Any:
     return package
 
 
+def open_library(name: str) -> None:
+    if hasattr(os, "add_dll_directory"):
+        # As C code does it. Python's own search leaves out PATH.
+        ctypes.CDLL(name, winmode=0)
+    else:
+        ctypes.CDLL(name)
+
+
 def main(descriptor: str, module: str, way: str, *libraries: str) -> None:
     for name in CACHE_VARIABLES:
         os.environ[name] = os.path.abspath(name.lower())
@@ -178,7 +186,7 @@ def main(descriptor: str, module: str, way: str, *libraries: str) -> None:
     tell("stage", "run")
     globals()["try_" + descriptor.replace("-", "_")](package)
     for library in libraries:
-        ctypes.CDLL(library)
+        open_library(library)
     tell("results", 1)
     tell("stage", "done")
 

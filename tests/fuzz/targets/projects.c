@@ -3,9 +3,9 @@
 
 #include "shared/base/unicode.h"
 #include "shared/os/files.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/project_file.h"
-#include "wsl/projects/suit.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/project_file.h"
+#include "shared/projects/suit.h"
 
 /* A file's name, and then its content. */
 FUZZ_TARGET(project_file)

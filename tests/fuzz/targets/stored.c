@@ -5,12 +5,12 @@
 #include "shared/handshake/cache.h"
 #include "shared/handshake/exchange.h"
 #include "shared/os/files.h"
+#include "shared/packages/change.h"
 #include "shared/recovery/merge.h"
 #include "shared/report/report.h"
 #include "shared/steps/journal.h"
 #include "shared/steps/unfinished.h"
 #include "wsl/change/shell_settings.h"
-#include "shared/packages/change.h"
 
 /* What os_random gives here. */
 #define ID "00000000000000000000000000000000"

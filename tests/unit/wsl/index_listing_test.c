@@ -1,6 +1,6 @@
 #include "tests/unit/test.h"
 
-#include "wsl/install/index_listing.h"
+#include "shared/install/index_listing.h"
 
 TEST(a_page_of_an_index_gives_releases_and_their_pythons)
 {

@@ -5,8 +5,8 @@
 
 #include "shared/base/quote.h"
 #include "shared/checks/software/software.h"
-#include "shared/steps/own_side.h"
 #include "shared/install/builder.h"
+#include "shared/steps/own_side.h"
 
 static void add_package(PythonFacts *python, const char *name, const char *version, const char *pin)
 {

@@ -2,12 +2,12 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/packages/change.h"
+#include "shared/packages/step.h"
 #include "shared/python/tool_files.h"
 #include "shared/steps/leftovers.h"
 #include "shared/tools/tools.h"
 #include "wsl/os/linux.h"
-#include "shared/packages/change.h"
-#include "shared/packages/step.h"
 
 #define SITE "lib/python3.11/site-packages"
 

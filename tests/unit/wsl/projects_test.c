@@ -1,9 +1,9 @@
 #include "tests/unit/test.h"
 
 #include "shared/base/requirement.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/project_file.h"
-#include "wsl/projects/suit.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/project_file.h"
+#include "shared/projects/suit.h"
 
 /* A project that gives the first of these answers that meets the demand's limits and pins. */
 typedef struct {

@@ -2,9 +2,9 @@
 #include "tests/unit/test.h"
 
 #include "shared/os/files.h"
+#include "shared/packages/change.h"
 #include "shared/steps/journal.h"
 #include "wsl/change/shell_settings.h"
-#include "shared/packages/change.h"
 
 #define TOOLKIT "fixtures/format-1/toolkit"
 #define SITE "/home/me/ml/lib/python3.11/site-packages/nvidia/"

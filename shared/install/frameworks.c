@@ -4,16 +4,16 @@
 #include "shared/base/version.h"
 #include "shared/checks/checks.h"
 #include "shared/checks/software/package_advice.h"
+#include "shared/install/builder.h"
+#include "shared/install/compiling.h"
+#include "shared/install/index_listing.h"
+#include "shared/install/target.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/packages/own_side.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
 #include "shared/tree/record.h"
-#include "wsl/change/shell_settings.h"
-#include "shared/install/builder.h"
-#include "wsl/install/compiling.h"
-#include "wsl/install/index_listing.h"
-#include "wsl/os/linux.h"
 
 typedef struct {
     InstallRequest *request;
@@ -25,8 +25,8 @@ typedef struct {
 static void choose_settings(const FrameworksInstall *install, const Environment *environment)
 {
     install->outcome->settings =
-        plan_settings(&install->outcome->plan, &install->request->constraints, environment->root,
-                      environment_site(environment));
+        plan_settings(&install->outcome->plan, &install->request->constraints,
+                      conda_prefix_of(environment), environment_site(environment));
 }
 
 static Error plan_new(FrameworksInstall *install, Steps *steps)
@@ -63,9 +63,19 @@ static const char *uv_in_place_of_pip(const Environment *environment)
 {
     if ((environment->kind != ENV_VENV && environment->kind != ENV_UV) ||
         version_compare(environment->python_version, LIKELY_OLDEST_PYTHON_OF_UV) < 0 ||
-        file_exists(path_join(environment->root, "pip.conf")))
+        first_existing(environment->root, STRLIST("pip.conf", "pip.ini")))
         return NULL;
     return find_tool("uv");
+}
+
+/* What works already may have its DLLs from elsewhere. */
+static void drop_absent_folders(StrList *settings)
+{
+    StrList kept = {0};
+    FOR_EACH (const char *, setting, *settings)
+        if (!str_starts(*setting, "PATH=") || folder_exists(str_behind(*setting, "=")))
+            strlist_add(&kept, *setting);
+    *settings = kept;
 }
 
 static Error plan_existing(FrameworksInstall *install, Steps *steps)
@@ -79,12 +89,18 @@ static Error plan_existing(FrameworksInstall *install, Steps *steps)
                              "new folder with --env."),
                           replaced_of_conda(python, plan), python->environment.root);
     Recipe recipe = plan_recipe_for(python, plan, &install->request->constraints);
-    Error error =
-        plan_is_carried_out(python, plan) ? NULL : builder_plan_filling(python, &recipe, steps);
+    bool is_filled = plan_is_carried_out(python, plan);
+    Error error = is_filled ? NULL
+                            : builder_plan_inner_cuda(&python->environment,
+                                                      &install->request->source, &recipe, steps);
+    if (!is_filled && !error)
+        error = builder_plan_filling(python, &recipe, steps);
     choose_settings(install, &python->environment);
+    if (is_filled && side_is_windows)
+        drop_absent_folders(&install->outcome->settings);
     return error || install->outcome->settings.count == 0
                ? error
-               : shell_settings_for_environment(steps, &python->environment,
+               : side_plan_environment_settings(steps, &python->environment,
                                                 install->outcome->settings);
 }
 
@@ -132,20 +148,16 @@ static Error solve(FrameworksInstall *install, const Environment *existing)
                                      .recipe = plan_recipe(plan, constraints),
                                      .source = &request->source};
     const Choice *unready = plan_choice_from_source(plan);
-    if (!unready && install->blueprint.recipe.conda_packages.count == 0)
-        unready = plan_choice_without_libraries(plan);
+    if (!unready)
+        unready = plan_choice_needing_toolkit(plan, constraints);
     if (unready && !unready->is_kept)
-        return error_check_failed(
-            str_format(TR("%s %s cannot be installed from ready packages on this "
-                          "machine. wslcuda plan %s=%s shows the way."),
-                       unready->descriptor->title, unready->version, unready->descriptor->name,
-                       unready->version));
+        return refusal_of_unready(unready);
     return NULL;
 }
 
 static const char *default_folder(const Wishes *wishes, const VersionPlan *plan)
 {
-    return str_format("%s/venvs/%s", user_home(), plan_name(wishes, plan, false));
+    return usual_folder_for(plan_name(wishes, plan, false));
 }
 
 static void announce(InstallRequest *request, const VersionPlan *plan)
@@ -178,8 +190,7 @@ Error install_frameworks(InstallRequest *request, Steps *steps, EnvironmentOutco
     const Environment *found = &request->distro->python.environment;
     bool is_named = request->environment && file_is_same(request->environment, found->root);
     const Environment *existing = is_named ? found : NULL;
-    if (existing &&
-        (!environment_takes_settings(existing) || str_empty(existing->python_version)))
+    if (existing && (!environment_takes_settings(existing) || str_empty(existing->python_version)))
         return error_refused(str_format(TR("%s is no venv, uv or conda environment with "
                                            "a Python. Name a new folder with --env."),
                                         existing->root));

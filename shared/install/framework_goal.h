@@ -1,4 +1,4 @@
-/* What `install` measures before it says Done. Each function is a Goal's `measure`. */
+/* What `install` measures of an environment before it says Done. */
 #pragma once
 
 #include "shared/checks/finding.h"
@@ -10,6 +10,6 @@ typedef struct {
     Findings checks;         /* What verify has found. */
 } FrameworkGoal;
 
-/* Takes the FrameworkGoal. Each framework of the plan is there, and trains on the GPU as a new
- * terminal would run it. Prints verify's report. */
+/* A Goal's `measure`, for a FrameworkGoal. Each framework of the plan is there, and trains on the
+ * GPU as a new terminal would run it. Prints verify's report. */
 Error framework_goal_measure(void *context);

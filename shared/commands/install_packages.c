@@ -1,11 +1,11 @@
 /* The part of `install` for frameworks, other packages and projects. */
 #include "shared/commands/install.h"
 
+#include "shared/install/framework_goal.h"
 #include "shared/os/home.h"
+#include "shared/packages/environment.h"
+#include "shared/projects/project.h"
 #include "shared/python/environment.h"
-#include "wsl/install/goals.h"
-#include "wsl/packages/environment.h"
-#include "wsl/projects/project.h"
 
 static ExitCode fill_environment(InstallRun *run, Steps steps, Error (*measure)(void *),
                                  FrameworkGoal *goal)

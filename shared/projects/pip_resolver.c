@@ -1,10 +1,10 @@
-#include "wsl/projects/pip_resolver.h"
+#include "shared/projects/pip_resolver.h"
 
 #include "shared/base/json.h"
 #include "shared/base/version.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
-#include "wsl/projects/ask.h"
+#include "shared/projects/ask.h"
 
 enum { REPORT_LIMIT = 64 << 20 };
 

@@ -1,10 +1,11 @@
-#include "wsl/projects/pythons.h"
+#include "shared/projects/pythons.h"
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/data/milestones.h"
+#include "shared/install/tools_of_side.h"
 #include "shared/os/files.h"
-#include "wsl/projects/ask.h"
+#include "shared/projects/ask.h"
 
 static const char *python_numbered(long long minor)
 {
@@ -38,7 +39,8 @@ const char *python_meeting(const char *specifier)
 Error scratch_python(const char *version, StrList packages, PackageTarget *target)
 {
     target->root = scratch_path("python");
-    target->python = path_join(target->root, "bin/python");
+    target->python = python_of_new(target->root, true);
+    os_remove_tree(target->root);
     StrList all = STRLIST(str_format("python=%s", version));
     strlist_extend(&all, packages);
     Answer answer;

@@ -3,7 +3,7 @@
 
 #include "shared/plan/plan.h"
 #include "shared/plan/project_commands.h"
-#include "wsl/projects/resolution.h"
+#include "shared/projects/resolution.h"
 
 typedef struct {
     /* Asks the project's tool what it would install with the demand on top of the files. */

@@ -2,16 +2,22 @@
 #include "shared/commands/rehearsal.h"
 
 #include "shared/base/quote.h"
+#include "shared/install/builder.h"
 #include "shared/install/install.h"
+#include "shared/install/target.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/python/environment.h"
 #include "shared/tools/tools.h"
-#include "wsl/os/linux.h"
 
 static bool names_toolkit(const Wishes *wishes)
 {
     return wishes->cuda.is_wanted || wishes->cudnn.is_wanted || wishes->nccl.is_wanted;
+}
+
+static const char *line_here(StrList words)
+{
+    return line_to_paste(side_is_windows ? TARGET_WINDOWS : TARGET_LINUX, words);
 }
 
 /* wslcuda fetches and unpacks NVIDIA's archives itself, so this is the command. */
@@ -24,7 +30,23 @@ static const char *toolkit_command(const Wishes *wishes, const VersionPlan *plan
         strlist_add(&words, wishes->nccl.version ? str_format("nccl=%s", plan->nccl) : "nccl");
     if (root)
         strlist_extend(&words, STRLIST("--env", root));
-    return command_to_paste(words);
+    return str_format("%s%s", line_here(words), target_option());
+}
+
+static const char *activation_command(const char *root, bool is_of_conda)
+{
+    if (is_of_conda) {
+        const char *conda = path_name(str_or(find_conda_program(), "micromamba"));
+        return line_here(
+            STRLIST(str_starts(conda, "micromamba") ? "micromamba" : "conda", "activate", root));
+    }
+    return side_is_windows ? line_here(STRLIST(path_join(root, "Scripts/Activate.ps1")))
+                           : str_format(". %s/bin/activate", quote_posix(root));
+}
+
+static const char *verify_command(void)
+{
+    return str_format("wslcuda verify%s", target_option());
 }
 
 static bool add_step_commands(const EnvironmentOutcome *outcome, Steps steps, Rehearsal *rehearsal)
@@ -40,7 +62,7 @@ static bool add_step_commands(const EnvironmentOutcome *outcome, Steps steps, Re
                                       "puts %s into %s. The commands need it."),
                                    path_name(step->path), step->path));
         FOR_EACH (const StrList, words, step->commands) {
-            strlist_add(&rehearsal->commands, url_without_password(command_to_paste(*words)));
+            strlist_add(&rehearsal->commands, url_without_password(line_here(*words)));
             is_of_conda |= strlist_has(*words, "--prefix") && strlist_has(*words, outcome->root);
         }
     }
@@ -50,31 +72,30 @@ static bool add_step_commands(const EnvironmentOutcome *outcome, Steps steps, Re
 static void describe(const InstallRequest *request, const EnvironmentOutcome *outcome, Steps steps,
                      bool needs_option, Rehearsal *rehearsal)
 {
-    const char *root = quote_posix(outcome->root);
+    const char *root = target_quoted(outcome->root);
     *rehearsal = (Rehearsal){.plan = outcome->plan, .constraints = request->constraints};
     bool is_of_conda = add_step_commands(outcome, steps, rehearsal);
     if (names_toolkit(&request->wishes))
         strlist_add(&rehearsal->commands,
                     toolkit_command(&request->wishes, &outcome->plan, outcome->root));
-    bool is_of_micromamba = str_ends(str_or(find_conda_program(), "micromamba"), "micromamba");
-    strlist_add(&rehearsal->commands,
-                is_of_conda
-                    ? str_format("%s activate %s", is_of_micromamba ? "micromamba" : "conda", root)
-                    : str_format(". %s/bin/activate", root));
+    strlist_add(&rehearsal->commands, activation_command(outcome->root, is_of_conda));
     strlist_extend(&rehearsal->commands,
                    settings_to_paste(request->constraints.system, outcome->settings));
-    strlist_add(&rehearsal->commands, "wslcuda verify");
+    strlist_add(&rehearsal->commands, verify_command());
     FOR_EACH (const char *, note, request->notes)
         if (str_contains(*note, "sudo "))
             strlist_add(&rehearsal->notes, *note);
     strlist_add(&rehearsal->notes,
                 str_format(needs_option
-                               ? TR("wslcuda install runs these commands if you add --env %s.")
-                               : TR("wslcuda install runs these commands, for %s."),
-                           root));
+                               ? TR("wslcuda install%s runs these commands if you add --env %s.")
+                               : TR("wslcuda install%s runs these commands, for %s."),
+                           target_option(), root));
     if (outcome->settings.count > 0)
-        strlist_add(&rehearsal->notes,
-                    TR("It also writes the variables into the environment's activation."));
+        strlist_add(
+            &rehearsal->notes,
+            side_is_windows
+                ? TR("In place of the variables it writes a .pth file into the environment.")
+                : TR("It also writes the variables into the environment's activation."));
 }
 
 static bool rehearse(InstallRequest request, bool needs_option, Rehearsal *rehearsal)
@@ -98,12 +119,12 @@ static bool rehearse_toolkit(InstallRequest request, Rehearsal *rehearsal)
         (Rehearsal){.plan = plan,
                     .constraints = request.constraints,
                     .commands = STRLIST(toolkit_command(&wishes, &plan, request.environment),
-                                        "wslcuda verify")};
+                                        verify_command())};
     return true;
 }
 
-bool side_rehearse_install(const Facts *facts, const Wishes *wishes, const Constraints *constraints,
-                           const char *environment, Rehearsal *rehearsal)
+bool rehearse_install(const Facts *facts, const Wishes *wishes, const Constraints *constraints,
+                      const char *environment, Rehearsal *rehearsal)
 {
     const DistroFacts *distro = &facts->distros.items[0].facts;
     InstallRequest request = {.facts = facts,
@@ -115,7 +136,7 @@ bool side_rehearse_install(const Facts *facts, const Wishes *wishes, const Const
         return false;
     request.source.uses_no_network = true;
     if (environment) {
-        bool is_new = str_contains(environment, "/") &&
+        bool is_new = str_contains(path_with_slashes(environment), "/") &&
                       folder_names(full_path_of_typed(environment)).count == 0;
         request.environment =
             is_new ? full_path_of_typed(environment) : distro->python.environment.root;
@@ -128,7 +149,7 @@ bool side_rehearse_install(const Facts *facts, const Wishes *wishes, const Const
     VersionPlan plan;
     if (environment || plan_solve(wishes, constraints, &plan))
         return false;
-    request.environment = str_format("%s/venvs/%s", user_home(), plan_name(wishes, &plan, true));
+    request.environment = usual_folder_for(plan_name(wishes, &plan, true));
     return !file_is_same(request.environment, distro->python.environment.root) &&
            rehearse(request, true, rehearsal);
 }

@@ -1,32 +1,30 @@
 /* A file of requirements, or a package's own pyproject.toml. */
-#include "wsl/projects/pip_resolver.h"
+#include "shared/projects/pip_resolver.h"
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"
-#include "shared/os/files.h"
-#include "shared/os/home.h"
-#include "shared/python/environment.h"
-#include "shared/tools/tools.h"
+#include "shared/indexes/uv_indexes.h"
 #include "shared/install/builder.h"
 #include "shared/install/own_tools.h"
-#include "wsl/os/linux.h"
-#include "wsl/os/mounts.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/pythons.h"
-#include "shared/indexes/uv_indexes.h"
+#include "shared/os/files.h"
+#include "shared/os/home.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/own_side.h"
+#include "shared/projects/pythons.h"
+#include "shared/python/environment.h"
+#include "shared/side.h"
+#include "shared/tools/tools.h"
 
-/* On a Windows drive an environment is many times slower. */
 static const char *usual_environment(const Project *project)
 {
     const Environment *active = &project->request->distro->python.environment;
     const char *folder = str_or(os_real_path("."), project->file.folder);
     if (environment_is_fit_to_fill(active))
         return active->root;
-    if (mounts_windows_path(mounts_now(), folder) || file_is_same(folder, user_home()) ||
+    if (side_folder_is_slow(folder) || file_is_same(folder, user_home()) ||
         os_needs_root(path_join(folder, ".venv")))
-        return str_format("%s/venvs/%s", user_home(),
-                          file_is_same(folder, user_home()) ? "project" : path_name(folder));
+        return usual_folder_for(file_is_same(folder, user_home()) ? "project" : path_name(folder));
     return path_join(folder, environment_at(path_join(folder, "venv")).root ? "venv" : ".venv");
 }
 
@@ -70,7 +68,9 @@ static const char *python_beside_uv(const char *uv, const char *version)
 {
     if (is_own_tool(uv))
         return path_join(path_parent(uv), "python");
-    return str_or(python_for_venvs(version), str_or(find_tool("python3"), version));
+    /* On Windows that name only opens the Store. */
+    const char *on_path = side_is_windows ? NULL : find_tool("python3");
+    return str_or(python_for_venvs(version), str_or(on_path, version));
 }
 
 /* With uv, a mirror of PyPI on the command line would win over the index that the file names. */
@@ -96,6 +96,29 @@ static Error unpack_bundled_pip(PipResolver *resolver)
                     (StrList){0}, &answer);
 }
 
+/* The environment would be given conda-forge's Python too, so nothing more is downloaded. */
+static Error resolve_with_python_of_conda(Project *project, PipResolver *resolver)
+{
+    PackageTarget target = resolver->target;
+    target.conda = need_conda(&project->request->source, &project->first);
+    if (!project_may_ask(project))
+        return NULL;
+    Error error = scratch_python(resolver->python, STRLIST("pip"), &target);
+    resolver->target.python = target.python;
+    return project_tool_error(project, path_name(target.conda), error);
+}
+
+/* pip has no way to read the dependencies of a pyproject.toml that is no package. */
+static Error read_application(const Project *project, PipResolver *resolver)
+{
+    if (project->file.kind != PROJECT_PACKAGE || !is_application(&project->file))
+        return NULL;
+    resolver->words = (StrList){0};
+    Error error = project_part(resolver->target.python, resolver->path,
+                               STRLIST("pyproject", project->file.path), &resolver->words);
+    return project_tool_error(project, "Python", error);
+}
+
 static Error open_resolver(Project *project, const char *version, PipResolver *resolver)
 {
     const PythonFacts *installed = project->installed;
@@ -110,6 +133,10 @@ static Error open_resolver(Project *project, const char *version, PipResolver *r
                               .words = words_of_files(project),
                               .python = version};
     bool uv_serves = version_compare(version, LIKELY_OLDEST_PYTHON_OF_UV) >= 0;
+    if (!python && side_is_windows && !(uv_serves && find_tool("uv"))) {
+        Error error = resolve_with_python_of_conda(project, resolver);
+        return error || !project_may_ask(project) ? error : read_application(project, resolver);
+    }
     if (!pip || (uv_serves && find_tool("uv"))) {
         resolver->target.uv = need_tool("uv", &project->request->source, &project->first);
         if (!installed)
@@ -122,12 +149,7 @@ static Error open_resolver(Project *project, const char *version, PipResolver *r
     if (error)
         return project_tool_error(project, "Python", error);
     pip_resolver_borrow_pip(resolver, pip);
-    if (project->file.kind != PROJECT_PACKAGE || !is_application(&project->file))
-        return NULL;
-    resolver->words = (StrList){0};
-    error = project_part(python, resolver->path, STRLIST("pyproject", project->file.path),
-                         &resolver->words);
-    return project_tool_error(project, "Python", error);
+    return read_application(project, resolver);
 }
 
 /* pip resolves only for the Python that runs it, so it is left only for a stated reason. */
@@ -307,7 +329,12 @@ static Error plan_existing(Project *project, const PipResolver *resolver)
             return str_format(TR("conda installed %s in %s, and pip must not replace it. Name a "
                                  "new folder with --env."),
                               choice->descriptor->title, project->root);
-    if (recipe_needs_conda(&suit->recipe))
+    Recipe libraries = suit->recipe;
+    Error error = builder_plan_inner_cuda(&project->installed->environment,
+                                          &project->request->source, &libraries, &project->steps);
+    if (error)
+        return error;
+    if (recipe_needs_conda(&libraries))
         return str_format(TR("Only conda has the CUDA libraries of this release, and %s is not "
                              "conda's. Name a new folder with --env."),
                           project->root);

@@ -1,4 +1,4 @@
-#include "wsl/projects/resolution.h"
+#include "shared/projects/resolution.h"
 
 #include "shared/base/json.h"
 #include "shared/base/requirement.h"

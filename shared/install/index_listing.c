@@ -1,4 +1,4 @@
-#include "wsl/install/index_listing.h"
+#include "shared/install/index_listing.h"
 
 #include "shared/base/quote.h"
 #include "shared/base/version.h"
@@ -6,6 +6,7 @@
 #include "shared/download/fetch.h"
 #include "shared/download/simple_index.h"
 #include "shared/plan/choices.h"
+#include "shared/side.h"
 
 #include <string.h>
 
@@ -27,6 +28,14 @@ static ListedBuild *build_in(IndexListing *listing, const char *version, const c
     return slot;
 }
 
+static bool runs_here(const char *platform)
+{
+    if (str_eq(platform, "any.whl"))
+        return true;
+    return side_is_windows ? str_eq(platform, "win_amd64.whl")
+                           : str_contains(platform, "linux") && str_contains(platform, "x86_64");
+}
+
 /* Takes what follows the distribution: 2.8.0+cu128-cp312-cp312-manylinux_2_28_x86_64.whl. */
 static void add_file(IndexListing *listing, const char *cuda, const char *name)
 {
@@ -36,8 +45,7 @@ static void add_file(IndexListing *listing, const char *cuda, const char *name)
     const char *version = str_until(parts.items[0], "+");
     const char *platform = parts.items[parts.count - 1];
     bool is_release = version_length(version) > 1 && !version[strspn(version, "0123456789.")];
-    if (!is_release || !(str_eq(platform, "any.whl") ||
-                         (str_contains(platform, "linux") && str_contains(platform, "x86_64"))))
+    if (!is_release || !runs_here(platform))
         return;
     ListedBuild *build = build_in(listing, version_major_minor(version), cuda);
     const char *digits = str_after(parts.items[parts.count - 3], "cp");

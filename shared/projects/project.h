@@ -3,8 +3,8 @@
 #pragma once
 
 #include "shared/install/install.h"
-#include "wsl/projects/project_file.h"
-#include "wsl/projects/suit.h"
+#include "shared/projects/project_file.h"
+#include "shared/projects/suit.h"
 
 typedef struct {
     InstallRequest *request;
@@ -55,6 +55,3 @@ StrList project_settings(const Project *project, const Environment *environment)
 Error project_add_filling(Project *project, CommandList commands);
 
 Error project_plan_with_pip(Project *project);
-Error project_plan_with_uv(Project *project);
-Error project_plan_with_pixi(Project *project);
-Error project_plan_with_conda(Project *project);

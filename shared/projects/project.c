@@ -1,27 +1,25 @@
-#include "wsl/projects/project.h"
+#include "shared/projects/project.h"
 
-#include "shared/commands/findings.h"
+#include "shared/install/builder.h"
+#include "shared/install/index_listing.h"
+#include "shared/install/target.h"
 #include "shared/os/console.h"
 #include "shared/os/files.h"
+#include "shared/os/read_errors.h"
+#include "shared/packages/environment.h"
+#include "shared/packages/own_side.h"
+#include "shared/projects/ask.h"
+#include "shared/projects/own_side.h"
 #include "shared/python/environment.h"
 #include "shared/tree/record.h"
-#include "wsl/change/shell_settings.h"
-#include "wsl/install/index_listing.h"
-#include "wsl/os/linux.h"
-#include "shared/packages/environment.h"
-#include "wsl/projects/ask.h"
-#include "wsl/projects/shadow.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 static Error facts_of_environment(const Project *project, const char *root, PythonFacts **python)
 {
     const PythonFacts *found = &project->request->distro->python;
     Facts *facts = mem_alloc(sizeof *facts);
     if (!file_is_same(root, str_or(found->environment.root, ""))) {
-        Error error = gather_facts(&(StatusScope){.environment = root}, facts);
-        if (error)
+        Error error = side_gather_facts(target_scope((StatusScope){.environment = root}), facts);
+        if (error || (error = error_refused(facts_from_json(facts_to_json(facts), facts))))
             return error;
         found = &facts->distros.items[0].facts.python;
     }
@@ -126,8 +124,8 @@ StrList project_settings(const Project *project, const Environment *environment)
     /* Only the planner's own choices have a CUDA. */
     if (!project->suit.plan.cuda)
         return (StrList){0};
-    return plan_settings(&project->suit.plan, &project->request->constraints, environment->root,
-                         environment_site(environment));
+    return plan_settings(&project->suit.plan, &project->request->constraints,
+                         conda_prefix_of(environment), environment_site(environment));
 }
 
 Error project_add_filling(Project *project, CommandList commands)
@@ -138,7 +136,7 @@ Error project_add_filling(Project *project, CommandList commands)
         project->is_complete ? NULL : packages_add_step(project->root, commands, &project->steps);
     if (error || settings.count == 0)
         return error;
-    return shell_settings_for_environment(&project->steps, environment, settings);
+    return side_plan_environment_settings(&project->steps, environment, settings);
 }
 
 static Error open_files(StrList files, Project *project)
@@ -186,17 +184,15 @@ static StrList metadata_folders(const char *folder)
 /* setuptools writes into a project even when it is only asked for its requirements. */
 static Error plan_without_trace(Project *project)
 {
-    static Error (*const planners[])(Project *) = {[PROJECT_REQUIREMENTS] = project_plan_with_pip,
-                                                   [PROJECT_PACKAGE] = project_plan_with_pip,
-                                                   [PROJECT_UV] = project_plan_with_uv,
-                                                   [PROJECT_PIXI] = project_plan_with_pixi,
-                                                   [PROJECT_CONDA] = project_plan_with_conda};
+    ProjectKind kind = project->file.kind;
     size_t read_errors_before = read_error_count();
     StrList before = metadata_folders(project->file.folder);
     Error error = read_error_since(read_errors_before);
     if (error)
         return error;
-    error = planners[project->file.kind](project);
+    error = kind == PROJECT_REQUIREMENTS || kind == PROJECT_PACKAGE
+                ? project_plan_with_pip(project)
+                : side_plan_managed_project(project);
     StrList after = metadata_folders(project->file.folder);
     FOR_EACH (const char *, folder, after)
         if (!strlist_has(before, *folder))
@@ -234,8 +230,8 @@ Error project_plan(InstallRequest *request, StrList files, Project *project)
     if (error)
         return error;
     const char *folder = working_folder(&project->file);
-    if (chdir(folder) != 0)
-        return cannot_read(folder, result_of_errno(errno));
+    if ((error = side_enter_folder(folder)))
+        return error;
     if ((!request->is_dry_run && (error = scratch_open())) || (error = plan_without_trace(project)))
         return error;
     if (project->first.count > 0 && request->source.is_offline)

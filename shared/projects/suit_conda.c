@@ -1,6 +1,6 @@
 /* conda's builds are not those of the data. Their names and their CUDA tell whether they can run.
  */
-#include "wsl/projects/suit.h"
+#include "shared/projects/suit.h"
 
 #include "shared/base/version.h"
 #include "shared/compat/toolkit.h"

@@ -1,9 +1,11 @@
-#include "wsl/projects/suit.h"
+#include "shared/projects/suit.h"
 
 #include "shared/base/requirement.h"
 #include "shared/base/version.h"
+#include "shared/install/builder.h"
+#include "shared/install/target.h"
 #include "shared/plan/package_choices.h"
-#include "wsl/projects/ask.h"
+#include "shared/projects/ask.h"
 
 #include <string.h>
 
@@ -84,12 +86,7 @@ static Error solve_for_wheels(const Wishes *wishes, const Constraints *constrain
 {
     Error error = plan_solve(wishes, constraints, plan);
     const Choice *unready = error ? NULL : plan_choice_from_source(plan);
-    if (!unready)
-        return error;
-    return error_check_failed(str_format(TR("%s %s cannot be installed from ready packages on this "
-                                            "machine. wslcuda plan %s=%s shows the way."),
-                                         unready->descriptor->title, unready->version,
-                                         unready->descriptor->name, unready->version));
+    return unready ? refusal_of_unready(unready) : error;
 }
 
 /* The build that the files give is kept if it runs, since their other pins may rest on it. */
@@ -211,7 +208,11 @@ static Error clash_of_a_framework(const Search *search)
         if (!clash)
             continue;
         constraints.python = NULL;
-        if (!solve_for_wheels(&alone, &constraints, &plan))
+        /* The last release for Windows may be one that the project allows on an older Python. */
+        Wishes any = wishes_for(wish->descriptor, NULL);
+        if (!solve_for_wheels(&alone, &constraints, &plan) ||
+            (constraints.system == TARGET_WINDOWS && last_release_for_windows(wish->descriptor) &&
+             !solve_for_wheels(&any, &constraints, &plan)))
             search->suit->other_python = plan.python;
         return refusal_of_release(search, wish->descriptor->title, wish->version, clash);
     }
@@ -456,7 +457,8 @@ static void leave_packages_for_later(const Search *search)
             strlist_add(
                 &search->suit->notes,
                 str_format(TR("If %s is to use the GPU, run this afterwards: wslcuda install %s"),
-                           choice->known->title, choice->known->name));
+                           choice->known->title,
+                           str_format("%s%s", choice->known->name, target_option())));
     }
     plan->packages.count = kept;
 }

@@ -1,7 +1,7 @@
 /* Asks pip or uv what some words, such as -r FILE, would install. */
 #pragma once
 
-#include "wsl/projects/project.h"
+#include "shared/projects/project.h"
 
 typedef struct {
     PackageTarget target; /* Its Python need not be that of an environment. */

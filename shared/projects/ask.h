@@ -24,3 +24,6 @@ Error tool_complaint(const char *said);
 
 /* Whether another question could fare better. */
 bool is_unmet_wish(Error error);
+
+/* In the scratch folder. Below it, the project has its own full path. */
+#define SHADOW_FOLDER "project"

@@ -1,11 +1,11 @@
-#include "wsl/projects/ask.h"
+#include "shared/projects/ask.h"
 
+#include "shared/indexes/uv_indexes.h"
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/projects/own_side.h"
 #include "shared/side.h"
-#include "wsl/os/linux.h"
-#include "shared/indexes/uv_indexes.h"
 
 #include <limits.h>
 
@@ -114,13 +114,14 @@ static Task run_until_ctrl_c(const OsCommand *command)
 
 Error ask_tool(StrList argv, StrList environment, Answer *answer)
 {
+    OsCommand command = {.argv = argv,
+                         .environment =
+                             STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1",
+                                     "NO_COLOR=1", "FORCE_COLOR", "CLICOLOR_FORCE", "UV_NO_WRAP=1",
+                                     "PIP_NO_INPUT=1", "PYTHONIOENCODING=utf-8")};
     /* An answer can be longer than what is collected of a child, so it goes into a file. */
     const char *file = scratch_path("answer");
-    OsCommand command = {.argv = STRLIST("/bin/sh", "-c", "exec \"$@\" > \"$0\"", file),
-                         .environment = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1",
-                                                "NO_COLOR=1", "FORCE_COLOR", "CLICOLOR_FORCE",
-                                                "UV_NO_WRAP=1", "PIP_NO_INPUT=1")};
-    strlist_extend(&command.argv, argv);
+    bool is_in_file = side_redirect_output(&command, file);
     strlist_extend(&command.environment, environment);
     strlist_extend(&command.environment, uv_variables_for(argv));
     Task task = run_until_ctrl_c(&command);
@@ -129,8 +130,10 @@ Error ask_tool(StrList argv, StrList environment, Answer *answer)
         return TR("Interrupted.");
     if (!task.process)
         return str_format(TR("%s cannot be started: %s."), argv.items[0], task.start.text);
-    answer->said = str_or(task.state.errors.data, "");
-    Error error = cannot_read(file, file_read(file, ANSWER_LIMIT, &answer->output));
+    answer->said = str_replace(str_or(task.state.errors.data, ""), "\r\n", "\n");
+    answer->output = bytes_of(str_or(task.state.output.data, ""));
+    Error error =
+        is_in_file ? cannot_read(file, file_read(file, ANSWER_LIMIT, &answer->output)) : NULL;
     if (error || task_succeeded(&task))
         return error;
     return tool_complaint(str_format("%s\n%s", answer->said, answer->output.data));

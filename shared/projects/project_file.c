@@ -1,4 +1,4 @@
-#include "wsl/projects/project_file.h"
+#include "shared/projects/project_file.h"
 
 #include "shared/base/unicode.h"
 #include "shared/os/files.h"
