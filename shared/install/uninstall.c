@@ -9,6 +9,7 @@
 #include "shared/os/home.h"
 #include "shared/os/read_errors.h"
 #include "shared/steps/history.h"
+#include "shared/tree/own_side.h"
 #include "shared/tree/tree.h"
 #include "shared/tree/uninstall.h"
 
@@ -205,6 +206,8 @@ Error uninstall_plan(const DistroFacts *distro, StrList words, Uninstall *plan)
         Match match;
         Error error = error_refused(read_target(*word, &target));
         if (error || (error = find(&target, &distro->toolkits, &match)))
+            return error;
+        if (match.root && (error = side_refuse_files_in_use(match.root)))
             return error;
         if (!match.root)
             strlist_add(&plan->notes, str_format(TR("%s is uninstalled already."), *word));

@@ -4,6 +4,7 @@
 #include "shared/os/files.h"
 #include "shared/os/read_errors.h"
 #include "shared/tree/leftovers.h"
+#include "shared/tree/own_side.h"
 #include "shared/tree/staging.h"
 
 enum { MOST_NAMED = 3 };
@@ -45,7 +46,8 @@ Error tree_plan_undo(Step *undo, StrList *kept)
     StrList remains = tree_remains(undo);
     if (remains.count > 0)
         strlist_add(kept, remains_text(undo->path, remains));
-    return NULL;
+    /* It would stop the step as well, but only after the steps before it. */
+    return side_refuse_files_in_use(undo->path);
 }
 
 Error remove_empty_folders(const char *folder)

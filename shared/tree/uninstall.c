@@ -128,7 +128,7 @@ Error uninstall_plan_undo(Step *undo, StrList *kept)
     const char *folder = uninstall_kept_folder(undo);
     bool is_back = undo->kind == STEP_UNINSTALL ? is_in_place(undo) : tree_is_done(undo);
     if (is_back || folder_exists(folder))
-        return NULL;
+        return side_refuse_files_in_use(undo->path);
     return str_format(TR("The uninstalled files were kept in %s, which is gone. Install them "
                          "again, or pass over this change with wslcuda undo --skip."),
                       folder);

@@ -48,7 +48,8 @@ class WindowsToolkit(PCTest):
         return rf"{self.spelt(root)}\bin\x64;{self.spelt(root)}\bin"
 
     def files(self):
-        return {path: path.read_bytes() for path in self.toolkits.rglob("*") if path.is_file()}
+        return {path: hash(path.read_bytes())
+                for path in self.toolkits.rglob("*") if path.is_file()}
 
     def test_two_toolkits_side_by_side_and_back(self):
         self.variables.set(Path=(EXPANDED, OWN_PATH))

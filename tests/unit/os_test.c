@@ -92,6 +92,10 @@ TEST(children_that_misbehave)
 {
     EXPECT(finished("crash", (StrList){0}, 60000).state.crashed);
     EXPECT(finished("hang", (StrList){0}, 100).timed_out);
+    Task abandoned = task_start(&(OsCommand){.argv = test_child("hang")}, 60000);
+    task_abandon(&abandoned);
+    task_finish(&abandoned);
+    EXPECT(abandoned.state.ended && !abandoned.timed_out);
     Task flood = finished("flood", (StrList){0}, 1000);
     EXPECT(flood.timed_out && flood.state.output.size < 2 * (size_t)OS_OUTPUT_LIMIT);
     Task missing =

@@ -65,12 +65,10 @@ static UnpackingEnd copy_content(Extraction *extraction, const char *name, ZPOS6
         return fail_as_damaged(extraction);
     int got = 0;
     while ((got = unzReadCurrentFile(extraction->zip, piece, sizeof piece)) > 0) {
-        DWORD written = 0;
-        OsResult result = result_of_call(WriteFile(file, piece, (DWORD)got, &written, NULL) &&
-                                         written == (DWORD)got);
+        OsResult result = write_whole(file, (Bytes){piece, (size_t)got});
         if (result.code)
             return end_of_writing(extraction, name, result);
-        size -= written;
+        size -= (ZPOS64_T)got;
     }
     /* Closing compares the checksum, but only that of a file that was read whole. */
     if (unzCloseCurrentFile(extraction->zip) != UNZ_OK || got < 0 || size > 0)

@@ -24,12 +24,21 @@ OsResult os_append_open(const char *path, OsAppender **appender, long long *size
     return result;
 }
 
+OsResult write_whole(HANDLE file, Bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        DWORD written = 0;
+        if (!WriteFile(file, bytes.data + done, (DWORD)(bytes.size - done), &written, NULL) ||
+            written == 0)
+            return result_of_call(FALSE);
+        done += written;
+    }
+    return os_result(OS_OK);
+}
+
 OsResult os_append(OsAppender *appender, Bytes bytes)
 {
-    DWORD written = 0;
-    return result_of_call(
-        WriteFile(appender->file, bytes.data, (DWORD)bytes.size, &written, NULL) &&
-        written == bytes.size);
+    return write_whole(appender->file, bytes);
 }
 
 OsResult os_append_from_start(OsAppender *appender)

@@ -198,11 +198,10 @@ OsResult os_read_past(const char *path, size_t limit, Bytes *content)
 /* Takes over the open file, and closes it. */
 static OsResult fill_and_close(HANDLE file, Bytes content, OsWriteMode mode)
 {
-    DWORD written = 0;
-    OsResult result =
-        result_of_call(WriteFile(file, content.data, (DWORD)content.size, &written, NULL) &&
-                       written == content.size && SetEndOfFile(file) &&
-                       (mode != OS_WRITE_DURABLE || FlushFileBuffers(file)));
+    OsResult result = write_whole(file, content);
+    if (!result.code)
+        result = result_of_call(SetEndOfFile(file) &&
+                                (mode != OS_WRITE_DURABLE || FlushFileBuffers(file)));
     CloseHandle(file);
     return result;
 }

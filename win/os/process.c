@@ -9,7 +9,7 @@
 enum { STREAM_COUNT = 2, PIPE_SIZE = 65536, KILLED = 137 };
 
 struct OsProcess {
-    HANDLE handle;              /* NULL once it has ended or was killed. */
+    HANDLE handle;              /* NULL once it has ended. */
     HANDLE pipes[STREAM_COUNT]; /* Output and errors; NULL once closed. */
     Buffer collected[STREAM_COUNT];
     OsProcessState state;
@@ -194,9 +194,8 @@ static void collect(OsProcess *process)
     }
 }
 
-static void let_go(OsProcess *process)
+static void stop_collecting(OsProcess *process)
 {
-    close_once(&process->handle);
     for (int i = 0; i < STREAM_COUNT; i++)
         close_once(&process->pipes[i]);
 }
@@ -213,8 +212,10 @@ OsProcessState os_poll(OsProcess *process)
         state->code = code;
     }
     collect(process);
-    if (state->ended)
-        let_go(process);
+    if (state->ended) {
+        close_once(&process->handle);
+        stop_collecting(process);
+    }
     state->output = (Bytes){process->collected[0].data, process->collected[0].size};
     state->errors = (Bytes){process->collected[1].data, process->collected[1].size};
     return *state;
@@ -224,7 +225,7 @@ void os_kill(OsProcess *process)
 {
     if (process->handle)
         TerminateProcess(process->handle, KILLED);
-    let_go(process);
+    stop_collecting(process);
 }
 
 void os_idle(int milliseconds)

@@ -15,17 +15,26 @@ Seen registry_has_key(HKEY root, const char *key)
     return SEEN_YES;
 }
 
-const char *registry_text(HKEY root, const char *key, const char *name)
+static const char *text_of(HKEY root, const char *key, const char *name, DWORD flags)
 {
     DWORD size = 0;
-    if (RegGetValueW(root, to_wide(key), to_wide(name), RRF_RT_REG_SZ, NULL, NULL, &size) !=
-        ERROR_SUCCESS)
+    if (RegGetValueW(root, to_wide(key), to_wide(name), flags, NULL, NULL, &size) != ERROR_SUCCESS)
         return NULL;
     wchar_t *text = mem_alloc(size + sizeof *text);
-    return RegGetValueW(root, to_wide(key), to_wide(name), RRF_RT_REG_SZ, NULL, text, &size) ==
+    return RegGetValueW(root, to_wide(key), to_wide(name), flags, NULL, text, &size) ==
                    ERROR_SUCCESS
                ? from_wide(text)
                : NULL;
+}
+
+const char *registry_text(HKEY root, const char *key, const char *name)
+{
+    return text_of(root, key, name, RRF_RT_REG_SZ);
+}
+
+const char *registry_text_as_stored(HKEY root, const char *key, const char *name)
+{
+    return text_of(root, key, name, RRF_RT_REG_SZ | RRF_RT_REG_EXPAND_SZ | RRF_NOEXPAND);
 }
 
 long long registry_number(HKEY root, const char *key, const char *name, long long fallback)

@@ -17,6 +17,9 @@ OsResult result_of_error(DWORD error);
 /* OS_OK if the call succeeded, else its last error. */
 OsResult result_of_call(BOOL succeeded);
 
+/* Goes on after a short write, so that the error tells its cause. */
+OsResult write_whole(HANDLE file, Bytes bytes);
+
 bool result_is_disk_full(OsResult result);
 
 /* Those of a PATH without network folders, which can take many seconds to answer. */

@@ -226,6 +226,10 @@ NativeFacts probe_native_in_full(StrList variables)
     }
     strlist_add(&folders, path_parent(system_path("x")));
     find_companions(&native, folders, dlls);
+    StrList own = own_toolkit_folders();
+    FOR_EACH (const char *, root, own)
+        if (!*toolkit_version(*root))
+            find_cudnn_below(&native, path_join(*root, "bin"), 1);
     FOR_EACH (const char *, dll, native.runtime_dlls) {
         const char *version = NULL;
         if (is_cudnn_dll(*dll) && cudnn_header(cudnn_root_of(*dll), &version) &&

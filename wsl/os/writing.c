@@ -175,7 +175,7 @@ OsResult os_remove_tree(const char *path)
 
 OsResult os_hard_link(const char *file, const char *name)
 {
-    return result_of_errno(link(file, name) == 0 ? 0 : errno);
+    return result_of_errno(linkat(AT_FDCWD, file, AT_FDCWD, name, 0) == 0 ? 0 : errno);
 }
 
 OsResult os_rename(const char *from, const char *to)
