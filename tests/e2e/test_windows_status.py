@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from sim.dlls import WindowsEnvironment, dll, place, windows_path
+from sim.dlls import WindowsEnvironment, dll, place, place_wheel, windows_path
 from sim.software import defines
 
 from .case import PCTest
@@ -157,11 +157,28 @@ class Packages(WindowsTest):
         self.assertEqual(self.command(self.judged(gone), "python.packages", "fail", r"C:\gone\bin"),
                          "wslcuda use cuda=12.6 --os windows")
 
+    def test_python_from_the_store_and_one_that_is_gone(self):
+        _, root = self.toolkit("12.6")
+        name, local = "PythonSoftwareFoundation.Python.3.11_qbz5n2kfra8p0", self.windows.home.parent
+        apps = local / "Microsoft/WindowsApps"
+        place(apps, {"python.exe": ""})
+        on_path = {"WINEPATH": rf"{windows_path(self.windows, apps)};{root}\bin"}
+        self.finds(super().judged(env=on_path), "python.torch", "skip", "no Python on PATH")
+        (apps / name).mkdir()
+        place_wheel(local / f"Packages/{name}/LocalCache/local-packages/Python311/site-packages",
+                    "llama-cpp-python", "0.3.16", {"llama_cpp/lib/ggml-cuda.dll": {
+                        "imports": ("cublas64_12.dll", "vcruntime140_threads.dll")}})
+        self.finds(super().judged(env=on_path), "python.packages", "warn", "add_dll_directory")
+        self.torch()
+        shutil.rmtree(self.windows.c / "pc/Python3.10")
+        self.finds(self.judged(), "python.torch", "fail", "Python 3.10 that made")
+
     def test_conda_and_the_report(self):
         self.env = WindowsEnvironment(self.windows, "conda", conda=True)
         self.env.conda_package("solver", "2.0", {
             "Library/bin/solver.exe": dll("solver.dll", ("cublas64_12.dll",), kernels="sm_86")})
-        self.finds(self.judged(), "python.packages", "fail", "conda install", "libcublas")
+        self.finds(self.judged(), "python.packages", "fail", "libcublas",
+                   f"conda install --prefix '{self.env.root}'")
         self.env.conda_package("libcublas", "12.6.4", {"Library/bin/cublas64_12.dll": {}})
         self.finds(self.judged(), "python.packages", "ok", "solver 2.0")
         for form in ("html", "markdown"):

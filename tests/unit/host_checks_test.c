@@ -31,6 +31,14 @@ TEST(report_of_format_1_opens_whole_and_is_healthy)
     expect_kept(json_object_get(saved, "facts"), facts_to_json(&pc->facts));
 }
 
+TEST(report_of_windows_itself_opens_whole)
+{
+    json_t *saved = NULL;
+    const char *text = file_text("fixtures/format-1/windows-report.json");
+    EXPECT(!json_parse_object(bytes_of(text), &saved));
+    expect_kept(json_object_get(saved, "facts"), facts_to_json(&healthy_windows()->facts));
+}
+
 TEST(facts_that_were_never_measured_are_never_ok)
 {
     Facts facts;

@@ -3,14 +3,24 @@
 #include "shared/report/report.h"
 #include "tests/unit/test.h"
 
-Sample *healthy_pc(void)
+static Sample *sample_of(const char *report)
 {
     Sample *pc = mem_alloc(sizeof *pc);
-    EXPECT_TEXT(report_read_facts("fixtures/format-1/report.json", &pc->facts), NULL);
+    EXPECT_TEXT(report_read_facts(report, &pc->facts), NULL);
     pc->host = &pc->facts.host;
     pc->half = &pc->facts.distros.items[0];
     pc->distro = &pc->half->facts;
     return pc;
+}
+
+Sample *healthy_pc(void)
+{
+    return sample_of("fixtures/format-1/report.json");
+}
+
+Sample *healthy_windows(void)
+{
+    return sample_of("fixtures/format-1/windows-report.json");
 }
 
 void sample_wslconfig(Sample *pc, const char *lines)

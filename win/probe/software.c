@@ -18,11 +18,13 @@ static StrList with_own_settings(StrList variables, const char *site)
     StrList settings = pth_settings(site);
     StrList path = {0};
     FOR_EACH (const char *, setting, settings) {
+        const char *value = str_behind(*setting, "=");
+        if (path_is_absolute(value) && !folder_exists(value))
+            continue;
         if (str_starts(*setting, "PATH="))
-            strlist_add(&path, str_behind(*setting, "="));
+            strlist_add(&path, value);
         else
-            variables =
-                variables_with(variables, str_until(*setting, "="), str_behind(*setting, "="));
+            variables = variables_with(variables, str_until(*setting, "="), value);
     }
     if (path.count == 0)
         return variables;

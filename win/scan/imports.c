@@ -152,7 +152,7 @@ const Process *prepare_import(const Scan *scan, Importing importing, const Proce
     /* PyTorch opens NVIDIA's wheels by their paths only in Linux. */
     if (descriptor_named(importing.descriptor))
         habits->last = (StrList){0};
-    code->is_assumed |= row->searches_path && is_in_doubt;
+    code->is_assumed |= row->preloads_on_request || (row->searches_path && is_in_doubt);
     code->may_add_folders = !row->name;
     return process;
 }

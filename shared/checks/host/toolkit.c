@@ -284,7 +284,8 @@ void check_host_toolkit(const Subject *subject, Finding *finding)
 {
     const NativeFacts *native = &subject->host->native;
     if (facts_are_of_windows(subject->facts)) {
-        judge_as_target(subject, finding);
+        if (native->searched)
+            judge_as_target(subject, finding);
     } else if (native->toolkits.count > 0) {
         judge_toolkits(subject, finding);
     } else {

@@ -31,12 +31,14 @@ static bool judge_lack_of_windows_build(const Subject *subject, Finding *finding
     const PythonFacts *python = &subject->distro->python;
     const Framework *framework = python_framework(python, descriptor);
     const char *name = framework_text(subject, descriptor);
-    const char *last = version_major_minor(last_release_for_windows(descriptor));
+    const char *last = last_release_for_windows(descriptor);
+    if (last)
+        last = version_major_minor(last);
     bool has_ended = !build_exists_on(descriptor->builds, true);
     if (!half_is_windows(subject->half) || framework->for_cuda == SEEN_YES || !has_ended ||
-        (!str_empty(last) && version_is_between(framework->version, NULL, last)))
+        (last && version_is_between(framework->version, NULL, last)))
         return false;
-    if (!str_empty(last)) {
+    if (last) {
         warn(finding, TR("%s cannot use the GPU: %s was the last to do so on Windows itself."),
              name, last);
         advise(finding,
@@ -230,12 +232,10 @@ static void judge_build(const Subject *subject, Finding *finding, const GpuPacka
         skip(finding, TR("%s for CUDA %s is in %s. It was not judged against the GPU: see %s."),
              name, framework->cuda, python->environment.root,
              str_or(gpu_blocker(subject), "gpu.cuda"));
+    else if (knows_kernels)
+        pass(finding, TR("%s for CUDA %s in %s suits the driver and the GPU."), name, framework->cuda, python->environment.root);
     else
-        pass(finding,
-             knows_kernels ? TR("%s for CUDA %s in %s suits the driver and the GPU.")
-                           : TR("%s for CUDA %s in %s suits the driver. Only wslcuda verify can "
-                                "tell if it has kernels for this GPU."),
-             name, framework->cuda, python->environment.root);
+        pass(finding, TR("%s for CUDA %s in %s suits the driver. Only %s can tell if it has kernels for this GPU."), name, framework->cuda, python->environment.root, verify_command(subject));
 }
 
 void check_python_framework(const Subject *subject, Finding *finding)

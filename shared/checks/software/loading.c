@@ -289,7 +289,7 @@ static void note_side_matters(const Judging *judging)
 static void judge_missing_folders(Judging *judging)
 {
     StrList folders = judging->code.missing_folders;
-    if (folders.count > 0 &&
+    if (folders.count > 0 && !judging->subject->distro->python.activation_unclear &&
         flag_code(
             judging, STATUS_FAIL,
             str_format(

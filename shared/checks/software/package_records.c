@@ -39,7 +39,7 @@ static bool judge_oldest_gpu(const Subject *subject, Finding *finding,
     if (row->unconfirmed.lowest_sm) {
         rate(finding, name, STATUS_WARN);
         if (warn(finding, "%s", summary))
-            advise(finding, "%s", TR("wslcuda verify tells for sure."));
+            advise(finding, TR("%s tells for sure."), verify_command(subject));
         mark_fault(finding, FAULT_KERNELS);
         return true;
     }

@@ -17,6 +17,11 @@ const char *gpu_blocker(const Subject *subject)
     return NULL;
 }
 
+const char *verify_command(const Subject *subject)
+{
+    return half_is_windows(subject->half) ? "wslcuda verify --os windows" : "wslcuda verify";
+}
+
 const char *toolkit_text(const Toolkit *toolkit)
 {
     return str_empty(toolkit->version)

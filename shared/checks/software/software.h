@@ -9,6 +9,9 @@ Constraints subject_constraints(const Subject *subject);
 /* Returns the earlier check whose failure keeps programs from the GPU, or NULL. */
 const char *gpu_blocker(const Subject *subject);
 
+/* With --os windows where that is judged. */
+const char *verify_command(const Subject *subject);
+
 /* "CUDA 12.6 in /usr/local/cuda-12.6" */
 const char *toolkit_text(const Toolkit *toolkit);
 

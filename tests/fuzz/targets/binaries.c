@@ -5,6 +5,8 @@
 #include "shared/os/files.h"
 #include "shared/scan/scan.h"
 #include "wsl/loader/elf.h"
+#include "shared/binary/pe.h"
+#include "shared/compat/cuda_libraries.h"
 
 #include <string.h>
 
@@ -25,6 +27,20 @@ FUZZ_TARGET(fatbin)
         REQUIRE(group->count > 0 && group->targets.count > 0);
     REQUIRE((kernels_fit(groups, 89, "12.4") == KERNELS_UNKNOWN) == (groups.count == 0));
     REQUIRE(kernels_main_targets(groups).count <= kernels_targets(groups).count);
+}
+
+FUZZ_TARGET(pe)
+{
+    BinaryFile file = pe_read(input);
+    KernelGroups groups;
+    bool is_read = pe_kernels(input, FATBIN_WHOLE, &groups);
+    REQUIRE(groups.count == 0 || (is_read && file.has_kernels));
+    REQUIRE(file.state == BINARY_USABLE || (!is_read && file.needed.count == 0));
+    FOR_EACH (const char *, dll, file.needed) {
+        StrList names = pe_imports_from(input, *dll);
+        REQUIRE(pe_lacking_exports(input, names).count <= names.count);
+        cuda_major_of_library(*dll);
+    }
 }
 
 static Scan *scan_of(const PythonFacts *python)
