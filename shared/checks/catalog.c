@@ -52,7 +52,8 @@ static const Check catalog[] = {
     {"gpu.cuda", check_gpu_cuda, CHECK_WINDOWS_TOO, TR_LATER("The CUDA driver starts"),
      TR_LATER("Loads libcuda.so.1 in a child process under a deadline, starts it and counts the "
               "GPUs; in WSL, from /usr/lib/wsl/lib alone. This is the first thing that every CUDA "
-              "program does, and it needs no toolkit. It runs no kernel. With --os windows it loads nvcuda.dll.")},
+              "program does, and it needs no toolkit. It runs no kernel. With --os windows it "
+              "loads nvcuda.dll.")},
     {"gpu.version", check_gpu_version, CHECK_WSL2_ONLY, TR_LATER("Both sides see the same driver"),
      TR_LATER("Compares the driver version that Linux sees with the one that Windows has. They "
               "differ when the driver was updated while WSL ran. That nvidia-smi's own version "

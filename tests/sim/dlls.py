@@ -66,8 +66,8 @@ class WindowsEnvironment:
         if conda:
             self.conda_package("python", f"{python}.9", {})
         else:
-            place(self.folder, {"Scripts/python.exe": "", "pyvenv.cfg":
-                                f"home = {windows_path(windows, base)}\r\nversion = {python}.9\r\n"})
+            settings = f"home = {windows_path(windows, base)}\r\nversion = {python}.9\r\n"
+            place(self.folder, {"Scripts/python.exe": "", "pyvenv.cfg": settings})
 
     def wheel(self, name, version, files, *requires):
         place_wheel(self.site, name, version, files, *requires)

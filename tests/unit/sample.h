@@ -13,7 +13,8 @@ typedef struct {
 /* 32 GB of memory, an RTX 4070 on 581.57, Ubuntu with CUDA 12.6, memory=8GB and swap=2GB. */
 Sample *healthy_pc(void);
 
-/* As status --os windows sees it: that GPU, CUDA 12.6, and PyTorch and llama-cpp-python in a venv. */
+/* As status --os windows sees it: that GPU, CUDA 12.6, and PyTorch and llama-cpp-python in a venv.
+ */
 Sample *healthy_windows(void);
 
 void sample_wslconfig(Sample *pc, const char *lines);

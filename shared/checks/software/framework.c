@@ -233,9 +233,13 @@ static void judge_build(const Subject *subject, Finding *finding, const GpuPacka
              name, framework->cuda, python->environment.root,
              str_or(gpu_blocker(subject), "gpu.cuda"));
     else if (knows_kernels)
-        pass(finding, TR("%s for CUDA %s in %s suits the driver and the GPU."), name, framework->cuda, python->environment.root);
+        pass(finding, TR("%s for CUDA %s in %s suits the driver and the GPU."), name,
+             framework->cuda, python->environment.root);
     else
-        pass(finding, TR("%s for CUDA %s in %s suits the driver. Only %s can tell if it has kernels for this GPU."), name, framework->cuda, python->environment.root, verify_command(subject));
+        pass(finding,
+             TR("%s for CUDA %s in %s suits the driver. Only %s can tell if it has kernels for "
+                "this GPU."),
+             name, framework->cuda, python->environment.root, verify_command(subject));
 }
 
 void check_python_framework(const Subject *subject, Finding *finding)

@@ -2,11 +2,11 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "shared/binary/kernels.h"
+#include "shared/binary/pe.h"
+#include "shared/compat/cuda_libraries.h"
 #include "shared/os/files.h"
 #include "shared/scan/scan.h"
 #include "wsl/loader/elf.h"
-#include "shared/binary/pe.h"
-#include "shared/compat/cuda_libraries.h"
 
 #include <string.h>
 
