@@ -9,6 +9,7 @@
 static Error look(const StatusScope *scope, Facts *facts, PresentProfiles *profiles)
 {
     Facts gathered = {0};
+    *facts = gathered;
     Error error = side_gather_facts(scope, &gathered);
     if (error)
         return error;

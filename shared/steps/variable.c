@@ -3,8 +3,6 @@
 #include "shared/steps/diff.h"
 #include "shared/steps/own_side.h"
 
-#include <string.h>
-
 #define KEY "HKEY_CURRENT_USER\\Environment\\"
 
 static const char *name_of(const Step *step)
@@ -59,19 +57,18 @@ static size_t place_of(StrList entries, const char *entry)
 static void insert(StrList *entries, size_t place, const char *entry)
 {
     strlist_add(entries, entry);
-    memmove(entries->items + place + 1, entries->items + place,
-            (entries->count - 1 - place) * sizeof entry);
+    for (size_t i = entries->count - 1; i > place; i--)
+        entries->items[i] = entries->items[i - 1];
     entries->items[place] = entry;
 }
 
 static bool take_out(StrList *entries, const char *entry)
 {
     size_t place = place_of(*entries, entry);
-    if (place == entries->count)
+    if (place >= entries->count)
         return false;
-    entries->count--;
-    memmove(entries->items + place, entries->items + place + 1,
-            (entries->count - place) * sizeof entry);
+    for (entries->count--; place < entries->count; place++)
+        entries->items[place] = entries->items[place + 1];
     return true;
 }
 

@@ -53,7 +53,7 @@ static Sample *pc_by_chance(Chance *chance, const char *folder, const char **nam
                       .uv = is_of_uv ? "/opt/u v/uv" : NULL,
                       .sites = STRLIST(str_format("%s/site", root)),
                       .sources = {chance_below(chance, 2),
-                                  chance_pick(chance, STRLIST("", "http://a.test/w/")), false}};
+                                  chance_pick(chance, STRLIST("", "http://a.test/w/")), false, ""}};
     pc->distro->gpu.cuda.gpus.items[0].capability =
         chance_pick(chance, STRLIST("6.1", "8.6", "12.0"));
     pc->distro->toolkits = (ToolkitFacts){0};
