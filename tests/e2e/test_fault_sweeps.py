@@ -25,8 +25,8 @@ WINDOWS_CALLS = (r"__imp_(?!GetModule|CreatePipe)\w*(File|(?<!System)Directory|H
 
 
 def test_of(index, sweep_class, scenario):
-    strides = ON_PC if scenario.machine is WholePC else IN_DISTRO
-    if scenario.machine is not WholePC and "hard-link" in scenario.name:
+    strides = ON_PC if issubclass(scenario.machine, WholePC) else IN_DISTRO
+    if not issubclass(scenario.machine, WholePC) and "hard-link" in scenario.name:
         strides = EVERY_POINT
     sample = [{"kind": kind, "first": 1 + index % stride, "stride": stride}
               for kind, stride in strides.items()]

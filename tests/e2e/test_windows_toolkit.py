@@ -142,7 +142,8 @@ class WindowsToolkit(PCTest):
         (self.windows.profile / "cudnn.tar.xz").write_bytes(b"\xfd7zXZ")
         for words, cause in [(["cuda", "--system"], "for you alone"), (["nccl"], "no build"),
                              (["cuda=11.2"], "no zips"), (["--from", "cudnn.tar.xz"], "no zip"),
-                             (["cuda=12.6", "--prefix", r"C:\a;b"], "semicolon")]:
+                             (["cuda=12.6", "--prefix", r"C:\a;b"], "semicolon"),
+                             (["cuda=12.6", "--prefix", r"Q:\a"], "not there")]:
             self.exits(self.change("install", *words), 2, cause)
         for path, cause in [((BINARY, "x"), "no plain text"), ((TEXT, "x" * 32700), "32766")]:
             self.variables.write(self.variables.original | {"Path": path})

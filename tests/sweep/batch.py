@@ -26,8 +26,8 @@ def sweep_all(jobs):
     on_pc = concurrent.futures.ThreadPoolExecutor(1)  # there is one Wine, and so one PC at a time
     stop = threading.Event()
     try:
-        futures = [(on_pc if job[1].machine is WholePC else lone).submit(sweep_of, *job, stop)
-                   for job in jobs]
+        futures = [(on_pc if issubclass(job[1].machine, WholePC) else lone).submit(
+            sweep_of, *job, stop) for job in jobs]
         yield from (future.result() for future in concurrent.futures.as_completed(futures))
     finally:
         stop.set()

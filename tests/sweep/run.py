@@ -38,7 +38,7 @@ def chosen(wishes):
 def main(build, *wishes):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
     rows, jobs = [], list(chosen(wishes or [""]))
-    needs_wine = any(scenario.machine is WholePC for _, scenario, _ in jobs)
+    needs_wine = any(issubclass(scenario.machine, WholePC) for _, scenario, _ in jobs)
     with (Workshop if needs_wine else WorkshopWithoutWine)(build):
         row("Fault points", [*KINDS, "all", "broken", "seconds"])
         for sweep in sweep_all(jobs):

@@ -2,6 +2,7 @@
 
 #include "shared/download/entry_name.h"
 #include "shared/steps/variable.h"
+#include "shared/steps/journal.h"
 
 static FileState path_of(const char *text)
 {
@@ -31,6 +32,22 @@ TEST(an_undo_of_path_takes_out_only_its_own_entries)
         EXPECT_NUMBER(undone.exists, rows[i].undone != NULL);
         EXPECT_TEXT(undone.content.data, str_or(rows[i].undone, ""));
     }
+}
+
+TEST(steps_on_variables_in_a_journal_of_format_1_open_whole)
+{
+    JournalEntries entries = {0};
+    Change change = {0};
+    EXPECT(!journal_list("fixtures/format-1/windows-toolkit", &entries) && entries.count == 1 &&
+           !journal_read(entries.items, &change));
+    EXPECT_NUMBER(change.steps.count, 4);
+    if (change.steps.count != 4)
+        return;
+    const Step *steps = change.steps.items;
+    EXPECT(steps[1].kind == STEP_VARIABLE && !steps[1].before.exists && steps[3].kind == STEP_VARIABLE);
+    EXPECT_TEXT(str_join(variable_changes(&steps[1]), " "), "+ C:\\cuda");
+    EXPECT_TEXT(str_join(variable_changes(&steps[3]), " "), "+ C:\\cuda\\bin\\x64 + C:\\cuda\\bin");
+    EXPECT_TEXT(steps[3].before.content.data, "%USERPROFILE%\\tools;;C:\\王;");
 }
 
 TEST(a_name_in_a_zip_must_be_a_plain_file_below_its_folder)
