@@ -161,7 +161,8 @@ static Error nothing_found(const Source *source, const Order *order)
         return str_format(TR("%s is not in the cache, %s. Leave out --offline."), name,
                           source->cache);
     if (side_is_windows && str_eq(order->product, "cuda"))
-        return str_format(TR("%s has no manifest of %s. Name another version."), url_without_password(source->base), name);
+        return str_format(TR("%s has no manifest of %s. Name another version."),
+                          url_without_password(source->base), name);
     return str_format(TR("%s has no manifest of %s. Name another version, or download the file "
                          "yourself and give it with --from."),
                       url_without_password(source->base), name);

@@ -8,6 +8,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/read_errors.h"
+#include "shared/probe/toolkit_files.h"
 #include "shared/steps/history.h"
 #include "shared/tree/own_side.h"
 #include "shared/tree/tree.h"
@@ -110,17 +111,37 @@ static bool was_uninstalled(const Target *target)
     return false;
 }
 
-/* On Windows cuDNN can have a folder to itself, which then has no version of CUDA. */
+static void add_place(Places *places, const char *root)
+{
+    FOR_EACH (const Toolkit, known, *places)
+        if (file_is_same(known->root, root))
+            return;
+    if (record_exists(root) &&
+        (*toolkit_version(root) || cudnn_header(root, &(const char *){NULL})))
+        *LIST_ADD(*places) = (Toolkit){.root = root, .version = toolkit_version(root)};
+}
+
+/* A folder that is named need not be one that a look finds. On Windows cuDNN can have a folder to
+ * itself. */
 static Places places_of(const Target *target, const ToolkitFacts *toolkits)
 {
     Places places = {0};
     FOR_EACH (const Toolkit, toolkit, toolkits->found)
         *LIST_ADD(places) = *toolkit;
+    if (target->folder)
+        add_place(&places, target->folder);
     FOR_EACH (const AddOn, cudnn, toolkits->cudnn.found)
-        if (side_is_windows && str_eq(target->name, "cudnn") && !cudnn->in_environment &&
-            !toolkit_at(toolkits, cudnn->root))
-            *LIST_ADD(places) = (Toolkit){.root = cudnn->root};
+        if (side_is_windows && str_eq(target->name, "cudnn"))
+            add_place(&places, cudnn->root);
     return places;
+}
+
+static bool holds_only(const Record *record, const char *name)
+{
+    FOR_EACH (const RecordedPart, part, record->parts)
+        if (!str_eq(part->name, name))
+            return false;
+    return true;
 }
 
 /* The match has no root if an earlier run has done the job. */
@@ -140,7 +161,7 @@ static Error find(const Target *target, const ToolkitFacts *toolkits, Match *mat
             !is_meant(target, place->root, each.part ? each.part->version : place->version))
             continue;
         *match = each;
-        if (!toolkit_at(toolkits, place->root))
+        if (holds_only(&each.record, target->name))
             match->part = NULL;
         strlist_add_once(&choices, target_quoted(str_format("%s=%s", target->name, place->root)));
     }

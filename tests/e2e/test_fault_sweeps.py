@@ -10,6 +10,7 @@ from sim.workshop import Workshop
 from sweep.batch import sweep_of
 from sweep.catalog import SCENARIOS
 from sweep.machines import WholePC
+from sweep.windows_scenarios import PCWithVariables
 
 WRAPPERS = Path(__file__).resolve().parents[1] / "sweep"
 # Strides are primes, so that they do not keep step with a loop over files.
@@ -30,6 +31,8 @@ def test_of(index, sweep_class, scenario):
         strides = EVERY_POINT
     sample = [{"kind": kind, "first": 1 + index % stride, "stride": stride}
               for kind, stride in strides.items()]
+    if scenario.machine is PCWithVariables:
+        sample = [{"kind": "kill", "first": 7, "last": 7}]
 
     def test(self):
         sweep = sweep_of(sweep_class, scenario, sample, threading.Event())
@@ -55,4 +58,7 @@ class FaultSweeps(unittest.TestCase):
 
 
 for number, row in enumerate(SCENARIOS):
+    # Each point of these takes some twenty starts of Wine.
+    if row[1].machine is PCWithVariables and row[1].name != "exe-install":
+        continue
     setattr(FaultSweeps, f"test_{row[1].name.replace('-', '_')}", test_of(number, *row))

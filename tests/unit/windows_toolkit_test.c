@@ -1,8 +1,8 @@
 #include "tests/unit/test.h"
 
 #include "shared/download/entry_name.h"
-#include "shared/steps/variable.h"
 #include "shared/steps/journal.h"
+#include "shared/steps/variable.h"
 
 static FileState path_of(const char *text)
 {
@@ -44,7 +44,8 @@ TEST(steps_on_variables_in_a_journal_of_format_1_open_whole)
     if (change.steps.count != 4)
         return;
     const Step *steps = change.steps.items;
-    EXPECT(steps[1].kind == STEP_VARIABLE && !steps[1].before.exists && steps[3].kind == STEP_VARIABLE);
+    EXPECT(steps[1].kind == STEP_VARIABLE && !steps[1].before.exists &&
+           steps[3].kind == STEP_VARIABLE);
     EXPECT_TEXT(str_join(variable_changes(&steps[1]), " "), "+ C:\\cuda");
     EXPECT_TEXT(str_join(variable_changes(&steps[3]), " "), "+ C:\\cuda\\bin\\x64 + C:\\cuda\\bin");
     EXPECT_TEXT(steps[3].before.content.data, "%USERPROFILE%\\tools;;C:\\王;");

@@ -35,7 +35,8 @@ Error side_refuse_prefix(const char *prefix)
     while (*path_parent(top) && !folder_exists(top))
         top = path_parent(top);
     if (!folder_exists(top))
-        return str_format(TR("%s is on a drive that is not there. Name another folder with --prefix."), prefix);
+        return str_format(
+            TR("%s is on a drive that is not there. Name another folder with --prefix."), prefix);
     /* It is made beside its place, and then renamed. */
     if (!*path_parent(prefix))
         return str_format(TR("%s is a whole drive. Name a folder on it with --prefix."), prefix);

@@ -75,9 +75,11 @@ static void find_runtime_dlls(NativeFacts *native, StrList folders, StrList name
         if (!str_empty(native->tensorflow.cudnn))
             strlist_add_once(&names, str_format("cudnn64_%s.dll", native->tensorflow.cudnn));
     }
-    FOR_EACH (const char *, name, names)
-        if (find_on_path(folders, *name))
-            strlist_add(&native->runtime_dlls, find_on_path(folders, *name));
+    FOR_EACH (const char *, name, names) {
+        const char *dll = find_on_path(folders, *name);
+        if (dll)
+            strlist_add(&native->runtime_dlls, dll);
+    }
 }
 
 /* cuDNN's installer uses CUDNN\v9.x\bin\12.x, and leaves PATH alone. */
