@@ -106,6 +106,9 @@ class Packages(WindowsTest):
                    rf"& '{self.env.root}\Scripts\python.exe' -m pip")
         self.pc.gpu(cards=[("7.5", 0, "NVIDIA T4")])
         self.finds(self.judged(), "python.torch", "fail", "no kernels for compute capability 7.5")
+        self.pc.gpu()
+        (self.env.site / "torch/lib/cudart64_12.dll").unlink()
+        self.finds(self.judged(), "python.torch", "fail", "cudart64_12.dll", "Install it again")
         shutil.rmtree(self.env.site)
         self.torch("2.8.0+cpu", "None")
         active = {"WINEPATH": rf"{self.env.root}\Scripts"}

@@ -186,8 +186,7 @@ bool propose_suitable_build(const Subject *subject, Finding *finding, const char
     Recipe recipe = plan_recipe_for(python, &plan, &constraints);
     advise(finding, TR("Install the build of %s that suits this environment."), known->title);
     /* Several steps are one command for `install`, which also tries the result. */
-    if (takes_install(&plan) || settings.count > 0 || recipe.removals.count > 0 ||
-        half_is_windows(subject->half))
+    if (takes_install(&plan) || settings.count > 0 || recipe.removals.count > 0)
         propose(finding, action_install(known->name, python->environment.root));
     else
         propose_packages(subject, finding, recipe);

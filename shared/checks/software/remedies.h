@@ -31,7 +31,7 @@ bool is_symbol_of_torch(const MissingSymbol *missing);
 bool advise_on_system_dll(const Judging *judging, const char *name);
 void advise_on_unreachable_dlls(const Judging *judging, StrList folders);
 
-/* Returns false for a package that `install` does not know. */
+/* Returns false for a package that `install` does not know, or would leave alone as working. */
 bool advise_install_with_dlls(const Judging *judging);
 
 const PythonFacts *judged_python(const Judging *judging);

@@ -39,7 +39,7 @@ bool advise_install_with_dlls(const Judging *judging)
     const ScannedPackage *package = judging->package;
     const KnownPackage *known = package ? known_package_of(package->name) : NULL;
     const PythonFacts *python = judged_python(judging);
-    if (!known || !known->builds->source || package->from_conda ||
+    if (judging->worst != STATUS_FAIL || !known || !known->builds->source || package->from_conda ||
         !package_is_of_environment(python, package->site))
         return false;
     advise(
