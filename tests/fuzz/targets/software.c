@@ -13,6 +13,7 @@
 #include "shared/python/environment.h"
 #include "shared/software/package_records.h"
 #include "wsl/recovery/environment_record.h"
+#include "shared/indexes/toml_indexes.h"
 
 FUZZ_TARGET(manifest)
 {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <wchar.h>
 
+typedef void *HANDLE;
 typedef unsigned long DWORD;
 typedef int BOOL;
 
