@@ -19,7 +19,7 @@ static void put(char *file, size_t offset, size_t size, uint64_t number)
 
 static void put_text(char *file, size_t offset, const char *text)
 {
-    memcpy(file + offset, text, strlen(text));
+    memcpy(file + offset, text, strlen(text) + 1);
 }
 
 static void put_words(char *file, size_t offset, const uint32_t *words, size_t count)

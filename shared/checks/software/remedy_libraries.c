@@ -195,7 +195,8 @@ void mend_absent_libraries(const Judging *judging, bool advises, StrList names)
     }
     if (of_cuda.count == 0 && has_advice)
         return;
-    if (judged_is_on_windows(judging) && judging->framework && judging->framework->bundles_on_windows && !judged_is_from_conda(judging)) {
+    if (judged_is_on_windows(judging) && judging->framework &&
+        judging->framework->bundles_on_windows && !judged_is_from_conda(judging)) {
         mend_by_reinstalling(judging, advises);
         return;
     }

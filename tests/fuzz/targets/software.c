@@ -5,6 +5,7 @@
 #include "shared/base/version.h"
 #include "shared/compat/messages.h"
 #include "shared/download/manifest.h"
+#include "shared/indexes/toml_indexes.h"
 #include "shared/install/own_file.h"
 #include "shared/os/files.h"
 #include "shared/probe/driver.h"
@@ -13,7 +14,6 @@
 #include "shared/python/environment.h"
 #include "shared/software/package_records.h"
 #include "wsl/recovery/environment_record.h"
-#include "shared/indexes/toml_indexes.h"
 
 FUZZ_TARGET(manifest)
 {
