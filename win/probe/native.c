@@ -37,7 +37,7 @@ static void consider_toolkit(NativeFacts *native, const char *root, bool is_own)
     if (!has_nvcc && !(is_own && *toolkit_version(root)))
         return;
     FOR_EACH (const NativeToolkit, known, native->toolkits)
-        if (file_is_same(known->root, root) || str_eq_nocase(known->root, root))
+        if (str_eq_nocase(path_join(known->root, ""), path_join(root, "")))
             return;
     CompilerLimits limits = toolkit_compiler_limits(root);
     const char *by_name = str_after(path_name(root), "v");
@@ -141,7 +141,7 @@ bool is_windows_environment(const char *folder)
            first_existing(folder, STRLIST("Scripts\\python.exe", "python.exe"));
 }
 
-static void find_tensorflow(NativeFacts *native, const char *environment, StrList folders)
+static void read_python(NativeFacts *native, const char *environment, StrList folders)
 {
     const char *python = environment ? NULL : find_on_path(folders, "python.exe");
     const char *root = python ? path_parent(python) : environment;
@@ -199,7 +199,7 @@ NativeFacts probe_native(const char *environment)
 {
     StrList folders = local_path_folders(os_variable("PATH"));
     NativeFacts native = find_toolkits(folders, os_variable("CUDA_PATH"), (StrList){0});
-    find_tensorflow(&native, environment, folders);
+    read_python(&native, environment, folders);
     if (environment)
         strlist_add(&folders, path_join(environment, "Library\\bin"));
     if (native.toolkits.count > 0)
