@@ -15,8 +15,9 @@ from sim.channel import Channel
 from sim.index import torch_files
 from sim.workshop import Workshop, copy_once, copy_program
 
-[PINNED] = json.loads((Path(__file__).parents[1] / "shared/data/tools.json").read_text())[
-    "pinned_tools"]["rows"]
+[PINNED] = (row for row in json.loads(
+    (Path(__file__).parents[1] / "shared/data/tools.json").read_text())["pinned_tools"]["rows"]
+    if row["system"] == "linux")
 TOOLS = ("python=3.13", "pip", "pyyaml", "uv", "pixi", f"micromamba={PINNED['version']}=0")
 SITE = "lib/python3.13/site-packages"
 OWN = "/home/me/.local/share/wslcuda"

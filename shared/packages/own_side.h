@@ -17,3 +17,6 @@ Error side_keep_file(const char *file, const char *second);
 /* Adds the steps by which the environment's programs get each NAME=value. */
 Error side_plan_environment_settings(Steps *steps, const Environment *environment,
                                      StrList settings);
+
+/* NAME=value, where that command of pip, uv or conda would fail on this side without. */
+StrList side_variables_for(StrList command);

@@ -42,6 +42,7 @@ static StrList variables_for(StrList command)
     /* pip would else take the user's own site-packages for the environment's, and change them. */
     StrList variables = STRLIST("VIRTUAL_ENV", "PYTHONPATH", "PYTHONNOUSERSITE=1");
     strlist_extend(&variables, uv_variables_for(command));
+    strlist_extend(&variables, side_variables_for(command));
     return variables;
 }
 

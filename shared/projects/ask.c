@@ -6,6 +6,7 @@
 #include "shared/os/task.h"
 #include "shared/projects/own_side.h"
 #include "shared/side.h"
+#include "shared/packages/own_side.h"
 
 #include <limits.h>
 
@@ -124,6 +125,7 @@ Error ask_tool(StrList argv, StrList environment, Answer *answer)
     bool is_in_file = side_redirect_output(&command, file);
     strlist_extend(&command.environment, environment);
     strlist_extend(&command.environment, uv_variables_for(argv));
+    strlist_extend(&command.environment, side_variables_for(argv));
     Task task = run_until_ctrl_c(&command);
     *answer = (Answer){bytes_of(""), ""};
     if (ctrl_c_was_pressed())

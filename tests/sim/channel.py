@@ -18,8 +18,9 @@ class ChannelHandler(IndexHandler):
 
 
 class Channel(Index):
-    def __init__(self):
+    def __init__(self, subdir="linux-64"):
         super().__init__()
+        self.subdir = subdir
         self.RequestHandlerClass = ChannelHandler
         self.address, self.records = f"{self.url}/conda-forge", {}
 
@@ -28,7 +29,7 @@ class Channel(Index):
         self.records[name] = record | {"size": len(content),
                                        "md5": hashlib.md5(content).hexdigest(),
                                        "sha256": hashlib.sha256(content).hexdigest()}
-        for subdir in ("linux-64", "noarch"):
+        for subdir in (self.subdir, "noarch"):
             self.files[f"/conda-forge/{subdir}/repodata.json"] = json.dumps(
                 {"info": {"subdir": subdir}, "packages": self.listed(subdir, ".bz2"),
                  "packages.conda": self.listed(subdir, ".conda")}).encode()
@@ -39,7 +40,7 @@ class Channel(Index):
 
     def add_package(self, name, version, build, *depends, number=0, files=None):
         record = {"name": name, "version": version, "build": build, "build_number": number,
-                  "depends": depends, "subdir": "linux-64"}
+                  "depends": depends, "subdir": self.subdir}
         files = files or {}
         content = {"info/index.json": json.dumps(record), "info/files": "\n".join(files), **files}
         packed = pack("", {f"!{path}": text for path, text in content.items()}, "bz2")

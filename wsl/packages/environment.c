@@ -39,3 +39,9 @@ Error side_plan_environment_settings(Steps *steps, const Environment *environmen
 {
     return shell_settings_for_environment(steps, environment, settings);
 }
+
+StrList side_variables_for(StrList command)
+{
+    (void)command;
+    return (StrList){0};
+}
