@@ -160,14 +160,13 @@ class WindowsWithoutPython(PCTest):
         running.communicate(b"\n")
         self.exits(self.wslcuda(*install), 0, "PyTorch 2.8.0+cu128 trained")
         self.assertFalse((root / SITE / "torch/plain.dll").exists())
-        self.exits(self.wslcuda("undo", "--yes"), 0, "torch 2.8.0 returns")
-        self.assertEqual(self.packages_of(root), before)
 
         self.exits(self.wslcuda("install", "tensorflow", *install[2:]), 0,
                    "TensorFlow 2.10.1 trained")
         self.exits(self.wslcuda("undo", "--yes"), 0)
-        self.assertEqual(self.packages_of(root), before)
         self.assertFalse((root / ".cuda").exists())
+        self.exits(self.wslcuda("undo", "--yes"), 0, "torch 2.8.0 returns")
+        self.assertEqual(self.packages_of(root), before)
 
     def packages_of(self, root):
         return {name: content for name, content in contents(root / "Lib").items()

@@ -255,7 +255,7 @@ Step environment_step(const char *root, const char *python, EnvironmentWork work
     if (names.count > 0)
         strlist_add(&step.description,
                     str_format(side_is_windows
-                                   ? TR("A .pth file in it points these at its CUDA: %s.")
+                                   ? TR("For its Python alone, a .pth file points these at its CUDA: %s.")
                                    : TR("Its activation points these at its CUDA: %s."),
                                str_join(names, ", ")));
     strlist_add(&step.description,

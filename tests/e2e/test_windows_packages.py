@@ -54,7 +54,7 @@ class WindowsPackages(PCTest):
         write(self.stage / name, files)
 
     def wslcuda(self, *args):
-        return self.pc.on_windows(*args, env={"WINEPATH": r"C:\pc\Python310;C:\pc\tools"})
+        return self.pc.on_windows(*args, env={"WINEPATH": r"C:\pc\Python310;C:\pc\tools\bin"})
 
     def calls(self):
         return (self.stage / "calls.txt").read_text()
@@ -67,7 +67,7 @@ class WindowsPackages(PCTest):
         self.exits(self.wslcuda(*install), 3, "micromamba could not be had", "SHA-256")
         self.assertFalse(root.parent.exists())
 
-        write(self.stage / "tools", {"micromamba.exe": self.program})
+        write(self.stage / "tools", {"bin/micromamba.exe": self.program})
         self.job("conda", {"conda-meta/history": "", "Library/bin/cudart64_110.dll": ""})
         self.job("pip", package("tensorflow", "2.10.1", {
             "tensorflow/__init__.py": "", "tensorflow/python/platform/build_info.py": BUILD_INFO}))
@@ -117,11 +117,21 @@ class WindowsPackages(PCTest):
             self.exits(self.wslcuda("install", *words, *ON_WINDOWS, "--yes"), code, part)
         self.assertEqual(self.calls(), "")
 
+    def test_verify_compiles_only_with_a_visual_studio_that_nvcc_accepts(self):
+        write(self.stage / "tools", {"bin/nvcc.exe": self.program,
+                                     "include/cuda.h": "#define CUDA_VERSION 13000\n"})
+        studio = self.windows.c / "Program Files/Microsoft Visual Studio"
+        for year, toolset, status, part in [("18", "14.50.35717", "skip", "no Visual Studio"),
+                                            ("2022", "14.40.33807", "ok", "ran on RTX")]:
+            write(studio / year, {f"Community/VC/Tools/MSVC/{toolset}/bin/Hostx64/x64/cl.exe": ""})
+            self.finds(self.wslcuda("verify", *ON_WINDOWS, "--json").json, "verify.nvcc", status,
+                       part)
+        self.assertRegex(self.calls(), r'-ccbin ".*14.40.33807.bin.Hostx64.x64" .*compute_89')
+
     def test_verify_compares_each_gpu_and_outlives_a_driver_that_hangs(self):
         self.pc.gpu(cards=[("8.9", 0, "First"), ("8.6", 0, "Second")], fault="last-gpu-miscomputes")
         report = self.exits(self.wslcuda("verify", *ON_WINDOWS, "--json"), 1).json
         self.finds(report, "verify.kernel", "fail", "on Second gave 1 wrong results of 10000")
-        self.finds(report, "verify.nvcc", "skip")
         self.pc.gpu(fault="kernel-hangs")
         (self.windows.home / "settings.ini").write_text("[wslcuda]\nverifyTimeout=2\n")
         self.exits(self.wslcuda("verify", *ON_WINDOWS), 1, "did not finish in 2 s")

@@ -87,9 +87,9 @@ static void advise_on_failure(const Subject *subject, Finding *finding, const Tr
             finding, "%s",
             TR("It uses instructions, such as AVX, that this processor lacks. Use another build."));
     } else {
-        advise(finding, "%s",
+        advise(finding,
                TR("wslcuda does not know this error. The end of the output is in the facts of "
-                  "wslcuda verify --json."));
+                  "wslcuda verify%s --json."), subject->distro->platform == PLATFORM_WINDOWS ? " --os windows" : "");
     }
 }
 

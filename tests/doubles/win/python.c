@@ -1,7 +1,7 @@
-/* Stands in for python.exe and micromamba.exe. It notes its words in C:\pc\calls.txt, and lays the
+/* Stands in for python.exe, micromamba.exe and nvcc.exe. It notes its words in C:\pc\calls.txt, and lays the
  * folder that a test has made for that job (C:\pc\venv, pip or conda) over its target. A file named
- * *.gone there removes its namesake, and one named "fails" makes the job fail at its end. A script
- * gets C:\pc\trial.txt for its output. */
+ * *.gone there removes its namesake, and one named "fails" makes the job fail at its end. A script,
+ * or what nvcc has made, gets C:\pc\trial.txt for its output. */
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
@@ -73,8 +73,10 @@ int wmain(int count, wchar_t **words);
 int wmain(int count, wchar_t **words)
 {
     note_call();
-    if (count > 1 && ends_with(words[1], L".py"))
+    if (count == 1 || ends_with(words[1], L".py"))
         return run_script();
+    if (count > 5 && wcscmp(words[1], L"-ccbin") == 0)
+        return !CopyFileW(words[0], words[5], TRUE);
     if (count > 4 && wcscmp(words[3], L"--prefix") == 0)
         return lay_over(L"C:\\pc\\conda", words[4]);
     if (count > 3 && wcscmp(words[2], L"venv") == 0)
