@@ -143,7 +143,7 @@ class WindowsWithoutPython(PCTest):
         root = project / ".venv"
         plain = dll("plain.dll", "int one(void) { return 1; }")
         self.index.add("simple", "torch", "2.8.0",
-                        files=torch_files("2.8.0+cpu", None) | {"torch/plain.dll": plain})
+                       files=torch_files("2.8.0+cpu", None) | {"torch/plain.dll": plain})
         self.index.add_torch("2.8.0", "0.23.0", "12.8")
         self.exits(self.wslcuda("install", "-r", "project", "--python", "3.10", *ON_WINDOWS, "-y"),
                    0, "PyTorch 2.8.0+cu128 trained")

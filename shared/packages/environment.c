@@ -253,11 +253,12 @@ Step environment_step(const char *root, const char *python, EnvironmentWork work
     FOR_EACH (const char *, setting, work.settings)
         strlist_add_once(&names, str_until(*setting, "="));
     if (names.count > 0)
-        strlist_add(&step.description,
-                    str_format(side_is_windows
-                                   ? TR("For its Python alone, a .pth file points these at its CUDA: %s.")
-                                   : TR("Its activation points these at its CUDA: %s."),
-                               str_join(names, ", ")));
+        strlist_add(
+            &step.description,
+            str_format(side_is_windows
+                           ? TR("For its Python alone, a .pth file points these at its CUDA: %s.")
+                           : TR("Its activation points these at its CUDA: %s."),
+                       str_join(names, ", ")));
     strlist_add(&step.description,
                 str_format(TR("A framework with its libraries takes several GB; %s is free there."),
                            size_text(probe_volume(root).free_bytes)));

@@ -158,7 +158,7 @@ Error packages_plan_undo(Step *undo, StrList *kept)
 {
     PackageChange change;
     Error error = package_change_read(undo->path, undo->id, &change);
-    if (error)
+    if (error || (error = refuse_files_in_use(undo)))
         return error;
     PackageUndo plan = package_undo_plan(undo->path, aside_of(undo), &change);
     if (plan.has_lost_files)
@@ -176,8 +176,7 @@ Error packages_take_back(const Step *step)
 {
     PackageChange change;
     Error error = package_change_read(step->path, step->id, &change);
-    if (error || !is_on_record(step) || (error = snapshot_refuse_files_in_use(step->path)) ||
-        (error = snapshot_trim(step->path, step->id, &change)))
+    if (error || !is_on_record(step) || (error = snapshot_trim(step->path, step->id, &change)))
         return error;
     return undo_change(step, &change);
 }

@@ -4,9 +4,9 @@
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/packages/own_side.h"
 #include "shared/projects/own_side.h"
 #include "shared/side.h"
-#include "shared/packages/own_side.h"
 
 #include <limits.h>
 

@@ -88,7 +88,8 @@ class WindowsPackages(PCTest):
         root = self.stage / "ml"
         library = self.pc.workshop.windows_double("virtdisk.dll").read_bytes()
         old = package("torch", "2.8.0", torch_files("2.8.0+cpu", None) | {"torch/_C.pyd": library})
-        new = package("torch", "2.8.0+cu128", torch_files("2.8.0+cu128", "12.8"))
+        new = package("torch", "2.8.0+cu128",
+                      torch_files("2.8.0+cu128", "12.8") | {"torch/_C.pyd": library})
         change = {f"{name}.gone": "" for name in old.keys() - new.keys()} | new
         write(root, self.venv | old)
         before = contents(root)
@@ -106,6 +107,8 @@ class WindowsPackages(PCTest):
         self.exits(self.wslcuda(*install), 0, "PyTorch 2.8.0+cu128 trained")
         self.assertIn(f"torch==2.8.0+cu128 torchvision==0.23.* numpy --index-url {self.index.url}",
                       self.calls())
+        with self.held_open(r"C:\pc\ml\Lib\site-packages\torch\_C.pyd", "load"):
+            self.exits(self.wslcuda("undo", "--yes"), 3, "_C.pyd")
         self.exits(self.wslcuda("undo", "--yes"), 0, "torch 2.8.0 returns")
         self.assertEqual(contents(root), before)
 
@@ -118,8 +121,10 @@ class WindowsPackages(PCTest):
         self.assertEqual(self.calls(), "")
 
     def test_verify_compiles_only_with_a_visual_studio_that_nvcc_accepts(self):
-        write(self.stage / "tools", {"bin/nvcc.exe": self.program,
-                                     "include/cuda.h": "#define CUDA_VERSION 13000\n"})
+        write(self.stage / "tools", {
+            "bin/nvcc.exe": self.program, "include/cuda.h": "#define CUDA_VERSION 13000\n",
+            "include/crt/host_config.h": "#if _MSC_VER < 1920 || _MSC_VER >= 1950\n"
+            "#error unsupported Microsoft Visual Studio version\n"})
         studio = self.windows.c / "Program Files/Microsoft Visual Studio"
         for year, toolset, status, part in [("18", "14.50.35717", "skip", "no Visual Studio"),
                                             ("2022", "14.40.33807", "ok", "ran on RTX")]:

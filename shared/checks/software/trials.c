@@ -89,7 +89,8 @@ static void advise_on_failure(const Subject *subject, Finding *finding, const Tr
     } else {
         advise(finding,
                TR("wslcuda does not know this error. The end of the output is in the facts of "
-                  "wslcuda verify%s --json."), subject->distro->platform == PLATFORM_WINDOWS ? " --os windows" : "");
+                  "wslcuda verify%s --json."),
+               subject->distro->platform == PLATFORM_WINDOWS ? " --os windows" : "");
     }
 }
 

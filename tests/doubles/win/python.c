@@ -1,5 +1,6 @@
-/* Stands in for python.exe, micromamba.exe and nvcc.exe. It notes its words in C:\pc\calls.txt, and lays the
- * folder that a test has made for that job (C:\pc\venv, pip or conda) over its target. A file named
+/* Stands in for python.exe, micromamba.exe and nvcc.exe. It notes its words in C:\pc\calls.txt, and
+ * lays the folder that a test has made for that job (C:\pc\venv, pip or conda) over its target. A
+ * file named
  * *.gone there removes its namesake, and one named "fails" makes the job fail at its end. A script,
  * or what nvcc has made, gets C:\pc\trial.txt for its output. */
 #include <stdio.h>
