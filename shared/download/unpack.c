@@ -125,14 +125,18 @@ static Error advance(Pipeline *pipeline, ArchiveProgress *item)
     if ((item->stage == CHECKING || item->stage == UNPACKING) && task_poll(&item->check) &&
         task_poll(&item->unpacking)) {
         pipeline->free_children++;
-        Error error =
-            item->stage == CHECKING ? after_check(pipeline, item) : after_unpacking(pipeline, item);
-        if (error)
-            return error;
+        return item->stage == CHECKING ? after_check(pipeline, item)
+                                       : after_unpacking(pipeline, item);
     }
-    if ((item->stage == TO_CHECK || item->stage == TO_UNPACK) && pipeline->free_children > 0)
-        start_child(pipeline, item);
     return NULL;
+}
+
+/* In the order of the items, so that a child that is free goes to the largest that waits. */
+static void start_children(Pipeline *pipeline)
+{
+    FOR_EACH (ArchiveProgress, item, pipeline->items)
+        if ((item->stage == TO_CHECK || item->stage == TO_UNPACK) && pipeline->free_children > 0)
+            start_child(pipeline, item);
 }
 
 static Error unless_optional(ArchiveProgress *item, Error error)
@@ -208,6 +212,8 @@ Error archives_unpack(Source *source, Archives archives, const char *folder)
         FOR_EACH (ArchiveProgress, item, pipeline.items)
             if (!error)
                 error = unless_optional(item, advance(&pipeline, item));
+        if (!error)
+            start_children(&pipeline);
         downloader_step(&source->downloader, WAIT_MS);
         flush_early(&pipeline);
         progress = measure(&pipeline, progress);
