@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-enum { BLOCK = 512 };
+static const size_t block = 512;
 
 static Bytes tar_with(const char *path, const char *size)
 {
-    char *tar = mem_alloc(3 * BLOCK);
+    char *tar = mem_alloc(3 * block);
     memcpy(tar, path, strlen(path) + 1);
     memcpy(tar + 124, size, strlen(size) + 1);
     tar[156] = '0';
-    memcpy(tar + BLOCK, "content", sizeof "content");
-    return (Bytes){tar, 3 * BLOCK};
+    memcpy(tar + block, "content", sizeof "content");
+    return (Bytes){tar, 3 * block};
 }
 
 TEST(a_tar_file_gives_its_files_unless_it_is_cut_or_leaves_its_folder)
@@ -24,7 +24,7 @@ TEST(a_tar_file_gives_its_files_unless_it_is_cut_or_leaves_its_folder)
     EXPECT(tar_read(tar_with("Library/bin/a.dll", "00000000007"), &files) && files.count == 1);
     EXPECT_TEXT(files.items[0].path, "Library/bin/a.dll");
     EXPECT_NUMBER(files.items[0].content.size, 7);
-    EXPECT(!tar_read(bytes_slice(tar_with("a", "7"), 0, 2 * BLOCK), &files));
+    EXPECT(!tar_read(bytes_slice(tar_with("a", "7"), 0, 2 * block), &files));
     EXPECT(!tar_read(tar_with("a", "77777777777"), &files));
     EXPECT(!tar_read(tar_with("Library/bin/../../../a", "7"), &files));
     EXPECT(!tar_read(tar_with("Library/bin/..\\a", "7"), &files));
