@@ -17,7 +17,7 @@ Error side_identify_file(const char *name, const char *start, const char *fallba
 
 /* A Goal's measure, which takes the InstallRequest: the toolkit has what was asked for, and a new
  * terminal gets it. */
-Error side_measure_toolkit(void *request);
+Error side_measure_toolkit(void *context);
 
 /* `notes` gets a sentence for each thing that has to stay as it is. */
 Error side_plan_selection(const Selection *selection, Steps *steps, StrList *notes);

@@ -39,10 +39,15 @@ FileState path_of_entries(StrList entries)
     return (FileState){entries.count > 0, bytes_of(str_join(entries, ";"))};
 }
 
+/* The empty first line keeps a byte-order mark, which scripts leave in Path, part of its entry. */
+static Bytes as_lines(FileState path)
+{
+    return bytes_of(str_format("\n%s", str_join(path_entries(path), "\n")));
+}
+
 static StrList entry_changes(FileState from, FileState to)
 {
-    return diff_lines(bytes_of(str_join(path_entries(from), "\n")),
-                      bytes_of(str_join(path_entries(to), "\n")));
+    return diff_lines(as_lines(from), as_lines(to));
 }
 
 /* Returns the count if it is not there. */

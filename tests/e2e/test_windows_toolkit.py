@@ -138,6 +138,22 @@ class WindowsToolkit(PCTest):
         self.undo()
         self.assertEqual(self.files(), before[0])
 
+    def test_for_one_environment_with_visual_studio_and_an_old_cudnn(self):
+        self.publish("cuda", "11.8.0", windows_toolkit_parts("11.8"))
+        self.publish("cudnn", "8.6.0", {"cudnn": windows_cudnn_files("8.6.0")}, "cuda11")
+        site = self.windows.c / "ml/Lib/site-packages"
+        for folder in (site, self.windows.c / "ml/conda-meta", self.windows.c / "Program Files"
+                       / "Microsoft Visual Studio/2019/Community/VC/Tools/MSVC/14.29.30133"):
+            folder.mkdir(parents=True)
+        (self.windows.c / "ml/python.exe").write_text("MZ")
+        result = self.exits(self.change("install", "cuda=11.8", "cudnn=8.6", "--env", r"C:\ml"), 0,
+                            "needs zlibwapi.dll", "install cudnn=8 --os windows")
+        self.assertNotIn("winget", result.text)
+        self.assertIn(r"cuda-11.8\\bin", (site / "wslcuda.pth").read_text())
+        self.assertEqual(self.variables.read(), self.variables.original)
+        self.exits(self.change("uninstall", "cuda"), 0)
+        self.assertEqual(list(site.iterdir()), [])
+
     def test_what_has_no_sense_there_is_refused(self):
         (self.windows.profile / "cudnn.tar.xz").write_bytes(b"\xfd7zXZ")
         for words, cause in [(["cuda", "--system"], "for you alone"), (["nccl"], "no build"),

@@ -18,8 +18,8 @@
 StrList selection_roots(const Selection *selection)
 {
     const char *cudnn = own_cudnn_folder(selection->cuda);
-    if (!selection->is_add_on && !record_exists(selection->root) && file_exists(selection->root) &&
-        record_exists(cudnn))
+    if (!selection->is_add_on && !record_exists(selection->root) &&
+        !folder_is_free(selection->root) && record_exists(cudnn))
         return STRLIST(cudnn, selection->root);
     return STRLIST(selection->root);
 }

@@ -23,14 +23,14 @@ Error side_copy_as_links(const char *folder, const char *copy)
     return run_tool(STRLIST("cp", "-al", "--", folder, copy), (StrList){0});
 }
 
-OsResult side_flush_folder(const char *path)
+OsResult side_flush_folder(const char *folder)
 {
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
         return result_of_errno(errno);
     /* Not every file system can do it. */
-    int error = syncfs(folder) != 0 && (errno == EIO || errno == ENOSPC) ? errno : 0;
-    close(folder);
+    int error = syncfs(descriptor) != 0 && (errno == EIO || errno == ENOSPC) ? errno : 0;
+    close(descriptor);
     return result_of_errno(error);
 }
 

@@ -1,6 +1,7 @@
 /* What an install of a toolkit reads beside NVIDIA's manifests. */
 #include "tests/fuzz/fuzz.h"
 
+#include "shared/base/unicode.h"
 #include "shared/download/entry_name.h"
 #include "shared/download/simple_index.h"
 #include "shared/probe/math_header.h"
@@ -46,7 +47,8 @@ FUZZ_TARGET(user_path)
 {
     FileState before = {true, bytes_of(input.data)};
     REQUIRE(file_state_eq(path_of_entries(path_entries(before)), before));
-    if (str_contains(input.data, "C:\\new") || str_has_control(input.data))
+    if (str_contains(input.data, "C:\\new") || str_has_control(input.data) ||
+        !unicode_is_valid_utf8(before.content))
         return;
     FileState after = {true, bytes_of(str_format("C:\\new;%s", input.data))};
     FileState later = {true, bytes_of(str_format("%s;later", after.content.data))};
