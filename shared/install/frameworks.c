@@ -7,6 +7,7 @@
 #include "shared/install/builder.h"
 #include "shared/install/compiling.h"
 #include "shared/install/index_listing.h"
+#include "shared/install/lost_libraries.h"
 #include "shared/install/target.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
@@ -90,6 +91,8 @@ static Error plan_existing(FrameworksInstall *install, Steps *steps)
                           replaced_of_conda(python, plan), python->environment.root);
     Recipe recipe = plan_recipe_for(python, plan, &install->request->constraints);
     bool is_filled = plan_is_carried_out(python, plan);
+    if (!is_filled)
+        recipe_regain_lost_libraries(&recipe, python, plan);
     Error error = is_filled ? NULL
                             : builder_plan_inner_cuda(&python->environment,
                                                       &install->request->source, &recipe, steps);

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from sim.dlls import dll
 from sim.index import Index, torch_files
 from sim.software import TRAINED
 
@@ -110,6 +111,22 @@ class WindowsPackages(PCTest):
         with self.held_open(r"C:\pc\ml\Lib\site-packages\torch\_C.pyd", "load"):
             self.exits(self.wslcuda("undo", "--yes"), 3, "_C.pyd")
         self.exits(self.wslcuda("undo", "--yes"), 0, "torch 2.8.0 returns")
+        self.assertEqual(contents(root), before)
+
+    def test_a_torch_that_has_lost_a_dll_is_installed_again(self):
+        root, lost = self.stage / "ml", "torch/lib/cudart64_12.dll"
+        torch = package("torch", "2.8.0+cu128", torch_files("2.8.0+cu128", "12.8") | {
+            "torch/lib/torch_cuda.dll": dll("torch_cuda.dll", ("cudart64_12.dll",), kernels="sm_86"),
+            lost: dll("cudart64_12.dll")})
+        write(root, self.venv | torch)
+        (root / SITE / lost).unlink()
+        before = contents(root)
+        self.job("pip", torch)
+        self.exits(self.wslcuda("install", "torch=2.8", *ON_WINDOWS, "--env", r"C:\pc\ml", "--yes"),
+                   0, "Done.")
+        self.assertIn("torch==2.8.0+cu128 --no-deps --force-reinstall --index-url "
+                      f"{self.index.url}/whl/cu128", self.calls())
+        self.exits(self.wslcuda("undo", "--yes"), 0)
         self.assertEqual(contents(root), before)
 
     def test_what_only_wsl_has_is_refused_with_the_way_there(self):
