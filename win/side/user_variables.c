@@ -58,7 +58,8 @@ static Error read_variable(const char *name, FileState *value)
     return NULL;
 }
 
-/* A value keeps its type. */
+/* A value keeps its type. But an uninstall deletes CUDA_PATH with its type, and a %NAME% that
+ * undo brings back must still be expanded. */
 static LSTATUS store(const char *name, const char *text)
 {
     DWORD type = 0;
@@ -67,6 +68,8 @@ static LSTATUS store(const char *name, const char *text)
         type = str_eq(name, PATH_VARIABLE) || strchr(text, '%') ? REG_EXPAND_SZ : REG_SZ;
     else if (status != ERROR_SUCCESS)
         return status;
+    else if (!str_eq(name, PATH_VARIABLE) && strchr(text, '%'))
+        type = REG_EXPAND_SZ;
     const wchar_t *wide = to_wide(text);
     return RegSetKeyValueW(HKEY_CURRENT_USER, KEY, to_wide(name), type, wide,
                            (DWORD)((wcslen(wide) + 1) * sizeof *wide));
