@@ -120,7 +120,7 @@ static const Check catalog[] = {
      TR_LATER("Some packages compile as they run. Triton, and so torch.compile, needs a C compiler "
               "and Python.h. FlashInfer, DeepSpeed and extensions need an nvcc of PyTorch's CUDA. "
               "Numba makes PTX, which must be no newer than the driver.")},
-    {"python.environments", check_python_environments, 0,
+    {"python.environments", check_python_environments, CHECK_WINDOWS_TOO,
      TR_LATER("The environments that are not active can use the GPU"),
      TR_LATER("Judges the GPU environments on record, and the current folder's .venv or .pixi, by "
               "the rules for the active one. It only warns. One with CPU builds alone is taken to "

@@ -21,8 +21,6 @@ static const char *reason_to_skip_on_windows(const Check *check)
 {
     if (str_starts(check->id, "toolkit.") || str_starts(check->id, "cudnn."))
         return TR("For Windows itself, see host.toolkit.");
-    if (str_eq(check->id, "python.environments"))
-        return TR("On Windows itself, only the active environment is judged, or that of --env.");
     return TR("It does not apply to Windows itself.");
 }
 

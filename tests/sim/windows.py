@@ -133,6 +133,6 @@ class Windows:
             for replaced in self.home.glob(pattern):
                 shutil.chown(replaced, 1000, 1000)
 
-    def start(self, command, env=None, **streams):
+    def start(self, command, env=None, cwd=None, **streams):
         return self.workshop.wine(*command, env={"SIMULATED_PC": self.mark} | (env or {}),
-                                  cwd=self.profile, **streams)
+                                  cwd=cwd or self.profile, **streams)

@@ -5,6 +5,8 @@
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
 #include "shared/probe/toolkit_files.h"
+#include "shared/python/environment.h"
+#include "shared/software/other_environment.h"
 #include "shared/software/software.h"
 #include "win/os/new_terminal.h"
 #include "win/os/win32.h"
@@ -82,6 +84,29 @@ static ShellFacts terminal_facts(bool is_new)
     return shell;
 }
 
+/* Only those of the current folder's project are read. */
+static OtherEnvironments other_environments(const DistroFacts *facts, int timeout_seconds)
+{
+    OtherEnvironments others = {.searched = true};
+    StrList seen = STRLIST(str_or(facts->python.environment.root, ""));
+    StrList roots = roots_of_project(facts->shell.folder);
+    FOR_EACH (const char *, root, roots) {
+        Environment environment = environment_at(*root);
+        if (!environment.root || strlist_has_nocase(seen, environment.root))
+            continue;
+        strlist_add(&seen, environment.root);
+        OtherEnvironment other =
+            probe_other_environment(facts, &environment, true, timeout_seconds);
+        other.python.activation_unclear |= has_unclear_start_up(&other.python);
+        if (has_gpu_package(&other.python))
+            *LIST_ADD(others.probed) = other;
+    }
+    FOR_EACH (const Environment, other, facts->python.others)
+        if (other->frameworks.count > 0 && !strlist_has_nocase(seen, other->root))
+            strlist_add(&others.left_out, other->root);
+    return others;
+}
+
 DistroFacts probe_windows_itself(HostFacts *host, const char *environment, bool in_new_terminal,
                                  int timeout_seconds)
 {
@@ -104,6 +129,8 @@ DistroFacts probe_windows_itself(HostFacts *host, const char *environment, bool 
     facts.python.activation_unclear |= has_unclear_start_up(&facts.python);
     facts.toolkits = toolkits_of(&host->native, around.variables);
     probe_environment_packages(&around, &facts.python);
+    if (!environment && facts.python.searched)
+        facts.environments = other_environments(&facts, timeout_seconds);
     host->nvml = driver_probe_finish(&nvml);
     facts.gpu.cuda = driver_probe_finish(&cuda);
     return facts;

@@ -3,10 +3,8 @@
 #include "wsl/probe/software.h"
 
 #include "shared/checks/checks.h"
-#include "shared/os/files.h"
-#include "shared/os/home.h"
 #include "shared/python/environment.h"
-#include "shared/software/software.h"
+#include "shared/software/other_environment.h"
 #include "wsl/os/linux.h"
 #include "wsl/os/mounts.h"
 #include "wsl/probe/probes.h"
@@ -14,23 +12,6 @@
 
 /* What was read of an environment's binaries is kept, so each status gets further. */
 enum { MOST_KEPT = 12, BUDGET_MS = 1500 };
-
-/* Those of the nearest folder upwards that has any. The home is no project. */
-static StrList roots_of_project(const char *folder)
-{
-    StrList roots = {0};
-    for (; roots.count == 0 && str_starts(folder, "/") && folder[1] && !str_eq(folder, user_home());
-         folder = path_parent(folder)) {
-        const char *venv = first_existing(folder, STRLIST(".venv/pyvenv.cfg", "venv/pyvenv.cfg"));
-        if (venv)
-            strlist_add(&roots, path_parent(venv));
-        const char *of_pixi = path_join(folder, ".pixi/envs");
-        StrList names = os_subfolder_names(of_pixi);
-        FOR_EACH (const char *, name, names)
-            strlist_add(&roots, path_join(of_pixi, *name));
-    }
-    return roots;
-}
 
 static StrList roots_on_record(const DistroFacts *facts)
 {
@@ -45,14 +26,6 @@ static StrList roots_on_record(const DistroFacts *facts)
     return roots;
 }
 
-static bool has_gpu_package(const PythonFacts *python)
-{
-    FOR_EACH (const Framework, framework, python->frameworks)
-        if (framework->installed == SEEN_YES)
-            return true;
-    return python->scanned.count > 0;
-}
-
 typedef struct {
     const DistroFacts *facts;
     int timeout_seconds;
@@ -61,21 +34,6 @@ typedef struct {
     SoundEnvironments sound;
     OtherEnvironments others;
 } Round;
-
-static OtherEnvironment probe_other(const Round *round, const Environment *environment,
-                                    bool is_of_folder)
-{
-    const DistroFacts *facts = round->facts;
-    DistroFacts *own = mem_copy(facts, sizeof *facts);
-    own->python = (PythonFacts){.searched = true, .environment = *environment};
-    if (!is_of_folder)
-        own->shell.folder = NULL;
-    shell_facts_take(&own->shell,
-                     activation_apply(environment, &facts->python.environment,
-                                      facts->shell.variables, &own->python.activation_unclear));
-    probe_in_environment(own, round->timeout_seconds);
-    return (OtherEnvironment){is_of_folder, own->shell, own->toolkits, own->python};
-}
 
 static bool is_worth_the_time(const Round *round, const char *root, bool is_of_folder)
 {
@@ -103,7 +61,8 @@ static void consider(Round *round, const char *folder, bool is_of_folder)
         strlist_add(&round->others.left_out, root);
         return;
     }
-    OtherEnvironment other = probe_other(round, &environment, is_of_folder);
+    OtherEnvironment other =
+        probe_other_environment(round->facts, &environment, is_of_folder, round->timeout_seconds);
     if (!is_of_folder && environment_is_sound(round->facts, &other)) {
         sound_environments_put(&round->sound, &other);
         strlist_add(&round->others.sound, root);

@@ -88,6 +88,14 @@ static bool is_worth_a_warning(const Outcome *outcome, bool gpu_is_used)
     return outcome->is_stopped && !(gpu_is_used && has_cpu_builds_alone(outcome));
 }
 
+/* Those of wslcuda that give its own status. */
+static const char *options_for(const Finding *finding, const char *root)
+{
+    return half_is_windows(finding->half)
+               ? str_format("--os windows --env %s", quote_powershell(root))
+               : str_format("--env %s", quote_posix(root));
+}
+
 static void warn_of(Finding *finding, const Outcome *outcome)
 {
     const char *root = outcome->other->python.environment.root;
@@ -101,7 +109,8 @@ static void warn_of(Finding *finding, const Outcome *outcome)
     if (repair_command(cause))
         advise_wslcuda(finding, IN_DISTRO, "fix %s --env %s", cause->id, quote_posix(root));
     else
-        advise_wslcuda(finding, IN_DISTRO, "--env %s", quote_posix(root));
+        advise_wslcuda(finding, half_is_windows(finding->half) ? ON_WINDOWS : IN_DISTRO, "%s",
+                       options_for(finding, root));
     if (!finding->advice)
         advise(finding, "%s", TR("This tells more:"));
 }
@@ -134,8 +143,8 @@ static void judge_all(const Subject *subject, Finding *finding)
         else if (outcome->cause)
             note(finding, TR("In %s, which is not active: %s"), root, outcome->cause->summary);
         else if (outcome->is_unjudged)
-            note(finding, TR("Not all in %s could be judged: see wslcuda --env %s"), root,
-                 quote_posix(root));
+            note(finding, TR("Not all in %s could be judged: see wslcuda %s"), root,
+                 options_for(finding, root));
         if (!outcome->is_stopped && !outcome->is_unjudged)
             strlist_add(&sound, root);
     }
