@@ -202,7 +202,8 @@ const Command all_commands[] = {
      TR_LATER("Put wslcuda on a distro's PATH"),
      TR_LATER("The command there starts the companion beside wslcuda.exe, so it stays current "
               "after each upgrade. It needs no root.")},
-    {"inspect", WHERE_DISTRO, NULL, "FILE", 1, 1, WITH(DISTRO) | WITH(ENV) | WITH(JSON),
+    {"inspect", WHERE_DISTRO, command_inspect, "FILE", 1, 1,
+     WITH(DISTRO) | WITH(ENV) | WITH(OS) | WITH(JSON),
      TR_LATER("Does this program or library run on the GPU here?"),
      TR_LATER("Shows which CUDA libraries it needs and gets, and which GPUs it has code for. It "
               "reads the file, and does not run it. A bare name may be a program on PATH.")},

@@ -114,6 +114,9 @@ static ExitCode run_in_distro(const Invocation *invocation, bool changes)
     const char *wanted = option_value(invocation, OPTION_DISTRO);
     const char *distro = NULL;
     Error error = side_distro_peer->choose(wanted, &distro);
+    if (error && !wanted && (invocation->command->options & WITH(OS)))
+        error = error_reworded(error,
+                               str_format(TR("%s For Windows itself, add --os windows."), error));
     if (error)
         return exit_with(error);
     JournalEntry entry = {0};

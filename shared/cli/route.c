@@ -58,10 +58,21 @@ static ExitCode send_to_distro(const Invocation *invocation, CommandFunction *pa
     return passing(&named);
 }
 
+/* It counts where the file is empty or not there. */
+static bool has_name_for_windows(const char *typed)
+{
+    const char *name = str_lower(typed);
+    return *name != '/' && *name != '~' &&
+           (str_ends(name, ".dll") || str_ends(name, ".exe") || str_ends(name, ".pyd"));
+}
+
 static bool inspects_windows_binary(const Invocation *invocation)
 {
-    return str_eq(invocation->command->name, "inspect") &&
-           file_is_for_windows(named_file_path(invocation->operands.items[0], os_variable("PATH")));
+    if (invocation->command->run != command_inspect)
+        return false;
+    const char *typed = invocation->operands.items[0];
+    return has_name_for_windows(typed) ||
+           file_is_for_windows(named_file_path(typed, os_variable("PATH")));
 }
 
 static ExitCode route_on_windows(const Invocation *invocation)
@@ -138,7 +149,8 @@ static Error check_target(const Invocation *invocation)
 static ExitCode route_to_windows_itself(const Invocation *invocation)
 {
     const Command *command = invocation->command;
-    if (!side_is_windows)
+    /* inspect passes itself on, with its file's path translated. */
+    if (!side_is_windows && command->run != command_inspect)
         return pass_for_windows_itself(invocation, command->where == WHERE_DISTRO_CHANGES);
     CommandFunction *run = command->run ? command->run : side_command(command->name);
     return run(invocation);

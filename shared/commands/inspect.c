@@ -59,7 +59,7 @@ static ExitCode inspect_from_linux(const Invocation *invocation, const char *pat
     return pass_for_windows_itself(&passed, false);
 }
 
-/* wslcuda.exe comes here only with one of Windows' own binaries. */
+/* wslcuda.exe comes here only with what is meant as one of Windows' own binaries. */
 ExitCode command_inspect(const Invocation *invocation)
 {
     StatusScope scope = {.local = true,
@@ -73,6 +73,8 @@ ExitCode command_inspect(const Invocation *invocation)
     const char *path =
         named_file_path(invocation->operands.items[0], surroundings_of(&half->facts).search_path);
     error = why_no_binary(path);
+    if (!error && targets_windows(invocation) && !file_is_for_windows(path))
+        error = str_format(TR("%s is not for Windows. Leave out --os windows."), path);
     if (!error && !side_is_windows && file_is_for_windows(path))
         return inspect_from_linux(invocation, path);
     error = str_or(half->facts.python.error, error);

@@ -45,7 +45,8 @@ static void open_gpu(const char *library, int ordinal)
     print("wslcuda:stage start\n");
     OsResult loaded = os_load_library(library, &driver);
     if (loaded.code)
-        give_up(loaded.text);
+        give_up(str_contains(loaded.text, library) ? loaded.text
+                                                   : str_format("%s: %s", library, loaded.text));
     int count = 0;
     int device = 0;
     char name[NAME_SIZE + 1] = {0};

@@ -5,6 +5,7 @@ import re
 import shutil
 
 from sim.dlls import WindowsEnvironment, dll, place, place_wheel, windows_path
+from sim.pc import Result
 from sim.software import defines
 
 from .case import PCTest
@@ -57,10 +58,12 @@ class Machine(WindowsTest):
         (self.windows.system32 / "nvcuda.dll").unlink()
         self.exits(self.pc.on_windows("status", "--os", "windows"), 1, "nvcuda.dll) is not there",
                    "Not ready: Windows cannot use the GPU.", "wslcuda driver")
+        self.exits(self.pc.on_windows("verify", "--os", "windows"), 1, "nvcuda.dll: ")
 
     def test_a_toolkit_against_path_cudnn_and_the_driver(self):
         folder, root = self.toolkit("13.0", "bin/x64")
         self.exits(self.pc.on_windows("status"), 1, "wslcuda status --os windows")
+        self.exits(self.pc.on_windows("list"), 3, "add --os windows")
         variables = {"CUDA_PATH": root, "WINEPATH": rf"{root}\bin"}
         self.assertEqual(
             self.command(self.judged(env=variables), "host.toolkit", "warn", "cudart64_13.dll",
@@ -115,6 +118,17 @@ class Packages(WindowsTest):
         self.exits(self.pc.on_windows("status", "--os", "windows", env=active), 0,
                    "PyTorch 2.8.0+cpu cannot use the GPU",
                    f"wslcuda install torch=2.8 {self.option}")
+
+    def test_the_venv_of_the_current_project_is_judged_unasked(self):
+        self.torch("2.8.0+cpu", "None")
+        left_out, self.env = self.env, WindowsEnvironment(self.windows, "project/.venv")
+        self.torch("2.8.0+cpu", "None")
+        (below := self.env.folder.with_name("source")).mkdir()
+        report = Result(lambda **streams: self.pc.start_on_windows(
+            "status", "--os", "windows", "--json", cwd=below, **streams)).json
+        self.assertEqual(
+            self.command(report, "python.environments", "warn", "CPU-only", left_out.root),
+            f"wslcuda --os windows --env '{self.env.root}'")
 
     def test_tensorflow_opens_its_dlls_by_name(self):
         info = "tensorflow/python/platform/build_info.py"
@@ -199,8 +213,13 @@ class Inspect(PCTest):
         self.exits(self.pc.on_windows("inspect", r"C:\pc\tool\k.bin"), 1, "sm_86",
                    "does not find cudart64_12.dll", "wslcuda install cuda=12 --os windows")
         self.exits(self.pc.on_windows("inspect", r"C:\pc\cut.dll"), 2, "cut or garbled")
+        self.exits(self.pc.on_windows("inspect", "gone.dll"), 2, "gone.dll", "does not exist")
+        self.exits(self.pc.on_windows("inspect", r"C:\pc", "--os", "windows"), 2, "is no file")
         self.assertEqual(self.pc.wsl_calls, [])
+        self.exits(self.pc.in_distro("inspect", "sh", "--os", "windows"), 2, "not for Windows")
         place(self.windows.c / "pc/tool", {"cudart64_12.dll": {}})
+        self.exits(self.pc.in_distro("inspect", "/mnt/c/pc/tool/k.bin", "--os", "windows"), 0,
+                   "k.bin runs here")
         self.exits(self.pc.in_distro("inspect", "/mnt/c/pc/tool/k.bin"), 0, "k.bin runs here")
         self.distro.write("/home/me/k.dll", content)
         self.exits(self.pc.in_distro("inspect", "k.dll"), 0, "CUDA 12", "sm_86 compute_86",

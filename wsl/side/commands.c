@@ -2,7 +2,6 @@
 #include "shared/cli/cli.h"
 
 const SideCommand side_commands[] = {
-    {"inspect", command_inspect},
     {"run", command_run},
     {"build", command_build},
     {"save", command_save},
