@@ -43,10 +43,15 @@ Error builder_plan_filling(const PythonFacts *python, const Recipe *recipe, Step
     PackageTarget target = package_target_of(python);
     CommandList commands = {0};
     if (recipe_needs_conda(recipe)) {
-        if (python->environment.kind != ENV_CONDA || !(target.conda = find_conda_program()))
+        if (python->environment.kind != ENV_CONDA)
             return str_format(TR("Only conda has the CUDA libraries of this release, and %s is not "
                                  "conda's. Name a new folder with --env."),
                               target.root);
+        if (!(target.conda = find_conda_program()))
+            return str_format(
+                TR("Only conda can give %s the CUDA libraries of this release, and conda was not "
+                   "found. Run this in a terminal that has it, or name a new folder with --env."),
+                target.root);
         *LIST_ADD(commands) =
             conda_command(&target, "install", recipe->conda_packages, recipe->conda_channels);
     }
@@ -129,6 +134,9 @@ Error builder_plan_inner_cuda(const Environment *environment, const Source *sour
     const char *folder = conda_prefix_of(environment);
     if (!recipe_needs_conda(recipe) || str_eq(folder, environment->root))
         return NULL;
+    if (source->is_offline && !find_conda_program())
+        return TR("Only conda has the CUDA libraries of this release, and getting conda needs a "
+                  "network. Leave out --offline.");
     bool is_new = environment_may_go(folder);
     if (!is_new && environment_at(folder).kind != ENV_CONDA)
         return error_refused(str_format(TR("%s is not empty."), folder));

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from sim.dlls import dll
+from sim.dlls import WindowsEnvironment, dll
 from sim.index import Index, torch_files
 from sim.software import TRAINED
 
@@ -116,7 +116,7 @@ class WindowsPackages(PCTest):
     def test_a_torch_that_has_lost_a_dll_is_installed_again(self):
         root, lost = self.stage / "ml", "torch/lib/cudart64_12.dll"
         torch = package("torch", "2.8.0+cu128", torch_files("2.8.0+cu128", "12.8") | {
-            "torch/lib/torch_cuda.dll": dll("torch_cuda.dll", ("cudart64_12.dll",), kernels="sm_86"),
+            "torch/lib/torch_cuda.dll": dll("torch_cuda.dll", ("cudart64_12.dll",), (), "sm_86"),
             lost: dll("cudart64_12.dll")})
         write(root, self.venv | torch)
         (root / SITE / lost).unlink()
@@ -128,6 +128,13 @@ class WindowsPackages(PCTest):
                       f"{self.index.url}/whl/cu128", self.calls())
         self.exits(self.wslcuda("undo", "--yes"), 0)
         self.assertEqual(contents(root), before)
+
+    def test_tensorflow_says_when_there_is_no_conda_to_be_had(self):
+        for conda, part in [(False, "Leave out --offline"), (True, "was not found")]:
+            root = WindowsEnvironment(self.windows, str(conda), conda=conda).root
+            self.exits(self.wslcuda("install", "tensorflow", *ON_WINDOWS, "--env", root, "--yes",
+                                    "--offline"), 3, part)
+        self.assertEqual(self.index.requests, [])
 
     def test_what_only_wsl_has_is_refused_with_the_way_there(self):
         (self.stage / "environment.yml").write_text("dependencies: [python]\n")
