@@ -120,6 +120,7 @@ static const Schema native_schema = SCHEMA(NativeFacts,
     RECORD_FIELD(NativeFacts, tensorflow, framework_schema),
     BOOL_FIELD(NativeFacts, has_gpu_packages),
     TEXT_FIELD(NativeFacts, cudnn_version),
+    BOOL_FIELD(NativeFacts, cuda_path_is_gone),
     TEXT_FIELD(NativeFacts, new_cuda_path));
 
 const Schema host_facts_schema = SCHEMA(HostFacts,

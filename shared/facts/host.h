@@ -112,6 +112,7 @@ typedef struct {
     bool has_gpu_packages; /* That Python. */
     /* Only for --os windows: */
     const char *cudnn_version; /* Of the one on PATH, by its header. */
+    bool cuda_path_is_gone;
     const char *new_cuda_path; /* As a new terminal would have it. */
 } NativeFacts;
 

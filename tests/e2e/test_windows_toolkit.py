@@ -97,6 +97,16 @@ class WindowsToolkit(PCTest):
         self.exits(self.change("cache", "clean"), 0)
         self.assertEqual(list(self.windows.home.rglob("*.zip")), [])
 
+    def test_an_own_cuda_path_is_judged_and_comes_back_as_it_was(self):
+        self.variables.set(CUDA_PATH=(EXPANDED, r"%SystemDrive%\gone"))
+        before = self.variables.read()
+        self.finds(self.status("--os", "windows"), "host.toolkit", "warn", r"C:\gone, which is not")
+        self.exits(self.change("install", "cuda=12.6"), 0)
+        self.exits(self.change("uninstall", "cuda"), 0)
+        self.undo()
+        self.undo()
+        self.assertEqual(self.variables.read(), before)
+
     def test_beside_a_toolkit_of_nvidias_installer(self):
         foreign = self.windows.c / "Program Files/NVIDIA GPU Computing Toolkit/CUDA/v12.6"
         for files in windows_toolkit_parts("12.6").values():

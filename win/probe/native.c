@@ -238,6 +238,8 @@ NativeFacts probe_native_in_full(StrList variables)
             version_is_of(version, cudnn_major_of(path_name(*dll))))
             native.cudnn_version = version;
     }
+    native.cuda_path_is_gone = !str_empty(native.cuda_path) && path_is_absolute(native.cuda_path) &&
+                               !folder_exists(native.cuda_path);
     native.new_cuda_path = variable_in(variables_of_new_terminal(), "CUDA_PATH");
     return native;
 }

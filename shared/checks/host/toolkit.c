@@ -264,6 +264,19 @@ static void judge_toolkits(const Subject *subject, Finding *finding)
     judge_cuda_path(subject, finding);
 }
 
+/* A terminal that was open during an uninstall keeps the old value, which is no fault. */
+static void judge_gone_cuda_path(const NativeFacts *native, Finding *finding)
+{
+    if (!native->cuda_path_is_gone || !is_same_folder(native->new_cuda_path, native->cuda_path) ||
+        !warn(finding, TR("CUDA_PATH is %s, which is not there."), native->cuda_path))
+        return;
+    advise(finding, "%s", TR("Remove that variable, or make it name a toolkit:"));
+    if (native->toolkits.count > 0)
+        advise_to_use(finding, native->toolkits.items);
+    else
+        advise_wslcuda(finding, ON_WINDOWS, "install cuda --os windows");
+}
+
 /* Its packages have their own checks. */
 static void judge_as_target(const Subject *subject, Finding *finding)
 {
@@ -276,6 +289,7 @@ static void judge_as_target(const Subject *subject, Finding *finding)
         judge_toolkits(subject, finding);
         judge_selection(native, finding);
     }
+    judge_gone_cuda_path(native, finding);
     judge_zlib(native, finding);
     judge_processor(native, python_framework(python, descriptor_named("tensorflow")), finding);
 }
