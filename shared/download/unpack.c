@@ -9,6 +9,7 @@
 #include "shared/os/ctrl_c.h"
 #include "shared/os/files.h"
 #include "shared/os/task.h"
+#include "shared/side.h"
 #include "shared/tree/own_side.h"
 #include "shared/tree/tree.h"
 
@@ -199,11 +200,18 @@ static void flush_early(Pipeline *pipeline)
     pipeline->flushed_at = os_monotonic_ms();
 }
 
+/* On Windows a child also waits for the disk, since it flushes each file itself. */
+static int most_children(void)
+{
+    int for_each_processor = side_is_windows ? 2 : 1;
+    return (int)size_min((long long)os_processor_count() * for_each_processor, MOST_CHILDREN);
+}
+
 Error archives_unpack(Source *source, Archives archives, const char *folder)
 {
     Pipeline pipeline = {.source = source,
                          .folder = folder,
-                         .free_children = (int)size_min(os_processor_count(), MOST_CHILDREN),
+                         .free_children = most_children(),
                          .flushed_at = os_monotonic_ms()};
     Progress progress = {0};
     ctrl_c_catch();
