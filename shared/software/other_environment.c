@@ -7,8 +7,9 @@
 
 static bool may_be_project(const char *folder)
 {
-    return folder && path_is_absolute(folder) && *path_parent(folder) &&
-           !str_eq(path_relative(user_home(), folder), "");
+    const char *below_home = path_relative(user_home(), folder);
+    bool is_home = below_home && !*below_home;
+    return folder && path_is_absolute(folder) && *path_parent(folder) && !is_home;
 }
 
 StrList roots_of_project(const char *folder)
