@@ -3,6 +3,7 @@
 import shutil
 import unittest
 
+from sim.binaries import binary
 from sim.index import Index, torch_files, wheel
 from sim.workshop import Workshop, copy_libraries_of
 
@@ -120,6 +121,24 @@ class WithPip(ChangeTest):
                          r"rm -r /home/me/ml/\.wslcuda/replaced/\w+")
         self.undo()
         self.assertEqual(self.imported(), "2.8.0a0+git1")
+
+    def test_lost_libraries_of_pytorch_and_of_nvidias_wheels_come_back(self):
+        own, runtime = "torch/lib/libc10_cuda.so", "nvidia/cuda_runtime/lib/libcudart.so.12"
+        self.index.add("simple", "nvidia_cuda_runtime_cu12", "12.8.90",
+                       files={runtime: binary("libcudart.so.12")})
+        self.index.add("whl/cu128", "torch", "2.8.0+cu128", files=torch_files(
+            "2.8.0+cu128", "12.8") | {
+                own: binary("libc10_cuda.so"),
+                "torch/lib/libtorch_cuda.so": binary(
+                    "libtorch_cuda.so", ("libc10_cuda.so", "libcudart.so.12"), kernels="sm_86",
+                    flags=("-Wl,-rpath,$ORIGIN:$ORIGIN/../../nvidia/cuda_runtime/lib",))})
+        self.start_with(f"nvidia-cuda-runtime-cu12 && {self.PIP} torch "
+                        f"--index-url {self.index.url}/whl/cu128")
+        lost = [next(self.distro.path(ROOT).glob(f"lib/*/*/{name}")) for name in (own, runtime)]
+        for file in lost:
+            file.unlink()
+        self.exits(self.change("install", "torch=2.8"), 0)
+        self.assertEqual([file.exists() for file in lost], [True, True])
 
     def test_a_stale_companion_moves_and_pytorch_stays(self):
         self.index.add_torch("2.5.1", "0.20.1", "12.8")
