@@ -92,10 +92,9 @@ static Error measure(const Invocation *invocation, Facts *facts, Constraints *co
     if (error)
         return error;
     *constraints = constraints_measured(facts_live_host(facts), live_distro(facts));
-    if (side_is_windows) {
-        Settings settings = settings_load(side_home());
-        constraints->sources = settings_sources(&settings);
-    }
+    /* A look at one side alone may not have found the home. */
+    Settings settings = settings_load(side_home());
+    constraints->sources = settings_sources(&settings);
     if (scope.environment)
         constraints->python = constraints->python_at_hand;
     return NULL;

@@ -99,7 +99,8 @@ static const Schema native_toolkit_schema = SCHEMA(NativeToolkit,
     NUMBER_FIELD(NativeToolkit, newest_msvc),
     TEXT_FIELD(NativeToolkit, cudnn_header_version),
     BOOL_FIELD(NativeToolkit, has_runtime),
-    BOOL_FIELD(NativeToolkit, lacks_nvcc));
+    BOOL_FIELD(NativeToolkit, lacks_nvcc),
+    TEXTS_FIELD(NativeToolkit, lost_programs));
 
 static const Schema visual_studio_schema = SCHEMA(VisualStudio,
     TEXT_FIELD(VisualStudio, folder),

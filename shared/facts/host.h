@@ -89,6 +89,7 @@ typedef struct {
     const char *cudnn_header_version;
     bool has_runtime; /* The DLL of cudart. */
     bool lacks_nvcc;  /* Only one of wslcuda's own can. */
+    StrList lost_programs; /* And DLLs, by the record of one of those. Only for the one in use. */
 } NativeToolkit;
 
 typedef struct {

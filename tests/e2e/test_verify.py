@@ -128,6 +128,12 @@ class RealTools(unittest.TestCase):
 
 
 class Plan(PCTest):
+    def test_it_obeys_the_settings_before_any_status(self):
+        index = "http://127.0.0.1:9/own"
+        self.exits(self.pc.on_windows("config", "set", f"wslcuda.torchIndex={index}"), 0)
+        for system in ("windows", "linux"):
+            self.exits(self.pc.in_distro("plan", "torch", "--os", system), 0, index)
+
     def test_it_plans_for_the_measured_machine_on_either_side(self):
         self.pc.gpu(driver="560.94", cuda=12060, cards=(("6.1", 0, "GTX 1080"),))
         for run in (self.pc.on_windows, self.pc.in_distro):

@@ -51,6 +51,17 @@ class WindowsToolkit(PCTest):
         return {path: hash(path.read_bytes())
                 for path in self.toolkits.rglob("*") if path.is_file()}
 
+    def test_lost_programs_are_named_and_the_advice_brings_them_back(self):
+        self.exits(self.change("install", "cuda=12.6"), 0)
+        whole = self.files().keys()
+        for name in ("nvcc.exe", "cudart64_12.dll"):
+            next(self.root.rglob(name)).unlink()
+        self.exits(self.pc.on_windows("status", "--os", "windows", "--strict"), 1, "has lost",
+                   "nvcc.exe", "cudart64_12.dll", "install cuda=12.6 --prefix")
+        self.exits(self.change("install", "cuda=12.6", "--prefix", self.spelt(self.root)), 0)
+        self.assertLessEqual(whole, self.files().keys())
+        self.exits(self.pc.on_windows("status", "--os", "windows", "--strict"), 0)
+
     def test_two_toolkits_side_by_side_and_back(self):
         self.variables.set(Path=(EXPANDED, OWN_PATH))
         self.publish("cuda", "13.0.2", windows_toolkit_parts("13.0"))

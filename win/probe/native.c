@@ -224,6 +224,7 @@ NativeFacts probe_native_in_full(StrList variables)
         const char *runtime = windows_runtime_dll(used->version);
         used->has_runtime = first_existing(
             used->root, STRLIST(path_join("bin/x64", runtime), path_join("bin", runtime)));
+        used->lost_programs = own_toolkit_lost_programs(used->root);
         strlist_add(&dlls, runtime);
     }
     strlist_add(&folders, path_parent(system_path("x")));

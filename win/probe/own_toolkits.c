@@ -37,3 +37,20 @@ StrList own_toolkit_folders(void)
             strlist_add(&folders, *folder);
     return folders;
 }
+
+StrList own_toolkit_lost_programs(const char *root)
+{
+    StrList lost = {0};
+    Record record = {0};
+    if (record_read(root, &record))
+        return lost;
+    FOR_EACH (const RecordedPart, part, record.parts) {
+        if (!str_empty(part->replaced_by) || str_eq(part->name, "cudnn"))
+            continue;
+        FOR_EACH (const RecordedFile, file, part->files)
+            if ((str_ends(file->path, ".dll") || str_ends(file->path, ".exe")) &&
+                record_condition(root, file) == FILE_GONE)
+                strlist_add(&lost, path_name(file->path));
+    }
+    return lost;
+}

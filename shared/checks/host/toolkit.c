@@ -277,6 +277,18 @@ static void judge_gone_cuda_path(const NativeFacts *native, Finding *finding)
         advise_wslcuda(finding, ON_WINDOWS, "install cuda --os windows");
 }
 
+/* A virus scanner or a clean-up can take them. */
+static void judge_lost_programs(const NativeToolkit *used, Finding *finding)
+{
+    if (used->lost_programs.count == 0 ||
+        !warn(finding, TR("CUDA %s in %s has lost %s."), used->version, used->root,
+              str_join(used->lost_programs, ", ")))
+        return;
+    advise(finding, "%s", TR("This brings the files back:"));
+    advise_wslcuda(finding, ON_WINDOWS, "install cuda=%s --prefix %s --os windows",
+                   version_major_minor(used->version), quote_powershell(used->root));
+}
+
 /* Its packages have their own checks. */
 static void judge_as_target(const Subject *subject, Finding *finding)
 {
@@ -287,6 +299,7 @@ static void judge_as_target(const Subject *subject, Finding *finding)
              TR("None. PyTorch needs none, and python.packages tells if another package does."));
     } else {
         judge_toolkits(subject, finding);
+        judge_lost_programs(native->toolkits.items, finding);
         judge_selection(native, finding);
     }
     judge_gone_cuda_path(native, finding);
