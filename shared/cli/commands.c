@@ -29,7 +29,8 @@ const Option all_options[OPTION_COUNT] = {
     [OPTION_OS] = {"--os", NULL, "SYSTEM", TR_LATER("linux, wsl, or windows for Windows itself"),
                    false},
     [OPTION_PREFIX] = {"--prefix", NULL, "DIR",
-                       TR_LATER("Put the toolkit here, in place of cuda-X.Y in your own folders"), true},
+                       TR_LATER("Put the toolkit here, in place of cuda-X.Y in your own folders"),
+                       true},
     [OPTION_SYSTEM] = {"--system", NULL, NULL, TR_LATER("Put it in /usr/local/cuda-X.Y, with sudo"),
                        false},
     [OPTION_MINIMAL] = {"--minimal", NULL, NULL,
@@ -101,7 +102,8 @@ const Command all_commands[] = {
          WITH(REPLAY) | WITH(JSON),
      TR_LATER("Can Linux use the GPU, and if not, what is the next step? (the default)"),
      TR_LATER("Checks Windows and WSL together, from either side. From Windows it asks the default "
-              "distro and every other running one. With --os windows it checks CUDA on Windows itself. It uses no network and changes no setting.")},
+              "distro and every other running one. With --os windows it checks CUDA on Windows "
+              "itself. It uses no network and changes no setting.")},
     {"up", WHERE_EITHER_SIDE, command_up, "NAME[=VERSION]...", 0, SIZE_MAX,
      WITH(RELEASE) | WITH(USER) | WITH(ALLOW) | INSTALLS,
      TR_LATER("Go from a bare PC or a lost distro to a working GPU"),
@@ -130,7 +132,8 @@ const Command all_commands[] = {
      WITH(OS) | INSTALLS, TR_LATER("Install a framework such as torch; or cuda, cudnn and nccl"),
      TR_LATER(
          "A framework goes into a Python environment, which is made if need be. CUDA, cuDNN and "
-         "NCCL go into one folder in your home, without root. With --os windows they go on Windows itself, without an administrator. No driver is ever installed.")},
+         "NCCL go into one folder in your home, without root. With --os windows they go on Windows "
+         "itself, without an administrator. No driver is ever installed.")},
     {"list", WHERE_DISTRO, command_list, "", 0, 0, WITH(DISTRO) | WITH(OS) | WITH(JSON),
      TR_LATER("Show the toolkits, add-ons and GPU environments"),
      TR_LATER("It says which are in use, and which wslcuda has installed.")},
@@ -141,7 +144,8 @@ const Command all_commands[] = {
          "folder may stand for the version. The files are kept for undo until you delete them.")},
     {"use", WHERE_DISTRO_CHANGES, command_use, "cuda=X.Y", 1, 1,
      WITH(OS) | WITH(ENV) | CHANGES_DISTRO, TR_LATER("Choose the toolkit for new terminals"),
-     TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone. With --os windows it sets CUDA_PATH and Path.")},
+     TR_LATER("Sets CUDA_HOME and PATH for you, or with --env for that environment alone. With "
+              "--os windows it sets CUDA_PATH and Path.")},
     {"run", WHERE_DISTRO_DIRECTLY, NULL, "-- COMMAND...", 1, SIZE_MAX,
      WITH(DISTRO) | WITH(ENV) | WITH(CUDA) | WITH(CD) | WITH(DRY_RUN),
      TR_LATER("Run a build or a program, set up for CUDA"),

@@ -87,8 +87,8 @@ typedef struct {
     const char *root, *version;
     long long oldest_msvc, newest_msvc; /* As _MSC_VER, by the toolkit's own header. */
     const char *cudnn_header_version;
-    bool has_runtime; /* The DLL of cudart. */
-    bool lacks_nvcc;  /* Only one of wslcuda's own can. */
+    bool has_runtime;      /* The DLL of cudart. */
+    bool lacks_nvcc;       /* Only one of wslcuda's own can. */
     StrList lost_programs; /* And DLLs, by the record of one of those. Only for the one in use. */
 } NativeToolkit;
 
