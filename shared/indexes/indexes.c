@@ -157,8 +157,10 @@ static ToolIndexes indexes_of_uv(StrList variables)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         add_options(&indexes.of_variables, names[i][1],
                     without_names(variable_in(variables, names[i][0])));
-    const char *links = str_or(variable_in(variables, "UV_FIND_LINKS"), "");
-    add_options(&indexes.of_variables, "find-links", str_replace(links, ",", " "));
+    /* Only commas part these, so a folder's name may hold a space. */
+    StrList links = str_split(variable_in(variables, "UV_FIND_LINKS"), ",");
+    FOR_EACH (const char *, link, links)
+        add_option(&indexes.of_variables, "find-links", str_trim(*link), NULL);
     return indexes;
 }
 

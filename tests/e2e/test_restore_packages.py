@@ -4,7 +4,7 @@ import json
 import shutil
 import zipfile
 
-from sim.index import Index
+from sim.index import Index, wheel
 from sim.real_python import PYTHON
 from sim.workshop import Workshop, copy_libraries_of
 
@@ -60,6 +60,19 @@ class PackagesTest(ChangeTest):
 
 
 class Completes(PackagesTest):
+    def test_an_unsaved_wheel_returns_from_the_users_folder_and_never_from_an_index(self):
+        name = "einops-0.8.1-py3-none-any.whl"
+        self.distro.write(f"/home/me/wheels/{name}", wheel("einops", "0.8.1"))
+        self.in_new_terminal(f"python3 -m venv ml && ml/bin/pip install -q wheels/{name}")
+        self.status()
+        self.reinstall()
+        self.give_python()
+        self.assertIn("your own build", self.restore(3))
+        self.distro.write(f"/home/me/my wheels/{name}", wheel("einops", "0.8.1"))
+        self.distro.env["UV_FIND_LINKS"] = "/home/me/my wheels"
+        self.assertEqual(self.restore(0, "--offline"), "")
+        self.assertEqual((self.installed("ml"), self.asked(self.pypi)), (["einops-0.8.1"], set()))
+
     def test_one_that_is_there_gains_and_loses_nothing_and_each_run_names_the_rest(self):
         self.in_new_terminal("python3 -m venv ml && ml/bin/pip install -q --no-compile "
                              "requests==2.32.5 einops numpy")

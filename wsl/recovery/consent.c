@@ -15,8 +15,7 @@ static StrList listed_in(const Restoring *job, const char *name)
     return addresses_in(str_or(os_variable(name), variable_in(variables, name)));
 }
 
-/* All that pip and uv are set to here, in this process or in the user's shell. */
-static StrList own_indexes(const Restoring *job)
+StrList own_indexes(const Restoring *job)
 {
     StrList lines = {0};
     StrList variables[] = {os_variables(), job->facts->distros.items[0].facts.shell.variables};

@@ -82,6 +82,9 @@ void choose_sources(Restoring *job, const InventoryEnvironment *environment, con
 
 /* consent.c */
 
+/* The addresses that pip and uv are set to here, in this process or in the user's shell. */
+StrList own_indexes(const Restoring *job);
+
 /* For what a profile could use to run a stranger's code. --yes does not give it. Without consent it
  * leaves a question. */
 bool has_consent(Restoring *job, const char *key, const char *what);

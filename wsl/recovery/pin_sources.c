@@ -8,6 +8,7 @@
 #include "shared/recovery/places.h"
 #include "shared/tools/private_addresses.h"
 #include "wsl/os/linux.h"
+#include "wsl/recovery/environment_record.h"
 
 typedef struct {
     Restoring *job;
@@ -168,6 +169,27 @@ static void choose_saved_wheels(const Sourcing *sourcing)
     add_batch(sourcing, of_pip);
     add_batch(sourcing, others);
     add_batch(sourcing, files);
+}
+
+/* A wheel that was not saved may still lie in a folder that pip or uv is set to search. */
+static void choose_wheels_at_hand(const Sourcing *sourcing)
+{
+    Batch batch = {.kind = BATCH_FILES, .source.needs_no_network = true};
+    FOR_EACH (Wanted, wanted, sourcing->filling->wanted) {
+        if (!wanted->package.wheel || wanted->has_source || wanted->cause)
+            continue;
+        StrList addresses = own_indexes(sourcing->job);
+        FOR_EACH (const char *, address, addresses) {
+            const char *folder = str_after(*address, "file://");
+            const char *name = path_name(wanted->package.wheel->name);
+            const char *file = folder ? path_join(percent_decoded(folder), name) : NULL;
+            if (file && file_exists(file)) {
+                add_pick(&batch, wanted, file);
+                break;
+            }
+        }
+    }
+    add_batch(sourcing, batch);
 }
 
 /* Indexes */
@@ -490,6 +512,7 @@ void choose_sources(Restoring *job, const InventoryEnvironment *environment, con
     choose_saved_conda(&sourcing);
     choose_channels(&sourcing);
     choose_saved_wheels(&sourcing);
+    choose_wheels_at_hand(&sourcing);
     choose_indexes(&sourcing);
     FOR_EACH (Wanted, wanted, filling->wanted) {
         const ProfilePackage *package = &wanted->package;
