@@ -40,17 +40,25 @@ static void identify(const Facts *facts, DistroHalf *half)
         half->guid = registration->guid;
 }
 
-Error side_gather_facts(const StatusScope *scope, Facts *facts)
+static Error refuse_other_distro(const char *distro, bool in_wsl)
 {
-    bool in_wsl = side_windows_peer();
-    if (scope->distro && !in_wsl)
+    if (distro && !in_wsl)
         return error_refused(
             TR("This is plain Linux, which has no distros to choose from. Leave out --distro."));
-    if (scope->distro && !str_eq_nocase(scope->distro, distro_name()))
+    if (distro && !str_eq_nocase(distro, distro_name()))
         return error_refused(
             str_format(TR("This is %s, and another distro can be reached only through Windows. "
                           "Leave out --local."),
                        side_name()));
+    return NULL;
+}
+
+Error side_gather_facts(const StatusScope *scope, Facts *facts)
+{
+    bool in_wsl = side_windows_peer();
+    Error error = refuse_other_distro(scope->distro, in_wsl);
+    if (error)
+        return error;
 
     WindowsLink link = {.contact.obstacle = OBSTACLE_NOT_ASKED};
     if (!scope->local || !in_wsl)
