@@ -53,14 +53,21 @@ static const char *raw_folder(const Pipeline *pipeline, const ArchiveProgress *i
     return path_join(pipeline->folder, str_format(".%s", item->archive->name));
 }
 
+/* Else it is checked while it is unpacked, and used only if it passes. tar gets no unchecked
+ * download; the reader of zips makes only plain files, inside its folder. */
+static bool is_checked_first(const ArchiveProgress *item)
+{
+    if (item->archive->stays_packed)
+        return true;
+    return item->archive->url && (!side_is_windows || item->has_old_bytes);
+}
+
 static void start_child(Pipeline *pipeline, ArchiveProgress *item)
 {
     pipeline->free_children--;
     if (item->stage == TO_CHECK)
         item->check = digest_start(item->archive->file);
-    /* A download is checked first. A saved file is our own, and is checked while it is unpacked. */
-    bool is_checked_alone = item->archive->url || item->archive->stays_packed;
-    item->stage = item->stage == TO_CHECK && is_checked_alone ? CHECKING : UNPACKING;
+    item->stage = item->stage == TO_CHECK && is_checked_first(item) ? CHECKING : UNPACKING;
     if (item->stage == CHECKING)
         return;
     folder_make_all(raw_folder(pipeline, item));
