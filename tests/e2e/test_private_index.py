@@ -58,7 +58,7 @@ class PrivateIndex(ChangeTest):
                           f"[global]\nextra-index-url =\n  {self.address}\n")
         self.stays_secret(self.exits(self.restore(), 0, "Looking in indexes").text)
         self.assertTrue(self.is_restored())
-        recorded = next((self.windows.home / "profiles").rglob("pip-1.txt")).read_text()
+        recorded = max((self.windows.home / "profiles").rglob("pip-1.txt")).read_text()
         self.assertIn(f"--extra-index-url {self.index.url}/PRIVATE\n", recorded)
 
     def test_a_terminal_is_asked_once_and_shows_nothing_of_the_answer(self):
