@@ -170,5 +170,5 @@ class Stacks:
         self.exits(self.install("torch=2.99"), 0, "flash-attn is compiled")
         self.assertIn("2.99.0+cu130 /usr/local/cuda-13.0", self.text_of("/tmp/builds"))
         self.assertEqual(len(list(self.distro.path(WHEELS).glob("*/flash_attn-*.whl"))), 2)
-        profile = next((self.windows.home / "profiles").rglob("profile.ini"))
+        profile = max((self.windows.home / "profiles").rglob("profile.ini"))
         self.assertIn("flash_attn-2.8.3-py3-none-any.whl", profile.read_text())

@@ -63,7 +63,7 @@ class MadeUpPackage(PCTest):
         self.with_gizmo("3.1.0+cu126")
         self.distro_status()
         profiles = self.windows.home / "profiles"
-        self.assertIn("~/ml", next(profiles.rglob("profile.ini")).read_text())
-        pins = next(profiles.rglob("pip-*.txt")).read_text().splitlines()
+        self.assertIn("~/ml", max(profiles.rglob("profile.ini")).read_text())
+        pins = max(profiles.rglob("pip-*.txt")).read_text().splitlines()
         self.assertIn("gizmo-gpu==3.1.0+cu126", [pin.replace("_", "-") for pin in pins])
         self.assertIn("--extra-index-url https://wheels.invalid/cu126", pins)
