@@ -49,6 +49,9 @@ Error wsl_finish(Task *task)
     if (task->timed_out)
         return TR("wsl.exe did not answer in time.");
     Bytes said = task->state.output.size > 0 ? task->state.output : task->state.errors;
+    if (said.size == 0)
+        return str_format(TR("wsl.exe failed with exit code %lld, and gave no reason."),
+                          task->state.code);
     return str_format(TR("wsl.exe failed: %.300s"),
                       str_join(str_split(unicode_decode_output(said), "\r\n"), " "));
 }
