@@ -166,12 +166,7 @@ static const char *default_folder(const Wishes *wishes, const VersionPlan *plan)
 static void announce(InstallRequest *request, const VersionPlan *plan)
 {
     const Constraints *constraints = &request->constraints;
-    StrList titles = {0};
-    PlanItems items = plan_items(plan);
-    FOR_EACH (const PlanItem, item, items)
-        strlist_add(&titles, str_eq(item->specifier, "*")
-                                 ? item->title
-                                 : str_format("%s %s", item->title, item->version));
+    StrList titles = plan_item_titles(plan);
     const char *format = TR("For this driver and GPU: %s, with CUDA %s and Python %s.");
     if (plan->may_fail)
         format = TR("%s, for CUDA %s and Python %s.");

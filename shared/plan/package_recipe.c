@@ -273,3 +273,14 @@ void recipe_add_packages(Recipe *recipe, const VersionPlan *plan, StrList holds,
     }
     add_round(recipe, rounds.completing, holds);
 }
+
+StrList plan_item_titles(const VersionPlan *plan)
+{
+    StrList titles = {0};
+    PlanItems items = plan_items(plan);
+    FOR_EACH (const PlanItem, item, items)
+        strlist_add(&titles, str_eq(item->specifier, "*")
+                                 ? item->title
+                                 : str_format("%s %s", item->title, item->version));
+    return titles;
+}

@@ -166,6 +166,9 @@ typedef LIST(PlanItem) PlanItems;
 
 PlanItems plan_items(const VersionPlan *plan);
 
+/* Those items as people read them, such as "PyTorch 2.8". */
+StrList plan_item_titles(const VersionPlan *plan);
+
 /* Takes a framework's present build as the plan, so that what it lacks can be added. Fails for one
  * that no index has, such as conda's, a nightly or a home-made one. */
 bool plan_of_installed(const PythonFacts *python, const GpuPackage *descriptor, VersionPlan *plan);

@@ -198,19 +198,14 @@ static bool can_be_planned(const Up *up)
 
 static const char *plan_title(const Wishes *wishes, const VersionPlan *plan)
 {
-    StrList titles = {0};
-    PlanItems items = plan_items(plan);
-    FOR_EACH (const PlanItem, item, items)
-        strlist_add(&titles, str_eq(item->specifier, "*")
-                                 ? item->title
-                                 : str_format("%s %s", item->title, item->version));
+    StrList titles = plan_item_titles(plan);
     if (wishes->cuda.is_wanted)
         strlist_add(&titles, str_format("CUDA %s", plan->cuda));
     if (wishes->cudnn.is_wanted)
         strlist_add(&titles, "cuDNN");
     if (wishes->nccl.is_wanted)
         strlist_add(&titles, "NCCL");
-    if (items.count == 0)
+    if (plan_items(plan).count == 0)
         return str_join(titles, ", ");
     return str_format(TR("%s, for CUDA %s and Python %s"), str_join(titles, ", "), plan->cuda,
                       plan->python);

@@ -22,8 +22,7 @@
 
 static const char *first_on_path(StrList variables, const char *name)
 {
-    StrList folders =
-        str_split(str_replace(str_or(variable_in(variables, "PATH"), ""), "\"", ""), ";");
+    StrList folders = path_list_items(variable_in(variables, "PATH"));
     FOR_EACH (const char *, folder, folders)
         if (path_is_windows_absolute(*folder) && file_exists(path_join(*folder, name)))
             return path_join(*folder, name);

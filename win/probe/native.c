@@ -216,8 +216,8 @@ const char *cudnn_root_of(const char *dll)
 NativeFacts probe_native_in_full(StrList variables)
 {
     StrList folders = local_path_folders(variable_in(variables, "PATH"));
-    NativeFacts native =
-        find_toolkits(folders, variable_in(variables, "CUDA_PATH"), own_toolkit_folders());
+    StrList own = own_toolkit_folders();
+    NativeFacts native = find_toolkits(folders, variable_in(variables, "CUDA_PATH"), own);
     StrList dlls = STRLIST(ZLIB_OF_CUDNN);
     NativeToolkit *used = native.toolkits.items;
     if (used && *used->version) {
@@ -229,7 +229,6 @@ NativeFacts probe_native_in_full(StrList variables)
     }
     strlist_add(&folders, path_parent(system_path("x")));
     find_companions(&native, folders, dlls);
-    StrList own = own_toolkit_folders();
     FOR_EACH (const char *, root, own)
         if (!*toolkit_version(*root))
             find_cudnn_below(&native, path_join(*root, "bin"), 1);
