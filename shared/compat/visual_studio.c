@@ -41,3 +41,16 @@ const char *visual_studio_command(const char *cuda)
                       "Microsoft.VisualStudio.Workload.VCTools --includeRecommended'",
                       visual_studio_for(cuda)->winget_id);
 }
+
+MsvcRange msvc_range(const char *cuda, MsvcRange of_header)
+{
+    const CudaRelease *release = cuda_release(cuda);
+    if (of_header.newest == 0 && release)
+        return (MsvcRange){release->oldest_msvc, release->newest_msvc};
+    return of_header;
+}
+
+bool msvc_range_allows(MsvcRange range, long long msvc)
+{
+    return range.newest == 0 || (msvc >= range.oldest && msvc <= range.newest);
+}

@@ -1,5 +1,6 @@
 #include "tests/unit/test.h"
 
+#include "shared/compat/visual_studio.h"
 #include "shared/download/entry_name.h"
 #include "shared/steps/journal.h"
 #include "shared/steps/variable.h"
@@ -72,4 +73,12 @@ TEST(a_name_in_a_zip_must_be_a_plain_file_below_its_folder)
         test_context(*name);
         EXPECT(!entry_name_escapes(*name) && entry_name_suits_windows(*name));
     }
+}
+
+TEST(the_header_rules_on_visual_studio_and_the_table_stands_in)
+{
+    EXPECT(msvc_range_allows(msvc_range("12.6", (MsvcRange){1910, 1959}), 1950));
+    EXPECT(!msvc_range_allows(msvc_range("12.6", (MsvcRange){0}), 1950));
+    EXPECT(msvc_range_allows(msvc_range("12.6", (MsvcRange){0}), 1944));
+    EXPECT(msvc_range_allows(msvc_range("99.0", (MsvcRange){0}), 1950));
 }

@@ -118,13 +118,10 @@ static const char *lacking_file(const InstallRequest *request)
 static bool has_visual_studio(const InstallRequest *request)
 {
     CompilerLimits limits = toolkit_compiler_limits(request->toolkit);
-    const CudaRelease *release = cuda_release(request->cuda);
-    if (limits.newest_msvc == 0 && release)
-        limits = (CompilerLimits){.oldest_msvc = release->oldest_msvc,
-                                  .newest_msvc = release->newest_msvc};
+    MsvcRange range =
+        msvc_range(request->cuda, (MsvcRange){limits.oldest_msvc, limits.newest_msvc});
     FOR_EACH (const VisualStudio, each, request->facts->host.native.compilers)
-        if (limits.newest_msvc == 0 ||
-            (each->msvc >= limits.oldest_msvc && each->msvc <= limits.newest_msvc))
+        if (msvc_range_allows(range, each->msvc))
             return true;
     return false;
 }

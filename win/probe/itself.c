@@ -1,6 +1,7 @@
 /* The facts for --os windows. */
 #include "win/probe/probes.h"
 
+#include "shared/compat/visual_studio.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/os/variables.h"
@@ -34,15 +35,17 @@ static void add_cudnn(AddOns *cudnn, const char *dll)
     *LIST_ADD(cudnn->found) = found;
 }
 
-/* The newest that the toolkit in use accepts. */
+/* The newest that the toolkit in use accepts. The table's limits are not confirmed, so only its own
+ * header keeps a compiler from being tried. */
 static HostCompiler compiler_of(const NativeFacts *native)
 {
-    const NativeToolkit *toolkit = native->toolkits.count > 0 ? native->toolkits.items : NULL;
+    const NativeToolkit *used = native->toolkits.items;
+    MsvcRange range = {0};
+    if (native->toolkits.count > 0)
+        range = (MsvcRange){used->oldest_msvc, used->newest_msvc};
     const VisualStudio *best = NULL;
     FOR_EACH (const VisualStudio, each, native->compilers)
-        if ((!toolkit || toolkit->newest_msvc == 0 ||
-             (each->msvc >= toolkit->oldest_msvc && each->msvc <= toolkit->newest_msvc)) &&
-            (!best || each->msvc > best->msvc))
+        if (msvc_range_allows(range, each->msvc) && (!best || each->msvc > best->msvc))
             best = each;
     if (!best)
         return (HostCompiler){.present = SEEN_NO};

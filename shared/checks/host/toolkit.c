@@ -47,12 +47,11 @@ static void judge_visual_studio(const NativeFacts *native, Finding *finding)
 {
     const NativeToolkit *toolkit = native->toolkits.items;
     const CudaRelease *release = cuda_release(toolkit->version);
-    bool by_table = toolkit->newest_msvc == 0 && release;
-    long long oldest = by_table ? release->oldest_msvc : toolkit->oldest_msvc;
-    long long newest = by_table ? release->newest_msvc : toolkit->newest_msvc;
+    MsvcRange range =
+        msvc_range(toolkit->version, (MsvcRange){toolkit->oldest_msvc, toolkit->newest_msvc});
     StrList found = {0};
     FOR_EACH (const VisualStudio, compiler, native->compilers) {
-        if (compiler->msvc >= oldest && compiler->msvc <= newest) {
+        if (range.newest > 0 && msvc_range_allows(range, compiler->msvc)) {
             note(finding, TR("Its nvcc accepts %s in %s."), visual_studio_text(compiler->msvc),
                  compiler->folder);
             return;
@@ -66,14 +65,14 @@ static void judge_visual_studio(const NativeFacts *native, Finding *finding)
         if (!str_empty(cuda))
             note(finding, TR("This installs %s: %s"), visual_studio_wanted(cuda),
                  visual_studio_command(cuda));
-    } else if (newest == 0) {
+    } else if (range.newest == 0) {
         note(finding, TR("Whether its nvcc accepts %s could not be read."), str_join(found, ", "));
     } else if (warn(finding, TR("CUDA %s for Windows accepts up to %s, but there is only %s."),
-                    cuda, visual_studio_text(newest), str_join(found, ", "))) {
+                    cuda, visual_studio_text(range.newest), str_join(found, ", "))) {
         advise(finding,
                TR("Add an MSVC toolset from 14.%02lld to 14.%02lld in the Visual Studio Installer, "
                   "or use another toolkit."),
-               oldest > MSVC_OF_FIRST_TOOLSET ? oldest % 100 : 0, newest % 100);
+               range.oldest > MSVC_OF_FIRST_TOOLSET ? range.oldest % 100 : 0, range.newest % 100);
         if (release && release->newest_msvc > 0) {
             advise(finding, TR("Or install %s beside it:"), visual_studio_wanted(cuda));
             advise_command(finding, ON_WINDOWS, "%s", visual_studio_command(cuda));
