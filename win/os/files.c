@@ -315,6 +315,14 @@ OsResult os_hard_link(const char *file, const char *name)
     return result;
 }
 
+OsResult link_or_copy(const char *file, const char *name)
+{
+    if (!os_hard_link(file, name).code)
+        return os_result(OS_OK);
+    return result_of_call(
+        CopyFileExW(wide_path(file), wide_path(name), NULL, NULL, NULL, COPY_FILE_FAIL_IF_EXISTS));
+}
+
 static OsResult move(const char *from, const char *to)
 {
     return result_of_call(MoveFileExW(wide_path(from), wide_path(to),

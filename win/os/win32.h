@@ -27,6 +27,9 @@ StrList local_path_folders(const char *search_path);
 
 StrList variables_of_block(const wchar_t *block);
 
+/* A hard link, or a copy with the same time where there are none, as on FAT and exFAT. */
+OsResult link_or_copy(const char *file, const char *name);
+
 const char *system_path(const char *name);
 
 /* The account's profile folder, as WSL finds it; NULL if Windows does not tell. */

@@ -19,12 +19,7 @@ StrList side_venv_folders(void)
 
 Error side_keep_file(const char *file, const char *second)
 {
-    OsResult result = os_hard_link(file, second);
-    /* FAT and exFAT have no links. */
-    if (result.code)
-        result = result_of_call(CopyFileExW(wide_path(file), wide_path(second), NULL, NULL, NULL,
-                                            COPY_FILE_FAIL_IF_EXISTS));
-    return cannot_write(second, result);
+    return cannot_write(second, link_or_copy(file, second));
 }
 
 Error side_plan_environment_settings(Steps *steps, const Environment *environment, StrList settings)

@@ -57,7 +57,7 @@ Error side_copy_as_links(const char *folder, const char *copy)
         if (strlist_has(folders, *name))
             error = side_copy_as_links(from, to);
         else
-            error = cannot_make(to, os_hard_link(from, to));
+            error = cannot_make(to, link_or_copy(from, to));
     }
     return error;
 }
