@@ -20,6 +20,9 @@
 
 enum { MAKES = CHANGES | TAKES_SPACE, REMOVES = CHANGES | TAKES_FILE, KILLED_CODE = 137 };
 
+/* Inside WRAP, clang-tidy takes the suffix of MinGW's literal for ours. */
+enum { REGISTRY_ERROR = ERROR_REGISTRY_IO_FAILED };
+
 const char control_folder[] = "C:\\pc";
 
 _Noreturn void die(void)
@@ -138,11 +141,10 @@ WRAP(MapViewOfFile, void *, (HANDLE mapping, DWORD access, DWORD high, DWORD low
 WRAP(UnmapViewOfFile, BOOL, (const void *view), ((void)call, REAL(UnmapViewOfFile)(view)))
 WRAP(RegSetKeyValueW, LSTATUS,
      (HKEY root, LPCWSTR key, LPCWSTR name, DWORD type, LPCVOID data, DWORD size),
-     fails(call, name, MAKES) ? ERROR_REGISTRY_IO_FAILED
+     fails(call, name, MAKES) ? REGISTRY_ERROR
                               : REAL(RegSetKeyValueW)(root, key, name, type, data, size))
 WRAP(RegDeleteKeyValueW, LSTATUS, (HKEY root, LPCWSTR key, LPCWSTR name),
-     fails(call, name, CHANGES) ? ERROR_REGISTRY_IO_FAILED
-                                : REAL(RegDeleteKeyValueW)(root, key, name))
+     fails(call, name, CHANGES) ? REGISTRY_ERROR : REAL(RegDeleteKeyValueW)(root, key, name))
 WRAP(FindFirstFileW, HANDLE, (LPCWSTR path, WIN32_FIND_DATAW *entry),
      fails(call, path, LOOKS) ? INVALID_HANDLE_VALUE
                               : opened(REAL(FindFirstFileW)(path, entry), path))
