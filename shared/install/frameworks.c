@@ -176,7 +176,8 @@ static void announce(InstallRequest *request, const VersionPlan *plan)
     strlist_add(&request->notes,
                 str_format(format, str_join(titles, ", "), plan->cuda, plan->python));
     if (plan_package_to_compile(plan))
-        strlist_add(&request->notes, compilation_note(plan, constraints));
+        strlist_add(&request->notes,
+                    compilation_note(plan, plan_package_to_compile(plan), constraints));
     strlist_extend(&request->notes, plan->caveats);
 }
 

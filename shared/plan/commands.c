@@ -181,11 +181,12 @@ static const char *source_build_note(const Choice *choice, const Constraints *co
                       choice->descriptor->title);
 }
 
-const char *compilation_note(const VersionPlan *plan, const Constraints *constraints)
+const char *compilation_note(const VersionPlan *plan, const PackageChoice *choice,
+                             const Constraints *constraints)
 {
     return str_format(TR("%s is compiled here, with CUDA %s. Its wheel is kept in %s, so that is "
                          "done only once."),
-                      plan_package_to_compile(plan)->known->title, plan->toolkit,
+                      choice->known->title, plan->toolkit,
                       str_format("%s/" COMPILED_WHEELS, str_or(constraints->home, "~")));
 }
 
@@ -226,7 +227,7 @@ StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constrai
     if (plan->source_build)
         strlist_add(&notes, source_build_note(plan_choice_from_source(plan), constraints));
     else if (plan_package_to_compile(plan))
-        strlist_add(&notes, compilation_note(plan, constraints));
+        strlist_add(&notes, compilation_note(plan, plan_package_to_compile(plan), constraints));
     else if (wishes_name_a_framework(wishes))
         strlist_add(&notes, TR("Ready wheels exist, so nothing has to be compiled."));
     if (needs_toolkit(wishes, plan, constraints) && toolkit_from_conda(plan).count == 0)

@@ -83,7 +83,7 @@ static const Toolkit *toolkit_for(const char *cuda, bool needs_minor,
     return best;
 }
 
-static void choose_toolkit(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan)
+void plan_choose_toolkit(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan)
 {
     const PackageChoice *needy = plan_package_to_compile(plan);
     bool needs_minor = version_length(wishes->cuda.version) > 1;
@@ -160,5 +160,5 @@ void plan_settle(const Wishes *wishes, const Constraints *constraints, VersionPl
     FOR_EACH (const PackageChoice, choice, plan->packages)
         if (choice->build->chooses_torch)
             leave_base_to_pip(choice, wishes, constraints, plan);
-    choose_toolkit(wishes, constraints, plan);
+    plan_choose_toolkit(wishes, constraints, plan);
 }

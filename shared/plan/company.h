@@ -23,3 +23,6 @@ const RunTimeTool *package_run_time_tool(const PackageChoice *choice, const char
 
 /* Whether the release that pip will take, the newest of its range, lies in that one. */
 bool package_choice_meets(const PackageChoice *choice, const char *first, const char *last);
+
+/* Sets the plan's toolkit, if one of its packages is compiled or starts nvcc. */
+void plan_choose_toolkit(const Wishes *wishes, const Constraints *constraints, VersionPlan *plan);

@@ -143,11 +143,11 @@ static const char *families_of(const Constraints *constraints)
 }
 
 /* The folder's name has all that the wheel depends on and that its own name does not tell. */
-static const Compilation *compilation_of(const Rounds *rounds, const PackageChoice *choice)
+const Compilation *compilation_of(const VersionPlan *plan, const PackageChoice *choice,
+                                  const Constraints *constraints)
 {
-    const Constraints *constraints = rounds->constraints;
-    const Choice *base = plan_choice_of(rounds->plan, known_base(choice->known));
-    StrList parts = STRLIST(choice->known->name, build_label(rounds->plan->toolkit));
+    const Choice *base = plan_choice_of(plan, known_base(choice->known));
+    StrList parts = STRLIST(choice->known->name, build_label(plan->toolkit));
     if (base)
         strlist_add(&parts,
                     str_format("%s%s", base->descriptor->name, version_major_minor(base->version)));
@@ -157,7 +157,7 @@ static const Compilation *compilation_of(const Rounds *rounds, const PackageChoi
     }
     Compilation *compilation = mem_alloc(sizeof *compilation);
     *compilation =
-        (Compilation){.toolkit = rounds->plan->toolkit,
+        (Compilation){.toolkit = plan->toolkit,
                       .folder = str_format("%s/" COMPILED_WHEELS "/%s",
                                            str_or(constraints->home, "~"), str_join(parts, "-")),
                       .is_isolated = choice->build->build_requirements.count == 0};
@@ -199,7 +199,7 @@ static void add_package(Rounds *rounds, PackageChoice choice)
         install.index = index_of(&choice, installed);
         install.only_wheels = install.has_one_build = true;
     } else if (build->is_compiled && !choice.is_kept) {
-        install.compilation = compilation_of(rounds, &choice);
+        install.compilation = compilation_of(rounds->plan, &choice, rounds->constraints);
         install.reinstalls = install.is_late = true;
         strlist_add_once(&rounds->plain, "pip");
         FOR_EACH (const char *const, requirement, build->build_requirements)

@@ -220,8 +220,9 @@ StrList plan_commands(const Wishes *wishes, const VersionPlan *plan,
  */
 const char *plan_name(const Wishes *wishes, const VersionPlan *plan, bool has_versions);
 
-/* For a plan with a package to compile. */
-const char *compilation_note(const VersionPlan *plan, const Constraints *constraints);
+/* For a package of the plan that is compiled. */
+const char *compilation_note(const VersionPlan *plan, const PackageChoice *choice,
+                             const Constraints *constraints);
 
 /* Reasons and caveats. */
 StrList plan_notes(const Wishes *wishes, const VersionPlan *plan, const Constraints *constraints);

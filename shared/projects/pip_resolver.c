@@ -5,6 +5,7 @@
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/projects/ask.h"
+#include "shared/projects/placeholders.h"
 
 enum { REPORT_LIMIT = 64 << 20 };
 
@@ -58,6 +59,19 @@ static bool stumbled_over_old_copy(const char *said)
            (cuda_of_build_label(label) || str_eq(label, "cpu") || str_eq(label, "whl"));
 }
 
+/* Returns whether the question may now fare better. A known package that has wheels fails so only
+ * on a Python that it has none for. */
+static bool holds_place(const PipResolver *resolver, const Answer *answer)
+{
+    ResolvedPackage release =
+        release_that_lacked_torch(str_format("%s\n%s", answer->output.data, answer->said));
+    if (!resolver->compiles || !release.name || placeholder_exists(&release))
+        return false;
+    const KnownPackage *known = known_package_of(release.name);
+    return (!known || known->builds->is_compiled) &&
+           !placeholder_make(resolver, &release, STRLIST("torch"));
+}
+
 Error pip_resolve(void *context, const Demand *demand, Resolution *resolution)
 {
     PipResolver *resolver = context;
@@ -71,6 +85,8 @@ Error pip_resolve(void *context, const Demand *demand, Resolution *resolution)
             return error;
     }
     StrList words = pip_resolver_words(resolver, &resolver->target, demand);
+    if (placeholders_folder())
+        strlist_extend(&words, STRLIST("--find-links", placeholders_folder()));
     Answer answer;
     Error error = ask_tool(pip_question_command(&resolver->target, words, question),
                            variables_for(resolver->path), &answer);
@@ -79,7 +95,7 @@ Error pip_resolve(void *context, const Demand *demand, Resolution *resolution)
         return pip_resolve(context, demand, resolution);
     }
     if (error)
-        return error;
+        return holds_place(resolver, &answer) ? pip_resolve(context, demand, resolution) : error;
     if (resolver->target.uv) {
         *resolution = resolution_of_uv(answer.said);
         return NULL;
@@ -91,8 +107,10 @@ Error pip_resolve(void *context, const Demand *demand, Resolution *resolution)
 
 Error pip_resolver_suit(PipResolver *resolver, const Resolution *wanted, Project *project)
 {
-    return project_suit(project, (Suitor){.resolve = pip_resolve, .context = resolver},
-                        resolver->python, wanted);
+    return project_suit(
+        project,
+        (Suitor){.resolve = pip_resolve, .context = resolver, .compiles = resolver->compiles},
+        resolver->python, wanted);
 }
 
 Error project_part(const char *python, const char *path, StrList arguments, StrList *words)

@@ -9,6 +9,7 @@ typedef struct {
     const char *python; /* The version to resolve for. */
     const char *path;   /* Where Python finds pip, if not by itself. */
     bool counts_installed;
+    bool compiles; /* What cannot be built without torch gets a placeholder, for from_source.h. */
     bool passes_over_old_copies; /* uv has needed that for an index of PyTorch's in the file. */
 } PipResolver;
 

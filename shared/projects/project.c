@@ -105,6 +105,11 @@ static Error look_up_new_release(InstallRequest *request, const Resolution *want
     return NULL;
 }
 
+bool project_has_hashes(const Project *project)
+{
+    return str_contains(project->file.text, "--hash=");
+}
+
 Error project_suit(Project *project, Suitor suitor, const char *python, const Resolution *wanted)
 {
     Error error = look_up_new_release(project->request, wanted);
@@ -112,7 +117,7 @@ Error project_suit(Project *project, Suitor suitor, const char *python, const Re
     if (error)
         print_error("%s", error);
     suitor.file = project->file.path;
-    suitor.has_hashes = str_contains(project->file.text, "--hash=");
+    suitor.has_hashes = project_has_hashes(project);
     suitor.constraints = project->request->constraints;
     suitor.constraints.python = python;
     suitor.installed = project->installed;
@@ -240,6 +245,9 @@ Error project_plan(InstallRequest *request, StrList files, Project *project)
                           project->file.path);
     FOR_EACH (const Choice, choice, project->kept)
         *LIST_ADD(project->suit.plan.frameworks) = *choice;
+    FOR_EACH (const PackageChoice, choice, project->from_source.packages)
+        if (known_package_named(choice->known->name))
+            *LIST_ADD(project->suit.plan.packages) = *choice;
     add_notes(project);
     return NULL;
 }

@@ -13,9 +13,10 @@ typedef struct {
     const char *root;
     const PythonFacts *installed; /* NULL for a new environment. */
     Suit suit;
-    Choices kept;     /* Frameworks that are there. They join the plan when it is whole. */
-    bool is_complete; /* That environment has all that the project needs. */
-    Steps first;      /* They get a tool. Outside a dry run nothing else is planned then. */
+    VersionPlan from_source; /* The packages to compile, and what with. */
+    Choices kept;            /* Frameworks that are there. They join the plan when it is whole. */
+    bool is_complete;        /* That environment has all that the project needs. */
+    Steps first;             /* They get a tool. Outside a dry run nothing else is planned then. */
     Steps steps;
     const char *how_to_start; /* Where that is not by activation. */
 } Project;
@@ -45,7 +46,10 @@ void project_announce_question(const Project *project, const char *tool);
 /* Puts a sentence before the tool's complaint. NULL for no error. */
 Error project_tool_error(const Project *project, const char *tool, Error complaint);
 
-/* Fills in the suit. Of the suitor it takes only `resolve` and `context`. */
+/* Then nothing may be added to its requirements. */
+bool project_has_hashes(const Project *project);
+
+/* Fills in the suit. Of the suitor it takes only `resolve`, `context` and `compiles`. */
 Error project_suit(Project *project, Suitor suitor, const char *python, const Resolution *wanted);
 
 /* Those for the environment's activation. */

@@ -1,13 +1,16 @@
-"""Prints, as words for pip, the part of a project's file that pip cannot get at by itself.
+"""Prints, as words for pip, a part of a project that pip cannot get at by itself.
 
 project_parts.py pyproject FILE
 project_parts.py environment FILE REST    # and writes the conda part to REST
+project_parts.py placeholder WHEEL NEED...    # writes a wheel that has no files
 """
 
 import importlib
 import json
+import os
 import shlex
 import sys
+import zipfile
 from typing import List
 
 
@@ -36,7 +39,24 @@ def of_environment(path: str, rest: str) -> List[str]:
     return words
 
 
+def placeholder(path: str, *needs: str) -> List[str]:
+    name, version = os.path.basename(path).split("-")[:2]
+    files = {"METADATA": ["Metadata-Version: 2.1", "Name: " + name, "Version: " + version]
+             + ["Requires-Dist: " + need for need in needs],
+             "WHEEL": ["Wheel-Version: 1.0", "Root-Is-Purelib: true", "Tag: py3-none-any"]}
+    info = "%s-%s.dist-info/" % (name, version)
+    files["RECORD"] = [info + file + ",," for file in [*files, "RECORD"]]
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with zipfile.ZipFile(path, "w") as wheel:
+        for file, lines in files.items():
+            wheel.writestr(info + file, "\n".join(lines) + "\n")
+    return [path]
+
+
 if __name__ == "__main__":
-    kind, *paths = sys.argv[1:]
-    found = of_pyproject(*paths) if kind == "pyproject" else of_environment(*paths)
+    kind, *rest = sys.argv[1:]
+    if kind == "placeholder":
+        found = placeholder(*rest)
+    else:
+        found = of_pyproject(*rest) if kind == "pyproject" else of_environment(*rest)
     print(json.dumps({"words": found}))

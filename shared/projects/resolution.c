@@ -39,8 +39,11 @@ Error resolution_of_pip(Bytes report, Resolution *resolution)
     if (!json_is_array(list))
         return unusable("pip", error);
     *resolution = (Resolution){0};
-    for (size_t i = 0; i < json_array_size(list); i++)
-        add_package(resolution, json_object_get(json_array_get(list, i), "metadata"), false);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        add_package(resolution, json_object_get(item, "metadata"), false)->is_direct =
+            json_is_true(json_object_get(item, "is_direct"));
+    }
     return NULL;
 }
 
@@ -103,8 +106,11 @@ Resolution resolution_of_uv(const char *said)
         const char *added = str_after(*line, " + ");
         const char *python = str_after(*line, "Using CPython ");
         if (added)
-            *LIST_ADD(resolution.packages) = (ResolvedPackage){
-                .name = requirement_parse(added).name, .version = version_in(added), .build = ""};
+            *LIST_ADD(resolution.packages) =
+                (ResolvedPackage){.name = requirement_parse(added).name,
+                                  .version = version_in(added),
+                                  .is_direct = str_contains(added, " @ "),
+                                  .build = ""};
         else if (version_length(python) >= 2)
             resolution.python = version_major_minor(python);
     }

@@ -8,6 +8,7 @@ typedef struct {
     const char *name;    /* Normalised, if it is pip's. */
     const char *version; /* With its build, as in 2.8.0+cu128. Empty for a checkout. */
     bool is_of_conda;
+    bool is_direct;     /* The project names its address. */
     const char *build;  /* conda's. */
     const char *wanted; /* The versions that pixi's manifest allows; may be NULL. */
 } ResolvedPackage;

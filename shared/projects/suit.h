@@ -11,6 +11,7 @@ typedef struct {
     void *context;
     const char *file;
     bool has_hashes; /* Then nothing may be added to it. */
+    bool compiles;   /* Its caller sees to the packages that must be compiled. */
     Constraints constraints;
     const PythonFacts *installed; /* NULL for a new environment. */
 } Suitor;
@@ -19,6 +20,7 @@ typedef struct {
     VersionPlan plan; /* Without frameworks if the project has none. */
     Recipe recipe;    /* The plan's, for what it removes and what it takes from conda. */
     Demand demand;
+    Resolution resolution; /* With that demand. */
     StrList notes;
     const char *other_python; /* With an error: a Python with which there would be a plan. */
 } Suit;

@@ -398,27 +398,29 @@ static Error plugin_error(const Search *search)
     return NULL;
 }
 
-static Error try_demand(const Suitor *suitor, const Demand *demand)
+static Error try_demand(const Search *search)
 {
-    Resolution result;
+    const Suitor *suitor = search->suitor;
+    const Demand *demand = &search->suit->demand;
+    search->suit->resolution = search->resolution;
     if (demand_is_empty(demand))
         return NULL;
     if (suitor->has_hashes)
         return error_check_failed(
             str_format(TR("It would take: %s"),
                        str_join(demand_words(demand, &suitor->constraints.sources), " ")));
-    return suitor->resolve(suitor->context, demand, &result);
+    return suitor->resolve(suitor->context, demand, &search->suit->resolution);
 }
 
 static Error settle_demand(Search *search)
 {
     Demand *demand = &search->suit->demand;
     *demand = demand_of(search, true);
-    Error error = try_demand(search->suitor, demand);
+    Error error = try_demand(search);
     Demand least = demand_of(search, false);
     if (is_unmet_wish(error) && least.requirements.count < demand->requirements.count) {
         *demand = least;
-        error = try_demand(search->suitor, demand);
+        error = try_demand(search);
     }
     return is_unmet_wish(error) ? refusal_of_build(search, error) : error;
 }
@@ -443,15 +445,15 @@ static bool keeps_unknown_release(Search *search)
     return true;
 }
 
-/* The plan keeps the packages that this install gives a build for the GPU. One that must be
- * compiled, or must take another's place, is a job of its own. */
+/* The plan keeps the packages that this install gives a build for the GPU. One that must take
+ * another's place is a job of its own. */
 static void leave_packages_for_later(const Search *search)
 {
     VersionPlan *plan = &search->suit->plan;
     size_t kept = 0;
     FOR_EACH (const PackageChoice, choice, plan->packages) {
         if (resolved_by_pip(&search->resolution, package_distribution(choice)) &&
-            !choice->build->is_compiled)
+            (!choice->build->is_compiled || search->suitor->compiles))
             plan->packages.items[kept++] = *choice;
         else if (!choice->build->comes_with_torch)
             strlist_add(
@@ -481,7 +483,7 @@ Error suit_wheels(const Suitor *suitor, const Resolution *wanted, Suit *suit)
 {
     Search search = {
         .suitor = suitor, .resolution = *wanted, .wishes = suit_wishes(wanted), .suit = suit};
-    *suit = (Suit){0};
+    *suit = (Suit){.resolution = *wanted};
     if (!wishes_name_a_framework(&search.wishes) || keeps_unknown_release(&search))
         return NULL;
     Error error = choose_releases(&search);

@@ -10,6 +10,7 @@
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/projects/ask.h"
+#include "shared/projects/from_source.h"
 #include "shared/projects/own_side.h"
 #include "shared/projects/pythons.h"
 #include "shared/python/environment.h"
@@ -131,7 +132,8 @@ static Error open_resolver(Project *project, const char *version, PipResolver *r
                                          .python = python,
                                          .sources = source_of_packages(&project->request->source)},
                               .words = words_of_files(project),
-                              .python = version};
+                              .python = version,
+                              .compiles = !side_is_windows && !project_has_hashes(project)};
     bool uv_serves = version_compare(version, LIKELY_OLDEST_PYTHON_OF_UV) >= 0;
     if (!python && side_is_windows && !(uv_serves && find_tool("uv"))) {
         Error error = resolve_with_python_of_conda(project, resolver);
@@ -292,7 +294,7 @@ static Recipe recipe_for(const Project *project, const PipResolver *resolver,
                          const PackageTarget *target)
 {
     Recipe recipe =
-        recipe_of_requirements(pip_resolver_words(resolver, target, &project->suit.demand));
+        project_recipe(project, pip_resolver_words(resolver, target, &project->suit.demand));
     recipe.conda_packages = project->suit.recipe.conda_packages;
     recipe.wheel_packages = project->suit.recipe.wheel_packages;
     return recipe;
@@ -313,6 +315,7 @@ static Error plan_new(Project *project, const PipResolver *resolver)
         return error;
     Recipe recipe = recipe_for(project, resolver, &build.target);
     build.work.filling = pip_commands(&build.target, &recipe);
+    build.work.waits_its_turn |= project->steps.count > 0;
     build.first.items += project->first.count;
     build.first.count -= project->first.count;
     Environment future = {
@@ -347,7 +350,9 @@ static Error plan_existing(Project *project, const PipResolver *resolver)
         commands = pip_commands(&resolver->target, &builds);
     }
     Recipe recipe = recipe_for(project, resolver, &resolver->target);
-    *LIST_ADD(commands) = pip_commands(&resolver->target, &recipe).items[0];
+    CommandList of_files = pip_commands(&resolver->target, &recipe);
+    FOR_EACH (const StrList, argv, of_files)
+        *LIST_ADD(commands) = *argv;
     return project_add_filling(project, commands);
 }
 
@@ -361,7 +366,8 @@ Error project_plan_with_pip(Project *project)
     settle_indexes(project);
     Error error = project_choose_environment(project, usual_environment(project));
     if (error ||
-        (error = find_builds(project, first_python(project), !fixed_python(project), &resolver)))
+        (error = find_builds(project, first_python(project), !fixed_python(project), &resolver)) ||
+        (error = project_plan_compiling(project, &resolver)))
         return error;
     return project->installed ? plan_existing(project, &resolver) : plan_new(project, &resolver);
 }

@@ -60,8 +60,8 @@ class ProjectTest(ChangeTest):
                 if not name.startswith(("pip", "setuptools", "nvidia"))}
 
     def snapshot(self):
-        """Without what uv, Python and the status keep for themselves."""
-        kept = re.compile(r"^/home/me/\.(cache|local/share$|local/share/uv)|__pycache__")
+        """Without what uv, Python and the status keep for themselves, and compiled wheels."""
+        kept = re.compile(r"^/home/me/\.(cache|local/share($|/uv|/wslcuda($|/wheels)))|__pycache__")
         return {name: value for name, value in super().snapshot().items() if not kept.search(name)}
 
     def is_refused(self, content, code, *parts, **options):

@@ -1,53 +1,13 @@
 """Installs of several GPU packages with a real installer, from an index on loopback.
 test_stacks.py runs them with uv, and tests/real_stacks.py with pip and conda too."""
 
-import io
-import zipfile
-from pathlib import Path
-
-from sim.index import TRAINS, Index, torch_files, wheel
+from sim.extensions import give_compilers, offer_extension
+from sim.index import TRAINS, Index, torch_files
 from sim.real_python import PYTHON
 from sim.software import cudnn_sonames, library
-from sim.workshop import copy_program
 
 ROOT = "/home/me/ml"
 WHEELS = "/home/me/.local/share/wslcuda/wheels"
-# It writes down what it was given, and hands out the wheel that lies beside it.
-BACKEND = """import os, shutil
-NAME = "flash_attn-2.8.3-py3-none-any.whl"
-def build_wheel(folder, config_settings=None, metadata_directory=None):
-    import torch.version
-    with open("/tmp/builds", "a") as log:
-        print(torch.version.__version__, *(os.environ[name] for name in (
-            "CUDA_HOME", "TORCH_CUDA_ARCH_LIST", "FLASH_ATTN_CUDA_ARCHS")), file=log)
-    shutil.copy(NAME, folder)
-    return NAME
-def prepare_metadata_for_build_wheel(folder, config_settings=None):
-    shutil.unpack_archive(NAME, folder, "zip")
-    return "flash_attn-2.8.3.dist-info"
-"""
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def source_of_flash_attn():
-    files = {"pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "backend"\n'
-                               'backend-path = ["."]\n',
-             "backend.py": BACKEND,
-             "flash_attn-2.8.3-py3-none-any.whl": wheel("flash_attn", "2.8.3", "torch", "einops")}
-    return zipped({f"flash_attn-2.8.3/{name}": content for name, content in files.items()})
-
-
-def repacked(path):
-    """uv refuses the padding of Debian's wheels."""
-    with zipfile.ZipFile(path) as archive:
-        return zipped({name: archive.read(name) for name in archive.namelist()})
 
 
 class Stacks:
@@ -148,18 +108,11 @@ class Stacks:
         self.assertEqual(self.files(), before)
 
     def test_what_must_be_compiled_is_built_once_and_moves_with_torch(self):
-        self.index.files["/simple/flash-attn/flash_attn-2.8.3.zip"] = source_of_flash_attn()
-        for name in ("einops", "wheel", "packaging", "psutil", "ninja"):
-            self.index.add("simple", name, "1.0")
-        for path in Path("/usr/share/python-wheels").glob("*.whl"):
-            self.index.files[f"/simple/{path.name.split('-')[0]}/{path.name}"] = repacked(path)
+        offer_extension(self.index, "flash_attn", "2.8.3", "einops")
+        self.index.add("simple", "einops", "1.0")
         self.exits(self.install("flash-attn", "torch=2.8"), 3, "build-essential")
         self.assertFalse(self.distro.path(ROOT).exists())
-        copy_program("env", self.distro.root)
-        self.distro.gcc(11)
-        for version in ("12.6", "13.0"):
-            self.distro.toolkit(version, on_path=False)
-        self.distro.write(f"/usr/include/{PYTHON.name}/Python.h", "")
+        give_compilers(self.distro, "12.6", "13.0")
         self.pc.gpu(cards=[("8.9", 0, "RTX 4070")])
         self.index.add_torch("2.8.0", "0.23.0", "12.8")
         for _ in range(2):

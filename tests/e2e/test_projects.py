@@ -5,6 +5,7 @@ import itertools
 import shutil
 import unittest
 
+from sim.extensions import give_compilers, offer_extension
 from sim.workshop import Workshop, copy_libraries_of
 
 from .projects import APP, RTX_5070, SHOW, ProjectTest
@@ -89,6 +90,44 @@ class WithPip(ProjectTest):
         self.exits(self.install("torch>=2.6"), 0)
         self.assertEqual(self.installed(), FOR_THIS_GPU | {"einops": "0.8.1"})
         self.undo("torch 2.5.1 returns")
+
+    def test_what_needs_torch_to_build_is_compiled_in_the_pinned_release(self):
+        offer_extension(self.index, "flash_attn", "2.7.4", "einops")
+        offer_extension(self.index, "flash_attn", "2.7.4.post1")
+        offer_extension(self.index, "mamba_ssm", "2.2.4")
+        pins = "flash-attn==2.7.4\nmamba-ssm\ntorch==2.8.0"
+        self.is_refused(pins, 1, "flash-attn 2.7.4, which cannot run here")
+        self.pc.gpu(cards=[RTX_5070])
+        self.is_refused(pins, 3, "build-essential")
+        give_compilers(self.distro, "12.8")
+        before = self.snapshot()
+        self.exits(self.install(None), 0, "flash-attn is compiled", "mamba-ssm is compiled")
+        self.assertLessEqual({"flash_attn": "2.7.4", "einops": "0.8.1", "torch": "2.8.0"}.items(),
+                             self.installed().items())
+        self.assertEqual(self.in_new_terminal(
+            "app/.venv/bin/python -c 'import flash_attn, mamba_ssm as m; print(m.VERSION)'"), "2.2.4")
+        self.assertEqual(sorted(self.text_of("/tmp/builds").splitlines()),
+                         [f"2.8.0+cu128 /usr/local/cuda-12.8 12.0 {own}" for own in (120, None)])
+        self.exits(self.install(None), 0, "No file needs to change")
+        self.undo()
+        self.assertEqual(self.snapshot(), before)
+
+    def test_beside_a_torch_that_stays_only_what_has_no_wheel_is_compiled(self):
+        self.pc.gpu(cards=[RTX_5070])
+        give_compilers(self.distro, "12.8")
+        self.exits(self.install("torch==2.8.0"), 0)
+        # uv takes such a PKG-INFO's word, and so fails only when it installs.
+        told = {"PKG-INFO": "Metadata-Version: 2.4\nName: flash_attn\nVersion: 2.8.3\n"}
+        offer_extension(self.index, "flash_attn", "2.8.3", more=told,
+                        backend="import torch\nraise SystemExit('nvcc was killed')")
+        self.is_refused("flash-attn", 3, "nvcc was killed", "as they were")
+        offer_extension(self.index, "flash_attn", "2.8.3", more=told)
+        self.exits(self.install(None), 0, "PyTorch 2.8.0+cu128 is there", "is compiled")
+        self.undo()
+        self.index.add("simple", "flash_attn", "2.8.4", "torch")
+        self.assertNotIn("compiled", self.exits(self.install(None), 0).text)
+        self.assertEqual(self.installed(), {"torch": "2.8.0", "flash_attn": "2.8.4"})
+        self.assertEqual(self.text_of("/tmp/builds"), "2.8.0+cu128 /usr/local/cuda-12.8 12.0 120\n")
 
     def test_an_application_on_a_windows_drive_from_windows(self):
         (self.windows.c / "my app").mkdir()

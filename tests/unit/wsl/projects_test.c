@@ -2,6 +2,7 @@
 
 #include "shared/base/requirement.h"
 #include "shared/projects/ask.h"
+#include "shared/projects/placeholders.h"
 #include "shared/projects/project_file.h"
 #include "shared/projects/suit.h"
 
@@ -104,6 +105,33 @@ TEST(a_projects_other_gpu_packages_are_planned_with_it)
     EXPECT_PART(SUITED(61, "torch==2.8.0 flash-attn==2.8.3"),
                 "flash-attn 2.8.3, which cannot run here");
     EXPECT_TEXT(SUITED(89, "cupy-cuda12x==13.4.0 onnxruntime==1.22.0"), "");
+}
+
+static const char *lacking_torch(const char *said)
+{
+    ResolvedPackage release = release_that_lacked_torch(
+        str_format("%s\nModuleNotFoundError: No module named 'torch'", said));
+    return release.name ? str_format("%s %s", release.name, release.version) : "none";
+}
+
+TEST(a_tools_complaint_names_the_release_whose_build_lacked_torch)
+{
+    EXPECT_TEXT(lacking_torch("  x Failed to build `flash-attn==2.7.4.post1`"),
+                "flash-attn 2.7.4.post1");
+    EXPECT_TEXT(lacking_torch("Failed to download and build `mamba-ssm==2.2`"), "mamba-ssm 2.2");
+    EXPECT_TEXT(lacking_torch("Collecting a\n  Using cached a-1.tar.gz\nCollecting flash-attn\n"
+                              "  Downloading flash_attn-2.8.3.tar.gz (8.4 MB)"),
+                "flash-attn 2.8.3");
+    EXPECT_TEXT(lacking_torch("  Downloading https://host/a%20b/Torch-Scatter-2.1.zip (9 kB)"),
+                "torch-scatter 2.1");
+    EXPECT_TEXT(
+        lacking_torch("Processing /my (old) files/causal_conv1d-1.5.0.tar.gz (from -r a/b)"),
+        "causal-conv1d 1.5.0");
+    EXPECT_TEXT(lacking_torch("  Using cached a-1.tar.gz\nCollecting git+https://host/apex"),
+                "none");
+    EXPECT_TEXT(lacking_torch("Failed to build `apex @ git+https://host/apex`"), "none");
+    EXPECT_TEXT(lacking_torch("Failed to build `a==1/../../b`"), "none");
+    EXPECT(!release_that_lacked_torch("Failed to build `a==1`\nNo module named 'numpy'").name);
 }
 
 TEST(uv_tells_a_version_also_for_an_address)
