@@ -132,9 +132,10 @@ FUZZ_TARGET(distro)
         return;
     /* Whatever a status has recorded must open after the reinstall. */
     ProfileFiles files = profile_render(&(Profile){.inventory = distro->inventory});
+    const char *folder = "/no input\nhas this name";
     FOR_EACH (const ProfileFile, file, files)
-        machine_add_file(path_join("/profile", file->name), bytes_of(file->text));
+        machine_add_file(path_join(folder, file->name), bytes_of(file->text));
     Profile profile;
-    Error error = profile_read("/profile/" PROFILE_FILE, &profile);
+    Error error = profile_read(path_join(folder, PROFILE_FILE), &profile);
     REQUIRE(!error || inventory_is_empty(&profile.inventory));
 }
