@@ -96,6 +96,13 @@ class Records(RecoveryTest):
         self.recovery("ok")
         self.assertEqual(self.files(name)[0].read_text(), "a day's work")
 
+    def test_a_toolkit_with_a_closed_folder_is_not_saved_in_part(self):
+        root = self.distro.toolkit("12.6")
+        self.distro.write(f"{root}/nvvm/libdevice/libdevice.10.bc", "needed")
+        self.distro.path(f"{root}/nvvm").chmod(0o700)
+        self.exits(self.pc.in_distro("save", "--with-files", "--yes"), 3, "nvvm cannot be read")
+        self.assertEqual(self.files("cuda-12.6.tar*"), [])
+
     def test_the_warning_lasts_until_it_is_dismissed(self):
         self.distro.toolkit("12.6")
         self.status()

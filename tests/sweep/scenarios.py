@@ -104,11 +104,15 @@ def fix_as_root(machine):
     return ("fix", "distro.conf", "gpu.smi", "--yes")
 
 
-def install_fresh(machine):
-    """On plain Linux, where the companion also keeps the profile."""
+def be_plain_linux(machine):
+    """There the companion also keeps the profile."""
     machine.distro.write("/proc/sys/kernel/osrelease", "6.1.0-18-amd64\n")
     machine.distro.remove("/dev/dxg", "/run/WSL", "/proc/sys/fs/binfmt_misc")
     del machine.distro.env["WSL_DISTRO_NAME"]
+
+
+def install_fresh(machine):
+    be_plain_linux(machine)
     return install("cuda=12.6", "--minimal")
 
 

@@ -113,7 +113,8 @@ class Sweep:
 
     def judge_own_files(self, result):
         for name, value in self.now.items():
-            if name.endswith((".json", ".request", ".reply")) and OWN.fullmatch(name):
+            is_file = isinstance(value, tuple)
+            if is_file and name.endswith((".json", ".request", ".reply")) and OWN.fullmatch(name):
                 try:
                     json.loads(re.sub(rb'"stamp": \*', b'"stamp": 0', value[0]))
                 except ValueError:

@@ -5,6 +5,7 @@
 #include "shared/commands/findings.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/os/read_errors.h"
 #include "shared/probe/file.h"
 #include "shared/recovery/at_risk.h"
 #include "shared/recovery/store.h"
@@ -166,12 +167,23 @@ static ExitCode copy_all(const Saving *saving, const DistroFacts *distro, Steps 
     return code;
 }
 
+/* A failed look may have hidden something that needed a copy. */
+static Error read_error_in(const Inventory *inventory)
+{
+    Error error = read_error_about(NULL);
+    FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)
+        error = error ? error : read_error_about(linux_path_of_typed(toolkit->folder));
+    FOR_EACH (const InventoryEnvironment, environment, inventory->environments)
+        error = error ? error : read_error_about(linux_path_of_typed(environment->folder));
+    return error;
+}
+
 /* Reads it back as a restore would. */
 static Error what_is_not_saved(const char *path, const Inventory *inventory, Steps copies)
 {
     Profile profile;
     Error error = profile_read(path, &profile);
-    if (error)
+    if (error || (error = read_error_in(&profile.inventory)))
         return error;
     StrList lacking = {0};
     FOR_EACH (const InventoryToolkit, toolkit, inventory->toolkits)

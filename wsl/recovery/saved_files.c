@@ -5,6 +5,7 @@
 #include "shared/os/console.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
+#include "shared/os/read_errors.h"
 #include "shared/python/environment.h"
 #include "shared/side.h"
 #include "shared/tools/tools.h"
@@ -301,11 +302,14 @@ Error save_toolkit(const InventoryToolkit *toolkit, const ToolkitFacts *toolkits
     const char *stage = path_join(work, "cuda");
     os_remove_tree(work);
     folder_make_all(path_parent(target));
+    size_t read_errors_before = read_error_count();
     Error error = tree_link_part(root, stage);
     link_from_system(add_on_for(&toolkits->cudnn, root, toolkit->is_active), "cudnn", stage);
     link_from_system(add_on_for(&toolkits->nccl, root, toolkit->is_active), "nccl", stage);
     error = error ? error : pack(work, saved_draft(target), false);
     error = error ? error : pack(work, saved_draft(target), true);
+    /* An archive that lacks files would pass its check, and no later save would replace it. */
+    error = error ? error : read_error_since(read_errors_before);
     os_remove_tree(work);
     return finish(target, NULL, error);
 }

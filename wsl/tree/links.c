@@ -14,8 +14,10 @@ enum { DEEPEST = 32 };
 static Error link_folder(const char *toolkit, const char *part, const char *folder, int depth)
 {
     OsResult result = folder_make_all(path_join(part, folder));
-    StrList names = depth < DEEPEST ? folder_names(path_join(toolkit, folder)) : (StrList){0};
-    Error error = NULL;
+    const char *source = path_join(toolkit, folder);
+    StrList names = {0};
+    Error error = depth < DEEPEST ? cannot_read(source, os_list_folder(source, &names)) : NULL;
+    strlist_sort(&names);
     for (size_t i = 0; i < names.count && !result.code && !error; i++) {
         const char *path = *folder ? path_join(folder, names.items[i]) : names.items[i];
         const char *original = path_join(toolkit, path);
