@@ -9,6 +9,7 @@ import real_projects
 from e2e import test_stacks
 from e2e.changes import ChangeTest
 from e2e.stacks import ROOT, Stacks
+from sim.real_python import give_uv
 from sim.workshop import Workshop, copy_libraries_of
 
 
@@ -18,8 +19,9 @@ class WithPip(Stacks, ChangeTest):
 
 
 class WithUv(test_stacks.WithUv):
-    def uv(self):
-        return real.environment("uv") / "bin/uv"
+    def give_tools(self):
+        self.give_python()
+        give_uv(self.distro, real.environment("uv") / "bin/uv")
 
 
 class WithConda(Stacks, ChangeTest):

@@ -13,6 +13,8 @@ StrList pip_pins_command(const PackageTarget *target, const PinSource *source, S
     /* That takes the place of the extra indexes in the tool's own settings. */
     if (source->is_private && source->index)
         strlist_add(&install->extra_indexes, source->index);
+    FOR_EACH (const char *, index, source->ahead)
+        strlist_add_once(&install->extra_indexes, *index);
     StrList words = pip_commands(&asked, &recipe).items[0];
     if (source->links && !asked.sources.is_offline)
         strlist_add(&words, "--no-index");
@@ -20,8 +22,10 @@ StrList pip_pins_command(const PackageTarget *target, const PinSource *source, S
         strlist_extend(&words, STRLIST("--find-links", source->links));
     /* uv stops at the first index that knows a name, and PyTorch's has old copies of many. */
     if (target->uv && !source->links && !asked.sources.is_offline)
-        strlist_extend(&words, STRLIST("--index-strategy",
-                                       source->is_private ? "first-index" : "unsafe-first-match"));
+        strlist_extend(&words,
+                       STRLIST("--index-strategy", source->is_private || source->ahead.count > 0
+                                                       ? "first-index"
+                                                       : "unsafe-first-match"));
     if (source->builds_in_place)
         strlist_add(&words, "--no-build-isolation");
     FOR_EACH (const char *, host, source->trusted_hosts)

@@ -8,6 +8,7 @@ typedef struct {
     const char *index;
     const char *links;
     bool is_private; /* No other index may hear of these names, whatever the tool is set to. */
+    StrList ahead;   /* Private indexes. uv asks the others only for what these lack. */
     bool needs_no_network;
     bool builds_in_place; /* With the environment's own setuptools. */
     StrList trusted_hosts;

@@ -74,6 +74,14 @@ static bool is_public_host(const char *host)
         host);
 }
 
+bool index_is_open_to_all(const char *address)
+{
+    return strlist_has_nocase(STRLIST("pypi.nvidia.com", "pypi.ngc.nvidia.com", "wheels.vllm.ai",
+                                      "flashinfer.ai", "abetlen.github.io",
+                                      "www.paddlepaddle.org.cn", "aiinfra.pkgs.visualstudio.com"),
+                              address_host(address));
+}
+
 /* A folder that indexes and their mirrors commonly have, or one such as cu126. */
 static bool is_usual_folder(const char *name)
 {

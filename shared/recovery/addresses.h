@@ -19,6 +19,9 @@ const char *text_to_share(const char *text);
 /* Whether only its host is on record. */
 bool address_is_withheld(const char *address);
 
+/* Whether it is a maker's own index, which has no private package. */
+bool index_is_open_to_all(const char *address);
+
 /* With its port. An odd password can make it doubtful, and then it is "unknown.invalid". */
 const char *address_host(const char *address);
 

@@ -1,13 +1,12 @@
 """disk and disk compact."""
 
 import os
-import shutil
 import subprocess
 import time
-import unittest
 
 from sim.distro import GIB
-from sim.workshop import Workshop, copy_libraries_of, copy_program
+from sim.real_python import give_uv
+from sim.workshop import copy_program
 
 from .case import PCTest
 from .changes import BASHRC, MirrorTest
@@ -110,11 +109,7 @@ class SurveyWithUv(DiskTest):
     NEEDS = ("uv",)
 
     def test_uv_is_asked_where_its_cache_is_and_clears_it(self):
-        uv = Workshop.current.build / "tools/uv/bin/uv"
-        if not uv.exists():
-            raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
-        shutil.copy(uv, self.distro.path("/usr/bin"))
-        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)
+        give_uv(self.distro)
         self.distro.write("/home/me/.config/uv/uv.toml",
                           'offline = true\ncache-dir = "/home/me/big/store"\n')
         self.fill("/home/me/big/store/archive-v0/1")

@@ -1,33 +1,33 @@
-"""An index that needs a secret, with real pip."""
+"""A private index, with real pip and uv."""
 
 import os
 import pty
 
-from sim.index import wheel
-from sim.mirror import Handler, Mirror
+from sim.extensions import zipped
+from sim.index import Index, wheel
+from sim.real_python import give_uv
 
 from .changes import ChangeTest
 
 TOKEN = "s3cretT0ken"
 WHEEL = "torch-2.4.0-py3-none-any.whl"
-
-
-class Pages(Handler):
-    def end_headers(self):
-        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "a/wheel")
-        super().end_headers()
+BACKEND = """import shutil
+def build_wheel(folder, *_, **__):
+    return shutil.copy("tool-1-py3-none-any.whl", folder).rpartition("/")[2]
+"""
 
 
 class PrivateIndex(ChangeTest):
+    NEEDS = ("uv",)
+
     def setUp(self):
         super().setUp()
         self.give_python()
-        self.index, self.pypi = Mirror(Pages), Mirror(Pages)
+        self.index, self.pypi = Index(), Index()
         self.addCleanup(self.index.close)
         self.addCleanup(self.pypi.close)
         self.address = f"{self.index.url}/{TOKEN}/simple"
-        self.index.files = {f"/{TOKEN}/simple/torch/": f'<a href="{WHEEL}">w</a>'.encode(),
-                            f"/{TOKEN}/simple/torch/{WHEEL}": wheel("torch", "2.4.0")}
+        self.index.add(f"{TOKEN}/simple", "torch", "2.4.0")
         self.distro.write("/etc/pip.conf", f"[global]\nindex-url = {self.pypi.url}/simple\n"
                           "disable-pip-version-check = true\n")
 
@@ -85,6 +85,30 @@ class PrivateIndex(ChangeTest):
             given = {"WSLCUDA_ADDRESSES": f"torch={self.address}/{folder}/{WHEEL}"}
             self.stays_secret(self.exits(self.restore(env=given), code).text)
         self.assertTrue(self.is_restored())
+
+    def pin_source_that_needs(self, *tools):
+        self.index.add(f"{TOKEN}/simple", "acme_build", "1")
+        self.pypi.add("simple", "hatchling", "1")
+        self.index.files["/tool-1.zip"] = zipped({
+            "tool-1/pyproject.toml": f'[build-system]\nrequires = {list(tools)}\n'
+                                     'build-backend = "backend"\nbackend-path = ["."]\n',
+            "tool-1/backend.py": BACKEND, "tool-1/tool-1-py3-none-any.whl": wheel("tool", "1")})
+        self.profile(f"tool @ {self.index.url}/tool-1.zip\n--extra-index-url {self.address}\n")
+        self.distro.remove("/home/me/ml", "/home/me/.cache")
+
+    def test_pip_tells_pypi_of_no_build_tool_unless_that_is_allowed(self):
+        self.pin_source_that_needs("acme-build")
+        self.stays_secret(self.exits(self.restore("--allow", "index"), 0).text)
+        self.pin_source_that_needs("acme-build", "hatchling")
+        self.exits(self.restore("--allow", "index"), 3, "--allow pypi")
+        self.assertEqual(self.pypi.requests, [])
+        self.stays_secret(self.exits(self.restore("--allow", "index", "--allow", "pypi"), 0).text)
+
+    def test_uv_asks_pypi_only_for_the_build_tools_that_the_private_index_lacks(self):
+        give_uv(self.distro)
+        self.pin_source_that_needs("acme-build", "hatchling")
+        self.stays_secret(self.exits(self.restore("--allow", "index"), 0).text)
+        self.assertEqual({path.split("/")[2] for path in self.pypi.requests}, {"hatchling"})
 
     def test_an_older_profile_that_holds_the_token_restores_without_showing_it(self):
         self.profile(f"torch==2.4.0\n--index-url {self.address}\n")

@@ -2,11 +2,9 @@
 
 import hashlib
 import itertools
-import shutil
-import unittest
 
 from sim.extensions import give_compilers, offer_extension
-from sim.workshop import Workshop, copy_libraries_of
+from sim.real_python import give_uv
 
 from .projects import APP, RTX_5070, SHOW, ProjectTest
 
@@ -104,10 +102,12 @@ class WithPip(ProjectTest):
         self.exits(self.install(None), 0, "flash-attn is compiled", "mamba-ssm is compiled")
         self.assertLessEqual({"flash_attn": "2.7.4", "einops": "0.8.1", "torch": "2.8.0"}.items(),
                              self.installed().items())
-        self.assertEqual(self.in_new_terminal(
-            "app/.venv/bin/python -c 'import flash_attn, mamba_ssm as m; print(m.VERSION)'"), "2.2.4")
+        show = "python -c 'import flash_attn, mamba_ssm; print(mamba_ssm.VERSION)'"
+        self.assertEqual(self.in_new_terminal(f"app/.venv/bin/{show}"), "2.2.4")
         self.assertEqual(sorted(self.text_of("/tmp/builds").splitlines()),
                          [f"2.8.0+cu128 /usr/local/cuda-12.8 12.0 {own}" for own in (120, None)])
+        profile = max((self.windows.home / "profiles").rglob("profile.ini")).read_text()
+        self.assertIn("mamba_ssm-2.2.4-py3-none-any.whl", profile)
         self.exits(self.install(None), 0, "No file needs to change")
         self.undo()
         self.assertEqual(self.snapshot(), before)
@@ -141,12 +141,8 @@ class WithUv(WithPip):
     NEEDS = ("uv",)
 
     def setUp(self):
-        uv = Workshop.current.build / "tools/uv/bin/uv"
-        if not uv.exists():
-            raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
         super().setUp()
-        shutil.copy(uv, self.distro.path("/usr/bin"))
-        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)
+        give_uv(self.distro)
 
     def test_a_connection_that_is_cut_at_any_request_leaves_nothing(self):
         self.distro.write(f"{APP}/requirements.txt", "torch==2.8.0")

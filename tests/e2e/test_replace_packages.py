@@ -1,11 +1,8 @@
 """Changes of an environment that is in use, with real pip and real uv."""
 
-import shutil
-import unittest
-
 from sim.binaries import binary
 from sim.index import Index, torch_files, wheel
-from sim.workshop import Workshop, copy_libraries_of
+from sim.real_python import give_uv
 
 from .changes import ChangeTest
 
@@ -176,9 +173,5 @@ class WithUv(WithPip):
     MAKE, PIP = "uv venv -q ml", "uv pip install -q --python ml"
 
     def setUp(self):
-        uv = Workshop.current.build / "tools/uv/bin/uv"
-        if not uv.exists():
-            raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
         super().setUp()
-        shutil.copy(uv, self.distro.path("/usr/bin"))
-        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)
+        give_uv(self.distro)

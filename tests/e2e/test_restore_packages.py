@@ -1,12 +1,10 @@
 """A restore brings each package back from its own source or names it, with real pip and uv."""
 
 import json
-import shutil
 import zipfile
 
 from sim.index import Index, wheel
-from sim.real_python import PYTHON
-from sim.workshop import Workshop, copy_libraries_of
+from sim.real_python import PYTHON, give_uv
 
 from .changes import ChangeTest
 
@@ -138,12 +136,8 @@ class SourcesWithUv(Sources):
     KIND = "uv"
 
     def setUp(self):
-        uv = Workshop.current.build / "tools/uv/bin/uv"
-        if not uv.exists():
-            self.skipTest("uv comes from conda-forge, and there is no conda client")
         super().setUp()
-        shutil.copy(uv, self.distro.path("/usr/bin"))
-        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)
+        give_uv(self.distro)
         self.distro.write("/etc/uv/uv.toml", f'[[index]]\nurl = "{self.pypi.url}/simple"\n')
         self.distro.env |= {"UV_HTTP_RETRIES": "0"}
 

@@ -1,9 +1,6 @@
 """Several GPU packages at once, with real uv. tests/real_stacks.py has pip and conda too."""
 
-import shutil
-import unittest
-
-from sim.workshop import Workshop, copy_libraries_of
+from sim.real_python import give_uv
 
 from .changes import ChangeTest
 from .stacks import Stacks
@@ -12,16 +9,9 @@ from .stacks import Stacks
 class WithUv(Stacks, ChangeTest):
     NEEDS = ("uv",)
 
-    def uv(self):
-        return Workshop.current.build / "tools/uv/bin/uv"
-
     def give_tools(self):
-        uv = self.uv()
-        if not uv.exists():
-            raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
         self.give_python()
-        shutil.copy(uv, self.distro.path("/usr/bin"))
-        copy_libraries_of(self.distro.path("/usr/bin/uv"), self.distro.root)
+        give_uv(self.distro)
 
     def test_uv_fills_any_venv_and_a_mirror_of_its_own_does_not_replace_the_build(self):
         self.in_new_terminal("python3 -m venv ml")

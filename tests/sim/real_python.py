@@ -3,9 +3,10 @@
 import functools
 import shutil
 import subprocess
+import unittest
 from pathlib import Path
 
-from .workshop import copy_libraries_of, copy_program
+from .workshop import Workshop, copy_libraries_of, copy_program
 
 PYTHON = Path("/usr/bin/python3").resolve()
 ENSUREPIP = Path(__file__).resolve().parents[1] / "doubles/ensurepip.py"
@@ -28,6 +29,15 @@ def python_files(workshop_folder):
     (venv / f"lib/{PYTHON.name}/site-packages").rename(root / "usr/share/installed-pip")
     shutil.copy(ENSUREPIP, root / f"usr/lib/{PYTHON.name}/ensurepip/__main__.py")
     return root
+
+
+def give_uv(distro, uv=None):
+    """Without a path, it is the one that a class gets by NEEDS."""
+    uv = uv or Workshop.current.build / "tools/uv/bin/uv"
+    if not uv.exists():
+        raise unittest.SkipTest("uv comes from conda-forge, and there is no conda client")
+    shutil.copy(uv, distro.path("/usr/bin"))
+    copy_libraries_of(distro.path("/usr/bin/uv"), distro.root)
 
 
 def give_python(distro):

@@ -83,7 +83,7 @@ static StrList command_for(const Filling *filling, const Batch *batch, Picks pic
         return conda_files_command(&target, job, saved_conda_list());
     if (batch->kind == BATCH_CHANNELS)
         return conda_pins_command(&target, job, words, filling->channels, moment.is_trial);
-    if (batch->kind == BATCH_SAVED || batch->kind == BATCH_FILES)
+    if (batch->kind == BATCH_SAVED || batch->kind == BATCH_FILES || batch->source.ahead.count > 0)
         target.uv = str_or(filling->uv, target.uv);
     if (batch->kind == BATCH_SAVED && !target.uv && !moment.has_pip && picks.count == 1 &&
         str_eq(picks.items[0].wanted->package.name, "pip"))
@@ -200,6 +200,9 @@ static Error failure_of(const Filling *filling, const Batch *batch)
 {
     if (batch->picks.items[0].file)
         return TR("Its saved file cannot be installed here; the cause is above.");
+    if (batch->builds_without_pypi)
+        return not_asked_of_pypi(TR("It cannot be built with the tools that the private index "
+                                    "has; the cause is above."));
     if (batch->kind == BATCH_EDITABLE)
         return TR("Its source tree cannot be installed; the cause is above.");
     if (filling->target.sources.is_offline)

@@ -41,6 +41,7 @@ typedef struct {
     StrList asked_first; /* Whole addresses. It gets only the packages that these say they have. */
     bool is_public;      /* PyPI, or what stands for it. */
     bool is_of_torch;
+    bool builds_without_pypi; /* pip would tell it the name of a private build tool. */
     Picks picks;
 } Batch;
 

@@ -429,10 +429,34 @@ static void choose_indexes(const Sourcing *sourcing)
         choose_torch_index(sourcing, *line);
 }
 
-/* What is built from source comes last, one at a time. The tools for its build come from the index
- * that stands for PyPI. */
+/* What is built from source comes last, one at a time. Nothing tells beforehand which tools its
+ * build will ask for, and one may be private. uv asks the private indexes first. pip asks all that
+ * it is given at once, so it is given those alone. */
 
-static Batch batch_for_build(const Sourcing *sourcing, BatchKind kind)
+static Error add_private_indexes(const Sourcing *sourcing, Batch *batch)
+{
+    const Filling *filling = sourcing->filling;
+    StrList lines = indexes_of(sourcing).first;
+    FOR_EACH (const char *, line, lines) {
+        if (!str_starts(*line, "--index-url ") || index_is_open_to_all(pin_address(*line)))
+            continue;
+        Batch own = {.picks = batch->picks};
+        StrList addresses;
+        Error error = open_source(sourcing, *line, &own, &addresses);
+        if (!error)
+            strlist_add(&batch->source.ahead, own.source.index);
+        else if (!filling->allows_pypi)
+            return not_asked_of_pypi(error);
+    }
+    batch->builds_without_pypi = batch->source.ahead.count > 0 && !filling->allows_pypi &&
+                                 !filling->uv && !filling->target.uv;
+    if (batch->builds_without_pypi)
+        batch->source.index = batch->source.ahead.items[0];
+    return NULL;
+}
+
+/* Gives the cause if the package cannot be built. */
+static Error add_build(const Sourcing *sourcing, BatchKind kind, Wanted *wanted, const char *word)
 {
     Batch batch = batch_of_index(sourcing);
     const char *line = sourcing->is_offline ? NULL : indexes_of(sourcing).rest;
@@ -441,7 +465,12 @@ static Batch batch_for_build(const Sourcing *sourcing, BatchKind kind)
         batch = batch_of_index(sourcing);
     batch.kind = kind;
     batch.source.builds_in_place = sourcing->is_offline;
-    return batch;
+    add_pick(&batch, wanted, word);
+    bool needs_tools = !sourcing->is_offline && !str_ends(str_until(word, "#"), ".whl");
+    Error error = needs_tools ? add_private_indexes(sourcing, &batch) : NULL;
+    if (!error)
+        add_batch(sourcing, batch);
+    return error;
 }
 
 static void choose_address(const Sourcing *sourcing, Wanted *wanted)
@@ -458,10 +487,9 @@ static void choose_address(const Sourcing *sourcing, Wanted *wanted)
     FOR_EACH (const char *, address, addresses)
         if (!str_eq(*address, pin_address(shown)))
             private_address_add(shown, *address);
-    Batch batch = batch_for_build(sourcing, BATCH_ADDRESS);
     /* An older pip refuses a name before an address that has no host. */
-    add_pick(&batch, wanted, str_contains(shown, "+file://") ? pin_address(shown) : shown);
-    add_batch(sourcing, batch);
+    const char *word = str_contains(shown, "+file://") ? pin_address(shown) : shown;
+    refuse(wanted, add_build(sourcing, BATCH_ADDRESS, wanted, word));
 }
 
 /* Its saved files point at the folder as it was spelt then. With a network it is built first, since
@@ -486,14 +514,13 @@ static void choose_editable(const Sourcing *sourcing, Wanted *wanted)
     const SavedPackage *saved = saved_for(sourcing, wanted);
     if (*folder == '~' && !str_eq(home, user_home()))
         saved = NULL;
-    Batch build = batch_for_build(sourcing, BATCH_EDITABLE);
-    if (!saved || !sourcing->is_offline)
-        add_pick(&build, wanted, path);
-    add_batch(sourcing, build);
+    Error error =
+        saved && sourcing->is_offline ? NULL : add_build(sourcing, BATCH_EDITABLE, wanted, path);
     Batch copy = batch_of_saved();
     if (saved)
         add_saved(&copy, wanted, saved);
     add_batch(sourcing, copy);
+    refuse(wanted, error);
 }
 
 void choose_sources(Restoring *job, const InventoryEnvironment *environment, const SavedList *saved,

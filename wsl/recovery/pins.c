@@ -2,7 +2,6 @@
 #include "wsl/recovery/environment_record.h"
 
 #include "shared/base/requirement.h"
-#include "shared/facts/known_packages.h"
 #include "shared/os/files.h"
 #include "shared/os/home.h"
 #include "shared/plan/package_commands.h"
@@ -19,6 +18,7 @@ typedef struct {
     EnvironmentRecord *record;
     InventoryEnvironment *listed;
     PipPackages packages;
+    StrList compiled; /* The folders in compiled_wheels(). */
     int unfinished;
 } Reading;
 
@@ -123,17 +123,19 @@ bool add_wheel_in_folder(EnvironmentRecord *record, const NamedPackage *package,
     return false;
 }
 
+static const char *compiled_wheels(void)
+{
+    return path_join(user_home(), COMPILED_WHEELS);
+}
+
 /* Of the wheels that `install` has compiled. There may be one for each of several settings: a save
  * takes it only if its files are the installed ones. */
 static bool add_compiled_build(Reading *reading, const NamedPackage *package)
 {
-    if (!known_package_of(package->name))
-        return false;
-    const char *store = path_join(user_home(), COMPILED_WHEELS);
-    StrList folders = os_subfolder_names(store);
-    FOR_EACH (const char *, name, folders) {
-        const char *folder = path_join(store, *name);
-        if (add_wheel_in_folder(reading->record, package, folder, folder_names(folder)))
+    FOR_EACH (const char *, name, reading->compiled) {
+        const char *folder = path_join(compiled_wheels(), *name);
+        if (str_starts(*name, package->name) &&
+            add_wheel_in_folder(reading->record, package, folder, folder_names(folder)))
             return true;
     }
     return false;
@@ -284,7 +286,9 @@ static void add_egg(Reading *reading, const char *entry, StrList entries)
 
 PipPackages add_pip_pins(EnvironmentRecord *record, StrList entries)
 {
-    Reading reading = {.record = record, .listed = &record->listed};
+    Reading reading = {.record = record,
+                       .listed = &record->listed,
+                       .compiled = os_subfolder_names(compiled_wheels())};
     watch(&record->watched, pip_cache());
     FOR_EACH (const char *, entry, entries) {
         /* pip sets a package aside under such a name. */
