@@ -35,11 +35,8 @@ static const char *toolkit_command(const Wishes *wishes, const VersionPlan *plan
 
 static const char *activation_command(const char *root, bool is_of_conda)
 {
-    if (is_of_conda) {
-        const char *conda = path_name(str_or(find_conda_program(), "micromamba"));
-        return line_here(
-            STRLIST(str_starts(conda, "micromamba") ? "micromamba" : "conda", "activate", root));
-    }
+    if (is_of_conda)
+        return line_here(conda_activation(root));
     return side_is_windows ? line_here(STRLIST(path_join(root, "Scripts/Activate.ps1")))
                            : str_format(". %s/bin/activate", quote_posix(root));
 }

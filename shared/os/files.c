@@ -149,6 +149,7 @@ OsResult os_result(OsCode code)
         return (OsResult){code, TR("permission is denied")};
     case OS_IN_USE:
         return (OsResult){code, TR("another program is using it")};
+    case OS_DISK_FULL:
     case OS_FAILED:
         return (OsResult){code, TR("the system reported an error")};
     default:

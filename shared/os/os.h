@@ -14,6 +14,7 @@ typedef enum {
     OS_READ_ONLY,
     OS_DENIED,
     OS_IN_USE,
+    OS_DISK_FULL,
     OS_FAILED,
 } OsCode;
 

@@ -42,3 +42,9 @@ Error run_tool(StrList argv, StrList environment)
                : str_format(TR("This command failed, and has said why above: %s."),
                             quote_all(argv, side_is_windows ? quote_powershell : quote_posix));
 }
+
+StrList conda_activation(const char *root)
+{
+    const char *name = path_name(str_or(find_conda_program(), "micromamba"));
+    return STRLIST(str_starts(name, "micromamba") ? "micromamba" : "conda", "activate", root);
+}

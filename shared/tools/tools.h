@@ -21,6 +21,9 @@ StrList usual_settings_of_uv(void);
 /* conda, mamba or micromamba; NULL if there is none. */
 const char *find_conda_program(void);
 
+/* Such as "conda activate ROOT". Where there is no conda yet, micromamba is the one to come. */
+StrList conda_activation(const char *root);
+
 /* Runs it on this terminal, with its output on standard error. "wslcuda" is this very program,
  * so that a journal's command outlives a move of it. */
 Error run_tool(StrList argv, StrList environment);

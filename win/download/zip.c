@@ -38,7 +38,7 @@ static UnpackingEnd end_of_writing(Extraction *extraction, const char *name, OsR
     if (!result.code)
         return UNPACKED;
     extraction->cause = str_format("%s: %s", name, result.text);
-    return result_is_disk_full(result) ? UNPACKING_FILLS_DISK : UNPACKING_FAILED;
+    return result.code == OS_DISK_FULL ? UNPACKING_FILLS_DISK : UNPACKING_FAILED;
 }
 
 /* minizip reads a few bytes at a time, so it gets a buffered file. */

@@ -18,10 +18,7 @@ void tell_how_to_activate(const char *root)
 {
     Environment environment = environment_at(root);
     if (environment.kind == ENV_CONDA) {
-        bool has_micromamba = str_starts(path_name(str_or(find_conda_program(), "")), "micromamba");
-        print(TR("To use it, in PowerShell: %s\n"),
-              command_for_powershell(
-                  STRLIST(has_micromamba ? "micromamba" : "conda", "activate", root)));
+        print(TR("To use it, in PowerShell: %s\n"), command_for_powershell(conda_activation(root)));
         return;
     }
     print(TR("To use it, in PowerShell: %s\n"),

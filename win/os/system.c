@@ -56,24 +56,18 @@ OsResult result_of_error(DWORD error)
     FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
                        FORMAT_MESSAGE_MAX_WIDTH_MASK,
                    NULL, error, 0, message, COUNT_OF(message) - 1, NULL);
-    return (OsResult){OS_FAILED, str_trim(str_format(TR("%s (Windows error %lu)"),
-                                                     str_trim(from_wide(message)), error))};
+    enum { QUOTA_EXCEEDED = 1295 /* MinGW's headers lack it. */ };
+    bool is_full =
+        error == ERROR_DISK_FULL || error == ERROR_HANDLE_DISK_FULL || error == QUOTA_EXCEEDED;
+    return (OsResult){
+        is_full ? OS_DISK_FULL : OS_FAILED,
+        str_trim(str_format(TR("%s (Windows error %lu)"), str_trim(from_wide(message)), error))};
 }
 
 OsResult result_of_call(BOOL succeeded)
 {
     DWORD error = succeeded ? ERROR_SUCCESS : GetLastError();
     return !succeeded && error == ERROR_SUCCESS ? os_result(OS_FAILED) : result_of_error(error);
-}
-
-bool result_is_disk_full(OsResult result)
-{
-    enum { QUOTA_EXCEEDED = 1295 /* MinGW's headers lack it. */ };
-    static const DWORD errors[] = {ERROR_DISK_FULL, ERROR_HANDLE_DISK_FULL, QUOTA_EXCEEDED};
-    for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (str_eq(result.text, result_of_error(errors[i]).text))
-            return true;
-    return false;
 }
 
 const char *system_path(const char *name)

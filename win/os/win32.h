@@ -20,8 +20,6 @@ OsResult result_of_call(BOOL succeeded);
 /* Goes on after a short write, so that the error tells its cause. */
 OsResult write_whole(HANDLE file, Bytes bytes);
 
-bool result_is_disk_full(OsResult result);
-
 /* Those of a PATH without network folders, which can take many seconds to answer. */
 StrList local_path_folders(const char *search_path);
 

@@ -22,10 +22,8 @@ void tell_how_to_activate(const char *root)
     else if (is_own_tool(conda))
         print(TR("To use it: eval \"$(%s shell hook --shell bash)\" && micromamba activate %s\n"),
               quote_posix(conda), quote_posix(root));
-    else if (str_eq(path_name(conda), "micromamba"))
-        print(TR("To use it: micromamba activate %s\n"), quote_posix(root));
     else
-        print(TR("To use it: conda activate %s\n"), quote_posix(root));
+        print(TR("To use it: %s\n"), quote_all(conda_activation(root), quote_posix));
 }
 
 static bool has_library(const char *toolkit, const char *start)

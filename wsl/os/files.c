@@ -36,7 +36,8 @@ OsResult result_of_errno(int error)
     case ETXTBSY:
         return os_result(OS_IN_USE);
     default:
-        return (OsResult){OS_FAILED, str_format("%s", strerror(error))};
+        return (OsResult){error == ENOSPC || error == EDQUOT ? OS_DISK_FULL : OS_FAILED,
+                          str_format("%s", strerror(error))};
     }
 }
 
