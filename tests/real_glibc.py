@@ -1,6 +1,7 @@
 """Usage: real_glibc.py BUILD_FOLDER CACHE_FOLDER [WORD]. Holds wslcuda's reading and mending of
 math_functions.h against real nvcc: conda-forge's 12.9 and this machine's own, with the headers of
-newer Debian suites laid over /usr/include in a mount namespace. Needs root."""
+newer Debian suites laid over /usr/include in a mount namespace. It also holds the verdict on an
+executable stack against those suites' loaders. Needs root."""
 
 import itertools
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import real
 from real_install import NOBODY, NVCC, AsUser
+from sim.binaries import binary
 from sim.mirror import Mirror
 
 SCRIPTS = Path(__file__).resolve().parents[1] / "scripts"
@@ -33,15 +35,8 @@ def headers_of(suite):
     return folder / "usr/include"
 
 
-@unittest.skipUnless(NVCC, "this machine has no toolkit")
-class NewGlibc(AsUser):
+class WithHeaders(AsUser):
     suite = None
-
-    def setUp(self):
-        super().setUp()
-        (self.home / "a.cu").write_text(PROGRAM)
-        self.mirror = Mirror()
-        self.addCleanup(self.mirror.close)
 
     def terminal(self, line, codes=(0,)):
         if not self.suite:
@@ -52,6 +47,44 @@ class NewGlibc(AsUser):
             env=self.env, cwd=self.home, text=True, stdin=subprocess.DEVNULL, capture_output=True)
         self.assertIn(done.returncode, codes, done.stdout + done.stderr)
         return done.stdout
+
+
+class ExecutableStack(WithHeaders):
+    def loads(self, module, tunables):
+        folder = real.CACHE / f"libc6-{self.suite}"
+        subprocess.run([SCRIPTS / "debian-package", folder, self.suite, "libc6"], check=True)
+        libraries = folder / "usr/lib/x86_64-linux-gnu"
+        return subprocess.run(
+            [libraries / "ld-linux-x86-64.so.2", "--library-path", libraries, "/usr/bin/python3",
+             "-c", "import ctypes, sys; ctypes.CDLL(sys.argv[1])", module],
+            env={"GLIBC_TUNABLES": tunables}, capture_output=True).returncode == 0
+
+    def test_the_status_agrees_with_the_loader(self):
+        self.terminal("python3 -m venv --without-pip ml")
+        site, = self.home.glob("ml/lib/*/site-packages")
+        (site / "splat-1.dist-info").mkdir()
+        (site / "splat-1.dist-info/METADATA").write_text("Name: splat\nVersion: 1\n")
+        (site / "splat-1.dist-info/RECORD").write_text("splat.so,,\n")
+        outcomes = set()
+        for self.suite, mark, tunables in itertools.product(
+                SUITES, ("execstack", "noexecstack"), ("", "glibc.rtld.execstack=2")):
+            (site / "splat.so").write_bytes(binary("splat.so", kernels="sm_86", flags=("-z", mark)))
+            report = json.loads(self.terminal(
+                f"GLIBC_TUNABLES={tunables} wslcuda --json --env ml", codes=(0, 1)))
+            check, = (each for each in report["checks"] if each["id"] == "python.packages")
+            loads = self.loads(site / "splat.so", tunables)
+            self.assertEqual("executable stack" not in check["summary"], loads, check)
+            outcomes.add(loads)
+        self.assertEqual(outcomes, {True, False})
+
+
+@unittest.skipUnless(NVCC, "this machine has no toolkit")
+class NewGlibc(WithHeaders):
+    def setUp(self):
+        super().setUp()
+        (self.home / "a.cu").write_text(PROGRAM)
+        self.mirror = Mirror()
+        self.addCleanup(self.mirror.close)
 
     def toolkits(self):
         """Each as its release, and a folder that holds only it."""

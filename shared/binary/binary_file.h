@@ -15,6 +15,7 @@ typedef struct {
     bool is_garbled; /* It starts well, but is cut or makes no sense: trust nothing below. */
     bool had_error;  /* The system failed to read a part. */
     bool has_kernels;
+    bool needs_executable_stack;
     const char *soname;          /* The name by which it serves others once it is loaded. */
     const char *rpath, *runpath; /* NULL if there is none. */
     StrList needed;

@@ -39,6 +39,7 @@ const Schema loaded_code_schema = SCHEMA(LoadedCode,
     TEXTS_FIELD(LoadedCode, missing_folders),
     RECORDS_FIELD(LoadedCode, libraries, library_schema),
     RECORDS_FIELD(LoadedCode, missing_symbols, symbol_schema),
+    TEXT_FIELD(LoadedCode, refused_for_stack),
     RECORDS_FIELD(LoadedCode, kernels, kernel_file_schema),
     RECORDS_FIELD(LoadedCode, idle_files, idle_schema),
     TEXTS_FIELD(LoadedCode, unreadable));

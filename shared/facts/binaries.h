@@ -45,10 +45,14 @@ typedef struct {
     /* CUDA's libraries, and any other that is missing or lacks a symbol. */
     Libraries libraries;
     LIST(MissingSymbol) missing_symbols;
+    const char *refused_for_stack; /* A library that needs an executable stack, and gets none. */
     LIST(KernelFile) kernels;
     LIST(IdleFile) idle_files;
     StrList unreadable; /* Cut or garbled files, of which nothing is known. */
 } LoadedCode;
+
+/* In GLIBC_TUNABLES, it gives every program an executable stack. */
+#define TUNABLE_FOR_STACK "glibc.rtld.execstack=2"
 
 /* A package that has GPU code or a descriptor. Its parts and plugins count as one with it. */
 typedef struct {

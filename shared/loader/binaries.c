@@ -10,7 +10,8 @@ Binaries *binaries_open(const char *subject)
 static StrList values_of_head(const BinaryFile *head)
 {
     const char *traits =
-        str_format("%s%s%s", head->is_garbled ? "garbled " : "",
+        str_format("%s%s%s%s", head->is_garbled ? "garbled " : "",
+                   head->needs_executable_stack ? "stack " : "",
                    head->has_kernels ? "kernels " : "", head->runpath ? "runpath" : "");
     StrList values = STRLIST(str_format("%d", head->state), traits, head->soname,
                              head->runpath ? head->runpath : head->rpath);
@@ -25,6 +26,7 @@ static BinaryFile head_of_values(StrList values)
     const char *traits = values_take(&values);
     head.is_garbled = str_contains(traits, "garbled");
     head.has_kernels = str_contains(traits, "kernels");
+    head.needs_executable_stack = str_contains(traits, "stack");
     head.soname = values_take(&values);
     *(str_contains(traits, "runpath") ? &head.runpath : &head.rpath) = values_take(&values);
     head.delayed = values_take_list(&values);

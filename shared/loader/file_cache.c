@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 2, SIZE_LIMIT = 32 << 20, UNUSED_SECONDS = 90 * 24 * 3600 };
+enum { FORMAT = 3, SIZE_LIMIT = 32 << 20, UNUSED_SECONDS = 90 * 24 * 3600 };
 
 /* Less than this is read again about as quickly as it would be loaded. */
 enum { WORTHWHILE_ENTRIES = 100, WORTHWHILE_BYTES = 8 << 20 };

@@ -12,6 +12,9 @@ bool binary_file_kernels(const char *path, FatbinReach reach, KernelGroups *grou
 /* The name that one of NVIDIA's libraries has on this side. */
 const char *library_name_here(const char *soname);
 
+/* Whether a running program cannot open a library that needs an executable stack. */
+bool loader_refuses_executable_stack(const Loader *loader);
+
 /* Adds those of the files that a whole process has loaded beyond its base. Fails if a file could
  * not be read. */
 bool find_missing_symbols(const Process *process, MissingSymbols *missing);

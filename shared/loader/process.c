@@ -2,6 +2,7 @@
 
 #include "shared/compat/cuda_libraries.h"
 #include "shared/facts/known_packages.h"
+#include "shared/loader/own_side.h"
 #include "shared/os/files.h"
 
 enum { MOST_FILES = 1000, MOST_REQUESTS = 2000, MOST_FOLDERS = 200 };
@@ -197,6 +198,7 @@ const LoadedFile *process_load_program(Process *process, const char *path)
 {
     const char *target = file_cache_real_path(process->loader->binaries->cache, path);
     const LoadedFile *program = target ? process_load(process, target) : NULL;
+    process->is_of_program = true;
     if (program)
         process->handed_down = program->handed_down;
     return program;
@@ -245,4 +247,27 @@ bool process_is_whole(const Process *process)
         if ((*file)->binary->head.state != BINARY_USABLE || (*file)->binary->head.is_garbled)
             return false;
     return true;
+}
+
+static const LoadedFile *first_with_executable_stack(const Process *process)
+{
+    FOR_EACH (LoadedFile *const, file, process->files)
+        if ((*file)->binary->head.needs_executable_stack && !(*file)->binary->head.is_garbled)
+            return *file;
+    return NULL;
+}
+
+const LoadedFile *process_refused_for_stack(const Process *process)
+{
+    const LoadedFile *file = first_with_executable_stack(process);
+    const Process *start = process;
+    while (start && !start->is_of_program)
+        start = start->base;
+    if (!file || !start)
+        return NULL;
+    /* Below it lies LD_PRELOAD. */
+    for (; start; start = start->base)
+        if (first_with_executable_stack(start))
+            return NULL;
+    return loader_refuses_executable_stack(process->loader) ? file : NULL;
 }

@@ -42,6 +42,7 @@ struct Process {
     LoadingHabits habits;
     StrList handed_down; /* The RPATH of the program; on Windows, its folder and the added ones. */
     bool skips_library_path; /* For the files that it loads by their paths. */
+    bool is_of_program;      /* It is what a program starts with, and no later dlopen. */
     Texts given;             /* As the loader's. */
     LIST(LoadedFile *) files;
     LIST(Request) requests; /* Each name once, without the driver's libraries. */
@@ -65,6 +66,10 @@ const Request *process_request(const Process *process, const char *name);
 
 /* Whether every library that it links to was found, and can be read. */
 bool process_is_whole(const Process *process);
+
+/* The first of its files that glibc would not open, since the program has started with a stack that
+ * is not executable; or NULL. */
+const LoadedFile *process_refused_for_stack(const Process *process);
 
 typedef LIST(MissingSymbol) MissingSymbols;
 

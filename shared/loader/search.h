@@ -19,6 +19,7 @@ typedef struct {
     StrList library_path;                         /* LD_LIBRARY_PATH, or Windows' PATH. */
     StrList first_system_folders, system_folders; /* Before that, and after the cache. */
     Texts given; /* Patterns of the libraries that every process has, whatever files there are. */
+    bool forces_executable_stack;
     LoaderCache cache;
     Binaries *binaries;
 } Loader;

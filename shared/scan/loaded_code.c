@@ -38,6 +38,8 @@ const char *process_lack(const Process *process)
     FOR_EACH (const Request, request, process->requests)
         if (!request->file && !request->is_delayed)
             return request->name;
+    if (process_refused_for_stack(process))
+        return "execstack";
     MissingSymbols missing = process_missing_symbols(process);
     return missing.count > 0 ? str_or(missing.items[0].symbol, missing.items[0].version) : NULL;
 }
@@ -81,6 +83,8 @@ void code_add_loading(LoadedCode *code, const Process *process)
         if (request)
             add_library(code, process, request);
     }
+    const LoadedFile *refused = process_refused_for_stack(process);
+    code->refused_for_stack = str_or(code->refused_for_stack, refused ? refused->path : NULL);
     /* A CUDA library that is no library at all is a known slip, which its own facts tell. */
     FOR_EACH (LoadedFile *const, file, process->files) {
         const BinaryFile *head = &(*file)->binary->head;

@@ -9,7 +9,7 @@ bool process_uses_gpu(const Process *process);
 /* The major that its libraries or its PTX are of, or NULL. */
 const char *process_cuda_major(const Process *process);
 
-/* The first library, symbol or version that it lacks; NULL if there is none. */
+/* The first library, symbol or version that it lacks, or "execstack"; NULL if there is none. */
 const char *process_lack(const Process *process);
 
 /* Adds its libraries, missing symbols and unreadable files. */

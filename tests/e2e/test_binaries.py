@@ -5,7 +5,7 @@ import os
 import time
 
 from sim.binaries import TORCH, binary, wheel
-from sim.software import MULTIARCH, Environment, library
+from sim.software import MULTIARCH, Environment, glibc_headers, library
 
 from .case import PCTest
 
@@ -84,6 +84,23 @@ class Packages(BinariesTest):
         self.packages("fail", "does not find libnuma.so.1", "libnuma1")
         wheel(self.env, "splat", "1.0", module, "other>=1")
         self.packages("ok")
+
+    def test_a_new_glibc_opens_no_library_that_needs_an_executable_stack(self):
+        self.system_has_cuda()
+        marked = dict(needs=CUDART, flags=("-z", "execstack"))
+        wheel(self.env, "splat", "1.0", {"splat/_C.so": dict(needs=("libcore.so",)),
+                                         "splat/libcore.so": marked})
+        glibc_headers(self.distro, 40)
+        self.packages("ok")
+        glibc_headers(self.distro, 41)
+        self.follow_advice(self.packages("fail", "libcore.so needs an executable stack", "2.41"))
+        self.packages("ok")
+        self.exits(self.pc.in_distro("undo", "--yes"), 0)
+        wheel(self.env, "splat", "1.0", {"splat/_C.so": dict(needs=CUDART),
+                                         "splat/libextra.so": marked})
+        self.packages("ok", "without its libextra.so")
+        self.torch(flags=("-z", "execstack"))
+        self.finds(self.distro_status("--local"), "python.torch", "fail", "libtorch_cpu.so needs")
 
     def test_a_nightly_torch_needs_no_row(self):
         self.env.torch("2.99.0.dev1", "12.8")

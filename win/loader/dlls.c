@@ -99,3 +99,9 @@ bool find_missing_symbols(const Process *process, MissingSymbols *missing)
             find_missing_of(process, *file, missing);
     return read_error_count() == errors;
 }
+
+bool loader_refuses_executable_stack(const Loader *loader)
+{
+    (void)loader;
+    return false;
+}

@@ -75,10 +75,14 @@ static void read_segments(ElfReader *reader, BinaryFile *elf)
     elf->is_garbled = segments.count < wanted || (wanted == 0 && reader->header.e_type != ET_REL);
     /* Of several, the loader takes the last. */
     const Elf64_Phdr *dynamic = NULL;
+    /* Unless a segment says otherwise. */
+    elf->needs_executable_stack = true;
     for (size_t i = 0; i < segments.count; i++) {
         const Elf64_Phdr *segment = &segments.items[i];
         if (segment->p_type == PT_DYNAMIC)
             dynamic = segment;
+        if (segment->p_type == PT_GNU_STACK)
+            elf->needs_executable_stack = segment->p_flags & PF_X;
         elf->is_garbled |= segment->p_type == PT_LOAD && segment->p_filesz > 0 &&
                            !elf_holds(reader, segment->p_offset, segment->p_filesz);
     }

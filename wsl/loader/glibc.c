@@ -1,12 +1,16 @@
 /* Where glibc's loader looks, and what it loads. */
 #include "wsl/loader/glibc.h"
 
+#include "shared/base/version.h"
+#include "shared/data/milestones.h"
 #include "shared/loader/own_side.h"
 #include "shared/os/files.h"
 #include "shared/os/variables.h"
+#include "shared/probe/toolkit_files.h"
 #include "wsl/loader/cache.h"
 #include "wsl/loader/elf.h"
 
+#include <gnu/libc-version.h>
 #include <string.h>
 
 #define MULTIARCH "/usr/lib/x86_64-linux-gnu"
@@ -40,6 +44,8 @@ Loader loader_for(StrList variables, const char *folder)
                                            : STRLIST("/lib64", "/usr/lib64")};
     strlist_extend(&loader.system_folders, STRLIST("/lib", "/usr/lib"));
     strlist_extend(&loader.preloads, str_split(file_text("/etc/ld.so.preload"), ": \t\n"));
+    loader.forces_executable_stack =
+        strlist_has(str_split(variable_in(variables, "GLIBC_TUNABLES"), ":"), TUNABLE_FOR_STACK);
     Bytes cache;
     if (file_read("/etc/ld.so.cache", CACHE_LIMIT, &cache).code == OS_OK)
         loader.cache = loader_cache_parse(cache);
@@ -70,6 +76,19 @@ StrList loader_sonames(const Loader *loader, StrList prefixes)
     }
     strlist_sort(&sonames);
     return sonames;
+}
+
+const char *glibc_version(void)
+{
+    return str_or(
+        header_version("/usr/include/features.h", STRLIST("__GLIBC__", "__GLIBC_MINOR__")),
+        gnu_get_libc_version());
+}
+
+bool loader_refuses_executable_stack(const Loader *loader)
+{
+    return !loader->forces_executable_stack &&
+           version_compare(glibc_version(), FIRST_GLIBC_THAT_KEEPS_THE_STACK) >= 0;
 }
 
 BinaryFile binary_file_read(const char *path)

@@ -34,7 +34,7 @@ static const char *key_of(const DistroFacts *facts)
     FOR_EACH (const Toolkit, toolkit, facts->toolkits.found)
         strlist_add(&parts, toolkit->root);
     StrList names = STRLIST("LD_LIBRARY_PATH", "LD_PRELOAD", "CUDA_HOME", "CUDA_PATH", "XLA_FLAGS",
-                            "PYTHONPATH");
+                            "PYTHONPATH", "GLIBC_TUNABLES");
     FOR_EACH (const char *, name, names)
         strlist_add(&parts, str_or(variable_in(facts->shell.variables, *name), ""));
     return str_format("%08x", bytes_hash(bytes_of(str_join(parts, "\n"))));

@@ -1,3 +1,4 @@
+#include "wsl/loader/glibc.h"
 #include "wsl/probe/software.h"
 
 #include "shared/compat/toolkit.h"
@@ -8,7 +9,6 @@
 #include "wsl/probe/own_toolkits.h"
 #include "wsl/shell/stated.h"
 
-#include <gnu/libc-version.h>
 #include <string.h>
 
 typedef struct {
@@ -113,14 +113,6 @@ static void follow_library_path(Search *search)
         if (root)
             add_pointer(search, "LD_LIBRARY_PATH", *folder, root);
     }
-}
-
-/* Where no headers are installed yet, they will be those of the running library. */
-static const char *glibc_version(void)
-{
-    return str_or(
-        header_version("/usr/include/features.h", STRLIST("__GLIBC__", "__GLIBC_MINOR__")),
-        gnu_get_libc_version());
 }
 
 ToolkitFacts probe_toolkits(Surroundings *around)

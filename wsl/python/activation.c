@@ -21,8 +21,9 @@ StrList activation_files(const Environment *environment)
 
 StrList activation_by_scripts(const Environment *environment, StrList variables, bool *unclear)
 {
-    static const char *const followed[] = {"LD_LIBRARY_PATH", "LD_PRELOAD", "XLA_FLAGS", "CUDA_DIR",
-                                           "CUDA_HOME",       "CUDA_PATH",  "PYTHONPATH"};
+    static const char *const followed[] = {"LD_LIBRARY_PATH", "LD_PRELOAD",    "XLA_FLAGS",
+                                           "CUDA_DIR",        "CUDA_HOME",     "CUDA_PATH",
+                                           "PYTHONPATH",      "GLIBC_TUNABLES"};
     ScriptReading reading = {.variables = variables};
     StrList files = activation_files(environment);
     FOR_EACH (const char *, file, files)

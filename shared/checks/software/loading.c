@@ -298,9 +298,22 @@ static void judge_missing_folders(Judging *judging)
         advise_on_cuda_path(judging);
 }
 
+static void judge_stack(Judging *judging)
+{
+    const char *file = judging->code.refused_for_stack;
+    if (str_empty(file))
+        return;
+    bool advises = flag_code(
+        judging, STATUS_FAIL,
+        str_format(TR("%s cannot be loaded: %s needs an executable stack, which glibc %s refuses."),
+                   judging->name, path_name(file), judging->subject->distro->toolkits.glibc));
+    mend_executable_stack(judging, advises);
+}
+
 void judge_loading(Judging *judging)
 {
     judge_missing_folders(judging);
+    judge_stack(judging);
     judge_missing(judging);
     FOR_EACH (const MissingSymbol, missing, judging->code.missing_symbols)
         judge_symbol(judging, missing);

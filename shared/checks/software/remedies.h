@@ -15,6 +15,7 @@ void mend_absent_libraries(const Judging *judging, bool advises, StrList names);
 void mend_unreachable_libraries(const Judging *judging, bool advises, StrList folders);
 void mend_shadowed_library(const Judging *judging, bool advises, const Library *library);
 void mend_missing_symbol(const Judging *judging, bool advises, const MissingSymbol *missing);
+void mend_executable_stack(const Judging *judging, bool advises);
 
 /* Follows the offer of a setting for the environment. */
 void advise_setting(Finding *finding);

@@ -65,6 +65,24 @@ void mend_shadowed_library(const Judging *judging, bool advises, const Library *
     mend_by(judging->finding, false, own_first);
 }
 
+/* Its files stay as they are, so that pip's and conda's records hold. */
+void mend_executable_stack(const Judging *judging, bool advises)
+{
+    bool is_of_environment = judging->framework || judging->package;
+    if (is_of_environment)
+        mend_by(judging->finding, false,
+                action_set_for_environment("GLIBC_TUNABLES", TUNABLE_FOR_STACK));
+    if (!advises)
+        return;
+    advise(judging->finding, "%s",
+           TR("A newer release most likely needs none. To keep this one, allow it where it runs, "
+              "as older distros do. That makes a fault in its programs easier to exploit."));
+    if (is_of_environment)
+        advise_setting(judging->finding);
+    else
+        advise_command(judging->finding, IN_DISTRO, "export GLIBC_TUNABLES=%s", TUNABLE_FOR_STACK);
+}
+
 static void advise_for_framework(const Judging *judging)
 {
     const Subject *subject = judging->subject;
