@@ -29,6 +29,11 @@ def build_editable(folder, *_, **__):
         wheel.writestr("app-1.dist-info/RECORD", "app.pth,,")
     return "app-1-py3-none-any.whl"
 """
+DOWNLOADING_UV = """#!/bin/sh
+[ "$UV_PYTHON_DOWNLOADS" != never ] || { echo "error: No interpreter found" >&2; exit 2; }
+echo downloaded > "${UV_PYTHON_INSTALL_DIR:-$HOME/pythons}"
+exec env -u UV_PYTHON_INSTALL_DIR UV_PYTHON_DOWNLOADS=never /usr/bin/uv "$@"
+"""
 
 
 class WithPip(ProjectTest):
@@ -186,3 +191,12 @@ class WithUv(WithPip):
         self.index.add("simple", "requests", "2.33", files={"requests-2.33.data/nowhere/x": ""})
         self.is_refused(PYPROJECT + "[tool.uv]\n", 3, "requests", "No environment was made",
                         name="pyproject.toml")
+
+    def test_a_python_that_uv_downloads_to_answer_is_not_kept(self):
+        """Its Pythons cannot be had on loopback, so a script before uv plays that part."""
+        self.distro.write("/usr/local/bin/uv", DOWNLOADING_UV, 0o755)
+        del self.distro.env["UV_PYTHON_DOWNLOADS"]
+        self.distro.write(f"{APP}/pyproject.toml", PYPROJECT + "[tool.uv]\n")
+        before = self.snapshot()
+        self.exits(self.pc.in_distro("install", "-r", APP), 2, "PyTorch 2.8.0")
+        self.assertEqual(self.snapshot(), before)

@@ -19,6 +19,7 @@ typedef struct {
     Shadow shadow;
     bool has_demand; /* The shadow is as one has left it. */
     CondaDemand of_conda;
+    StrList variables; /* For the tool's runs in the shadow. */
 } Manager;
 
 static Error apply_in_shadow(const Manager *manager, ManifestChange change)
@@ -26,7 +27,7 @@ static Error apply_in_shadow(const Manager *manager, ManifestChange change)
     Error error = shadow_reset(&manager->shadow, change.text);
     Answer answer;
     FOR_EACH (const StrList, argv, change.commands)
-        error = error ? error : ask_tool(*argv, (StrList){0}, &answer);
+        error = error ? error : ask_tool(*argv, manager->variables, &answer);
     return error;
 }
 
@@ -38,7 +39,7 @@ static Error resolve_with_uv(void *context, const Demand *demand, Resolution *re
     Answer answer;
     Error error = apply_in_shadow(manager, uv_project_change(&manager->shadowed, text, demand));
     if (error || (error = ask_tool(uv_sync_command(&manager->shadowed, scratch_path("empty"), true),
-                                   (StrList){0}, &answer)))
+                                   manager->variables, &answer)))
         return error;
     *resolution = resolution_of_uv(answer.said);
     return NULL;
@@ -113,16 +114,22 @@ static Error refuse_member(const ProjectFile *file)
     return NULL;
 }
 
-/* The Pythons that uv downloads obey none of wslcuda's mirrors. The user's uv would get one at the
- * next `uv run` anyway, but wslcuda's own is given conda-forge's. */
+/* A Python that is downloaded before consent goes into the scratch folder. Those of uv obey none of
+ * wslcuda's mirrors, so wslcuda's own uv is given conda-forge's. */
 static Error resolve_with_some_python(Manager *manager, Resolution *wanted)
 {
+    manager->variables = STRLIST("UV_PYTHON_DOWNLOADS=never");
     if (is_own_tool(manager->real.tool))
         setenv("UV_PYTHON_DOWNLOADS", "never", 1);
     Error error = resolve_with_uv(manager, &(Demand){0}, wanted);
     const char *lack = str_behind(str_or(error, ""), "No interpreter found");
+    if (lack && !is_own_tool(manager->real.tool)) {
+        manager->variables =
+            STRLIST(str_format("UV_PYTHON_INSTALL_DIR=%s", scratch_path("pythons")));
+        return resolve_with_uv(manager, &(Demand){0}, wanted);
+    }
     PackageTarget target = {.conda = find_conda_program(), .sources = manager->real.sources};
-    if (!lack || !target.conda || !is_own_tool(manager->real.tool))
+    if (!lack || !target.conda)
         return error;
     const char *specifier = str_or(str_after(lack, " for Python "), "");
     const char *version = python_meeting(str_trim(str_until(specifier, "i")));
