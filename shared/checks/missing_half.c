@@ -21,7 +21,8 @@ const char *obstacle_text(const Contact *contact, bool of_host)
     case OBSTACLE_SWAP_HAZARD:
         return TR("Not started, because WSL could format a disk as swap: see host.wslconfig.");
     case OBSTACLE_DISTRO_BUSY:
-        return TR("Not started, because it is being installed or removed.");
+        return TR(
+            "Not started, because it is being installed or removed, or a disk is being compacted.");
     case OBSTACLE_DISK_MISSING:
         return TR("Not started, because its disk is missing: see host.wsl.");
     case OBSTACLE_DISK_FULL:

@@ -2,6 +2,7 @@
 
 #include "shared/base/size.h"
 #include "shared/os/files.h"
+#include "shared/side.h"
 
 enum { RECORD_FORMAT = 1 };
 
@@ -13,6 +14,11 @@ static const char *record_path(const char *home)
 const char *compaction_lock(const char *home)
 {
     return path_join(home, "compaction.lock");
+}
+
+bool compaction_is_running(void)
+{
+    return side_home() && os_file_in_use(compaction_lock(side_home()));
 }
 
 Error compaction_store(const char *home, const Compaction *compaction)

@@ -11,6 +11,7 @@ Compaction compaction_load(const char *home);
 
 /* Held while one runs. */
 const char *compaction_lock(const char *home);
+bool compaction_is_running(void);
 
 long long compaction_gain(const Compaction *compaction);
 

@@ -232,4 +232,6 @@ class Compacting(DiskTest):
         with self.held_open(r"AppData\Local\wslcuda\compaction.lock"):
             self.exits(self.pc.on_windows("disk"), 0, "A compaction is running")
             self.exits(self.pc.on_windows(*COMPACT), 3, "running already")
+            self.assertIn("being compacted", self.pc.on_windows("status").text)
+            self.exits(self.pc.on_windows("install", "cuda", "--dry-run"), 3, "being compacted")
         self.assertNotIn("--exec", sum(self.pc.wsl_calls, []))

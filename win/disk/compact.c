@@ -25,7 +25,7 @@ static Obstacle obstacle_to_cold_start(const HostFacts *host, const Registration
     Registration cold = *distro;
     stopped.distros = (Registrations){0};
     cold.running = SEEN_NO;
-    Obstacle obstacle = obstacle_to_asking(&stopped, &cold);
+    Obstacle obstacle = obstacle_in_facts(&stopped, &cold);
     return obstacle == OBSTACLE_NO_PROGRAM ? OBSTACLE_NONE : obstacle;
 }
 

@@ -38,11 +38,6 @@ DistroSpace space_from_outside(const Registration *distro)
                          .file = measure_disk_file(distro->is_wsl1 ? NULL : distro->disk_path)};
 }
 
-bool compaction_is_running(void)
-{
-    return side_home() && os_file_in_use(compaction_lock(side_home()));
-}
-
 /* from-windows gives the companion the variables of the user's terminal. */
 static Error ask_by(const Registration *distro, const char *way, Task *task)
 {

@@ -1,5 +1,6 @@
 #include "win/link/ask_distro.h"
 
+#include "shared/disk/compaction.h"
 #include "shared/os/files.h"
 #include "win/link/wsl_exe.h"
 
@@ -57,7 +58,7 @@ bool is_lack_of_execute_bit(Error failure)
     return str_contains(failure, "./" COMPANION) && str_contains(failure, "Permission denied");
 }
 
-Obstacle obstacle_to_asking(const HostFacts *host, const Registration *distro)
+Obstacle obstacle_in_facts(const HostFacts *host, const Registration *distro)
 {
     if (!str_empty(host->machine.swap.distro))
         return OBSTACLE_SWAP_HAZARD;
@@ -77,6 +78,11 @@ Obstacle obstacle_to_asking(const HostFacts *host, const Registration *distro)
     if (volume_is_nearly_full(&distro->volume))
         return OBSTACLE_DISK_FULL;
     return has_companion() ? OBSTACLE_NONE : OBSTACLE_NO_PROGRAM;
+}
+
+Obstacle obstacle_to_asking(const HostFacts *host, const Registration *distro)
+{
+    return compaction_is_running() ? OBSTACLE_DISTRO_BUSY : obstacle_in_facts(host, distro);
 }
 
 const char *path_for_distro(const char *path)

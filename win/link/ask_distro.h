@@ -27,6 +27,9 @@ bool is_lack_of_execute_bit(Error failure);
 /* Says what forbids starting this distro, given what is known so far of who is running. */
 Obstacle obstacle_to_asking(const HostFacts *host, const Registration *distro);
 
+/* The same but for a compaction, which the process that makes it must not see. */
+Obstacle obstacle_in_facts(const HostFacts *host, const Registration *distro);
+
 DistroQuestion ask_distro(const Registration *distro, const char *home, const Settings *settings,
                           const char *environment);
 

@@ -205,7 +205,7 @@ static const char *check_in_the_way(const Up *up)
     const HostFacts *host = host_of(up);
     if (up->sight->distro)
         return NULL;
-    if (obstacle_to_asking(host, &(Registration){0}) == OBSTACLE_SWAP_HAZARD)
+    if (obstacle_in_facts(host, &(Registration){0}) == OBSTACLE_SWAP_HAZARD)
         return "host.wslconfig";
     bool can_install = !host->wsl.forbidden_by_policy && host->wsl.virtualisation != SEEN_NO &&
                        host->wsl.distros_listed == SEEN_YES;

@@ -92,7 +92,8 @@ void judge_contact(const Subject *subject, Finding *finding, const DistroHalf *h
                       "mounts, or run wslcuda inside the distro."));
         break;
     case OBSTACLE_DISTRO_BUSY:
-        if (warn(finding, TR("%s is being installed or removed."), half->name))
+        if (warn(finding, TR("%s is being installed or removed, or a disk is being compacted."),
+                 half->name))
             advise(finding, "%s", TR("Wait until that has finished, then run wslcuda again."));
         break;
     default:
