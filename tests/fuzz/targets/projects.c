@@ -4,6 +4,7 @@
 #include "shared/base/unicode.h"
 #include "shared/os/files.h"
 #include "shared/projects/ask.h"
+#include "shared/projects/placeholders.h"
 #include "shared/projects/project_file.h"
 #include "shared/projects/suit.h"
 
@@ -40,4 +41,6 @@ FUZZ_TARGET(resolution)
             REQUIRE(str_contains(build->version, "+cu"));
     suit_conda_demand(&resolution, &suitor.constraints);
     REQUIRE(*tool_complaint(text));
+    ResolvedPackage release = release_that_lacked_torch(text);
+    REQUIRE(!str_contains(release.name, "/") && !str_contains(release.version, "/"));
 }
