@@ -137,7 +137,8 @@ static Error tidy_abandoned(const Step *step)
     size_t read_errors_before = read_error_count();
     Record record;
     bool is_untouched = !record_read(step->path, &record) && record_has_change(&record, step->id) &&
-                        tree_remains(step).count == 0 && !read_error_since(read_errors_before);
+                        tree_remains(step, &record).count == 0 &&
+                        !read_error_since(read_errors_before);
     Error error = is_untouched ? remove_tools_files(step->path) : NULL;
     bool stays = !folder_is_free(step->path);
     if (error || (error = read_error_since(read_errors_before)))

@@ -7,9 +7,9 @@
 #include "shared/packages/change.h"
 #include "shared/tree/tree.h"
 
-static bool is_in_use(const Step *step, const Installed *now)
+static bool is_in_use(const Step *step, const Record *record, const Installed *now)
 {
-    StrList remains = tree_remains(step);
+    StrList remains = tree_remains(step, record);
     FOR_EACH (const char *, file, remains)
         if (installed_site_entry(now, *file) || installed_owner(now, *file))
             return true;
@@ -60,7 +60,7 @@ static Error plan_for_packages(const Step *step, PackageUndo *undo)
     if (!part || !str_eq(part->change, step->id))
         return error;
     Installed now = installed_read(step->path);
-    if (is_in_use(step, &now)) {
+    if (is_in_use(step, &record, &now)) {
         PackageChange change = packages_made(&now, part->files);
         *undo = package_undo_plan(step->path, NULL, mem_copy(&change, sizeof change));
     }

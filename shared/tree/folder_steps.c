@@ -1,5 +1,6 @@
 #include "shared/tree/folder_steps.h"
 
+#include "shared/os/read_errors.h"
 #include "shared/tree/leftovers.h"
 #include "shared/tree/tree.h"
 #include "shared/tree/uninstall.h"
@@ -28,5 +29,10 @@ const FolderKind *folder_kind_of(const Step *step)
 Error folder_step_apply(const Step *step)
 {
     const FolderKind *kind = folder_kind_of(step);
-    return step->takes_back ? kind->take_back(step) : kind->make(step);
+    if (!step->takes_back)
+        return kind->make(step);
+    /* An undo passes over what is gone, and a failed look can make it seem so. */
+    size_t read_errors_before = read_error_count();
+    Error error = kind->take_back(step);
+    return error ? error : read_error_since(read_errors_before);
 }

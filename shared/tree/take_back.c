@@ -18,14 +18,11 @@ const char *remains_text(const char *root, StrList paths)
     return str_format(TR("In %s these were changed or added since, and stay: %s."), root, named);
 }
 
-StrList tree_remains(const Step *step)
+StrList tree_remains(const Step *step, const Record *record)
 {
-    Record record;
-    if (record_read(step->path, &record))
-        return (StrList){0};
     json_t *recorded = json_object();
     StrList remaining = {0};
-    FOR_EACH (const RecordedPart, part, record.parts) {
+    FOR_EACH (const RecordedPart, part, record->parts) {
         FOR_EACH (const RecordedFile, file, part->files) {
             json_object_set_new_nocheck(recorded, file->path, json_true());
             if (str_eq(part->change, step->id) && str_empty(part->replaced_by) &&
@@ -43,7 +40,11 @@ StrList tree_remains(const Step *step)
 
 Error tree_plan_undo(Step *undo, StrList *kept)
 {
-    StrList remains = tree_remains(undo);
+    Record record;
+    Error error = record_read(undo->path, &record);
+    if (error)
+        return error;
+    StrList remains = tree_remains(undo, &record);
     if (remains.count > 0)
         strlist_add(kept, remains_text(undo->path, remains));
     /* It would stop the step as well, but only after the steps before it. */
@@ -127,7 +128,8 @@ static bool leaves_nothing(const Step *step, const Record *record)
     FOR_EACH (const RecordedPart, part, record->parts)
         if (!goes(part, step->id))
             return false;
-    return !step->before.exists && !os_link_target(step->path) && tree_remains(step).count == 0 &&
+    return !step->before.exists && !os_link_target(step->path) &&
+           tree_remains(step, record).count == 0 &&
            files_below(path_join(step->path, OWN_FOLDER)).count == 1;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shared/steps/step.h"
+#include "shared/tree/record.h"
 
 /* Parts with a layout of their own. They come first, and the others follow their lib64. */
 #define RUNFILE_PART "runfile"
@@ -33,7 +34,7 @@ Error tree_take_back(const Step *step);
 Error tree_plan_undo(Step *undo, StrList *kept);
 
 /* The files that the step's undo would leave: those that the user has changed or added. */
-StrList tree_remains(const Step *step);
+StrList tree_remains(const Step *step, const Record *record);
 const char *remains_text(const char *root, StrList paths);
 
 /* The folder itself stays. */

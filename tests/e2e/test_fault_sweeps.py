@@ -17,6 +17,9 @@ WRAPPERS = Path(__file__).resolve().parents[1] / "sweep"
 EVERY_POINT = dict.fromkeys(("error", "full", "busy", "kill"), 1)
 IN_DISTRO = {"error": 31, "full": 7, "busy": 13, "kill": 5}
 ON_PC = {"error": 41, "full": 13, "busy": 13, "kill": 11}
+# Where a single point can cost a user's file, or give a false Done.
+WHOLLY = {"undo-used-toolkit": ("busy",), "undo-used-environment": ("busy",),
+          "undo-packages-replace": ("error",)}
 LINUX_CALLS = (r"(?!fopen|fwrite)"  # stdio serves only a build's log and the last words
                r"(__)?(f|l)?(open|creat|stat|statx|statvfs|access|p?read|p?write|readlink|realpath"
                r"|sync|syncfs|truncate|chmod|chown|lock|seek|link|symlink|unlink|remove|rename"
@@ -29,6 +32,7 @@ def test_of(index, sweep_class, scenario):
     strides = ON_PC if issubclass(scenario.machine, WholePC) else IN_DISTRO
     if not issubclass(scenario.machine, WholePC) and "hard-link" in scenario.name:
         strides = EVERY_POINT
+    strides = strides | dict.fromkeys(WHOLLY.get(scenario.name, ()), 1)
     sample = [{"kind": kind, "first": 1 + index % stride, "stride": stride}
               for kind, stride in strides.items()]
     if scenario.machine is PCWithVariables:

@@ -236,7 +236,7 @@ SCENARIOS = [
          in_place=(VENV,)),
     lone("packages-replace", replace_packages, "install", scope=USED_VENV, in_place=(USED_VENV,)),
     lone("undo-packages-replace", undone(replace_packages), "undo", scope=USED_VENV,
-         in_place=(USED_VENV,)),
+         in_place=(USED_VENV,), has_parts=True),
     lone("undo-used-environment", undo_used_environment, "undo", scope=VENV,
          in_place=(VENV,)),
     lone("undo-used-toolkit", undo_used_toolkit, "undo", scope="cuda-12.6", folders=(PREFIX,)),
