@@ -61,6 +61,14 @@ const char *file_text(const char *path)
     return file_read(path, FILE_LIMIT, &content).code ? NULL : unicode_decode_file(content);
 }
 
+Error file_text_or_error(const char *path, const char **text)
+{
+    Bytes content;
+    OsResult result = file_read(path, FILE_LIMIT, &content);
+    *text = result.code ? NULL : unicode_decode_file(content);
+    return result.code == OS_NOT_FOUND ? NULL : cannot_read(path, result);
+}
+
 const char *file_start(const char *path, size_t size)
 {
     Bytes content;

@@ -70,6 +70,9 @@ Error cannot_write(const char *path, OsResult result);
 Error cannot_make(const char *path, OsResult result);
 Error cannot_remove(const char *path, OsResult result);
 
+/* As file_text, but only a file that is absent gives NULL without an error. */
+Error file_text_or_error(const char *path, const char **text);
+
 /* Results that both implementations of os.h give in the same words. */
 OsResult os_result(OsCode code);
 

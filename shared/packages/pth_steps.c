@@ -66,10 +66,12 @@ Error pth_add_settings(Steps *steps, const char *site, StrList settings)
 
 Error pth_remove_settings(Steps *steps, const char *site, const char *folder)
 {
-    StrList stated = pth_settings(site);
+    const char *text;
+    StrList stated = {0};
+    Error error = file_text_or_error(path_join(site, PTH_FILE), &text);
+    pth_parse(text, &stated);
     if (without_folder(stated, folder).count == stated.count)
-        return NULL;
-    Error error = NULL;
+        return error;
     Step *step = edit(steps, site, &stated, &error);
     if (step)
         state(step, without_folder(stated, folder));

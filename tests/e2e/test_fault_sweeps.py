@@ -18,7 +18,7 @@ EVERY_POINT = dict.fromkeys(("error", "full", "busy", "kill"), 1)
 IN_DISTRO = {"error": 31, "full": 7, "busy": 13, "kill": 5}
 ON_PC = {"error": 41, "full": 13, "busy": 13, "kill": 11}
 # Where a single point can cost a user's file, or give a false Done.
-WHOLLY = {"undo-used-toolkit": ("busy",), "undo-used-environment": ("busy",),
+WHOLLY = {"undo-used-toolkit": ("busy",), "uninstall": ("busy",),
           "undo-packages-replace": ("error",)}
 LINUX_CALLS = (r"(?!fopen|fwrite)"  # stdio serves only a build's log and the last words
                r"(__)?(f|l)?(open|creat|stat|statx|statvfs|access|p?read|p?write|readlink|realpath"

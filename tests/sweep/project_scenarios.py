@@ -4,6 +4,7 @@ from sim.software import Environment
 from sim.workshop import copy_program
 
 from .scenarios import lone, undone
+from .sweeper import Sweep, below, require
 
 APP = "/home/me/app"
 # It answers with the build that the manifest beside it names, and copies a ready package.
@@ -17,6 +18,17 @@ lock*) [ -z $build ] || cp "$3/pyproject.toml" "$3/uv.lock" ;;
 *) rm -rf SITE/torch*; cp -RT /ready SITE ;;
 esac
 """
+
+
+class ProjectSweep(Sweep):
+    """After a change that did not finish, the next run keeps what it replaces for a second undo."""
+
+    def finish(self):
+        result = self.run(self.words)
+        require(result.code == 0, "The next run fails.", result)
+        kept = f"{APP}/.venv/.wslcuda"
+        expected = {name: value for name, value in self.new.items() if not name.startswith(kept)}
+        self.require_settled(expected | below(self.now, kept), "After the next run", result)
 
 
 def install_project(machine):
@@ -35,6 +47,6 @@ def install_project(machine):
 
 
 IN_PROJECT = {"scope": APP, "in_place": (f"{APP}/.venv",)}
-SCENARIOS = [lone("install-project", install_project, "install", **IN_PROJECT),
+SCENARIOS = [lone("install-project", install_project, "install", ProjectSweep, **IN_PROJECT),
              lone("undo-install-project", undone(install_project), "undo", has_parts=True,
                   **IN_PROJECT)]

@@ -35,15 +35,24 @@ static Error restate(Steps *steps, const char *path, StrList settings)
     return error;
 }
 
+static Error read_stated(const char *path, StrList *stated)
+{
+    const char *text;
+    Error error = file_text_or_error(path, &text);
+    *stated = (StrList){0};
+    stated_parse(text, stated);
+    return error;
+}
+
 Error shell_settings_remove_for_user(Steps *steps, const char *shell, const char *folder,
                                      StrList *notes)
 {
     const char *path = path_join(user_home(), OWNED_FILE);
-    StrList stated = stated_for_user(user_home());
+    StrList stated;
+    Error error = read_stated(path, &stated);
     StrList others = settings_outside(stated, folder);
     if (others.count == stated.count)
-        return NULL;
-    Error error = NULL;
+        return error;
     if (others.count > 0) {
         error = restate(steps, path, others);
         return error ? error : shell_settings_for_user(steps, shell, (StrList){0}, notes);
@@ -58,11 +67,12 @@ Error shell_settings_remove_for_user(Steps *steps, const char *shell, const char
 Error shell_settings_remove_for_environment(Steps *steps, const Environment *environment,
                                             const char *folder)
 {
-    StrList stated = shell_settings_of_environment(environment);
+    StrList stated;
+    Error error = read_stated(shell_settings_file_of(environment, "sh"), &stated);
     StrList others = settings_outside(stated, folder);
     if (others.count == stated.count)
-        return NULL;
-    Error error = restate(steps, shell_settings_file_of(environment, "sh"), others);
+        return error;
+    error = restate(steps, shell_settings_file_of(environment, "sh"), others);
     if (!error)
         error = restate(steps, shell_settings_file_of(environment, "fish"), others);
     return error ? error : shell_settings_for_environment(steps, environment, (StrList){0});
