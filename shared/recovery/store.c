@@ -141,7 +141,7 @@ static const char *digest_of(const Profile *look)
 /* Says that this look has led to that generation, and that nobody has edited it since. */
 static const char *last_look_text(const char *digest, const Generation *generation)
 {
-    const char *ini = str_or(file_text(generation_file(generation)), "");
+    const char *ini = str_or(file_text_noting_errors(generation_file(generation)), "");
     return str_format("%s %s %08x\n", digest, path_name(generation->folder),
                       bytes_hash(bytes_of(ini)));
 }
