@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 3, SIZE_LIMIT = 32 << 20, UNUSED_SECONDS = 90 * 24 * 3600 };
+enum { SIZE_LIMIT = 32 << 20, UNUSED_SECONDS = 90 * 24 * 3600 };
 
 /* Less than this is read again about as quickly as it would be loaded. */
 enum { WORTHWHILE_ENTRIES = 100, WORTHWHILE_BYTES = 8 << 20 };
@@ -37,7 +37,8 @@ struct FileCache {
 
 static const char *header_for(Bytes body)
 {
-    return str_format("wslcuda " WSLCUDA_VERSION " binaries %d %08x\n", FORMAT, bytes_hash(body));
+    return str_format("wslcuda " WSLCUDA_VERSION " binaries %d %08x\n", FILE_CACHE_FORMAT,
+                      bytes_hash(body));
 }
 
 static void add_entry(FileCache *cache, Entry entry)

@@ -7,6 +7,8 @@
 
 #include "shared/base/str.h"
 
+enum { FILE_CACHE_FORMAT = 3 };
+
 typedef struct FileCache FileCache;
 
 /* `subject` is what the files belong to, such as an environment. With NULL nothing is stored. A

@@ -79,8 +79,8 @@ FUZZ_TARGET(native_records)
 FUZZ_TARGET(file_cache)
 {
     Buffer stored = {0};
-    buffer_add_text(&stored,
-                    str_format("wslcuda " WSLCUDA_VERSION " binaries 2 %08x\n", bytes_hash(input)));
+    buffer_add_text(&stored, str_format("wslcuda " WSLCUDA_VERSION " binaries %d %08x\n",
+                                        FILE_CACHE_FORMAT, bytes_hash(input)));
     buffer_add_bytes(&stored, input);
     machine_add_file(
         str_format("/home/me/.cache/wslcuda/binaries/%08x", bytes_hash(bytes_of("/env"))),
